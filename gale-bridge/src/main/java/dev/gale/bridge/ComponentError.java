@@ -1,0 +1,8 @@
+package dev.gale.bridge;
+
+import java.io.Serializable;
+
+/** An error that a spout or bolt reported or died of. */
+public record ComponentError(
+    String component, String stackTrace, long timeMillis, String host, int port)
+    implements Serializable {}

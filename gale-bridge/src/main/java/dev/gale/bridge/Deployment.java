@@ -1,0 +1,31 @@
+package dev.gale.bridge;
+
+import java.io.Serializable;
+import java.util.List;
+
+/**
+ * All that Flink needs to run a topology.
+ *
+ * @param id Storm's topology id
+ * @param vertices the components, each after all its inputs
+ * @param submission the topology and its config, which only the Storm side reads
+ * @param control the first control state, which only the Storm side reads
+ */
+@SuppressWarnings("ArrayRecordComponent") // Opaque payloads, never compared or changed.
+public record Deployment(
+    String id,
+    String name,
+    int workers,
+    List<Vertex> vertices,
+    ClassPath classPath,
+    byte[] submission,
+    byte[] control)
+    implements Serializable {
+
+  /**
+   * One component.
+   *
+   * @param inputs the components that feed it, less those that feed it back in a loop
+   */
+  public record Vertex(String component, List<String> inputs) implements Serializable {}
+}

@@ -1,0 +1,23 @@
+package dev.gale.bridge;
+
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** One deployed topology. Thread-safe; a call that fails throws {@link ClusterException}. */
+public interface Job {
+
+  /** Replaces the control state that every worker is given, now and after each failover. */
+  void control(byte[] control);
+
+  /** The latest report of each worker that has sent one; about a second old at most. */
+  List<byte[]> reports();
+
+  /** The last ten errors of each component, newest first. They outlive failovers. */
+  List<ComponentError> errors();
+
+  /** Stops the workers, which close their spouts and bolts, and returns when they have. */
+  void cancel();
+
+  /** Completes when the job has ended; exceptionally unless it was cancelled. */
+  CompletableFuture<Void> termination();
+}

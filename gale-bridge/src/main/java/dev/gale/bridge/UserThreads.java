@@ -1,0 +1,79 @@
+package dev.gale.bridge;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Knows whom each thread of user code works for, so that what would end a Storm worker's JVM ends
+ * only that owner. A thread that user code starts inherits the owner of the thread that starts it.
+ */
+public final class UserThreads {
+
+  /** An executor or the user's {@code main}. Called on the thread concerned. */
+  public interface Owner {
+    /** User code asked the JVM to exit. The thread unwinds with {@code exit} after this call. */
+    void exitRequested(ExitRequest exit);
+
+    /** One of the owner's threads died of an exception. */
+    void threadDied(Throwable error);
+  }
+
+  /** Thrown in place of exiting. An error, so that {@code catch (Exception e)} lets it pass. */
+  public static final class ExitRequest extends Error {
+    private final int status;
+
+    ExitRequest(int status) {
+      super("User code asked the JVM to exit with status " + status);
+      this.status = status;
+    }
+
+    public int status() {
+      return status;
+    }
+  }
+
+  private static final InheritableThreadLocal<@Nullable Owner> OWNER =
+      new InheritableThreadLocal<>();
+
+  private static final ThreadGroup GROUP =
+      new ThreadGroup("gale-user-code") {
+        @Override
+        public void uncaughtException(Thread thread, Throwable error) {
+          Owner owner = OWNER.get();
+          if (owner == null) {
+            super.uncaughtException(thread, error);
+          } else if (!(error instanceof ExitRequest)) {
+            owner.threadDied(error);
+          }
+        }
+      };
+
+  private UserThreads() {}
+
+  /** An unstarted thread whose uncaught exceptions, and its children's, go to their owner. */
+  public static Thread newThread(String name, ClassLoader loader, Runnable body) {
+    Thread thread = new Thread(GROUP, body, name, 0, false);
+    thread.setContextClassLoader(loader);
+    thread.setDaemon(true);
+    return thread;
+  }
+
+  /** Makes the current thread, and those it starts from now on, work for {@code owner}. */
+  public static void workFor(Owner owner) {
+    OWNER.set(owner);
+  }
+
+  /** Stands in for {@code System.exit} in a topology's classes. */
+  public static void exit(int status) {
+    ExitRequest exit = new ExitRequest(status);
+    Owner owner = OWNER.get();
+    if (owner != null) {
+      owner.exitRequested(exit);
+    }
+    throw exit;
+  }
+
+  /** Stands in for {@code Runtime.exit} and {@code Runtime.halt} in a topology's classes. */
+  public static void exit(Runtime unused, int status) {
+    exit(status);
+  }
+}

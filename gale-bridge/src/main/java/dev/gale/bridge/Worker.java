@@ -1,0 +1,28 @@
+package dev.gale.bridge;
+
+/**
+ * One Storm worker, as the Flink tasks of its slot see it. Thread-safe. Only {@link #close} waits,
+ * and no method runs user code on the caller's thread.
+ */
+public interface Worker extends AutoCloseable {
+
+  /** The Storm side's entry point, found as a service of the topology's class loader. */
+  interface Factory {
+    Worker create(Deployment deployment, int index, WorkerHost host);
+  }
+
+  /** One component's work in this worker so far, for Flink's own metrics. */
+  record Traffic(long tuplesIn, long tuplesOut, boolean backPressured) {}
+
+  /** Takes a frame that another worker sent. */
+  void receive(byte[] frame);
+
+  /** Takes the latest control state. No spout or bolt starts before the first. */
+  void control(byte[] control);
+
+  Traffic traffic(String component);
+
+  /** Stops the executors and closes their spouts and bolts, within a few seconds. */
+  @Override
+  void close();
+}

@@ -1,0 +1,29 @@
+package dev.gale.bridge;
+
+import java.nio.file.Path;
+
+/** What Flink does for a worker. Thread-safe, and no method blocks. */
+public interface WorkerHost {
+
+  /** Sends frames to other workers. Frames for one worker arrive in order. */
+  interface Wire {
+    void send(int worker, byte[] frame);
+  }
+
+  /** The Flink edge from one component to another that lists it among its inputs. */
+  Wire edge(String from, String to);
+
+  /** The wire for acks, credits and loops, which no data edge can hold up. */
+  Wire wayBack();
+
+  /** A folder of this worker's own, deleted when it closes. */
+  Path directory();
+
+  /** Replaces this worker's report. */
+  void report(byte[] report);
+
+  void reportError(ComponentError error);
+
+  /** Gives up this attempt: Flink restarts every worker of the topology. */
+  void failOver(Throwable cause);
+}

@@ -1,0 +1,24 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.gale</groupId>
+    <artifactId>gale</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>gale-storm</artifactId>
+  <description>The Storm side: Nimbus API, plan and task runtime. It knows nothing of Flink.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.gale</groupId>
+      <artifactId>gale-bridge</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.storm</groupId>
+      <artifactId>storm-client</artifactId>
+    </dependency>
+  </dependencies>
+</project>

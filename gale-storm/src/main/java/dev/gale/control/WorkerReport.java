@@ -1,0 +1,24 @@
+package dev.gale.control;
+
+import java.io.Serializable;
+import java.util.Map;
+import org.apache.storm.generated.ExecutorStats;
+import org.apache.storm.utils.Utils;
+
+/**
+ * A worker's figures. It sends a new report only when they have changed.
+ *
+ * @param executors by their index in the plan
+ */
+public record WorkerReport(
+    int worker, String host, long startedAtMillis, Map<Integer, ExecutorStats> executors)
+    implements Serializable {
+
+  public byte[] toBytes() {
+    return Utils.javaSerialize(this);
+  }
+
+  public static WorkerReport fromBytes(byte[] bytes) {
+    return Utils.javaDeserialize(bytes, WorkerReport.class);
+  }
+}
