@@ -1,0 +1,123 @@
+package dev.gale.nimbus;
+
+import dev.gale.plan.Submission;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.storm.Config;
+import org.apache.storm.Thrift;
+import org.apache.storm.daemon.StormCommon;
+import org.apache.storm.generated.ComponentCommon;
+import org.apache.storm.generated.StormTopology;
+import org.apache.storm.shade.net.minidev.json.JSONValue;
+import org.apache.storm.utils.ObjectReader;
+import org.apache.storm.utils.Utils;
+import org.jspecify.annotations.Nullable;
+
+/** Merges the layers of config into what a topology runs with, and adds what Nimbus adds. */
+record ConfigAssembly(Map<String, Object> clusterConf, Map<String, Object> overrides) {
+  private static final String TICKS = Config.TOPOLOGY_TICK_TUPLE_FREQ_SECS;
+
+  Submission assemble(String id, String name, Map<String, Object> submitted, StormTopology user) {
+    Map<String, Object> conf = new HashMap<>(clusterConf);
+    conf.putAll(submitted);
+    StormTopology topology = user.deepCopy();
+    Map<String, Map<String, Object>> components = componentConfs(topology);
+
+    // Bolts that never asked for ticks may not survive one, so an override only changes the rate
+    // of those that did.
+    boolean onlySomeBoltsTick =
+        conf.get(TICKS) == null && components.values().stream().anyMatch(c -> c.get(TICKS) != null);
+    conf.putAll(overrides);
+    if (onlySomeBoltsTick) {
+      conf.remove(TICKS);
+    }
+    mergeKryoSettings(conf, components.values());
+    addNimbusSettings(conf, id, name);
+
+    components.forEach(
+        (component, own) -> {
+          ComponentCommon common = Utils.getComponentCommon(topology, component);
+          own.replaceAll(overrides::getOrDefault);
+          own.put(Config.TOPOLOGY_TASKS, taskCount(Utils.merge(conf, own), common));
+          common.set_json_conf(JSONValue.toJSONString(own));
+        });
+    return new Submission(conf, topology);
+  }
+
+  /** Each component's own settings, by its id. */
+  static Map<String, Map<String, Object>> componentConfs(StormTopology topology) {
+    Map<String, Map<String, Object>> confs = new TreeMap<>();
+    StormCommon.allComponents(topology)
+        .forEach((id, component) -> confs.put(id, StormCommon.componentConf(component)));
+    return confs;
+  }
+
+  private static int taskCount(Map<String, Object> conf, ComponentCommon common) {
+    int wanted =
+        ObjectReader.getInt(conf.get(Config.TOPOLOGY_TASKS), Thrift.getParallelismHint(common));
+    return Math.min(
+        wanted, ObjectReader.getInt(conf.get(Config.TOPOLOGY_MAX_TASK_PARALLELISM), wanted));
+  }
+
+  /** Sender and receiver must agree, so what one component registers holds for all. */
+  private static void mergeKryoSettings(
+      Map<String, Object> conf, Collection<Map<String, Object>> components) {
+    List<Map<String, Object>> layers = new ArrayList<>(components);
+    layers.add(conf);
+    Map<Object, @Nullable Object> serializers = new HashMap<>();
+    Set<Object> decorators = new LinkedHashSet<>();
+    for (Map<String, Object> layer : layers) {
+      for (Object entry : entriesOf(layer.get(Config.TOPOLOGY_KRYO_REGISTER))) {
+        if (entry instanceof Map<?, ?> withSerializers) {
+          serializers.putAll(withSerializers);
+        } else {
+          serializers.put(entry, null);
+        }
+      }
+      decorators.addAll(entriesOf(layer.get(Config.TOPOLOGY_KRYO_DECORATORS)));
+    }
+    conf.put(Config.TOPOLOGY_KRYO_REGISTER, serializers);
+    conf.put(Config.TOPOLOGY_KRYO_DECORATORS, new ArrayList<>(decorators));
+  }
+
+  private void addNimbusSettings(Map<String, Object> conf, String id, String name) {
+    conf.put(Config.STORM_ID, id);
+    conf.put(Config.TOPOLOGY_NAME, name);
+    conf.put(Config.TOPOLOGY_SUBMITTER_USER, System.getProperty("user.name"));
+    conf.put(Config.TOPOLOGY_SUBMITTER_PRINCIPAL, "");
+    // StormSubmitter always sends these. They switch Trident to ACLs that only a secured ZooKeeper
+    // can serve.
+    if (!Utils.isZkAuthenticationConfiguredStormServer(clusterConf)) {
+      conf.remove(Config.STORM_ZOOKEEPER_TOPOLOGY_AUTH_SCHEME);
+      conf.remove(Config.STORM_ZOOKEEPER_TOPOLOGY_AUTH_PAYLOAD);
+    }
+    addMetricsReporters(conf);
+  }
+
+  @SuppressWarnings("removal") // Existing storm.yaml files still use the old key.
+  private void addMetricsReporters(Map<String, Object> conf) {
+    Object own =
+        conf.getOrDefault(
+            Config.TOPOLOGY_METRICS_REPORTERS, conf.get(Config.STORM_METRICS_REPORTERS));
+    List<Object> reporters = new ArrayList<>(entriesOf(own));
+    reporters.addAll(entriesOf(clusterConf.get(Config.STORM_TOPOLOGY_METRICS_SYSTEM_REPORTERS)));
+    if (!reporters.isEmpty()) {
+      conf.put(Config.TOPOLOGY_METRICS_REPORTERS, reporters);
+    }
+  }
+
+  /** A setting that may be absent, one value or a list, as a list. */
+  static List<?> entriesOf(@Nullable Object setting) {
+    if (setting instanceof Collection<?> entries) {
+      return entries.stream().filter(Objects::nonNull).toList();
+    }
+    return setting == null ? List.of() : List.of(setting);
+  }
+}
