@@ -21,6 +21,8 @@
     <module>gale-bridge</module>
     <module>gale-storm</module>
     <module>gale-flink</module>
+    <module>gale-bench/topologies</module>
+    <module>gale-bench/harness</module>
   </modules>
 
   <properties>

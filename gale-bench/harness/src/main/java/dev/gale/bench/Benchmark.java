@@ -1,0 +1,80 @@
+package dev.gale.bench;
+
+import dev.gale.bench.engine.Checkout;
+import dev.gale.bench.engine.Contender;
+import dev.gale.bench.engine.Engine;
+import dev.gale.bench.engine.GaleEngine;
+import dev.gale.bench.engine.storm.StormCluster;
+import dev.gale.bench.process.BenchmarkException;
+import dev.gale.bench.report.Report;
+import dev.gale.bench.report.Results;
+import dev.gale.bench.topology.Case;
+import dev.gale.bench.trial.Measurement;
+import dev.gale.bench.trial.Trial;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import org.apache.commons.io.FileUtils;
+
+/** Gives the engines their turns, so that only one has processes at any time. */
+record Benchmark(
+    Checkout checkout,
+    Set<Case> cases,
+    Trial trial,
+    List<String> javaOptions,
+    PrintWriter progress) {
+
+  enum EngineKind {
+    STORM,
+    GALE
+  }
+
+  /** Engines alternate between repeats, so that a drift in the machine's speed hits both. */
+  Results run(Set<EngineKind> engines, int repeats) throws IOException, InterruptedException {
+    FileUtils.deleteDirectory(checkout.scratch().toFile());
+    Results results = new Results();
+    for (int repeat = 1; repeat <= repeats; repeat++) {
+      Path directory = checkout.scratch().resolve("repeat-" + repeat);
+      for (EngineKind kind : engines) {
+        try (Engine engine = start(kind, directory)) {
+          runCases(engine, directory, results);
+        }
+      }
+    }
+    return results;
+  }
+
+  private Engine start(EngineKind kind, Path directory) throws IOException, InterruptedException {
+    return switch (kind) {
+      case STORM -> {
+        progress.println("Starting Storm");
+        yield StormCluster.start(checkout, javaOptions, directory.resolve("storm"));
+      }
+      case GALE -> {
+        progress.println("Preparing Gale");
+        yield GaleEngine.start(checkout, javaOptions, trial.timeLimit(), directory.resolve("gale"));
+      }
+    };
+  }
+
+  private void runCases(Engine engine, Path directory, Results results)
+      throws IOException, InterruptedException {
+    for (Case benchmarkCase : cases) {
+      for (Contender contender : engine.contenders()) {
+        String name = benchmarkCase + "-on-" + contender;
+        try {
+          Measurement measurement =
+              trial.run(benchmarkCase, engine, contender, directory.resolve(name));
+          results.add(benchmarkCase, contender, measurement);
+          progress.println(name + ": " + Report.summary(benchmarkCase, measurement));
+        } catch (BenchmarkException e) {
+          String reason = e.getMessage() + " (logs are under " + directory + ")";
+          results.addFailure(benchmarkCase, contender, reason);
+          progress.println(name + ": " + reason);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,158 @@
+package dev.gale.bench;
+
+import dev.gale.bench.Benchmark.EngineKind;
+import dev.gale.bench.engine.Checkout;
+import dev.gale.bench.process.BenchmarkException;
+import dev.gale.bench.report.Machine;
+import dev.gale.bench.report.Report;
+import dev.gale.bench.report.Results;
+import dev.gale.bench.topology.Case;
+import dev.gale.bench.trial.Trial;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** The command line of {@code bin/benchmark}. */
+@Command(
+    name = "benchmark",
+    description = {
+      "Runs the same Storm jar on a real Storm cluster and on Gale, and prints a Markdown table.",
+      "Exits with 1 if an engine fails or gives wrong output; a missed goal is only reported."
+    },
+    sortOptions = false,
+    footer = {
+      "%nExamples:",
+      "  bin/benchmark --repeats 3 > results.md",
+      "  bin/benchmark relay-acked --only gale --window 20"
+    })
+public final class BenchmarkCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @Parameters(
+      paramLabel = "CASE",
+      description = "Any of: ${COMPLETION-CANDIDATES}. Default: all of them.")
+  private @Nullable Set<Case> chosenCases;
+
+  @Option(names = "--only", paramLabel = "storm|gale", description = "Run one engine only.")
+  private @Nullable EngineKind only;
+
+  @Option(
+      names = "--warm-up",
+      paramLabel = "SECONDS",
+      defaultValue = "5",
+      description = "Time from the first tuple to the window. Default: ${DEFAULT-VALUE}.")
+  private int warmUpSeconds;
+
+  @Option(
+      names = "--window",
+      paramLabel = "SECONDS",
+      defaultValue = "5",
+      description = "Time over which to measure. Default: ${DEFAULT-VALUE}.")
+  private int windowSeconds;
+
+  @Option(
+      names = "--repeats",
+      paramLabel = "N",
+      defaultValue = "1",
+      description = "Report the median of this many runs. Default: ${DEFAULT-VALUE}.")
+  private int repeats;
+
+  @Option(
+      names = "--rate",
+      paramLabel = "N",
+      defaultValue = "50000",
+      description = "Tuples a second in the fixed-rate case. Default: ${DEFAULT-VALUE}.")
+  private int rate;
+
+  @Option(
+      names = "--heap",
+      paramLabel = "MIB",
+      defaultValue = "2048",
+      description = "Heap of Storm's worker and of Gale. Default: ${DEFAULT-VALUE}.")
+  private int heapMebibytes;
+
+  @Option(
+      names = "--java-option",
+      paramLabel = "FLAG",
+      description = "A JVM flag for both. Flags for Gale alone go in GALE_JAVA_OPTS.")
+  private @Nullable List<String> extraJavaOptions;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
+  @SuppressWarnings("UnusedVariable") // picocli reads it.
+  private boolean help;
+
+  public static void main(String[] args) {
+    System.exit(commandLine().execute(args));
+  }
+
+  static CommandLine commandLine() {
+    return new CommandLine(new BenchmarkCommand()).setCaseInsensitiveEnumValuesAllowed(true);
+  }
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    requireAtLeast("--warm-up", warmUpSeconds, 0);
+    requireAtLeast("--window", windowSeconds, 1);
+    requireAtLeast("--repeats", repeats, 1);
+    requireAtLeast("--rate", rate, 1);
+    requireAtLeast("--heap", heapMebibytes, 1);
+
+    Set<Case> cases = chosenCases == null ? EnumSet.allOf(Case.class) : chosenCases;
+    Set<EngineKind> engines = only == null ? EnumSet.allOf(EngineKind.class) : EnumSet.of(only);
+    Trial trial =
+        new Trial(Duration.ofSeconds(warmUpSeconds), Duration.ofSeconds(windowSeconds), rate);
+    PrintWriter err = spec.commandLine().getErr();
+    try {
+      Results results =
+          new Benchmark(Checkout.current(), cases, trial, javaOptions(), err).run(engines, repeats);
+      print(cases, results);
+      return results.allRight() ? ExitCode.OK : ExitCode.SOFTWARE;
+    } catch (BenchmarkException e) {
+      err.println("benchmark: " + e.getMessage());
+      return ExitCode.SOFTWARE;
+    }
+  }
+
+  private List<String> javaOptions() {
+    List<String> options =
+        new ArrayList<>(List.of("-Xms" + heapMebibytes + "m", "-Xmx" + heapMebibytes + "m"));
+    if (extraJavaOptions != null) {
+      options.addAll(extraJavaOptions);
+    }
+    return options;
+  }
+
+  private void print(Set<Case> cases, Results results) throws IOException {
+    PrintWriter out = spec.commandLine().getOut();
+    out.printf("%s; `%s`.%n", Machine.describe(), String.join(" ", javaOptions()));
+    out.printf(
+        "Warm-up %d s, window %d s, median of %d; fixed rate %d tuples/s.%n%n",
+        warmUpSeconds, windowSeconds, repeats, rate);
+    out.print(Report.table(cases, results));
+    out.flush();
+  }
+
+  private void requireAtLeast(String option, int value, int least) {
+    if (value < least) {
+      throw new ParameterException(
+          spec.commandLine(), option + " must be at least " + least + ", not " + value);
+    }
+  }
+}

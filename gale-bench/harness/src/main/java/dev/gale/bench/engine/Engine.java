@@ -1,0 +1,28 @@
+package dev.gale.bench.engine;
+
+import dev.gale.bench.topology.SubmitCase;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** Something that runs the topologies jar, one topology at a time. Closed, it uses no CPU. */
+public interface Engine extends AutoCloseable {
+  List<Contender> contenders();
+
+  /** Starts a topology, with the engine's files for it under {@code directory}. */
+  RunningTopology submit(SubmitCase submission, Map<String, Object> settings, Path directory)
+      throws IOException, InterruptedException;
+
+  @Override
+  void close();
+
+  /** A submitted topology, whose tasks may not have started yet. */
+  interface RunningTopology {
+    /** Throws if a process that the topology needs has exited. */
+    void requireAlive();
+
+    /** Returns once the topology's workers are gone. */
+    void kill() throws IOException, InterruptedException;
+  }
+}

@@ -1,0 +1,160 @@
+package dev.gale.bench.engine.storm;
+
+import dev.gale.bench.engine.Checkout;
+import dev.gale.bench.engine.Contender;
+import dev.gale.bench.engine.Engine;
+import dev.gale.bench.process.Await;
+import dev.gale.bench.process.BenchmarkException;
+import dev.gale.bench.process.ChildProcess;
+import dev.gale.bench.topology.SubmitCase;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.storm.daemon.nimbus.Nimbus;
+import org.apache.storm.daemon.supervisor.Supervisor;
+import org.apache.storm.generated.KillOptions;
+import org.apache.storm.thrift.TException;
+import org.apache.storm.utils.NimbusClient;
+import org.apache.storm.utils.NimbusLeaderNotFoundException;
+
+/** A real Storm cluster: ZooKeeper, Nimbus, a supervisor and its workers, each a process. */
+public final class StormCluster implements Engine {
+  private static final Duration LIMIT = Duration.ofMinutes(2);
+  private static final String ZOOKEEPER_MAIN =
+      "org.apache.storm.shade.org.apache.zookeeper.server.ZooKeeperServerMain";
+
+  private final Checkout checkout;
+  private final StormHome home;
+
+  /** The last one started comes first. */
+  private final Deque<ChildProcess> daemons = new ArrayDeque<>();
+
+  private StormCluster(Checkout checkout, StormHome home) {
+    this.checkout = checkout;
+    this.home = home;
+  }
+
+  /** Returns once the cluster can run a topology. */
+  public static StormCluster start(Checkout checkout, List<String> workerOptions, Path directory)
+      throws IOException, InterruptedException {
+    StormCluster cluster =
+        new StormCluster(checkout, StormHome.layOut(checkout, workerOptions, directory));
+    try {
+      cluster.startDaemons();
+      return cluster;
+    } catch (IOException | InterruptedException | RuntimeException e) {
+      cluster.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public List<Contender> contenders() {
+    return List.of(Contender.STORM_DEFAULT, Contender.STORM_TUNED);
+  }
+
+  @Override
+  public RunningTopology submit(SubmitCase submission, Map<String, Object> settings, Path directory)
+      throws IOException, InterruptedException {
+    List<String> arguments = new ArrayList<>();
+    arguments.add("-Dstorm.jar=" + checkout.topologiesJar());
+    arguments.add(
+        settings.entrySet().stream()
+            .map(setting -> setting.getKey() + "=" + setting.getValue())
+            .collect(Collectors.joining(",", "-Dstorm.options=", "")));
+    arguments.addAll(submission.commandLine());
+    ProcessBuilder client = home.java("client", List.of(checkout.topologiesJar()), arguments);
+    try (ChildProcess process = ChildProcess.start("storm-client", client, directory)) {
+      process.awaitSuccess(LIMIT);
+    }
+    return new RunningTopology() {
+      @Override
+      public void requireAlive() {
+        daemons.forEach(ChildProcess::requireAlive);
+      }
+
+      @Override
+      public void kill() throws IOException, InterruptedException {
+        killTopology(submission.topologyName());
+      }
+    };
+  }
+
+  @Override
+  public void close() {
+    while (!daemons.isEmpty()) {
+      daemons.pop().close();
+    }
+  }
+
+  private void startDaemons() throws IOException, InterruptedException {
+    startDaemon(
+        "zookeeper",
+        "-Dzookeeper.admin.enableServer=false",
+        ZOOKEEPER_MAIN,
+        Integer.toString(home.zooKeeperPort()),
+        home.directory().resolve("zookeeper").toString());
+    await("ZooKeeper to listen", () -> listens(home.zooKeeperPort()));
+    startDaemon("nimbus", Nimbus.class.getName());
+    startDaemon("supervisor", Supervisor.class.getName());
+    await("Nimbus to listen", () -> listens(home.nimbusPort()));
+    await("the supervisor to join", this::hasSupervisor);
+  }
+
+  private void startDaemon(String name, String... arguments) throws IOException {
+    ProcessBuilder java = home.java(name, List.of(), List.of(arguments));
+    daemons.push(ChildProcess.start(name, java, home.directory()));
+  }
+
+  private void killTopology(String name) throws IOException, InterruptedException {
+    KillOptions atOnce = new KillOptions();
+    atOnce.set_wait_secs(0);
+    try (NimbusClient nimbus = connect()) {
+      nimbus.getClient().killTopologyWithOpts(name, atOnce);
+    } catch (TException | NimbusLeaderNotFoundException e) {
+      throw new BenchmarkException("Nimbus did not kill " + name, e);
+    }
+    ChildProcess supervisor = daemons.getFirst();
+    await("Storm's workers to exit", () -> supervisor.descendants().isEmpty());
+  }
+
+  private boolean hasSupervisor() {
+    try (NimbusClient nimbus = connect()) {
+      return nimbus.getClient().getClusterInfo().get_supervisors_size() > 0;
+    } catch (TException | NimbusLeaderNotFoundException stillStarting) {
+      return false;
+    }
+  }
+
+  private NimbusClient connect() {
+    return NimbusClient.Builder.withConf(home.clientSettings()).build();
+  }
+
+  private void await(String what, Await.Condition condition)
+      throws IOException, InterruptedException {
+    Await.until(
+        what,
+        LIMIT,
+        () -> {
+          daemons.forEach(ChildProcess::requireAlive);
+          return condition.holds();
+        });
+  }
+
+  private static boolean listens(int port) throws IOException {
+    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+      return socket.isConnected();
+    } catch (ConnectException notYet) {
+      return false;
+    }
+  }
+}

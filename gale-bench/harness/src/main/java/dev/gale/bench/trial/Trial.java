@@ -1,0 +1,91 @@
+package dev.gale.bench.trial;
+
+import dev.gale.bench.engine.Contender;
+import dev.gale.bench.engine.Engine;
+import dev.gale.bench.probe.ProbeFiles;
+import dev.gale.bench.process.Await;
+import dev.gale.bench.process.BenchmarkException;
+import dev.gale.bench.topology.Case;
+import dev.gale.bench.topology.SubmitCase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.storm.generated.Bolt;
+import org.apache.storm.generated.ComponentCommon;
+import org.apache.storm.generated.SpoutSpec;
+import org.apache.storm.generated.StormTopology;
+
+/** How one case is run once: start, warm up, measure, drain, check and kill. */
+public record Trial(Duration warmUp, Duration window, int rate) {
+  private static final Duration DRAIN_LIMIT = Duration.ofSeconds(30);
+
+  /** The output must stay right for this long, or a late duplicate could go unseen. */
+  private static final Duration SETTLING = Duration.ofMillis(200);
+
+  /** No trial that succeeds needs its topology for longer. */
+  public Duration timeLimit() {
+    return ProbeClient.START_LIMIT.multipliedBy(2).plus(warmUp).plus(window).plus(DRAIN_LIMIT);
+  }
+
+  /**
+   * Runs a topology that is named after {@code directory}.
+   *
+   * @throws BenchmarkException if the output is wrong or the engine fails
+   */
+  public Measurement run(Case benchmarkCase, Engine engine, Contender contender, Path directory)
+      throws IOException, InterruptedException {
+    ProbeFiles files = new ProbeFiles(directory.resolve("probe"));
+    Files.createDirectories(files.startedTasks());
+    String name = directory.getFileName().toString();
+    SubmitCase submission = new SubmitCase(name, benchmarkCase, rate, files.directory());
+    int taskCount = taskCount(benchmarkCase.topology(rate));
+
+    Engine.RunningTopology topology = engine.submit(submission, contender.settings(), directory);
+    try {
+      ProbeClient probes = new ProbeClient(files, topology);
+      probes.awaitTasks(taskCount);
+      Measurement measurement = measure(probes);
+      drain(probes, new OutputCheck(taskCount, benchmarkCase.acked()));
+      return measurement;
+    } finally {
+      topology.kill();
+    }
+  }
+
+  private Measurement measure(ProbeClient probes) throws IOException, InterruptedException {
+    Await.until(
+        "the first tuple at a sink",
+        ProbeClient.START_LIMIT,
+        () -> probes.read().tuplesAtSinks() > 0);
+    Thread.sleep(warmUp.toMillis());
+    Reading start = probes.read();
+    Thread.sleep(window.toMillis());
+    return Measurement.between(start, probes.read());
+  }
+
+  private static void drain(ProbeClient probes, OutputCheck check)
+      throws IOException, InterruptedException {
+    probes.stopSpouts();
+    long start = System.nanoTime();
+    boolean drained = false;
+    while (!drained && System.nanoTime() - start < DRAIN_LIMIT.toNanos()) {
+      drained = check.problems(probes.read()).isEmpty();
+      Thread.sleep(SETTLING.toMillis());
+    }
+    List<String> problems = check.problems(probes.read());
+    if (!problems.isEmpty()) {
+      throw new BenchmarkException("wrong output: " + String.join("; ", problems));
+    }
+  }
+
+  private static int taskCount(StormTopology topology) {
+    return Stream.concat(
+            topology.get_spouts().values().stream().map(SpoutSpec::get_common),
+            topology.get_bolts().values().stream().map(Bolt::get_common))
+        .mapToInt(ComponentCommon::get_parallelism_hint)
+        .sum();
+  }
+}

@@ -1,0 +1,90 @@
+package dev.gale.bench.report;
+
+import static dev.gale.bench.engine.Contender.GALE;
+import static dev.gale.bench.engine.Contender.STORM_DEFAULT;
+import static dev.gale.bench.engine.Contender.STORM_TUNED;
+import static dev.gale.bench.topology.Case.BLOCKING_BOLTS;
+import static dev.gale.bench.topology.Case.BURSTS;
+import static dev.gale.bench.topology.Case.RELAY_ACKED;
+import static dev.gale.bench.topology.Case.RELAY_UNACKED;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.gale.bench.engine.Contender;
+import dev.gale.bench.topology.Case;
+import dev.gale.bench.trial.Measurement;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ReportTest {
+  private final Results results = new Results();
+
+  @Test
+  void comparesWithStormsFasterSettings() {
+    addThroughputs(RELAY_ACKED, STORM_DEFAULT, 500);
+    results.add(RELAY_ACKED, STORM_TUNED, new Measurement(1000, 1.75, 0, 0));
+    addThroughputs(RELAY_ACKED, GALE, 4000);
+
+    assertThat(rows(RELAY_ACKED))
+        .containsExactly(
+            "| relay-acked | tuples/s | 1,000 | tuned | 4,000 | 4.00x | at least 4x | yes | 1.75 | 1.00 |");
+    assertThat(results.allRight()).isTrue();
+  }
+
+  @Test
+  void judgesTheRatioBeforeRoundingIt() {
+    addThroughputs(BLOCKING_BOLTS, STORM_DEFAULT, 1000);
+    addThroughputs(BLOCKING_BOLTS, GALE, 949);
+
+    assertThat(rows(BLOCKING_BOLTS).get(0)).contains("| 0.95x | at least 0.95x | no |");
+  }
+
+  @Test
+  void choosesStormsLowerLatencyForEachPercentile() {
+    results.add(BURSTS, STORM_DEFAULT, new Measurement(1, 0.1, 1, 8));
+    results.add(BURSTS, STORM_TUNED, new Measurement(1, 0.2, 2, 4));
+    results.add(BURSTS, GALE, new Measurement(1, 0.3, 0.5, 5));
+
+    assertThat(rows(BURSTS))
+        .containsExactly(
+            "| bursts | p50 ms | 1.00 | default | 0.50 | 0.50x | - | - | 0.10 | 0.30 |",
+            "| bursts | p99 ms | 4.00 | tuned | 5.00 | 1.25x | at most 1x | no | 0.20 | 0.30 |");
+  }
+
+  @Test
+  void takesTheMedianOfOddAndEvenRepeats() {
+    addThroughputs(RELAY_UNACKED, STORM_DEFAULT, 900, 100, 200);
+    addThroughputs(RELAY_UNACKED, STORM_TUNED, 150, 150, 990);
+    addThroughputs(RELAY_UNACKED, GALE, 999, 200, 1, 400);
+
+    assertThat(rows(RELAY_UNACKED).get(0))
+        .contains("| 200 | default | 300 | 1.50x | at least 1.5x | yes |");
+  }
+
+  @Test
+  void givesNoVerdictOnOneEngine() {
+    addThroughputs(RELAY_ACKED, GALE, 700);
+
+    assertThat(rows(RELAY_ACKED).get(0)).contains("| - | - | 700 | - | at least 4x | - |");
+  }
+
+  @Test
+  void oneWrongRepeatOutweighsAFastOne() {
+    addThroughputs(RELAY_ACKED, STORM_DEFAULT, 1);
+    addThroughputs(RELAY_ACKED, GALE, 100);
+    results.addFailure(RELAY_ACKED, GALE, "wrong output");
+
+    assertThat(rows(RELAY_ACKED).get(0)).contains("| at least 4x | FAILED |");
+    assertThat(rows(RELAY_ACKED)).endsWith("FAILED: relay-acked on gale: wrong output");
+    assertThat(results.allRight()).isFalse();
+  }
+
+  private void addThroughputs(Case benchmarkCase, Contender contender, double... repeats) {
+    for (double tuplesPerSecond : repeats) {
+      results.add(benchmarkCase, contender, new Measurement(tuplesPerSecond, 1, 0, 0));
+    }
+  }
+
+  private List<String> rows(Case benchmarkCase) {
+    return Report.table(List.of(benchmarkCase), results).lines().skip(2).toList();
+  }
+}

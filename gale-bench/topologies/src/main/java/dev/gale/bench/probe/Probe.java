@@ -1,0 +1,89 @@
+package dev.gale.bench.probe;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import org.apache.storm.task.TopologyContext;
+
+/**
+ * The harness's contact in a worker process. It answers requests on its own thread, so that tasks
+ * need neither a clock nor a file.
+ */
+public final class Probe {
+  private static final Duration POLL_INTERVAL = Duration.ofMillis(25);
+  private static final Map<Path, Probe> BY_DIRECTORY = new ConcurrentHashMap<>();
+
+  private final long pid = ProcessHandle.current().pid();
+  private final List<Supplier<TaskReport>> tasks = new CopyOnWriteArrayList<>();
+  private final AtomicBoolean stopRequested = new AtomicBoolean();
+  private final ProbeFiles files;
+
+  private Probe(ProbeFiles files) {
+    this.files = files;
+  }
+
+  /** Adds a task to this process's snapshots. The probe's thread calls {@code report}. */
+  public static Probe attach(TopologyContext context, Supplier<TaskReport> report) {
+    Object directory = context.getConf().get(ProbeFiles.DIRECTORY_SETTING);
+    Objects.requireNonNull(directory, ProbeFiles.DIRECTORY_SETTING);
+    Probe probe = BY_DIRECTORY.computeIfAbsent(Path.of(directory.toString()), Probe::start);
+    probe.tasks.add(report);
+    probe.announce(context.getThisTaskId());
+    return probe;
+  }
+
+  /** Cheap enough to ask before every emit. */
+  public boolean stopRequested() {
+    return stopRequested.getOpaque();
+  }
+
+  private static Probe start(Path directory) {
+    Probe probe = new Probe(new ProbeFiles(directory));
+    Thread thread = new Thread(probe::answerRequests, "benchmark-probe");
+    thread.setDaemon(true);
+    thread.start();
+    return probe;
+  }
+
+  private void announce(int task) {
+    try {
+      files.write(files.startedTasks().resolve(Integer.toString(task)), pid);
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot announce task " + task + " in " + files, e);
+    }
+  }
+
+  private void answerRequests() {
+    int next = 0;
+    while (!Thread.currentThread().isInterrupted()) {
+      if (files.stop().toFile().exists()) {
+        stopRequested.set(true);
+      }
+      if (files.request(next).toFile().exists()) {
+        reply(next++);
+      } else {
+        LockSupport.parkNanos(POLL_INTERVAL.toNanos());
+      }
+    }
+  }
+
+  private void reply(int request) {
+    Duration cpu = ProcessHandle.current().info().totalCpuDuration().orElseThrow();
+    long now = System.nanoTime();
+    List<TaskReport> reports = tasks.stream().map(Supplier::get).toList();
+    try {
+      files.write(files.reply(request, pid), new Snapshot(pid, now, cpu.toNanos(), reports));
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot answer request " + request + " in " + files, e);
+    }
+  }
+}

@@ -1,0 +1,13 @@
+package dev.gale.bench.probe;
+
+import java.io.Serializable;
+import java.util.List;
+
+/** One worker process at one moment: its clock, the CPU time it has used, and its tasks' counts. */
+public record Snapshot(long pid, long nanoTime, long cpuNanos, List<TaskReport> tasks)
+    implements Serializable {
+
+  public <T extends TaskReport> List<T> tasks(Class<T> kind) {
+    return tasks.stream().filter(kind::isInstance).map(kind::cast).toList();
+  }
+}

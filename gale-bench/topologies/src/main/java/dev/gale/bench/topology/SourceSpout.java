@@ -1,0 +1,75 @@
+package dev.gale.bench.topology;
+
+import dev.gale.bench.probe.Probe;
+import dev.gale.bench.probe.Tally;
+import dev.gale.bench.probe.TaskReport;
+import java.util.Map;
+import org.apache.storm.spout.SpoutOutputCollector;
+import org.apache.storm.task.TopologyContext;
+import org.apache.storm.topology.base.BaseRichSpout;
+import org.apache.storm.tuple.Values;
+
+/** A spout that keeps count of what it emits and of what comes back, and stops when told. */
+abstract class SourceSpout extends BaseRichSpout {
+  private final boolean tracked;
+
+  private transient SpoutOutputCollector collector;
+  private transient Probe probe;
+  private transient Tally emitted;
+  private transient Tally acked;
+  private transient Tally failed;
+  private transient volatile boolean stopped;
+
+  SourceSpout(boolean tracked) {
+    this.tracked = tracked;
+  }
+
+  /** Does the work of one {@code nextTuple}. */
+  abstract void emitNext();
+
+  @Override
+  public void open(
+      Map<String, Object> conf, TopologyContext context, SpoutOutputCollector collector) {
+    this.collector = collector;
+    emitted = new Tally();
+    acked = new Tally();
+    failed = new Tally();
+    probe = Probe.attach(context, this::report);
+  }
+
+  @Override
+  public final void nextTuple() {
+    if (probe.stopRequested()) {
+      stopped = true;
+    } else {
+      emitNext();
+    }
+  }
+
+  /** The number goes into the checksum, and is the message id if tuples are tracked. */
+  final void emit(Values values, long number) {
+    emitted.add(number);
+    if (tracked) {
+      collector.emit(values, number);
+    } else {
+      collector.emit(values);
+    }
+  }
+
+  @Override
+  public final void ack(Object messageId) {
+    acked.add((Long) messageId);
+  }
+
+  @Override
+  public final void fail(Object messageId) {
+    failed.add((Long) messageId);
+  }
+
+  private TaskReport report() {
+    // Read first: once it is true, the emitted total is final.
+    boolean hasStopped = stopped;
+    return new TaskReport.Source(
+        emitted.total(), acked.total(), failed.total().count(), hasStopped);
+  }
+}

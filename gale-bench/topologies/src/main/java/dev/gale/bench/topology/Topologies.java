@@ -1,0 +1,47 @@
+package dev.gale.bench.topology;
+
+import org.apache.storm.generated.StormTopology;
+import org.apache.storm.topology.TopologyBuilder;
+import org.apache.storm.tuple.Fields;
+
+/** The shapes that the cases run. */
+final class Topologies {
+  private Topologies() {}
+
+  static StormTopology relay(NumberSpout source, NumberSink sink) {
+    TopologyBuilder builder = new TopologyBuilder();
+    builder.setSpout("source", source, 1);
+    builder.setBolt("relay", new RelayBolt(), 1).shuffleGrouping("source");
+    builder.setBolt("sink", sink, 1).shuffleGrouping("relay");
+    return builder.createTopology();
+  }
+
+  static StormTopology wordCount(boolean tracked) {
+    TopologyBuilder builder = new TopologyBuilder();
+    builder.setSpout("sentences", new SentenceSpout(tracked), 1);
+    builder.setBolt("split", new SplitBolt(), 2).shuffleGrouping("sentences");
+    builder.setBolt("count", new CountBolt(), 2).fieldsGrouping("split", SplitBolt.FIELDS);
+    return builder.createTopology();
+  }
+
+  static StormTopology fiveStages(boolean tracked) {
+    Fields key = new Fields(NumberSpout.KEY);
+    TopologyBuilder builder = new TopologyBuilder();
+    builder.setSpout("source", new SequenceSpout(tracked), 2);
+    builder.setBolt("first", new RelayBolt(), 8).shuffleGrouping("source");
+    builder.setBolt("second", new RelayBolt(), 6).fieldsGrouping("first", key);
+    builder.setBolt("third", new RelayBolt(), 6).shuffleGrouping("second");
+    builder.setBolt("sink", NumberSink.counting(), 4).fieldsGrouping("third", key);
+    return builder.createTopology();
+  }
+
+  static StormTopology blockingPipeline(boolean tracked) {
+    TopologyBuilder builder = new TopologyBuilder();
+    builder.setSpout("source", new SequenceSpout(tracked), 1);
+    builder.setBolt("first", new BlockingBolt(), 1).shuffleGrouping("source");
+    builder.setBolt("second", new BlockingBolt(), 1).shuffleGrouping("first");
+    builder.setBolt("third", new BlockingBolt(), 1).shuffleGrouping("second");
+    builder.setBolt("sink", NumberSink.counting(), 1).shuffleGrouping("third");
+    return builder.createTopology();
+  }
+}
