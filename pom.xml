@@ -23,6 +23,7 @@
     <module>gale-flink</module>
     <module>gale-bench/topologies</module>
     <module>gale-bench/harness</module>
+    <module>gale-conformance</module>
   </modules>
 
   <properties>

@@ -1,0 +1,42 @@
+package dev.gale.conformance.engine;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.jar.JarOutputStream;
+import org.apache.storm.generated.Nimbus;
+
+/** What runs the suite's topologies. Starting one points {@code StormSubmitter} at it. */
+public interface Engine extends AutoCloseable {
+
+  /** The tag of tests that need more than Storm promises. */
+  String NOT_ON_STORM = "not-on-storm";
+
+  /** The tag of tests that need Flink's checkpoints, which the plain Gale engine leaves off. */
+  String NOT_ON_GALE = "not-on-gale";
+
+  Nimbus.Iface nimbus();
+
+  /** How many workers a topology gets unless its test asks for a number. */
+  int defaultWorkers();
+
+  /** Starts the engine that the system property {@code engine} names. */
+  static Engine start(Path directory) throws Exception {
+    // StormSubmitter uploads this file, though the classes come from the test's class path.
+    Path jar = directory.resolve("topology.jar");
+    new JarOutputStream(Files.newOutputStream(jar)).close();
+    System.setProperty("storm.jar", jar.toString());
+    System.setProperty("storm.options", ClusterSettings.COMMAND_LINE);
+
+    String name = System.getProperty("engine", "gale");
+    return switch (name) {
+      case "storm" -> new StormEngine(directory);
+      default ->
+          throw new IllegalArgumentException(
+              "Unknown engine '" + name + "'. Use storm, gale or gale-workers.");
+    };
+  }
+
+  @Override
+  void close() throws IOException;
+}

@@ -1,0 +1,86 @@
+package dev.gale.conformance.engine;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.storm.Config;
+import org.apache.storm.DaemonConfig;
+import org.apache.storm.LocalCluster;
+import org.apache.storm.generated.Nimbus;
+import org.apache.storm.shade.org.apache.zookeeper.server.NIOServerCnxnFactory;
+import org.apache.storm.shade.org.apache.zookeeper.server.ZooKeeperServer;
+
+/** Real Storm, the judge of what the suite expects. */
+final class StormEngine implements Engine {
+  private static final int PATIENCE_SECS = 600;
+
+  private final NIOServerCnxnFactory zooKeeper = new NIOServerCnxnFactory();
+  private final LocalCluster cluster;
+
+  StormEngine(Path directory) throws Exception {
+    // LocalCluster's own ZooKeeper would listen on every interface.
+    System.setProperty("zookeeper.forceSync", "no");
+    File data = directory.resolve("zookeeper").toFile();
+    zooKeeper.configure(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    zooKeeper.startup(new ZooKeeperServer(data, data, 10_000));
+
+    cluster =
+        new LocalCluster.Builder()
+            .withSupervisors(1)
+            .withPortsPerSupervisor(48)
+            .withDaemonConf(daemonConf(zooKeeper.getLocalPort()))
+            .build();
+  }
+
+  private static Map<String, Object> daemonConf(int zooKeeperPort) {
+    Map<String, Object> conf = new HashMap<>(ClusterSettings.STORM_YAML);
+    String loopback = InetAddress.getLoopbackAddress().getHostAddress();
+    conf.put(Config.STORM_ZOOKEEPER_SERVERS, List.of(loopback));
+    conf.put(Config.STORM_ZOOKEEPER_PORT, zooKeeperPort);
+    conf.put(Config.STORM_LOCAL_HOSTNAME, "localhost");
+
+    // As on a real cluster, where LocalCluster differs.
+    conf.put(Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS, true);
+    conf.put(Config.TOPOLOGY_SKIP_MISSING_KRYO_REGISTRATIONS, false);
+
+    // Exact counts, and news that travels quickly.
+    conf.put(Config.TOPOLOGY_STATS_SAMPLE_RATE, 1.0);
+    conf.put(Config.EXECUTOR_METRICS_FREQUENCY_SECS, 1);
+    conf.put(Config.TASK_REFRESH_POLL_SECS, 1);
+    conf.put(Config.TASK_CREDENTIALS_POLL_SECS, 1);
+    conf.put(Config.SUPERVISOR_WORKER_SHUTDOWN_SLEEP_SECS, 1);
+
+    // A busy machine must not look like a dead worker.
+    conf.put(Config.STORM_ZOOKEEPER_SESSION_TIMEOUT, 200_000);
+    conf.put(Config.SUPERVISOR_WORKER_TIMEOUT_SECS, PATIENCE_SECS);
+    conf.put(DaemonConfig.NIMBUS_TASK_TIMEOUT_SECS, PATIENCE_SECS);
+    return conf;
+  }
+
+  @Override
+  public Nimbus.Iface nimbus() {
+    // LocalCluster passes on only some of the calls.
+    return cluster.getNimbus();
+  }
+
+  @Override
+  public int defaultWorkers() {
+    return 1;
+  }
+
+  @Override
+  public void close() throws IOException {
+    try {
+      cluster.close();
+    } catch (Exception e) {
+      throw new IOException("Storm's LocalCluster did not stop", e);
+    } finally {
+      zooKeeper.shutdown();
+    }
+  }
+}
