@@ -53,7 +53,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
   @Option(
       names = "--warm-up",
       paramLabel = "SECONDS",
-      defaultValue = "5",
+      defaultValue = "7",
       description = "Time from the first tuple to the window. Default: ${DEFAULT-VALUE}.")
   private int warmUpSeconds;
 
