@@ -36,6 +36,14 @@ public enum Contender {
     };
   }
 
+  /**
+   * Whether the last tuples of a stream can stay behind. When a batch only partly fits a full
+   * queue, Storm keeps the rest until the sender next emits to that task.
+   */
+  public boolean strandsTuples() {
+    return this == STORM_TUNED;
+  }
+
   @Override
   public String toString() {
     return this == GALE ? "gale" : "storm-" + settingsName;

@@ -67,6 +67,11 @@ final class ProbeClient {
     Files.createFile(files.stop());
   }
 
+  /** Only the first call has an effect. */
+  void nudgeSpouts() throws IOException {
+    Files.writeString(files.nudge(), "");
+  }
+
   private void requireAlive(long workerPid) {
     topology.requireAlive();
     if (ProcessHandle.of(workerPid).isEmpty()) {

@@ -25,6 +25,9 @@ public record Trial(Duration warmUp, Duration window, int rate) {
   /** The output must stay right for this long, or a late duplicate could go unseen. */
   private static final Duration SETTLING = Duration.ofMillis(200);
 
+  /** A drain that looks the same in this many readings has stalled. */
+  private static final int STALL_READINGS = 5;
+
   /** No trial that succeeds needs its topology for longer. */
   public Duration timeLimit() {
     return ProbeClient.START_LIMIT.multipliedBy(2).plus(warmUp).plus(window).plus(DRAIN_LIMIT);
@@ -48,7 +51,7 @@ public record Trial(Duration warmUp, Duration window, int rate) {
       ProbeClient probes = new ProbeClient(files, topology);
       probes.awaitTasks(taskCount);
       Measurement measurement = measure(probes);
-      drain(probes, new OutputCheck(taskCount, benchmarkCase.acked()));
+      drain(probes, new OutputCheck(taskCount, benchmarkCase.acked()), contender);
       return measurement;
     } finally {
       topology.kill();
@@ -66,16 +69,23 @@ public record Trial(Duration warmUp, Duration window, int rate) {
     return Measurement.between(start, probes.read());
   }
 
-  private static void drain(ProbeClient probes, OutputCheck check)
+  private static void drain(ProbeClient probes, OutputCheck check, Contender contender)
       throws IOException, InterruptedException {
     probes.stopSpouts();
     long start = System.nanoTime();
-    boolean drained = false;
-    while (!drained && System.nanoTime() - start < DRAIN_LIMIT.toNanos()) {
-      drained = check.problems(probes.read()).isEmpty();
-      Thread.sleep(SETTLING.toMillis());
-    }
     List<String> problems = check.problems(probes.read());
+    int unchanged = 0;
+    while (!problems.isEmpty() && System.nanoTime() - start < DRAIN_LIMIT.toNanos()) {
+      Thread.sleep(SETTLING.toMillis());
+      List<String> earlier = problems;
+      problems = check.problems(probes.read());
+      unchanged = problems.equals(earlier) ? unchanged + 1 : 0;
+      if (unchanged == STALL_READINGS && contender.strandsTuples()) {
+        probes.nudgeSpouts();
+      }
+    }
+    Thread.sleep(SETTLING.toMillis());
+    problems = check.problems(probes.read());
     if (!problems.isEmpty()) {
       throw new BenchmarkException("wrong output: " + String.join("; ", problems));
     }

@@ -26,6 +26,7 @@ public final class Probe {
   private final List<Supplier<TaskReport>> tasks = new CopyOnWriteArrayList<>();
   private final AtomicBoolean stopRequested = new AtomicBoolean();
   private final ProbeFiles files;
+  private volatile boolean nudged;
 
   private Probe(ProbeFiles files) {
     this.files = files;
@@ -44,6 +45,10 @@ public final class Probe {
   /** Cheap enough to ask before every emit. */
   public boolean stopRequested() {
     return stopRequested.getOpaque();
+  }
+
+  public boolean nudged() {
+    return nudged;
   }
 
   private static Probe start(Path directory) {
@@ -67,6 +72,7 @@ public final class Probe {
     while (!Thread.currentThread().isInterrupted()) {
       if (files.stop().toFile().exists()) {
         stopRequested.set(true);
+        nudged = files.nudge().toFile().exists();
       }
       if (files.request(next).toFile().exists()) {
         reply(next++);

@@ -34,6 +34,11 @@ public record ProbeFiles(Path directory) {
     return directory.resolve("stop");
   }
 
+  /** Tells stopped spouts to emit a last few tuples. */
+  public Path nudge() {
+    return directory.resolve("nudge");
+  }
+
   /** Writes so that no reader sees half a file. */
   public void write(Path file, Serializable content) throws IOException {
     Path draft = Files.createTempFile(directory, "draft", null);

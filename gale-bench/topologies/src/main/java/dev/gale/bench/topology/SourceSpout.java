@@ -11,6 +11,9 @@ import org.apache.storm.tuple.Values;
 
 /** A spout that keeps count of what it emits and of what comes back, and stops when told. */
 abstract class SourceSpout extends BaseRichSpout {
+  /** Enough to travel every edge of every shape, and too few to fill a queue. */
+  private static final int NUDGE_TUPLES = 2_000;
+
   private final boolean tracked;
 
   private transient SpoutOutputCollector collector;
@@ -19,6 +22,7 @@ abstract class SourceSpout extends BaseRichSpout {
   private transient Tally acked;
   private transient Tally failed;
   private transient volatile boolean stopped;
+  private transient long emittedAtStop;
 
   SourceSpout(boolean tracked) {
     this.tracked = tracked;
@@ -39,10 +43,16 @@ abstract class SourceSpout extends BaseRichSpout {
 
   @Override
   public final void nextTuple() {
-    if (probe.stopRequested()) {
+    if (!probe.stopRequested()) {
+      emitNext();
+    } else if (!probe.nudged()) {
+      emittedAtStop = emitted.total().count();
       stopped = true;
     } else {
-      emitNext();
+      stopped = emitted.total().count() >= emittedAtStop + NUDGE_TUPLES;
+      if (!stopped) {
+        emitNext();
+      }
     }
   }
 
@@ -67,7 +77,7 @@ abstract class SourceSpout extends BaseRichSpout {
   }
 
   private TaskReport report() {
-    // Read first: once it is true, the emitted total is final.
+    // Read first: while it is true, the emitted total stands still.
     boolean hasStopped = stopped;
     return new TaskReport.Source(
         emitted.total(), acked.total(), failed.total().count(), hasStopped);
