@@ -2,6 +2,7 @@ package dev.gale.nimbus;
 
 import dev.gale.bridge.ClassPath;
 import dev.gale.bridge.Cluster;
+import dev.gale.bridge.Session.Tally;
 import dev.gale.control.Control;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -41,9 +42,6 @@ import org.slf4j.LoggerFactory;
  * NimbusClient.LocalOverride}. Thread-safe.
  */
 public final class GaleNimbus extends UnsupportedCalls implements Nimbus.Iface, AutoCloseable {
-
-  /** How many topologies have run, and how many of those ended without being killed. */
-  public record Tally(int started, int failed) {}
 
   private final Map<String, Object> clusterConf;
   private final Admission admission;
@@ -217,9 +215,13 @@ public final class GaleNimbus extends UnsupportedCalls implements Nimbus.Iface, 
     return topologies.byId(id).plan().submission().topology().deepCopy();
   }
 
+  public Tally tally() {
+    return topologies.tally();
+  }
+
   /** Waits until no topology is running or starting. */
-  public Tally awaitNoTopologies() throws InterruptedException {
-    return topologies.awaitNone();
+  public void awaitNoTopologies() throws InterruptedException {
+    topologies.awaitNone();
   }
 
   /** Deactivates every topology, gives tuples in flight {@code wait}, and then stops them all. */

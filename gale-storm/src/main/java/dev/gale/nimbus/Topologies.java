@@ -6,6 +6,7 @@ import dev.gale.bridge.ClassPath;
 import dev.gale.bridge.Cluster;
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.Job;
+import dev.gale.bridge.Session.Tally;
 import dev.gale.control.Control;
 import dev.gale.plan.Plan;
 import java.time.Duration;
@@ -115,11 +116,14 @@ final class Topologies {
         .orElseThrow(() -> notAlive(id));
   }
 
-  synchronized GaleNimbus.Tally awaitNone() throws InterruptedException {
+  synchronized void awaitNone() throws InterruptedException {
     while (!running.isEmpty() || !starting.isEmpty()) {
       wait();
     }
-    return new GaleNimbus.Tally(started, failed);
+  }
+
+  synchronized Tally tally() {
+    return new Tally(started, failed);
   }
 
   private synchronized void reserve(String name) throws AlreadyAliveException {

@@ -1,0 +1,113 @@
+package dev.gale.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.gale.bridge.RefusedException;
+import dev.gale.bridge.Session.ConfigSources;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.storm.Config;
+import org.apache.storm.shade.net.minidev.json.JSONValue;
+import org.apache.storm.shade.net.minidev.json.parser.ParseException;
+import org.apache.storm.shade.org.yaml.snakeyaml.DumperOptions;
+import org.apache.storm.shade.org.yaml.snakeyaml.Yaml;
+import org.apache.storm.utils.Utils;
+import org.jspecify.annotations.Nullable;
+
+/** The layers of config that come from the operator rather than the jar, read and checked. */
+public record OperatorConfig(Settings stormYaml, Settings options, Settings overrides) {
+
+  /** Throws {@link RefusedException} for the first layer that is at fault. */
+  public static OperatorConfig read(ConfigSources sources, Consumer<String> warnings) {
+    OperatorConfig config =
+        new OperatorConfig(
+            readFile(sources.stormYaml()),
+            parseOptions(sources.options()),
+            readFile(sources.override()));
+    config.stormYaml.checkTypes();
+    // A storm.yaml is shared by many topologies, so a stray key there should not stop this one.
+    config.stormYaml.misspellings().forEach(warnings);
+    for (Settings typed : List.of(config.options, config.overrides)) {
+      typed.checkTypes();
+      typed.refuseMisspellings();
+    }
+    return config;
+  }
+
+  /** defaults.yaml and storm.yaml. */
+  public Map<String, Object> clusterConf() {
+    return merge(Utils.readDefaultConfig(), stormYaml.values());
+  }
+
+  /**
+   * Makes {@code Utils.readStormConfig()} and StormSubmitter see these layers in this JVM.
+   *
+   * @param scratch a private folder, as settings may be secret
+   */
+  public void publishToStorm(Path scratch) throws IOException {
+    Path file = scratch.resolve("storm.yaml");
+    Files.writeString(file, asciiYaml(merge(stormYaml.values(), overrides.values())));
+    System.setProperty("storm.conf.file", file.toAbsolutePath().toString());
+
+    // StormSubmitter checks the config before Nimbus sees it, so overrides must be in it by then.
+    // But Nimbus must still be able to tell whether the whole topology asked for ticks.
+    Map<String, Object> submitted = merge(options.values(), overrides.values());
+    if (!options.values().containsKey(Config.TOPOLOGY_TICK_TUPLE_FREQ_SECS)) {
+      submitted.remove(Config.TOPOLOGY_TICK_TUPLE_FREQ_SECS);
+    }
+    System.setProperty(
+        "storm.options",
+        submitted.entrySet().stream()
+            .map(option -> option.getKey() + "=" + JSONValue.toJSONString(option.getValue()))
+            .map(option -> URLEncoder.encode(option, UTF_8))
+            .collect(joining(",")));
+  }
+
+  /** Storm reads its file in the platform's charset, whatever that is. */
+  private static String asciiYaml(Map<String, Object> values) {
+    DumperOptions ascii = new DumperOptions();
+    ascii.setAllowUnicode(false);
+    ascii.setNonPrintableStyle(DumperOptions.NonPrintableStyle.ESCAPE);
+    return new Yaml(ascii).dump(values);
+  }
+
+  private static Settings readFile(@Nullable Path file) {
+    return file == null ? Settings.of("No file", Map.of()) : ConfigFile.read(file);
+  }
+
+  private static Settings parseOptions(List<String> options) {
+    Map<String, Object> values = new LinkedHashMap<>();
+    for (String option : options) {
+      String[] keyAndValue = option.split("=", 2);
+      if (keyAndValue.length < 2 || keyAndValue[0].isBlank()) {
+        throw new RefusedException(
+            "-c %s: expected key=value. To pass -c to your main, put it after --."
+                .formatted(keyAndValue[0]));
+      }
+      values.put(keyAndValue[0].strip(), jsonOrText(keyAndValue[1]));
+    }
+    return Settings.of("Option -c", values);
+  }
+
+  private static Object jsonOrText(String value) {
+    try {
+      return JSONValue.parseWithException(value);
+    } catch (ParseException notJson) {
+      return value;
+    }
+  }
+
+  /** Not {@code Utils.merge}: Utils reads the config once, when it is first used. */
+  private static Map<String, Object> merge(Map<String, Object> lower, Map<String, Object> higher) {
+    Map<String, Object> merged = new LinkedHashMap<>(lower);
+    merged.putAll(higher);
+    return merged;
+  }
+}

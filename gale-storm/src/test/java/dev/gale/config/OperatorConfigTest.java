@@ -1,0 +1,107 @@
+package dev.gale.config;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.gale.bridge.RefusedException;
+import dev.gale.bridge.Session.ConfigSources;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class OperatorConfigTest {
+  @TempDir Path dir;
+  private final List<String> warnings = new ArrayList<>();
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "topology.workers: 2\r\ncity: Zürich\r\n",
+        "\uFEFFtopology.workers: 2\ncity: Zürich",
+        "---\n# note\n topology.workers : 2  # two\n\n city: 'Zürich'\n"
+      })
+  void readsFilesAsPeopleSaveThem(String text) throws IOException {
+    assertThat(override(file(text))).isEqualTo(Map.of("topology.workers", 2, "city", "Zürich"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "# only a comment\n", "---\n", "\uFEFF"})
+  void fileWithoutSettingsIsEmpty(String text) throws IOException {
+    assertThat(override(file(text))).isEmpty();
+  }
+
+  @Test
+  void readsUtf16AndRefusesAnUnmarkedLegacyEncoding() throws IOException {
+    Path file = dir.resolve("ops.yaml");
+    assertThat(override(Files.writeString(file, "a: ü", UTF_16))).containsEntry("a", "ü");
+    Files.writeString(file, "a: ü\n", ISO_8859_1);
+    assertThatThrownBy(() -> override(file)).hasMessageContaining("Save it as UTF-8");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "topology.workers: \"2\" | line 2: topology.workers must be | without quotes",
+        "topology.debug: maybe | line 2: topology.debug must be of type Boolean | \"maybe\"",
+        "gale.batch: 1 | line 2: gale.batch is not a Gale setting | remove it",
+        "topology.max.spout.pendng: 1 | line 2 | Did you mean topology.max.spout.pending?",
+        "topology: {workers: 2} | line 2: settings do not nest | topology.workers",
+        "a: b: c | line 2: not valid YAML | mapping values"
+      })
+  void refusalNamesFileLineAndCause(String line, String place, String hint) throws IOException {
+    Path file = file("# first line\n" + line);
+    assertThatThrownBy(() -> override(file))
+        .isInstanceOf(RefusedException.class)
+        .hasMessageContainingAll(file + ", " + place, hint);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"db.password: hunter2: x", "storm.zookeeper.topology.auth.payload: [hunter2]"})
+  void refusalQuotesNoSecret(String line) throws IOException {
+    Path file = file(line);
+    assertThatThrownBy(() -> override(file)).hasMessageNotContaining("hunter2");
+  }
+
+  @Test
+  void misspellingInStormYamlOnlyWarns() throws IOException {
+    Path file = file("topology.workres: 2\ntopology.time: 5\ntopology.my.own.key: 1");
+    OperatorConfig.read(new ConfigSources(file, List.of(), null), warnings::add);
+    assertThat(warnings).singleElement().asString().contains("Did you mean topology.workers?");
+  }
+
+  @Test
+  void optionsAreJsonWhereTheyParseAndTextOtherwise() {
+    assertThat(options("n=5", "list=[1,2]", "url=a=b", "broken={x", "empty="))
+        .isEqualTo(
+            Map.of("n", 5, "list", List.of(1, 2), "url", "a=b", "broken", "{x", "empty", ""));
+    assertThatThrownBy(() -> options("topology.workers")).hasMessageContaining("key=value");
+    assertThatThrownBy(() -> options("topology.workers=two"))
+        .hasMessageStartingWith("Option -c: topology.workers must be");
+  }
+
+  private Map<String, Object> options(String... options) {
+    ConfigSources sources = new ConfigSources(null, List.of(options), null);
+    return OperatorConfig.read(sources, warnings::add).options().values();
+  }
+
+  private Map<String, Object> override(Path file) {
+    ConfigSources sources = new ConfigSources(null, List.of(), file);
+    return OperatorConfig.read(sources, warnings::add).overrides().values();
+  }
+
+  private Path file(String text) throws IOException {
+    return Files.writeString(dir.resolve("ops.yaml"), text);
+  }
+}
