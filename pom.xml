@@ -189,8 +189,8 @@
             <configuration>
               <failOnWarning>true</failOnWarning>
               <compilerArgs>
-                <!-- The checks left out are about other projects' jars, or about serialVersionUID. -->
-                <arg>-Xlint:all,-processing,-path,-classfile,-serial</arg>
+                <!-- Left out: checks of other projects' jars, of serialVersionUID, and of unused try resources. -->
+                <arg>-Xlint:all,-processing,-path,-classfile,-serial,-try</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.gale -XepOpt:NullAway:KnownInitializers=org.apache.storm.spout.ISpout.open,org.apache.storm.task.IBolt.prepare -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Option,picocli.CommandLine.Parameters,picocli.CommandLine.Spec,picocli.CommandLine.Mixin</arg>
@@ -213,7 +213,7 @@
                 <id>default-testCompile</id>
                 <configuration>
                   <compilerArgs>
-                    <arg>-Xlint:all,-processing,-path,-classfile,-serial</arg>
+                    <arg>-Xlint:all,-processing,-path,-classfile,-serial,-try</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF</arg>

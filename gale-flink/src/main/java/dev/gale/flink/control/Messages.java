@@ -1,0 +1,33 @@
+package dev.gale.flink.control;
+
+import dev.gale.bridge.ComponentError;
+import java.util.List;
+import org.apache.flink.runtime.operators.coordination.CoordinationRequest;
+import org.apache.flink.runtime.operators.coordination.CoordinationResponse;
+import org.apache.flink.runtime.operators.coordination.OperatorEvent;
+
+/** What clients, a topology's coordinator and its workers say to each other. */
+@SuppressWarnings("ArrayRecordComponent") // Opaque payloads, never compared or changed.
+public final class Messages {
+
+  /** From a worker: all tasks of its slot are open, so it can take frames. */
+  public record Ready() implements OperatorEvent {}
+
+  /** From a worker. */
+  public record Report(byte[] report) implements OperatorEvent {}
+
+  /** From a worker. */
+  public record Failure(ComponentError error) implements OperatorEvent {}
+
+  /** From a client to the coordinator, and from there to every worker. */
+  public record SetControl(byte[] control) implements OperatorEvent, CoordinationRequest {}
+
+  /** From a client. */
+  public record GetStatus() implements CoordinationRequest {}
+
+  /** The answer to every request. */
+  public record Status(boolean hasStarted, List<byte[]> reports, List<ComponentError> errors)
+      implements CoordinationResponse {}
+
+  private Messages() {}
+}

@@ -1,0 +1,140 @@
+package dev.gale.flink.control;
+
+import dev.gale.bridge.ComponentError;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
+import org.apache.flink.runtime.jobgraph.OperatorID;
+import org.apache.flink.runtime.operators.coordination.CoordinationRequest;
+import org.apache.flink.runtime.operators.coordination.CoordinationRequestHandler;
+import org.apache.flink.runtime.operators.coordination.CoordinationResponse;
+import org.apache.flink.runtime.operators.coordination.OperatorCoordinator;
+import org.apache.flink.runtime.operators.coordination.OperatorEvent;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A topology's post in the JobManager: hands the control state to the workers, and keeps their
+ * reports and errors for clients. Flink calls it from one thread.
+ */
+public final class TopologyCoordinator implements OperatorCoordinator, CoordinationRequestHandler {
+  private static final int ERRORS_PER_COMPONENT = 10;
+
+  private final Context context;
+  private final Map<Integer, SubtaskGateway> gateways = new HashMap<>();
+  private final Set<Integer> ready = new HashSet<>();
+  private final Map<Integer, byte[]> reports = new HashMap<>();
+  private final Map<String, Deque<ComponentError>> errors = new HashMap<>();
+  private byte[] control;
+  private boolean hasStarted;
+  private boolean hasGivenUp;
+
+  private TopologyCoordinator(Context context, byte[] control) {
+    this.context = context;
+    this.control = control;
+  }
+
+  public static Provider provider(OperatorID operator, byte[] firstControl) {
+    return new Provider() {
+      @Override
+      public OperatorID getOperatorId() {
+        return operator;
+      }
+
+      @Override
+      public OperatorCoordinator create(Context context) {
+        return new TopologyCoordinator(context, firstControl);
+      }
+    };
+  }
+
+  @Override
+  public CompletableFuture<CoordinationResponse> handleCoordinationRequest(
+      CoordinationRequest request) {
+    if (request instanceof Messages.SetControl set) {
+      control = set.control();
+      sendControlIfAllReady();
+    }
+    List<ComponentError> allErrors = errors.values().stream().flatMap(Deque::stream).toList();
+    return CompletableFuture.completedFuture(
+        new Messages.Status(hasStarted, List.copyOf(reports.values()), allErrors));
+  }
+
+  @Override
+  public void handleEventFromOperator(int worker, int attempt, OperatorEvent event) {
+    if (event instanceof Messages.Ready) {
+      ready.add(worker);
+      sendControlIfAllReady();
+    } else if (event instanceof Messages.Report report) {
+      reports.put(worker, report.report());
+    } else if (event instanceof Messages.Failure failure) {
+      Deque<ComponentError> latest =
+          errors.computeIfAbsent(failure.error().component(), component -> new ArrayDeque<>());
+      latest.addFirst(failure.error());
+      if (latest.size() > ERRORS_PER_COMPONENT) {
+        latest.removeLast();
+      }
+    }
+  }
+
+  @Override
+  public void executionAttemptReady(int worker, int attempt, SubtaskGateway gateway) {
+    gateways.put(worker, gateway);
+    sendControlIfAllReady();
+  }
+
+  @Override
+  public void executionAttemptFailed(int worker, int attempt, @Nullable Throwable reason) {
+    gateways.remove(worker);
+    ready.remove(worker);
+    if (!hasStarted && !hasGivenUp) {
+      // No user code has run yet, so a restart would only fail the same way.
+      hasGivenUp = true;
+      context.failJob(
+          new SuppressRestartsException(
+              Objects.requireNonNullElseGet(
+                  reason, () -> new IllegalStateException("A Flink task failed; see the log"))));
+    }
+  }
+
+  /** Workers send nothing before their first control state, so no frame outruns its receiver. */
+  @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task over if an event is lost.
+  private void sendControlIfAllReady() {
+    int workers = context.currentParallelism();
+    if (ready.size() == workers && gateways.size() == workers) {
+      hasStarted = true;
+      gateways.values().forEach(gateway -> gateway.sendEvent(new Messages.SetControl(control)));
+    }
+  }
+
+  /** The control state is the operator's latest word, which no restore may roll back. */
+  @Override
+  public void checkpointCoordinator(long checkpointId, CompletableFuture<byte[]> result) {
+    result.complete(new byte[0]);
+  }
+
+  @Override
+  public void resetToCheckpoint(long checkpointId, byte @Nullable [] data) {
+    ready.clear();
+  }
+
+  @Override
+  public void subtaskReset(int worker, long checkpointId) {
+    ready.remove(worker);
+  }
+
+  @Override
+  public void notifyCheckpointComplete(long checkpointId) {}
+
+  @Override
+  public void start() {}
+
+  @Override
+  public void close() {}
+}

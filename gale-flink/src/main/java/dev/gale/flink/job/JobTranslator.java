@@ -1,0 +1,86 @@
+package dev.gale.flink.job;
+
+import dev.gale.bridge.Deployment;
+import dev.gale.flink.task.Port;
+import dev.gale.flink.task.PortFactory;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.java.tuple.Tuple2;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/**
+ * Turns a deployment into a Flink job: a vertex for each component, and two of Gale's own for the
+ * way back. Every vertex has one subtask in each worker's slot. The head also feeds the components
+ * that have no input, with barriers only, which makes the job one failover region.
+ */
+public final class JobTranslator {
+  private static final String CO_LOCATION_GROUP = "workers";
+
+  private JobTranslator() {}
+
+  /** The user's Flink options beat Gale's defaults. */
+  public static JobGraph translate(Deployment deployment, Configuration flinkOptions) {
+    Configuration config = jobDefaults();
+    config.addAll(flinkOptions);
+    config.set(PipelineOptions.NAME, deployment.name());
+    StreamExecutionEnvironment flink = new StreamExecutionEnvironment(config);
+    flink.setParallelism(deployment.workers());
+
+    SingleOutputStreamOperator<Tuple2<Integer, byte[]>> source =
+        flink.fromSource(
+            new SilentSource<>(), WatermarkStrategy.noWatermarks(), "Gale", Port.RECORD_TYPE);
+    pin(source, "gale:__source");
+    var head = source.transform("workers", Port.RECORD_TYPE, PortFactory.head(deployment));
+    pin(head, Port.HEAD.uid());
+    vertex(edge(head, Port.WAY_BACK), Port.WAY_BACK, "Gale acks, credits and loops");
+
+    Map<String, SingleOutputStreamOperator<Tuple2<Integer, byte[]>>> vertices = new HashMap<>();
+    for (Deployment.Vertex component : deployment.vertices()) {
+      Port port = new Port(component.component());
+      DataStream<Tuple2<Integer, byte[]>> input =
+          component.inputs().stream()
+              .map(from -> edge(Objects.requireNonNull(vertices.get(from)), port))
+              .reduce((left, right) -> left.union(right))
+              .orElseGet(() -> head.getSideOutput(port.tag()).forward());
+      vertices.put(port.name(), vertex(input, port, port.name()));
+    }
+    return flink.getStreamGraph().getJobGraph();
+  }
+
+  private static Configuration jobDefaults() {
+    Configuration config = new Configuration();
+    // Storm restarts without limit; Flink without checkpoints would not restart at all.
+    config.set(RestartStrategyOptions.RESTART_STRATEGY, "exponential-delay");
+    // Ports flush for themselves, which saves Flink's timer thread on every edge.
+    config.set(ExecutionOptions.BUFFER_TIMEOUT_ENABLED, false);
+    config.set(PipelineOptions.AUTO_WATERMARK_INTERVAL, Duration.ZERO);
+    return config;
+  }
+
+  private static DataStream<Tuple2<Integer, byte[]>> edge(
+      SingleOutputStreamOperator<Tuple2<Integer, byte[]>> from, Port to) {
+    return from.getSideOutput(to.tag())
+        .partitionCustom((Integer worker, int workers) -> worker, record -> record.f0);
+  }
+
+  private static SingleOutputStreamOperator<Tuple2<Integer, byte[]>> vertex(
+      DataStream<Tuple2<Integer, byte[]>> input, Port port, String name) {
+    var vertex = input.transform(name, Port.RECORD_TYPE, new PortFactory(port));
+    pin(vertex, port.uid());
+    return vertex;
+  }
+
+  private static void pin(SingleOutputStreamOperator<?> operator, String uid) {
+    operator.uid(uid).getTransformation().setCoLocationGroupKey(CO_LOCATION_GROUP);
+  }
+}

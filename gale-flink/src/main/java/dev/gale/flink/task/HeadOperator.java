@@ -1,0 +1,143 @@
+package dev.gale.flink.task;
+
+import dev.gale.bridge.ComponentError;
+import dev.gale.bridge.Deployment;
+import dev.gale.bridge.Worker;
+import dev.gale.bridge.WorkerHost;
+import dev.gale.bridge.loader.TopologyClassLoader;
+import dev.gale.flink.control.Messages;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.ServiceLoader;
+import org.apache.flink.api.java.tuple.Tuple2;
+import org.apache.flink.runtime.execution.Environment;
+import org.apache.flink.runtime.operators.coordination.OperatorEvent;
+import org.apache.flink.runtime.operators.coordination.OperatorEventGateway;
+import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
+import org.apache.flink.util.FileUtils;
+import org.apache.flink.util.OutputTag;
+import org.apache.flink.util.TemporaryClassLoaderContext;
+import org.jspecify.annotations.Nullable;
+
+/** The port that also starts its slot's worker, and links it to the coordinator. */
+final class HeadOperator extends PortOperator implements WorkerHost {
+  private static final long TRAFFIC_PERIOD_MILLIS = Duration.ofSeconds(1).toMillis();
+
+  private final Deployment deployment;
+  private final transient Environment environment;
+  private final transient OperatorEventGateway coordinator;
+  private transient @Nullable Path directory;
+  private transient @Nullable TopologyClassLoader ownLoader;
+  private transient @Nullable Worker worker;
+
+  HeadOperator(
+      StreamOperatorParameters<Tuple2<Integer, byte[]>> parameters, Deployment deployment) {
+    super(parameters, Port.HEAD);
+    this.deployment = deployment;
+    environment = parameters.getContainingTask().getEnvironment();
+    var events = parameters.getOperatorEventDispatcher();
+    coordinator = events.getOperatorEventGateway(getOperatorID());
+    events.registerEventHandler(getOperatorID(), this::takeControl);
+  }
+
+  @Override
+  @SuppressWarnings("FutureReturnValueIgnored") // Both actions fail the task if they throw.
+  public void open() throws Exception {
+    super.open();
+    directory =
+        Files.createTempDirectory(
+            environment.getTaskManagerInfo().getTmpWorkingDirectory().toPath(), "worker-");
+    Worker created = createWorker();
+    worker = created;
+    int portsOfGale = 2;
+    slot.host(created, deployment.vertices().size() + portsOfGale)
+        .thenRun(() -> tell(new Messages.Ready()));
+    getProcessingTimeService()
+        .scheduleWithFixedDelay(
+            time -> showTrafficOf(created), TRAFFIC_PERIOD_MILLIS, TRAFFIC_PERIOD_MILLIS);
+  }
+
+  private Worker createWorker() throws IOException {
+    ClassLoader loader = SharedLoaders.find(environment.getJobID().toHexString());
+    if (loader == null) {
+      ownLoader = new TopologyClassLoader(deployment.classPath(), Worker.class.getClassLoader());
+      loader = ownLoader;
+    }
+    try (var unused = TemporaryClassLoaderContext.of(loader)) {
+      return ServiceLoader.load(Worker.Factory.class, loader)
+          .findFirst()
+          .orElseThrow(() -> new IOException("No Gale runtime in " + deployment.classPath()))
+          .create(deployment, environment.getTaskInfo().getIndexOfThisSubtask(), this);
+    }
+  }
+
+  private void takeControl(OperatorEvent event) {
+    Objects.requireNonNull(worker).control(((Messages.SetControl) event).control());
+  }
+
+  private void showTrafficOf(Worker running) {
+    for (Deployment.Vertex vertex : deployment.vertices()) {
+      PortOperator operator = slot.find(new Port(vertex.component()));
+      if (operator != null) {
+        operator.showTraffic(running.traffic(vertex.component()));
+      }
+    }
+  }
+
+  private void tell(OperatorEvent event) {
+    onTaskThread(() -> coordinator.sendEventToCoordinator(event));
+  }
+
+  @Override
+  public Wire edge(String from, String to) {
+    return wire(new Port(from), new Port(to));
+  }
+
+  @Override
+  public Wire wayBack() {
+    return wire(Port.HEAD, Port.WAY_BACK);
+  }
+
+  private Wire wire(Port from, Port to) {
+    OutputTag<Tuple2<Integer, byte[]>> tag = to.tag();
+    return (target, frame) -> Objects.requireNonNull(slot.find(from)).send(tag, target, frame);
+  }
+
+  @Override
+  public Path directory() {
+    return Objects.requireNonNull(directory);
+  }
+
+  @Override
+  public void report(byte[] report) {
+    tell(new Messages.Report(report));
+  }
+
+  @Override
+  public void reportError(ComponentError error) {
+    tell(new Messages.Failure(error));
+  }
+
+  /** By mail, so that the error reported just before it reaches the coordinator first. */
+  @Override
+  public void failOver(Throwable cause) {
+    onTaskThread(() -> environment.failExternally(cause));
+  }
+
+  @Override
+  public void close() throws Exception {
+    super.close();
+    if (worker != null) {
+      worker.close(); // Another task may have closed the slot before the worker was in it.
+    }
+    if (ownLoader != null) {
+      ownLoader.close();
+    }
+    if (directory != null) {
+      FileUtils.deleteDirectoryQuietly(directory.toFile());
+    }
+  }
+}

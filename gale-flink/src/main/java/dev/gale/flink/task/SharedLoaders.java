@@ -1,0 +1,24 @@
+package dev.gale.flink.task;
+
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Lets workers in the submitter's JVM use its class loader, and so see its statics. */
+public final class SharedLoaders {
+  private static final Map<String, ClassLoader> BY_JOB = new ConcurrentHashMap<>();
+
+  private SharedLoaders() {}
+
+  public static void share(String jobId, ClassLoader loader) {
+    BY_JOB.put(jobId, loader);
+  }
+
+  public static void withdraw(String jobId) {
+    BY_JOB.remove(jobId);
+  }
+
+  static @Nullable ClassLoader find(String jobId) {
+    return BY_JOB.get(jobId);
+  }
+}

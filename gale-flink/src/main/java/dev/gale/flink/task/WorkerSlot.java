@@ -1,0 +1,75 @@
+package dev.gale.flink.task;
+
+import dev.gale.bridge.Worker;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.runtime.execution.Environment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the co-located tasks of one worker find each other. They all fail over together, so they
+ * agree on the attempt number. Thread-safe.
+ */
+final class WorkerSlot {
+  private record Key(JobID job, int worker, int attempt) {}
+
+  private static final Map<Key, WorkerSlot> OPEN = new ConcurrentHashMap<>();
+
+  private final Key key;
+  private final Map<Port, PortOperator> ports = new ConcurrentHashMap<>();
+  private final CompletableFuture<Void> allAttached = new CompletableFuture<>();
+  private volatile int expectedPorts = Integer.MAX_VALUE;
+  private volatile @Nullable Worker worker;
+
+  private WorkerSlot(Key key) {
+    this.key = key;
+  }
+
+  static WorkerSlot of(Environment task) {
+    Key key =
+        new Key(
+            task.getJobID(),
+            task.getTaskInfo().getIndexOfThisSubtask(),
+            task.getTaskInfo().getAttemptNumber());
+    return OPEN.computeIfAbsent(key, WorkerSlot::new);
+  }
+
+  /** Installs the worker; the result completes when that many ports have opened. */
+  CompletableFuture<Void> host(Worker worker, int expectedPorts) {
+    this.worker = worker;
+    this.expectedPorts = expectedPorts;
+    completeIfAllAttached();
+    return allAttached;
+  }
+
+  void attach(Port port, PortOperator operator) {
+    ports.put(port, operator);
+    completeIfAllAttached();
+  }
+
+  private void completeIfAllAttached() {
+    if (ports.size() >= expectedPorts) {
+      allAttached.complete(null);
+    }
+  }
+
+  @Nullable PortOperator find(Port port) {
+    return ports.get(port);
+  }
+
+  void receive(byte[] frame) {
+    Objects.requireNonNull(worker, "A frame came before its worker").receive(frame);
+  }
+
+  /** The first task to close stops the worker, and the others wait for that. */
+  synchronized void close() {
+    OPEN.remove(key, this);
+    Worker running = worker;
+    if (running != null) {
+      running.close();
+    }
+  }
+}
