@@ -22,6 +22,7 @@ import org.apache.storm.generated.InvalidTopologyException;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.Utils;
+import org.apache.storm.utils.WrappedInvalidTopologyException;
 
 /**
  * Where each task of a topology runs and how tuples flow between them. Every worker derives the
@@ -44,6 +45,11 @@ public record Plan(
   /** A worker is known by its port in Storm's API. Gale opens none of these. */
   private static final int FIRST_WORKER_PORT = 6700;
 
+  /** What fits the fields of a root id and of a tuple's label. */
+  private static final int MAX_EXECUTORS = 1 << 14;
+
+  private static final int MAX_TASKS_AND_STREAMS = 1 << 16;
+
   /** Validates the topology's structure as Nimbus does, and plans it. */
   public static Plan of(Submission submission) throws InvalidTopologyException {
     Map<String, Object> conf = submission.conf();
@@ -64,7 +70,12 @@ public record Plan(
             int index = executors.size();
             executors.add(
                 new PlannedExecutor(
-                    index, component, isSpout, List.copyOf(run), index % maxWorkers));
+                    index,
+                    component,
+                    isSpout,
+                    run.get(0),
+                    run.get(run.size() - 1),
+                    index % maxWorkers));
           }
           sources.put(
               component,
@@ -73,6 +84,10 @@ public record Plan(
                   .filter(running::containsKey)
                   .collect(Collectors.toSet()));
         });
+
+    refuseOver(MAX_EXECUTORS, executors.size(), "executors");
+    refuseOver(MAX_TASKS_AND_STREAMS, taskToComponent.size(), "tasks");
+    refuseOver(MAX_TASKS_AND_STREAMS, new StreamTable(system).size(), "streams");
 
     List<String> spoutsFirst = new ArrayList<>(running.keySet());
     spoutsFirst.sort(Comparator.comparing(system.get_bolts()::containsKey));
@@ -85,6 +100,15 @@ public record Plan(
         List.copyOf(executors),
         graph.flowOrder(),
         graph.edges());
+  }
+
+  private static void refuseOver(int limit, int count, String things)
+      throws InvalidTopologyException {
+    if (count > limit) {
+      throw new WrappedInvalidTopologyException(
+          "The topology has %d %s, and Gale runs at most %d in one. Use fewer, or split it."
+              .formatted(count, things, limit));
+    }
   }
 
   public static int portOf(int worker) {

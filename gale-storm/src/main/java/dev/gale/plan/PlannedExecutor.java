@@ -1,6 +1,7 @@
 package dev.gale.plan;
 
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * One thread's run of tasks.
@@ -8,18 +9,14 @@ import java.util.List;
  * @param index its place in {@link Plan#executors()}
  */
 public record PlannedExecutor(
-    int index, String component, boolean isSpout, List<Integer> tasks, int worker) {
+    int index, String component, boolean isSpout, int firstTask, int lastTask, int worker) {
 
-  public int firstTask() {
-    return tasks.get(0);
-  }
-
-  public int lastTask() {
-    return tasks.get(tasks.size() - 1);
+  public List<Integer> tasks() {
+    return IntStream.rangeClosed(firstTask, lastTask).boxed().toList();
   }
 
   @Override
   public String toString() {
-    return component + "[" + firstTask() + "-" + lastTask() + "]";
+    return component + "[" + firstTask + "-" + lastTask + "]";
   }
 }

@@ -1,0 +1,49 @@
+package dev.gale.runtime;
+
+import dev.gale.bridge.WorkerHost;
+import dev.gale.control.WorkerReport;
+import dev.gale.runtime.executor.Executor;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.apache.storm.generated.ExecutorStats;
+
+/** Sends a worker's figures when they have changed. Run it each second, on one thread. */
+final class Reporter implements Runnable {
+  /** An idle worker's figures still change, as its time windows move on. */
+  private static final long IDLE_PERIOD_SECONDS = 30;
+
+  private final int worker;
+  private final String hostName;
+  private final List<Executor> executors;
+  private final WorkerHost host;
+  private final long startedAtMillis = System.currentTimeMillis();
+  private final long startedAtNanos = System.nanoTime();
+  private long lastActivity = -1;
+  private long lastUptime;
+
+  Reporter(int worker, String hostName, List<Executor> executors, WorkerHost host) {
+    this.worker = worker;
+    this.hostName = hostName;
+    this.executors = executors;
+    this.host = host;
+  }
+
+  @Override
+  public void run() {
+    long uptime = TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - startedAtNanos);
+    long activity = 0;
+    for (Executor executor : executors) {
+      activity += executor.tallies().total(t -> t.emitted + t.executed + t.acked + t.failed);
+    }
+    if (activity == lastActivity && uptime - lastUptime < IDLE_PERIOD_SECONDS) {
+      return;
+    }
+    lastActivity = activity;
+    lastUptime = uptime;
+    Map<Integer, ExecutorStats> stats = new HashMap<>();
+    executors.forEach(e -> stats.put(e.planned().index(), e.tallies().render(uptime)));
+    host.report(new WorkerReport(worker, hostName, startedAtMillis, stats).toBytes());
+  }
+}

@@ -1,0 +1,196 @@
+package dev.gale.runtime;
+
+import dev.gale.bridge.UserThreads;
+import dev.gale.bridge.Worker;
+import dev.gale.bridge.WorkerHost;
+import dev.gale.control.Control;
+import dev.gale.plan.Plan;
+import dev.gale.plan.StreamTable;
+import dev.gale.runtime.executor.Executor;
+import dev.gale.runtime.executor.Incidents;
+import dev.gale.runtime.executor.WorkerContext;
+import dev.gale.runtime.executor.WorkerServices;
+import dev.gale.runtime.routing.Router;
+import dev.gale.runtime.routing.TaskDirectory;
+import dev.gale.runtime.transport.Exchange;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.apache.storm.Config;
+import org.apache.storm.Constants;
+import org.apache.storm.shade.com.google.common.util.concurrent.Uninterruptibles;
+import org.apache.storm.utils.ObjectReader;
+import org.apache.storm.utils.Utils;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One worker: starts its executors, passes on what Flink brings, and stops them. */
+final class StormWorker implements Worker, UserThreads.Owner {
+  private static final Logger LOG = LoggerFactory.getLogger(StormWorker.class);
+
+  /** For all executors together to leave user code, once interrupted. */
+  private static final Duration INTERRUPT_WAIT = Duration.ofSeconds(1);
+
+  /** Executors clean up one after the other, as on Storm, unless one takes longer than this. */
+  private static final Duration CLEANUP_TURN = Duration.ofMillis(500);
+
+  private final String name;
+  private final ClassLoader loader = Thread.currentThread().getContextClassLoader();
+  private final Incidents incidents;
+  private final ScheduledThreadPoolExecutor timer;
+  private final ExecutorService sharedPool;
+  private final Exchange exchange;
+  private final List<Executor> executors;
+  private final WorkerPlugins plugins;
+  private final Reporter reporter;
+  private final Thread starter;
+  private final Thread flusher;
+  private final Duration shutdownWait;
+  private boolean hasStarted;
+  private volatile boolean isClosed;
+
+  StormWorker(Plan plan, int index, WorkerHost host, WorkerFiles files)
+      throws UnknownHostException {
+    name = plan.name() + "-worker-" + index;
+    Map<String, Object> conf = plan.submission().conf();
+    shutdownWait =
+        Duration.ofSeconds(
+            ObjectReader.getInt(conf.get(Config.SUPERVISOR_WORKER_SHUTDOWN_SLEEP_SECS)));
+    String hostName = Utils.localHostname();
+    incidents = new Incidents(plan.name(), host, hostName, Plan.portOf(index));
+    // Executors may still set a timer while they stop.
+    timer =
+        new ScheduledThreadPoolExecutor(
+            1, body -> thread("timer", body), new ThreadPoolExecutor.DiscardPolicy());
+    timer.setRemoveOnCancelPolicy(true);
+    sharedPool =
+        Executors.newFixedThreadPool(
+            ObjectReader.getInt(conf.get(Config.TOPOLOGY_WORKER_SHARED_THREAD_POOL_SIZE)),
+            body -> thread("shared", body));
+    WorkerContext context =
+        new WorkerContext(plan, index, hostName, files.code(), files.pids(), sharedPool);
+    StreamTable streams = new StreamTable(plan.systemTopology());
+    exchange = new Exchange(plan, streams, host, incidents::giveUp);
+    var surroundings =
+        new Router.Surroundings(context.forWorker(), streams, new TaskDirectory(plan));
+    var services = new WorkerServices(plan, context, surroundings, exchange, timer, incidents);
+    executors =
+        plan.executors().stream()
+            .filter(planned -> planned.worker() == index)
+            .map(planned -> new Executor(planned, services, loader))
+            .toList();
+    plugins = new WorkerPlugins(plan.submission(), context);
+    reporter = new Reporter(index, hostName, executors, host);
+    starter = thread("start", this::start);
+    flusher = thread("flusher", exchange.timedFlush());
+  }
+
+  private Thread thread(String role, Runnable body) {
+    Runnable owned =
+        () -> {
+          UserThreads.workFor(this);
+          body.run();
+        };
+    return UserThreads.newThread(name + "-" + role, loader, owned);
+  }
+
+  @Override
+  public void receive(byte[] frame) {
+    exchange.receive(frame);
+  }
+
+  @Override
+  public synchronized void control(byte[] bytes) {
+    Control control = Control.fromBytes(bytes);
+    executors.forEach(executor -> executor.control(control));
+    if (!hasStarted && !isClosed) {
+      hasStarted = true;
+      flusher.start();
+      starter.start();
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // It ends with the timer.
+  private void start() {
+    plugins.start();
+    executors.forEach(Executor::start);
+    timer.scheduleWithFixedDelay(reporter, 0, 1, TimeUnit.SECONDS);
+  }
+
+  @Override
+  public Traffic traffic(String component) {
+    long in = 0;
+    long out = 0;
+    boolean isBackPressured = false;
+    for (Executor executor : executors) {
+      if (executor.planned().component().equals(component)) {
+        in += executor.tallies().total(tally -> tally.executed);
+        out += executor.tallies().total(tally -> tally.transferred);
+        isBackPressured |= executor.isBackPressured();
+      }
+    }
+    return new Traffic(in, out, isBackPressured);
+  }
+
+  @Override
+  public void exitRequested(UserThreads.ExitRequest exit) {
+    threadDied(exit);
+  }
+
+  /** No executor can restart for a worker hook or a shared thread, so the topology does. */
+  @Override
+  public void threadDied(Throwable error) {
+    if (isClosed) {
+      LOG.warn("A thread of {} failed while it stopped", name, error);
+    } else {
+      incidents.giveUp(Constants.SYSTEM_COMPONENT_ID, error);
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    if (isClosed) {
+      return;
+    }
+    isClosed = true;
+    starter.interrupt();
+    executors.forEach(Executor::interrupt);
+    long interrupted = System.nanoTime();
+    Uninterruptibles.joinUninterruptibly(starter, INTERRUPT_WAIT);
+    executors.forEach(executor -> executor.awaitEnd(left(INTERRUPT_WAIT, interrupted)));
+    flusher.interrupt();
+    timer.shutdownNow();
+    cleanUpExecutors();
+    Thread stopper = thread("stop", plugins::stop);
+    stopper.start();
+    Uninterruptibles.joinUninterruptibly(stopper, shutdownWait);
+    sharedPool.shutdownNow();
+  }
+
+  private void cleanUpExecutors() {
+    long start = System.nanoTime();
+    List<Thread> cleanups = new ArrayList<>();
+    for (Executor executor : executors) {
+      Thread cleanup = executor.startCleanup();
+      if (cleanup != null) {
+        cleanups.add(cleanup);
+        if (!left(shutdownWait, start).isNegative()) {
+          Uninterruptibles.joinUninterruptibly(cleanup, CLEANUP_TURN);
+        }
+      }
+    }
+    long lastStarted = System.nanoTime();
+    cleanups.forEach(t -> Uninterruptibles.joinUninterruptibly(t, left(shutdownWait, lastStarted)));
+  }
+
+  private static Duration left(Duration allowed, long sinceNanos) {
+    return allowed.minusNanos(System.nanoTime() - sinceNanos);
+  }
+}

@@ -1,0 +1,28 @@
+package dev.gale.runtime;
+
+import dev.gale.bridge.Deployment;
+import dev.gale.bridge.Worker;
+import dev.gale.bridge.WorkerHost;
+import dev.gale.plan.Plan;
+import dev.gale.plan.Submission;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import org.apache.storm.generated.InvalidTopologyException;
+
+/** Where Flink enters the Storm side. */
+public final class StormWorkerFactory implements Worker.Factory {
+
+  @Override
+  public Worker create(Deployment deployment, int index, WorkerHost host) {
+    try {
+      WorkerFiles files = new WorkerFiles(host.directory());
+      files.create(deployment.classPath());
+      Plan plan = Plan.of(Submission.fromBytes(deployment.submission()));
+      return new StormWorker(plan, index, host, files);
+    } catch (InvalidTopologyException e) {
+      throw new IllegalArgumentException(e.get_msg(), e);
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot set up the worker's folder: " + e.getMessage(), e);
+    }
+  }
+}

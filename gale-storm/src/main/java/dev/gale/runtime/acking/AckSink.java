@@ -1,0 +1,13 @@
+package dev.gale.runtime.acking;
+
+/** Takes what bolts have to say about tuple trees. */
+public interface AckSink {
+
+  /**
+   * Takes one report.
+   *
+   * @param report a root id with a verdict
+   * @param edges for an ack, the XOR of the edges that it closes and opens
+   */
+  void accept(long report, long edges);
+}

@@ -1,0 +1,77 @@
+package dev.gale.runtime.executor;
+
+import dev.gale.runtime.acking.Lineage;
+import dev.gale.runtime.acking.RootId;
+import dev.gale.runtime.routing.Route;
+import dev.gale.runtime.stats.StreamTally;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import org.apache.storm.tuple.MessageId;
+import org.apache.storm.tuple.Tuple;
+import org.apache.storm.tuple.TupleImpl;
+
+/**
+ * Joins a bolt's emit to the trees of its anchors. Each copy gets a random edge from each anchor,
+ * which the anchor's ack opens and the copy's ack closes.
+ */
+final class Anchoring {
+  private Anchoring() {}
+
+  /** A tuple that user code built, or read back from state, has one of Storm's own ids. */
+  static Lineage lineageOf(Tuple tuple) {
+    MessageId id = tuple.getMessageId();
+    return id instanceof Lineage lineage
+        ? lineage
+        : Lineage.of(Lineage.flatten(id.getAnchorsToIds()), new StreamTally());
+  }
+
+  static void toOne(
+      Emitter emitter, Route route, List<Integer> targets, List<Object> values, Tuple anchor) {
+    if (targets.isEmpty()) {
+      return;
+    }
+    Lineage lineage = lineageOf(anchor);
+    if (lineage.trees() > 1) {
+      toMany(emitter, route, targets, values, List.of(anchor));
+      return;
+    }
+    long root = lineage.root(0);
+    for (int i = 0, count = targets.size(); i < count; i++) {
+      long edge = root == RootId.NONE ? 0 : newEdge(anchor);
+      emitter.send(route, targets.get(i), values, root, edge, null);
+    }
+  }
+
+  static void toMany(
+      Emitter emitter,
+      Route route,
+      List<Integer> targets,
+      List<Object> values,
+      Collection<Tuple> anchors) {
+    for (int target : targets) {
+      Map<Long, Long> edgeByRoot = new HashMap<>();
+      for (Tuple anchor : anchors) {
+        Lineage lineage = lineageOf(anchor);
+        long edge = lineage.trees() == 0 ? 0 : newEdge(anchor);
+        for (int tree = 0; tree < lineage.trees(); tree++) {
+          edgeByRoot.merge(lineage.root(tree), edge, (a, b) -> a ^ b);
+        }
+      }
+      long[] trees = Lineage.flatten(edgeByRoot);
+      switch (edgeByRoot.size()) {
+        case 0 -> emitter.send(route, target, values, RootId.NONE, 0, null);
+        case 1 -> emitter.send(route, target, values, trees[0], trees[1], null);
+        default -> emitter.send(route, target, values, RootId.NONE, 0, trees);
+      }
+    }
+  }
+
+  private static long newEdge(Tuple anchor) {
+    long edge = ThreadLocalRandom.current().nextLong();
+    ((TupleImpl) anchor).updateAckVal(edge);
+    return edge;
+  }
+}

@@ -1,0 +1,158 @@
+package dev.gale.runtime.executor;
+
+import dev.gale.runtime.acking.Lineage;
+import dev.gale.runtime.acking.RootId;
+import dev.gale.runtime.transport.Outbox;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.apache.storm.hooks.info.BoltAckInfo;
+import org.apache.storm.hooks.info.BoltFailInfo;
+import org.apache.storm.task.OutputCollector;
+import org.apache.storm.tuple.Tuple;
+import org.apache.storm.tuple.TupleImpl;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A bolt task's collector, for any thread. It overrides all of Storm's methods that would call a
+ * delegate, and the one that would wrap a single anchor in a list.
+ */
+final class BoltCollector extends OutputCollector {
+  private static final Logger LOG = LoggerFactory.getLogger(BoltCollector.class);
+  private static final Tracking<Tuple> ONE_ANCHOR = Anchoring::toOne;
+  private static final Tracking<Collection<Tuple>> MANY_ANCHORS = Anchoring::toMany;
+
+  private final Instance instance;
+  private final Emitter emitter;
+  private final Outbox outbox;
+  private final boolean isAcking;
+
+  BoltCollector(Instance instance, Emitter emitter, boolean isAcking) {
+    super(null);
+    this.instance = instance;
+    this.emitter = emitter;
+    this.isAcking = isAcking;
+    outbox = instance.outbox;
+  }
+
+  @Override
+  public List<Integer> emit(String stream, Tuple anchor, List<Object> values) {
+    return isAcking
+        ? emitter.emit(stream, Emitter.BY_GROUPING, values, ONE_ANCHOR, anchor)
+        : emitter.emitUntracked(stream, Emitter.BY_GROUPING, values);
+  }
+
+  @Override
+  public List<Integer> emit(
+      String stream, @Nullable Collection<Tuple> anchors, List<Object> values) {
+    return emitTo(Emitter.BY_GROUPING, stream, anchors, values);
+  }
+
+  @Override
+  public void emitDirect(
+      int task, String stream, @Nullable Collection<Tuple> anchors, List<Object> values) {
+    emitTo(task, stream, anchors, values);
+  }
+
+  private List<Integer> emitTo(
+      long directTask, String stream, @Nullable Collection<Tuple> anchors, List<Object> values) {
+    if (!isAcking || anchors == null || anchors.isEmpty()) {
+      return emitter.emitUntracked(stream, directTask, values);
+    }
+    return anchors.size() == 1
+        ? emitter.emit(stream, directTask, values, ONE_ANCHOR, anchors.iterator().next())
+        : emitter.emit(stream, directTask, values, MANY_ANCHORS, anchors);
+  }
+
+  @Override
+  public void ack(Tuple input) {
+    if (isAcking) {
+      settle(input, true);
+    }
+  }
+
+  @Override
+  public void fail(Tuple input) {
+    if (isAcking) {
+      settle(input, false);
+    }
+  }
+
+  private void settle(Tuple input, boolean isAcked) {
+    Lineage lineage = Anchoring.lineageOf(input);
+    long nanos;
+    boolean held = outbox.lock.lock();
+    try {
+      if (!instance.isLive()) {
+        return;
+      }
+      if (isAcked) {
+        // Merged with the first, a second ack would undo it before the spout had seen either.
+        boolean mayMerge = !lineage.isSettled();
+        long opened = ((TupleImpl) input).getAckVal();
+        for (int tree = 0, trees = lineage.trees(); tree < trees; tree++) {
+          outbox.report(lineage.root(tree), lineage.edge(tree) ^ opened, mayMerge);
+        }
+        lineage.tally().acked++;
+      } else {
+        report(outbox, lineage, RootId.FAIL);
+        lineage.tally().failed++;
+      }
+      nanos = lineage.settle();
+      if (isAcked && nanos >= 0) {
+        lineage.tally().sampleAck(nanos);
+      }
+      if (lineage.trees() > 0) {
+        outbox.wrote();
+      }
+    } finally {
+      outbox.lock.unlock(held);
+    }
+    if (emitter.isDebug || emitter.task.hasHooks()) {
+      announce(input, isAcked, nanos < 0 ? -1 : TimeUnit.NANOSECONDS.toMillis(nanos));
+    }
+  }
+
+  /** Call under the outbox's lock. */
+  static void report(Outbox outbox, Lineage lineage, long verdict) {
+    for (int tree = 0; tree < lineage.trees(); tree++) {
+      outbox.report(lineage.root(tree) | verdict, 0, false);
+    }
+  }
+
+  private void announce(Tuple input, boolean isAcked, long millis) {
+    Task task = emitter.task;
+    if (emitter.isDebug) {
+      String verb = isAcked ? "ack" : "fail";
+      LOG.info("BOLT {} TASK: {} TIME: {} TUPLE: {}", verb, task.id(), millis, input);
+    }
+    if (isAcked) {
+      new BoltAckInfo(input, task.id(), millis).applyOn(task.context());
+    } else {
+      new BoltFailInfo(input, task.id(), millis).applyOn(task.context());
+    }
+  }
+
+  @Override
+  public void resetTimeout(Tuple input) {
+    instance.locked(
+        () -> {
+          if (instance.isLive()) {
+            report(outbox, Anchoring.lineageOf(input), RootId.RESET_TIMEOUT);
+            outbox.wrote();
+          }
+        });
+  }
+
+  @Override
+  public void flush() {
+    outbox.flush();
+  }
+
+  @Override
+  public void reportError(Throwable error) {
+    instance.executor.reportError(error);
+  }
+}

@@ -1,0 +1,209 @@
+package dev.gale.runtime.executor;
+
+import dev.gale.plan.PlannedExecutor;
+import dev.gale.runtime.acking.HeldTuples;
+import dev.gale.runtime.acking.Lineage;
+import dev.gale.runtime.acking.RootId;
+import dev.gale.runtime.stats.LatencySampler;
+import dev.gale.runtime.stats.StreamTally;
+import dev.gale.runtime.transport.Inbox;
+import dev.gale.runtime.transport.Label;
+import dev.gale.runtime.transport.Receiver;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.storm.Config;
+import org.apache.storm.Constants;
+import org.apache.storm.daemon.StormCommon;
+import org.apache.storm.generated.ComponentObject;
+import org.apache.storm.generated.GlobalStreamId;
+import org.apache.storm.generated.ShellComponent;
+import org.apache.storm.hooks.info.BoltExecuteInfo;
+import org.apache.storm.task.GeneralTopologyContext;
+import org.apache.storm.task.IBolt;
+import org.apache.storm.task.ShellBolt;
+import org.apache.storm.tuple.TupleImpl;
+import org.apache.storm.tuple.Values;
+import org.apache.storm.utils.ObjectReader;
+import org.apache.storm.utils.Utils;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Feeds an executor's bolts their tuples and ticks. */
+final class BoltInstance extends Instance implements Receiver {
+  private static final Logger LOG = LoggerFactory.getLogger(BoltInstance.class);
+
+  /** One stream that tuples come by. Its untracked, untimed tuples all share one lineage. */
+  private record Input(String component, String stream, StreamTally tally, Lineage untracked) {}
+
+  private final Inbox inbox;
+  private final GeneralTopologyContext tupleContext;
+  private final @Nullable Input[] inputs;
+  private final Task[] tasks;
+  private final IBolt[] bolts;
+  private final HeldTuples held;
+  private final LatencySampler sampler = new LatencySampler();
+  private final boolean isDebug;
+  private final AtomicInteger ticksDue = new AtomicInteger();
+  private final int tickSeconds;
+  private long dataFirstUntil = System.nanoTime();
+
+  BoltInstance(Executor executor) {
+    super(executor);
+    inbox = executor.endpoint.inbox();
+    tupleContext = executor.worker.surroundings().context();
+    inputs = new Input[executor.worker.surroundings().streams().size()];
+    tasks = new Task[executor.planned.tasks().size()];
+    bolts = new IBolt[tasks.length];
+    int timeout = ObjectReader.getInt(conf.get(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS));
+    held = new HeldTuples(2 * TimeUnit.SECONDS.toNanos(timeout), System::nanoTime);
+    isDebug = ObjectReader.getBoolean(conf.get(Config.TOPOLOGY_DEBUG), false);
+    tickSeconds =
+        Utils.isSystemId(executor.planned.component())
+            ? 0
+            : ObjectReader.getInt(conf.get(Config.TOPOLOGY_TICK_TUPLE_FREQ_SECS), 0);
+  }
+
+  @Override
+  ComponentObject serializedForm() {
+    return Objects.requireNonNull(
+            executor.worker.plan().systemTopology().get_bolts().get(executor.planned.component()))
+        .get_bolt_object();
+  }
+
+  @Override
+  Object wrap(ShellComponent shell) {
+    return new ShellBolt(shell);
+  }
+
+  @Override
+  void open(Task task, Emitter emitter) {
+    IBolt bolt = (IBolt) task.component();
+    tasks[task.offset()] = task;
+    bolts[task.offset()] = bolt;
+    boolean isAcking = StormCommon.hasAckers(executor.worker.plan().submission().conf());
+    bolt.prepare(conf, task.context(), new BoltCollector(this, emitter, isAcking));
+  }
+
+  @Override
+  void work() {
+    if (tickSeconds > 0) {
+      ringEvery(tickSeconds, ticksDue::incrementAndGet);
+    }
+    while (isLive()) {
+      if (bell.answer()) {
+        doChores();
+      }
+      if (isTickDue()) {
+        tick();
+      } else if (outbox.isCongested()) {
+        outbox.awaitCredit();
+      } else if (isLive() && !inbox.deliver(this)) {
+        outbox.flush();
+        if (ticksDue.get() == 0) {
+          bell.await(Long.MAX_VALUE);
+        }
+      }
+    }
+  }
+
+  /** Ticks go ahead of waiting tuples. If they pile up, they take at most half of the time. */
+  private boolean isTickDue() {
+    return ticksDue.get() > 0 && (inbox.isEmpty() || System.nanoTime() - dataFirstUntil >= 0);
+  }
+
+  private void tick() {
+    long start = System.nanoTime();
+    Input input =
+        input(new GlobalStreamId(Constants.SYSTEM_COMPONENT_ID, Constants.SYSTEM_TICK_STREAM_ID));
+    for (int task = 0; task < tasks.length && isLive(); task++) {
+      Values rate = new Values(tickSeconds);
+      execute(task, input, (int) Constants.SYSTEM_TASK_ID, rate, input.untracked());
+    }
+    long end = System.nanoTime();
+    dataFirstUntil = ticksDue.decrementAndGet() > 0 ? end + (end - start) : end;
+  }
+
+  @Override
+  public boolean receive(
+      PlannedExecutor sender,
+      long label,
+      List<Object> values,
+      long root,
+      long edge,
+      long @Nullable [] trees) {
+    Input input = inputs[Label.stream(label)];
+    if (input == null) {
+      input = input(executor.worker.surroundings().streams().get(Label.stream(label)));
+      inputs[Label.stream(label)] = input;
+    }
+    int task = Label.targetOffset(label);
+    int sourceTask = sender.firstTask() + Label.sourceOffset(label);
+    if (root == RootId.NONE && trees == null) {
+      execute(task, input, sourceTask, values, input.untracked());
+    } else {
+      Lineage lineage =
+          trees == null ? new Lineage(root, edge, input.tally()) : Lineage.of(trees, input.tally());
+      try {
+        execute(task, input, sourceTask, values, lineage);
+      } finally {
+        if (!lineage.isSettled()) {
+          held.add(lineage);
+        }
+      }
+    }
+    return !bell.isRung();
+  }
+
+  private Input input(GlobalStreamId stream) {
+    StreamTally tally = executor.tallies.of(stream);
+    return new Input(
+        stream.get_componentId().intern(),
+        stream.get_streamId().intern(),
+        tally,
+        new Lineage(RootId.NONE, 0, tally));
+  }
+
+  private void execute(
+      int task, Input input, int sourceTask, List<Object> values, Lineage lineage) {
+    long start = sampler.start(isDebug || tasks[task].hasHooks());
+    if (start == LatencySampler.UNTIMED) {
+      bolts[task].execute(tuple(input, sourceTask, values, lineage));
+    } else {
+      Lineage own = lineage.trees() > 0 ? lineage : new Lineage(RootId.NONE, 0, input.tally());
+      own.startTiming(start);
+      executeTimed(task, tuple(input, sourceTask, values, own), input.tally(), start);
+    }
+    input.tally().executed++;
+  }
+
+  private TupleImpl tuple(Input input, int sourceTask, List<Object> values, Lineage lineage) {
+    return new TupleImpl(
+        tupleContext, values, input.component(), sourceTask, input.stream(), lineage);
+  }
+
+  private void executeTimed(int offset, TupleImpl tuple, StreamTally tally, long start) {
+    Task task = tasks[offset];
+    if (isDebug) {
+      LOG.info("Processing received TUPLE: {} for TASK: {}", tuple, task.id());
+    }
+    bolts[offset].execute(tuple);
+    long nanos = System.nanoTime() - start;
+    tally.sampleExecute(nanos);
+    new BoltExecuteInfo(tuple, task.id(), TimeUnit.NANOSECONDS.toMillis(nanos))
+        .applyOn(task.context());
+  }
+
+  @Override
+  void failHeldTuples() {
+    locked(() -> held.unsettled().forEach(t -> BoltCollector.report(outbox, t, RootId.FAIL)));
+    outbox.flush();
+  }
+
+  @Override
+  void close(Task task) {
+    ((IBolt) task.component()).cleanup();
+  }
+}

@@ -1,0 +1,93 @@
+package dev.gale.runtime.executor;
+
+import dev.gale.runtime.acking.RootId;
+import dev.gale.runtime.routing.Route;
+import dev.gale.runtime.routing.Router;
+import dev.gale.runtime.transport.Outbox;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import org.apache.storm.Config;
+import org.apache.storm.hooks.info.EmitInfo;
+import org.apache.storm.utils.ObjectReader;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What every emit of one task does, be it a spout's or a bolt's. Thread-safe. */
+final class Emitter {
+  /** In place of a direct emit's task. It is outside the range of {@code int}. */
+  static final long BY_GROUPING = Long.MIN_VALUE;
+
+  private static final Logger LOG = LoggerFactory.getLogger(Emitter.class);
+
+  private static final Tracking<String> UNTRACKED =
+      (emitter, route, targets, values, unused) -> {
+        for (int i = 0, count = targets.size(); i < count; i++) {
+          emitter.send(route, targets.get(i), values, RootId.NONE, 0, null);
+        }
+      };
+
+  final Task task;
+  final boolean isDebug;
+  private final Instance instance;
+  private final Outbox outbox;
+  private final Router router;
+  private final BooleanSupplier isLive;
+
+  Emitter(Instance instance, Task task, Router router) {
+    this.instance = instance;
+    this.task = task;
+    this.router = router;
+    outbox = instance.outbox;
+    isLive = instance::isLive;
+    isDebug = ObjectReader.getBoolean(instance.conf.get(Config.TOPOLOGY_DEBUG), false);
+  }
+
+  List<Integer> emitUntracked(String stream, long directTask, List<Object> values) {
+    return emit(stream, directTask, values, UNTRACKED, "");
+  }
+
+  /** Returns the tasks that got a copy. */
+  <T> List<Integer> emit(
+      String stream, long directTask, List<Object> values, Tracking<T> tracking, T origin) {
+    List<Integer> targets;
+    boolean held = outbox.lock.lock();
+    try {
+      if (!instance.isLive()) {
+        return new ArrayList<>();
+      }
+      Route route = router.route(stream);
+      targets =
+          directTask == BY_GROUPING
+              ? route.choose(task.id(), values)
+              : route.chooseDirect((int) directTask);
+      tracking.sendCopies(this, route, targets, values, origin);
+      outbox.wrote();
+    } finally {
+      outbox.lock.unlock(held);
+    }
+    if (isDebug || task.hasHooks()) {
+      announce(stream, values, targets);
+    }
+    outbox.restrainEmitter(isLive);
+    return targets;
+  }
+
+  void send(
+      Route route, int target, List<Object> values, long root, long edge, long @Nullable [] trees) {
+    router.send(route, task.offset(), target, values, root, edge, trees);
+  }
+
+  private void announce(String stream, List<Object> values, List<Integer> targets) {
+    if (isDebug) {
+      LOG.info(
+          "Emitting Tuple: taskId={} componentId={} stream={} values={}",
+          task.id(),
+          task.context().getThisComponentId(),
+          stream,
+          values);
+    }
+    new EmitInfo(values, stream, task.id(), targets).applyOn(task.context());
+  }
+}

@@ -1,0 +1,196 @@
+package dev.gale.runtime.executor;
+
+import dev.gale.bridge.UserThreads;
+import dev.gale.control.Control;
+import dev.gale.plan.PlannedExecutor;
+import dev.gale.runtime.stats.ExecutorTallies;
+import dev.gale.runtime.sync.Doorbell;
+import dev.gale.runtime.transport.Exchange;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.apache.storm.shade.com.google.common.util.concurrent.Uninterruptibles;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The thread of one run of tasks. It runs an {@link Instance} of them, and a new one after each
+ * crash. Its queues and counts outlive the instances.
+ */
+public final class Executor {
+  private static final Duration FIRST_RESTART_DELAY = Duration.ofMillis(10);
+  private static final Duration MAX_RESTART_DELAY = Duration.ofSeconds(5);
+
+  /** An instance that lasts this long ends a run of crashes. */
+  private static final Duration STABLE = Duration.ofSeconds(10);
+
+  /** How long a crashed instance may take to clean up before its successor starts. */
+  private static final Duration CLEANUP_WAIT = Duration.ofSeconds(3);
+
+  /** How long a crashed instance may keep the thread before the whole worker restarts. */
+  private static final Duration STUCK = Duration.ofSeconds(10);
+
+  final PlannedExecutor planned;
+  final WorkerServices worker;
+  final Exchange.Endpoint endpoint;
+  final ExecutorTallies tallies;
+  private final Thread thread;
+  private final Doorbell bell;
+  private final ErrorThrottle errorThrottle;
+  private volatile Control control = new Control(false, Map.of());
+  private volatile boolean isStopping;
+  private @Nullable Instance running;
+
+  public Executor(PlannedExecutor planned, WorkerServices worker, ClassLoader loader) {
+    this.planned = planned;
+    this.worker = worker;
+    thread = UserThreads.newThread(worker.plan().name() + "-" + planned, loader, this::supervise);
+    endpoint = worker.exchange().join(planned, thread);
+    bell = endpoint.outbox().bell();
+    tallies = new ExecutorTallies(planned.isSpout());
+    errorThrottle = new ErrorThrottle(worker.plan().submission().conf());
+  }
+
+  public PlannedExecutor planned() {
+    return planned;
+  }
+
+  public ExecutorTallies tallies() {
+    return tallies;
+  }
+
+  public boolean isBackPressured() {
+    return endpoint.outbox().isBackPressured();
+  }
+
+  public void start() {
+    thread.start();
+  }
+
+  public void control(Control latest) {
+    control = latest;
+    bell.ring();
+  }
+
+  Control control() {
+    return control;
+  }
+
+  private void supervise() {
+    try {
+      runInstances();
+    } catch (RuntimeException | Error e) {
+      worker.incidents().giveUp(planned.component(), e);
+    }
+  }
+
+  private void runInstances() {
+    Duration delay = FIRST_RESTART_DELAY;
+    String lastCrash = "";
+    boolean isFirst = true;
+    while (true) {
+      // A bolt restarts while deactivated too, or the topology could not drain.
+      while ((isFirst || planned.isSpout()) && !control.active() && !isStopping) {
+        bell.await(Long.MAX_VALUE);
+        bell.answer();
+      }
+      isFirst = false;
+      Instance instance = planned.isSpout() ? new SpoutInstance(this) : new BoltInstance(this);
+      if (!install(instance)) {
+        return;
+      }
+      long startedAt = System.nanoTime();
+      Throwable crash = instance.run();
+      if (crash == null || !install(null)) {
+        return;
+      }
+      if (crash instanceof VirtualMachineError error && !(crash instanceof StackOverflowError)) {
+        throw error;
+      }
+      if (System.nanoTime() - startedAt > STABLE.toNanos()) {
+        delay = FIRST_RESTART_DELAY;
+        lastCrash = "";
+      }
+      String site = siteOf(crash);
+      worker
+          .incidents()
+          .crashed(planned.component(), planned.toString(), crash, !site.equals(lastCrash));
+      lastCrash = site;
+      instance.failHeldTuples();
+      Uninterruptibles.joinUninterruptibly(instance.startCleanup(), CLEANUP_WAIT);
+      pause(delay);
+      delay = delay.multipliedBy(2);
+      delay = delay.compareTo(MAX_RESTART_DELAY) < 0 ? delay : MAX_RESTART_DELAY;
+    }
+  }
+
+  private static String siteOf(Throwable crash) {
+    StackTraceElement[] stack = crash.getStackTrace();
+    return crash.getClass().getName() + (stack.length == 0 ? "" : stack[0]);
+  }
+
+  /** False once the executor is stopping. Interrupts are meant for the instance that ran. */
+  private synchronized boolean install(@Nullable Instance instance) {
+    if (isStopping) {
+      return false;
+    }
+    running = instance;
+    Thread.interrupted();
+    return true;
+  }
+
+  private void pause(Duration delay) {
+    long end = System.nanoTime() + delay.toNanos();
+    for (long left = delay.toNanos(); left > 0 && !isStopping; left = end - System.nanoTime()) {
+      bell.await(left);
+      bell.answer();
+    }
+  }
+
+  /** Another thread has crashed the instance: gets the executor's thread out of it. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The check cannot fail.
+  synchronized void evict(Instance crashed) {
+    if (running == crashed && !isStopping) {
+      bell.ring();
+      if (Thread.currentThread() != thread) {
+        thread.interrupt();
+      }
+      worker.timer().schedule(() -> giveUpIfStuck(crashed), STUCK.toSeconds(), TimeUnit.SECONDS);
+    }
+  }
+
+  private synchronized void giveUpIfStuck(Instance crashed) {
+    if (running == crashed && !isStopping) {
+      IllegalStateException stuck =
+          new IllegalStateException(
+              planned + " crashed, and its thread is stuck in user code", crashed.crash());
+      stuck.setStackTrace(thread.getStackTrace());
+      worker.incidents().giveUp(planned.component(), stuck);
+    }
+  }
+
+  void reportError(Throwable error) {
+    worker
+        .incidents()
+        .reported(planned.component(), error, errorThrottle.admits(System.nanoTime()));
+  }
+
+  /** The first step of a stop: interrupts the thread, as Storm does. */
+  public synchronized void interrupt() {
+    isStopping = true;
+    if (running != null) {
+      running.retire();
+    }
+    bell.ring();
+    thread.interrupt();
+  }
+
+  /** The second step. User code that ignores interrupts may keep the thread. */
+  public void awaitEnd(Duration patience) {
+    Uninterruptibles.joinUninterruptibly(thread, patience);
+  }
+
+  /** The last step: closes the spouts or bolts on a new thread, if any are open. */
+  public synchronized @Nullable Thread startCleanup() {
+    return running == null ? null : running.startCleanup();
+  }
+}

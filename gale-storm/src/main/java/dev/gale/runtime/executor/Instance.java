@@ -1,0 +1,255 @@
+package dev.gale.runtime.executor;
+
+import dev.gale.bridge.UserThreads;
+import dev.gale.control.Control;
+import dev.gale.plan.ComponentConf;
+import dev.gale.runtime.routing.Router;
+import dev.gale.runtime.sync.Doorbell;
+import dev.gale.runtime.sync.Handles;
+import dev.gale.runtime.transport.Outbox;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.storm.Config;
+import org.apache.storm.ICredentialsListener;
+import org.apache.storm.Thrift;
+import org.apache.storm.generated.ComponentObject;
+import org.apache.storm.generated.JavaObject;
+import org.apache.storm.generated.ShellComponent;
+import org.apache.storm.hooks.ITaskHook;
+import org.apache.storm.task.TopologyContext;
+import org.apache.storm.utils.ObjectReader;
+import org.apache.storm.utils.ReflectionUtils;
+import org.apache.storm.utils.Utils;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One life of an executor's tasks, from their serialized form to a crash or the stop. Once it is
+ * retired its collectors do nothing, so threads that it leaves behind cannot touch its successor.
+ */
+abstract class Instance implements UserThreads.Owner {
+  private static final Logger LOG = LoggerFactory.getLogger(Instance.class);
+  private static final VarHandle IS_LIVE =
+      Handles.of(MethodHandles.lookup(), "isLive", boolean.class);
+
+  final Executor executor;
+  final Outbox outbox;
+  final Doorbell bell;
+  final Map<String, Object> conf;
+
+  private final WorkerContext.ExecutorScope scope = new WorkerContext.ExecutorScope();
+  private final List<Task> tasks = new CopyOnWriteArrayList<>();
+  private final Queue<Runnable> chores = new ConcurrentLinkedQueue<>();
+  private final List<Future<?>> timers = new CopyOnWriteArrayList<>();
+  private final AtomicReference<@Nullable Throwable> crash = new AtomicReference<>();
+  private final ClassLoader loader = Thread.currentThread().getContextClassLoader();
+  private Control control;
+
+  @SuppressWarnings("UnusedVariable") // Used through its handle.
+  private boolean isLive = true;
+
+  Instance(Executor executor) {
+    this.executor = executor;
+    outbox = executor.endpoint.outbox();
+    bell = outbox.bell();
+    conf = ComponentConf.of(executor.worker.plan(), executor.planned.component());
+    control = executor.control();
+  }
+
+  abstract ComponentObject serializedForm();
+
+  abstract Object wrap(ShellComponent shell);
+
+  /** Calls {@code open} or {@code prepare}. */
+  abstract void open(Task task, Emitter emitter);
+
+  /** Works until the instance is retired. */
+  abstract void work() throws InterruptedException;
+
+  /** Calls {@code close} or {@code cleanup}. */
+  abstract void close(Task task);
+
+  /** Lets the spouts replay at once what this crashed instance had taken and not acked. */
+  void failHeldTuples() {}
+
+  /** Runs on the executor's thread. Returns what it crashed of, or null if it was stopped. */
+  final @Nullable Throwable run() {
+    UserThreads.workFor(this);
+    try {
+      openTasks();
+      work();
+    } catch (Throwable e) {
+      if (isLive()) {
+        crash.compareAndSet(null, e);
+      }
+    }
+    retire();
+    timers.forEach(timer -> timer.cancel(false));
+    outbox.flush();
+    return crash.get();
+  }
+
+  private void openTasks() {
+    Router router =
+        new Router(executor.worker.surroundings(), executor.planned, outbox, executor.tallies);
+    for (int id : executor.planned.tasks()) {
+      tasks.add(createTask(id));
+    }
+    List<Emitter> emitters = new ArrayList<>();
+    for (Task task : tasks) {
+      Emitter emitter = new Emitter(this, task, router);
+      giveCredentials(task);
+      open(task, emitter);
+      emitters.add(emitter);
+    }
+    scope.hasOpened().set(true);
+    scope
+        .metricsByIntervalAndTask()
+        .forEach(
+            (seconds, byTask) -> every(seconds, new MetricsTick(this, seconds, byTask, emitters)));
+    if (router.hasLoadListeners()) {
+      every(1, () -> locked(router::refreshLoad));
+    }
+    bell.ring(); // For whatever came while no instance was listening.
+  }
+
+  private Task createTask(int id) {
+    Object component = Utils.getSetComponentObject(serializedForm());
+    if (component instanceof ShellComponent shell) {
+      component = wrap(shell);
+    } else if (component instanceof JavaObject description) {
+      component = Thrift.instantiateJavaObject(description);
+    }
+    executor.worker.context().forgetMetricsOf(id);
+    TopologyContext context = executor.worker.context().forTask(id, scope);
+    for (String hook : ObjectReader.getStrings(conf.get(Config.TOPOLOGY_AUTO_TASK_HOOKS))) {
+      context.addTaskHook(ReflectionUtils.<ITaskHook>newInstance(hook));
+    }
+    return new Task(id, id - executor.planned.firstTask(), component, context, context.getHooks());
+  }
+
+  private void giveCredentials(Task task) {
+    if (task.component() instanceof ICredentialsListener listener) {
+      listener.setCredentials(new HashMap<>(control.credentials()));
+    }
+  }
+
+  /** Call after answering the bell. Returns whether the topology is active. */
+  final boolean doChores() {
+    Control previous = control;
+    control = executor.control();
+    if (!control.credentials().equals(previous.credentials())) {
+      tasks.forEach(this::giveCredentials);
+    }
+    for (Runnable chore = chores.poll(); chore != null && isLive(); chore = chores.poll()) {
+      chore.run();
+    }
+    return control.active();
+  }
+
+  /** Has the executor's thread run a chore at each interval; once, if it misses several. */
+  private void every(int seconds, Runnable chore) {
+    AtomicBoolean isDue = new AtomicBoolean();
+    Runnable queued =
+        () -> {
+          isDue.set(false);
+          chore.run();
+        };
+    ringEvery(
+        seconds,
+        () -> {
+          if (!isDue.getAndSet(true)) {
+            chores.add(queued);
+          }
+        });
+  }
+
+  /** At each interval, runs {@code mark} on the worker's timer and rings the bell. */
+  final void ringEvery(int seconds, Runnable mark) {
+    Runnable alarm =
+        () -> {
+          mark.run();
+          bell.ring();
+        };
+    timers.add(
+        executor.worker.timer().scheduleAtFixedRate(alarm, seconds, seconds, TimeUnit.SECONDS));
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // A ring after the instance's end does no harm.
+  final void ringAfter(long nanos) {
+    executor.worker.timer().schedule(bell::ring, nanos, TimeUnit.NANOSECONDS);
+  }
+
+  /** For what is not done for every tuple. */
+  final void locked(Runnable action) {
+    boolean held = outbox.lock.lock();
+    try {
+      action.run();
+    } finally {
+      outbox.lock.unlock(held);
+    }
+  }
+
+  final boolean isLive() {
+    return (boolean) IS_LIVE.getOpaque(this);
+  }
+
+  /** For any thread. */
+  final void retire() {
+    IS_LIVE.setVolatile(this, false);
+  }
+
+  final @Nullable Throwable crash() {
+    return crash.get();
+  }
+
+  @Override
+  public final void exitRequested(UserThreads.ExitRequest exit) {
+    threadDied(exit);
+  }
+
+  @Override
+  public final void threadDied(Throwable error) {
+    if (isLive() && crash.compareAndSet(null, error)) {
+      retire();
+      executor.evict(this);
+    } else {
+      LOG.info("A thread of {} ended after its tasks had", executor.planned, error);
+    }
+  }
+
+  /** On a thread of its own, as on Storm, since the executor's may be stuck. */
+  final Thread startCleanup() {
+    Thread thread = UserThreads.newThread(executor.planned + "-cleanup", loader, this::cleanUp);
+    thread.start();
+    return thread;
+  }
+
+  private void cleanUp() {
+    UserThreads.workFor(this);
+    tasks.forEach(task -> task.hooks().forEach(hook -> logFailureOf(hook::cleanup)));
+    if (scope.hasOpened().get()) {
+      tasks.forEach(task -> logFailureOf(() -> close(task)));
+    }
+  }
+
+  private void logFailureOf(Runnable cleanup) {
+    try {
+      cleanup.run();
+    } catch (RuntimeException | Error e) {
+      LOG.warn("{} failed to clean up", executor.planned, e);
+    }
+  }
+}

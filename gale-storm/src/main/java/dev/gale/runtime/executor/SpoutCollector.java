@@ -1,0 +1,59 @@
+package dev.gale.runtime.executor;
+
+import java.util.List;
+import org.apache.storm.spout.SpoutOutputCollector;
+import org.jspecify.annotations.Nullable;
+
+/** A spout task's collector, for any thread. It overrides all that would call a delegate. */
+final class SpoutCollector extends SpoutOutputCollector {
+  private final SpoutInstance instance;
+  private final Emitter emitter;
+  private final PendingTrees trees;
+  private final boolean isAcking;
+
+  SpoutCollector(SpoutInstance instance, Emitter emitter, PendingTrees trees, boolean isAcking) {
+    super(null);
+    this.instance = instance;
+    this.emitter = emitter;
+    this.trees = trees;
+    this.isAcking = isAcking;
+  }
+
+  @Override
+  public List<Integer> emit(String stream, List<Object> values, @Nullable Object messageId) {
+    return emitTo(Emitter.BY_GROUPING, stream, values, messageId);
+  }
+
+  @Override
+  public void emitDirect(int task, String stream, List<Object> values, @Nullable Object messageId) {
+    emitTo(task, stream, values, messageId);
+  }
+
+  private List<Integer> emitTo(
+      long directTask, String stream, List<Object> values, @Nullable Object messageId) {
+    instance.hasEmitted = true;
+    if (messageId != null && isAcking) {
+      return emitter.emit(stream, directTask, values, trees, messageId);
+    }
+    List<Integer> targets = emitter.emitUntracked(stream, directTask, values);
+    if (messageId != null && instance.isLive()) {
+      PendingTrees.tell(emitter, messageId, true, 0);
+    }
+    return targets;
+  }
+
+  @Override
+  public long getPendingCount() {
+    return trees.count();
+  }
+
+  @Override
+  public void flush() {
+    instance.outbox.flush();
+  }
+
+  @Override
+  public void reportError(Throwable error) {
+    instance.executor.reportError(error);
+  }
+}

@@ -1,0 +1,132 @@
+package dev.gale.runtime.executor;
+
+import dev.gale.runtime.acking.Ledger;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import org.apache.storm.Config;
+import org.apache.storm.daemon.StormCommon;
+import org.apache.storm.generated.ComponentObject;
+import org.apache.storm.generated.ShellComponent;
+import org.apache.storm.policy.IWaitStrategy;
+import org.apache.storm.spout.ISpout;
+import org.apache.storm.spout.ShellSpout;
+import org.apache.storm.utils.ObjectReader;
+import org.apache.storm.utils.ReflectionUtils;
+
+/** Asks an executor's spouts for tuples while there is room for them, and delivers their acks. */
+final class SpoutInstance extends Instance {
+  private final ISpout[] spouts;
+  private final Emitter[] emitters;
+  private final PendingTrees trees;
+  private final boolean isAcking;
+  private final boolean hasTimeouts;
+  private final long timeoutNanos;
+  private final int maxPending;
+  private long timeoutOverAt;
+  private boolean isActive;
+
+  /** Whether the spouts have emitted since this was last cleared. */
+  boolean hasEmitted;
+
+  SpoutInstance(Executor executor) {
+    super(executor);
+    int tasks = executor.planned.tasks().size();
+    spouts = new ISpout[tasks];
+    emitters = new Emitter[tasks];
+    trees = new PendingTrees(this, emitters);
+    isAcking = StormCommon.hasAckers(conf);
+    timeoutNanos =
+        TimeUnit.SECONDS.toNanos(
+            ObjectReader.getInt(conf.get(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS)));
+    hasTimeouts =
+        isAcking
+            && ObjectReader.getBoolean(conf.get(Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS), true);
+    long limit = (long) tasks * ObjectReader.getInt(conf.get(Config.TOPOLOGY_MAX_SPOUT_PENDING), 0);
+    // With no limit of the user's, the spouts pause where Storm's worker would run out of memory.
+    maxPending =
+        limit > 0
+            ? (int) Math.min(limit, Ledger.capacityFor(Long.MAX_VALUE))
+            : Ledger.capacityFor(Runtime.getRuntime().maxMemory());
+  }
+
+  @Override
+  ComponentObject serializedForm() {
+    return Objects.requireNonNull(
+            executor.worker.plan().systemTopology().get_spouts().get(executor.planned.component()))
+        .get_spout_object();
+  }
+
+  @Override
+  Object wrap(ShellComponent shell) {
+    return new ShellSpout(shell);
+  }
+
+  @Override
+  void open(Task task, Emitter emitter) {
+    ISpout spout = (ISpout) task.component();
+    spouts[task.offset()] = spout;
+    emitters[task.offset()] = emitter;
+    spout.open(conf, task.context(), new SpoutCollector(this, emitter, trees, isAcking));
+  }
+
+  @Override
+  void work() throws InterruptedException {
+    IWaitStrategy waitStrategy =
+        ReflectionUtils.newInstance((String) conf.get(Config.TOPOLOGY_SPOUT_WAIT_STRATEGY));
+    waitStrategy.prepare(conf, IWaitStrategy.WaitSituation.SPOUT_WAIT);
+    startTimeout();
+    int idleCount = 0;
+    while (isLive()) {
+      boolean hasSettled = bell.answer() && catchUp();
+      if (!isActive || trees.count() >= maxPending) {
+        outbox.flush();
+        bell.await(Long.MAX_VALUE);
+      } else if (outbox.isCongested()) {
+        outbox.awaitCredit();
+      } else if (askForTuples()) {
+        idleCount = 0;
+      } else {
+        outbox.flush();
+        if (!hasSettled) {
+          idleCount = waitStrategy.idle(idleCount);
+        }
+      }
+    }
+  }
+
+  private boolean askForTuples() {
+    hasEmitted = false;
+    for (int i = 0; i < spouts.length && isLive(); i++) {
+      spouts[i].nextTuple();
+    }
+    return hasEmitted;
+  }
+
+  /** Does whatever the bell was rung for. Returns whether any tree had ended. */
+  private boolean catchUp() {
+    boolean shouldBeActive = doChores();
+    if (shouldBeActive != isActive && isLive()) {
+      isActive = shouldBeActive;
+      Arrays.stream(spouts).forEach(isActive ? ISpout::activate : ISpout::deactivate);
+    }
+    boolean isTimeoutOver = hasTimeouts && System.nanoTime() - timeoutOverAt >= 0;
+    if (isTimeoutOver) {
+      startTimeout();
+    }
+    return trees.settle(isTimeoutOver);
+  }
+
+  /** Counted from now, so that a spout that was blocked never sees two end in quick succession. */
+  private void startTimeout() {
+    if (hasTimeouts) {
+      timeoutOverAt = System.nanoTime() + timeoutNanos;
+      ringAfter(timeoutNanos);
+    }
+  }
+
+  @Override
+  void close(Task task) {
+    ((ISpout) task.component()).close();
+  }
+}

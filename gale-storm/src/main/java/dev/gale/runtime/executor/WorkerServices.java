@@ -1,0 +1,19 @@
+package dev.gale.runtime.executor;
+
+import dev.gale.plan.Plan;
+import dev.gale.runtime.routing.Router;
+import dev.gale.runtime.transport.Exchange;
+import java.util.concurrent.ScheduledExecutorService;
+
+/**
+ * What the executors of one worker share.
+ *
+ * @param timer only rings bells and sets flags; it never runs user code
+ */
+public record WorkerServices(
+    Plan plan,
+    WorkerContext context,
+    Router.Surroundings surroundings,
+    Exchange exchange,
+    ScheduledExecutorService timer,
+    Incidents incidents) {}

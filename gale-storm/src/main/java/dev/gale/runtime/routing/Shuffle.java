@@ -1,0 +1,88 @@
+package dev.gale.runtime.routing;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.IntToDoubleFunction;
+
+/**
+ * Round robin over the tasks in a random order. If it is load-aware it follows Storm's rules: it
+ * keeps to this worker's tasks until their queues fill, and passes over those that lag behind.
+ */
+final class Shuffle extends Grouper {
+  /** Storm's margin: a queue this much fuller than the emptiest is lagging. */
+  private static final double LAG = 0.05;
+
+  /**
+   * How to weigh load.
+   *
+   * @param widenAbove the mean local load at which other workers' tasks are taken in
+   * @param narrowBelow the mean local load at which they are left out again
+   * @param interval tuples between two looks at the loads
+   */
+  record LoadRules(
+      IntToDoubleFunction loadOfTask, double widenAbove, double narrowBelow, int interval) {
+
+    static final LoadRules NONE = new LoadRules(task -> 0, 1, 0, Integer.MAX_VALUE);
+  }
+
+  private final Integer[] tasks;
+  private final boolean[] isNear;
+  private final boolean[] isEligible;
+  private final double[] loads;
+  private final LoadRules rules;
+  private boolean isWide;
+  private int next;
+  private int untilReview;
+
+  /** It starts with the {@code near} tasks, which are some or all of {@code targets}. */
+  Shuffle(List<Integer> targets, List<Integer> near, LoadRules rules) {
+    List<Integer> order = new ArrayList<>(targets);
+    Collections.shuffle(order);
+    tasks = order.toArray(Integer[]::new);
+    isNear = new boolean[tasks.length];
+    for (int i = 0; i < tasks.length; i++) {
+      isNear[i] = near.contains(tasks[i]);
+    }
+    isEligible = isNear.clone();
+    loads = new double[tasks.length];
+    this.rules = rules;
+    untilReview = rules.interval();
+  }
+
+  @Override
+  void choose(int sourceTask, List<Object> values, List<Integer> chosen) {
+    if (--untilReview == 0) {
+      review();
+    }
+    int at = next;
+    do {
+      at = at + 1 == tasks.length ? 0 : at + 1;
+    } while (!isEligible[at]);
+    next = at;
+    chosen.add(tasks[at]);
+  }
+
+  private void review() {
+    untilReview = rules.interval();
+    double nearLoad = 0;
+    int nearCount = 0;
+    for (int i = 0; i < tasks.length; i++) {
+      loads[i] = isNear[i] || isWide ? rules.loadOfTask().applyAsDouble(tasks[i]) : 0;
+      if (isNear[i]) {
+        nearLoad += loads[i];
+        nearCount++;
+      }
+    }
+    isWide = nearLoad / nearCount > (isWide ? rules.narrowBelow() : rules.widenAbove());
+    double least = Double.MAX_VALUE;
+    for (int i = 0; i < tasks.length; i++) {
+      if (isNear[i] || isWide) {
+        least = Math.min(least, loads[i]);
+      }
+    }
+    for (int i = 0; i < tasks.length; i++) {
+      isEligible[i] = (isNear[i] || isWide) && loads[i] <= least + LAG;
+    }
+  }
+}

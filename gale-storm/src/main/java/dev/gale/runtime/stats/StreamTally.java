@@ -1,0 +1,46 @@
+package dev.gale.runtime.stats;
+
+/**
+ * One executor's exact counts for one stream, and sums of sampled latencies. Each field has one
+ * writer at a time. The reporter reads them with no lock and may be a moment behind.
+ */
+public final class StreamTally {
+  public long emitted;
+  public long transferred;
+  public long executed;
+  public long acked;
+  public long failed;
+
+  long executeNanos;
+  long executeSamples;
+
+  /** Until the ack: a bolt's process latency, or a spout's complete latency. */
+  long ackNanos;
+
+  long ackSamples;
+
+  public void sampleExecute(long nanos) {
+    executeNanos += nanos;
+    executeSamples++;
+  }
+
+  public void sampleAck(long nanos) {
+    ackNanos += nanos;
+    ackSamples++;
+  }
+
+  /** What was counted since {@code earlier}. */
+  StreamTally minus(StreamTally earlier) {
+    StreamTally since = new StreamTally();
+    since.emitted = emitted - earlier.emitted;
+    since.transferred = transferred - earlier.transferred;
+    since.executed = executed - earlier.executed;
+    since.acked = acked - earlier.acked;
+    since.failed = failed - earlier.failed;
+    since.executeNanos = executeNanos - earlier.executeNanos;
+    since.executeSamples = executeSamples - earlier.executeSamples;
+    since.ackNanos = ackNanos - earlier.ackNanos;
+    since.ackSamples = ackSamples - earlier.ackSamples;
+    return since;
+  }
+}

@@ -1,0 +1,64 @@
+package dev.gale.runtime.transport;
+
+import dev.gale.bridge.WorkerHost;
+import dev.gale.plan.PlannedExecutor;
+import dev.gale.runtime.sync.Doorbell;
+import java.nio.ByteBuffer;
+
+/** The way from a bolt executor back to a spout executor. */
+abstract class AckLink {
+  final AckPipe pipe = new AckPipe();
+  private volatile long flushedMark;
+
+  /** For any thread, with no lock. */
+  final void flush() {
+    long mark = pipe.mark();
+    if (mark != flushedMark) {
+      handOver();
+      flushedMark = mark;
+    }
+  }
+
+  abstract void handOver();
+
+  /** The spout reads the pipe itself. */
+  static final class Local extends AckLink {
+    private final Doorbell spoutBell;
+
+    Local(Doorbell spoutBell) {
+      this.spoutBell = spoutBell;
+    }
+
+    @Override
+    void handOver() {
+      spoutBell.ring();
+    }
+  }
+
+  /** Whoever flushes reads the pipe into a frame. */
+  static final class Remote extends AckLink {
+    private final PlannedExecutor bolt;
+    private final PlannedExecutor spout;
+    private final WorkerHost.Wire wayBack;
+
+    Remote(PlannedExecutor bolt, PlannedExecutor spout, WorkerHost.Wire wayBack) {
+      this.bolt = bolt;
+      this.spout = spout;
+      this.wayBack = wayBack;
+    }
+
+    @Override
+    synchronized void handOver() {
+      long mark = pipe.mark();
+      int maxBytes = pipe.maxReportsUpTo(mark) * 2 * Long.BYTES;
+      ByteBuffer frame = Frames.start(Frames.ACKS, bolt.index(), spout.index(), maxBytes);
+      int empty = frame.position();
+      pipe.readUpTo(mark, (report, edges) -> frame.putLong(report).putLong(edges));
+      if (frame.position() > empty) {
+        byte[] bytes = new byte[frame.position()];
+        frame.get(0, bytes);
+        wayBack.send(spout.worker(), bytes);
+      }
+    }
+  }
+}

@@ -1,0 +1,92 @@
+package dev.gale.runtime.transport;
+
+import dev.gale.runtime.sync.Handles;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** The receiving end of the way from one executor to another. It decides the sender's credit. */
+abstract class Channel {
+  private static final VarHandle TAKEN = Handles.of(MethodHandles.lookup(), "taken", long.class);
+
+  final Lane lane;
+  private final Inbox inbox;
+  private final AtomicLong arrived = new AtomicLong();
+  private final AtomicBoolean isInLine = new AtomicBoolean();
+
+  /** The weight of all tuples given to the receiver. Only its thread writes this. */
+  long taken;
+
+  /** Credit granted beyond the capacity, to keep a loop turning. */
+  private volatile long overdraftLimit;
+
+  Channel(Lane lane, Inbox inbox) {
+    this.lane = lane;
+    this.inbox = inbox;
+  }
+
+  /** Gives the receiver up to a batch of what has arrived. If it throws, that tuple is gone. */
+  abstract void deliver(Receiver receiver);
+
+  /** Tells the sender that its credit may have grown. For any thread. */
+  abstract void offerCredit();
+
+  /** Notes that tuples up to this total weight can be taken. For any thread. */
+  final void arrive(long total) {
+    if (total > arrived.get()) {
+      arrived.accumulateAndGet(total, Math::max);
+      if (!isInLine.get() && isInLine.compareAndSet(false, true)) {
+        inbox.enqueue(this);
+      }
+    }
+  }
+
+  /** Ends a turn, and says whether the channel needs another. */
+  final boolean endTurn() {
+    if (backlog() > 0) {
+      return true;
+    }
+    isInLine.set(false);
+    return backlog() > 0 && isInLine.compareAndSet(false, true);
+  }
+
+  final void take(int weight) {
+    TAKEN.setOpaque(this, taken + weight);
+  }
+
+  final long takenSoFar() {
+    return (long) TAKEN.getOpaque(this);
+  }
+
+  final long arrived() {
+    return arrived.get();
+  }
+
+  final long backlog() {
+    return arrived.get() - takenSoFar();
+  }
+
+  final double load() {
+    return (double) inbox.backlog() / lane.capacity();
+  }
+
+  /** The sender's own share, and what the other senders leave unused. For any thread. */
+  final long creditLimit() {
+    long here = arrived.get();
+    long limit = Math.max(takenSoFar() + lane.share(), overdraftLimit);
+    if (limit - here > lane.share() / 2) {
+      return limit;
+    }
+    return Math.max(limit, here + Math.min(lane.share(), lane.capacity() - inbox.backlog()));
+  }
+
+  /** Lets a sender that is out of credit send one more share. For any thread. */
+  final void overdraw() {
+    long here = arrived.get();
+    if (here >= creditLimit()) {
+      overdraftLimit = here + lane.share();
+    }
+    offerCredit();
+  }
+}

@@ -1,0 +1,170 @@
+package dev.gale.runtime.transport;
+
+import dev.gale.bridge.WorkerHost;
+import dev.gale.plan.Edge;
+import dev.gale.plan.Plan;
+import dev.gale.plan.PlannedExecutor;
+import dev.gale.plan.StreamTable;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import org.apache.storm.Config;
+import org.apache.storm.utils.ObjectReader;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Connects one worker's executors to each other and to the other workers. A pair is connected when
+ * it is first used. Thread-safe once all executors have joined.
+ */
+public final class Exchange {
+  /** A loop may hold one unit of weight for this many bytes of heap. */
+  private static final long HEAP_BYTES_PER_LOOP_WEIGHT = 2048;
+
+  /** One executor's ends. Only a bolt's inbox and only a spout's ack inbox get anything. */
+  public record Endpoint(Outbox outbox, Inbox inbox, AckInbox ackInbox) {}
+
+  private record Member(Endpoint endpoint, ValuesCodec encoder, ValuesCodec decoder) {}
+
+  private record Pair(int from, int to) {}
+
+  final Flusher flusher = new Flusher();
+  private final Plan plan;
+  private final StreamTable streams;
+  private final WorkerHost host;
+  private final BiConsumer<String, Throwable> giveUp;
+  private final int capacity;
+  private final boolean triesSerialization;
+  private final Map<Integer, Member> members = new HashMap<>();
+  private final Map<Pair, RemoteLink> remoteLinks = new ConcurrentHashMap<>();
+  private final Map<Pair, RemoteChannel> remoteChannels = new ConcurrentHashMap<>();
+  private final Map<String, Integer> sendersByComponent = new HashMap<>();
+  private final Map<List<String>, Edge.Kind> edgeKinds = new HashMap<>();
+
+  /** {@code giveUp} takes a component and the error that the whole worker must restart for. */
+  public Exchange(
+      Plan plan, StreamTable streams, WorkerHost host, BiConsumer<String, Throwable> giveUp) {
+    this.plan = plan;
+    this.streams = streams;
+    this.host = host;
+    this.giveUp = giveUp;
+    Map<String, Object> conf = plan.submission().conf();
+    capacity =
+        Math.max(1, ObjectReader.getInt(conf.get(Config.TOPOLOGY_EXECUTOR_RECEIVE_BUFFER_SIZE)));
+    triesSerialization =
+        ObjectReader.getBoolean(conf.get(Config.TOPOLOGY_TESTING_ALWAYS_TRY_SERIALIZE), false);
+    for (Edge edge : plan.edges()) {
+      sendersByComponent.merge(edge.to(), plan.executorsOf(edge.from()).size(), Integer::sum);
+      edgeKinds.put(List.of(edge.from(), edge.to()), edge.kind());
+    }
+  }
+
+  /** Adds one of this worker's executors, which runs on {@code thread}. */
+  public Endpoint join(PlannedExecutor executor, Thread thread) {
+    Outbox outbox = new Outbox(this, executor, thread, plan.executors().size());
+    Endpoint endpoint = new Endpoint(outbox, new Inbox(outbox.bell), new AckInbox(outbox.bell));
+    Map<String, Object> conf = plan.submission().conf();
+    members.put(
+        executor.index(),
+        new Member(endpoint, new ValuesCodec(conf, streams), new ValuesCodec(conf, streams)));
+    return endpoint;
+  }
+
+  /** The timed flush. Run it on a thread of its own, and interrupt that to stop it. */
+  public Runnable timedFlush() {
+    return flusher;
+  }
+
+  /** Takes a frame from another worker. */
+  public void receive(byte[] frame) {
+    Pair pair = new Pair(Frames.from(frame), Frames.to(frame));
+    switch (Frames.kind(frame)) {
+      case Frames.TUPLES -> remoteChannels.computeIfAbsent(pair, this::openChannel).accept(frame);
+      case Frames.ACKS -> member(pair.to()).endpoint().ackInbox().accept(frame);
+      case Frames.CREDIT -> {
+        ByteBuffer body = Frames.body(frame);
+        Objects.requireNonNull(remoteLinks.get(pair)).credit(body.getLong(), body.getLong());
+      }
+      default -> throw new IllegalArgumentException("No frame is of kind " + Frames.kind(frame));
+    }
+  }
+
+  private RemoteChannel openChannel(Pair pair) {
+    Member receiver = member(pair.to());
+    Inbox inbox = receiver.endpoint().inbox();
+    RemoteChannel channel =
+        new RemoteChannel(lane(pair), inbox, host.wayBack(), receiver.decoder());
+    inbox.connect(channel);
+    return channel;
+  }
+
+  Link connect(Outbox outbox, PlannedExecutor from, int target) {
+    Pair pair = new Pair(from.index(), target);
+    Lane lane = lane(pair);
+    ValuesCodec encoder = member(from.index()).encoder();
+    if (lane.to().worker() == from.worker()) {
+      Inbox inbox = member(target).endpoint().inbox();
+      return new LocalLink(outbox, lane, inbox, triesSerialization ? encoder : null);
+    }
+    WorkerHost.Wire wire =
+        lane.kind() == Edge.Kind.FEEDBACK
+            ? host.wayBack()
+            : host.edge(from.component(), lane.to().component());
+    RemoteLink link = new RemoteLink(outbox, lane, wire, encoder);
+    remoteLinks.put(pair, link);
+    return link;
+  }
+
+  /** Null if the plan has no such spout. */
+  @Nullable AckLink connectAcks(PlannedExecutor bolt, int spoutIndex) {
+    if (spoutIndex >= plan.executors().size() || !plan.executors().get(spoutIndex).isSpout()) {
+      return null;
+    }
+    PlannedExecutor spout = plan.executors().get(spoutIndex);
+    if (spout.worker() != bolt.worker()) {
+      return new AckLink.Remote(bolt, spout, host.wayBack());
+    }
+    AckInbox inbox = member(spoutIndex).endpoint().ackInbox();
+    AckLink link = new AckLink.Local(inbox.bell);
+    inbox.connect(link.pipe, plan.flowOrder().indexOf(bolt.component()));
+    return link;
+  }
+
+  /** Frees a loop that may be deadlocked, unless this worker's loops already hold too much. */
+  void keepLoopTurning(PlannedExecutor waiting) {
+    Inbox inbox = member(waiting.index()).endpoint().inbox();
+    if (inbox.loopBacklog() > 4L * capacity) {
+      long circling =
+          members.values().stream().mapToLong(m -> m.endpoint().inbox().loopBacklog()).sum();
+      if (circling > Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_LOOP_WEIGHT) {
+        giveUp.accept(
+            waiting.component(),
+            new IllegalStateException(
+                ("The loop through '%s' emits more tuples than it finishes: about %d are waiting"
+                        + " in it. End it with a hop limit or a filter, or give it a larger heap.")
+                    .formatted(waiting.component(), circling)));
+        return;
+      }
+    }
+    inbox.overdrawFeedback();
+  }
+
+  private Lane lane(Pair pair) {
+    PlannedExecutor from = plan.executors().get(pair.from());
+    PlannedExecutor to = plan.executors().get(pair.to());
+    Edge.Kind kind = edgeKinds.get(List.of(from.component(), to.component()));
+    if (kind == null) {
+      throw new IllegalArgumentException(
+          "A grouping of '%s' chose a task of '%s', which does not subscribe to it"
+              .formatted(from.component(), to.component()));
+    }
+    return Lane.of(from, to, kind, capacity, sendersByComponent.getOrDefault(to.component(), 1));
+  }
+
+  private Member member(int executor) {
+    return Objects.requireNonNull(members.get(executor));
+  }
+}

@@ -1,0 +1,58 @@
+package dev.gale.runtime.transport;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The sending end of the way from one executor to another. It always takes a tuple; the sender
+ * waits afterwards if it has run out of credit. Writes happen under the outbox's lock.
+ */
+public abstract class Link {
+  static final int MAX_BATCH = 256;
+
+  final Outbox outbox;
+  final Lane lane;
+  final int batchWeight;
+
+  /** The weight of all tuples sent. */
+  long sent;
+
+  /** The credit limit when last looked at. */
+  private long knownLimit;
+
+  Link(Outbox outbox, Lane lane) {
+    this.outbox = outbox;
+    this.lane = lane;
+    batchWeight = Math.max(1, Math.min(MAX_BATCH, lane.share() / 2));
+  }
+
+  /** The arguments are those of {@link Receiver#receive}. */
+  public abstract void send(
+      long label, List<Object> values, long root, long edge, long @Nullable [] trees);
+
+  /** How full the receiver's queue is, from 0 to about 1. For any thread. */
+  public abstract double load();
+
+  /** Hands over what has gathered. For any thread, with no lock. */
+  abstract void flush();
+
+  /** How much weight the receiver allows in all. For any thread. */
+  abstract long creditLimit();
+
+  /** Asks the receiver to ring the sender's bell when there is a good deal of credit again. */
+  abstract void requestWakeUp();
+
+  /** Call after each batch. */
+  final void checkCredit() {
+    if (sent >= knownLimit) {
+      knownLimit = creditLimit();
+      if (sent >= knownLimit) {
+        outbox.ranOutOfCredit(sent - knownLimit >= lane.share());
+      }
+    }
+  }
+
+  final boolean hasCredit() {
+    return sent < creditLimit();
+  }
+}

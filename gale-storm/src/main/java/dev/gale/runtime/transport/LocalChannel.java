@@ -1,0 +1,66 @@
+package dev.gale.runtime.transport;
+
+import dev.gale.runtime.sync.Doorbell;
+import java.util.List;
+import java.util.Objects;
+
+/** Reads the chunks that a {@link LocalLink} fills. */
+final class LocalChannel extends Channel {
+  private static final long NEVER = Long.MAX_VALUE;
+
+  private final Doorbell senderBell;
+  private Chunk chunk;
+  private int position;
+  private volatile long wakeSenderAt = NEVER;
+
+  LocalChannel(Lane lane, Inbox inbox, Chunk first, Doorbell senderBell) {
+    super(lane, inbox);
+    this.chunk = first;
+    this.senderBell = senderBell;
+  }
+
+  @Override
+  @SuppressWarnings({"unchecked", "NullAway"}) // The link wrote a list, or the user's null.
+  void deliver(Receiver receiver) {
+    long end = Math.min(arrived(), taken + Link.MAX_BATCH);
+    boolean goOn = true;
+    while (goOn && taken < end) {
+      if (position == chunk.values.length) {
+        chunk = Objects.requireNonNull(chunk.next);
+        position = 0;
+      }
+      long[] words = chunk.words;
+      int at = position * Chunk.WORDS_PER_TUPLE;
+      long label = words[at + Chunk.LABEL];
+      Object values = chunk.values[position];
+      chunk.values[position++] = null;
+      take(Label.weight(label));
+      long[] trees = null;
+      if (values instanceof Chunk.Joined joined) {
+        values = joined.values();
+        trees = joined.trees();
+      }
+      goOn =
+          receiver.receive(
+              lane.from(),
+              label,
+              (List<Object>) values,
+              words[at + Chunk.ROOT],
+              words[at + Chunk.EDGE],
+              trees);
+    }
+  }
+
+  void wakeSenderAt(long taken) {
+    wakeSenderAt = taken;
+  }
+
+  @Override
+  void offerCredit() {
+    long threshold = wakeSenderAt;
+    if (threshold != NEVER && creditLimit() - lane.share() >= threshold) {
+      wakeSenderAt = NEVER;
+      senderBell.ring();
+    }
+  }
+}

@@ -1,0 +1,99 @@
+package dev.gale.runtime.transport;
+
+import dev.gale.runtime.sync.Handles;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends to an executor in the same worker, by reference. Each tuple is published as it is written,
+ * and a flush only tells the receiver how far to read. So any thread can flush, with no lock, while
+ * the sender is blocked in user code.
+ */
+final class LocalLink extends Link {
+  private static final VarHandle PUBLISHED =
+      Handles.of(MethodHandles.lookup(), "published", long.class);
+  private static final int FIRST_CHUNK = 8;
+
+  private final LocalChannel channel;
+  private final @Nullable ValuesCodec trialCodec;
+  private Chunk chunk = new Chunk(FIRST_CHUNK);
+  private int position;
+  private long batchEnd;
+
+  @SuppressWarnings("UnusedVariable") // Used through its handle.
+  private long published;
+
+  /** With a codec, every tuple is serialized on trial. */
+  LocalLink(Outbox outbox, Lane lane, Inbox inbox, @Nullable ValuesCodec trialCodec) {
+    super(outbox, lane);
+    this.trialCodec = trialCodec;
+    channel = new LocalChannel(lane, inbox, chunk, outbox.bell);
+    inbox.connect(channel);
+  }
+
+  @Override
+  public void send(long label, List<Object> values, long root, long edge, long @Nullable [] trees) {
+    if (trialCodec != null) {
+      trialCodec.encode(values, Label.stream(label));
+    }
+    int weight = Label.weightOf(sizeOf(values));
+    if (position == chunk.values.length) {
+      Chunk fresh = new Chunk(Math.min(MAX_BATCH, 2 * position));
+      chunk.next = fresh;
+      chunk = fresh;
+      position = 0;
+    }
+    long[] words = chunk.words;
+    int at = position * Chunk.WORDS_PER_TUPLE;
+    words[at + Chunk.LABEL] = Label.withWeight(label, weight);
+    words[at + Chunk.ROOT] = root;
+    words[at + Chunk.EDGE] = edge;
+    chunk.values[position++] = trees == null ? values : new Chunk.Joined(values, trees);
+    sent += weight;
+    PUBLISHED.setRelease(this, sent);
+    if (sent >= batchEnd) {
+      batchEnd = sent + batchWeight;
+      channel.arrive(sent);
+      checkCredit();
+    }
+  }
+
+  /** Counts the two types that carry bulk and tell their size for free. */
+  private static long sizeOf(@Nullable List<Object> values) {
+    if (values == null) {
+      return 0; // Storm passes it on, too.
+    }
+    long bytes = 0;
+    for (int i = 0, count = values.size(); i < count; i++) {
+      Object value = values.get(i);
+      if (value instanceof String text) {
+        bytes += text.length();
+      } else if (value instanceof byte[] binary) {
+        bytes += binary.length;
+      }
+    }
+    return bytes;
+  }
+
+  @Override
+  void flush() {
+    channel.arrive((long) PUBLISHED.getAcquire(this));
+  }
+
+  @Override
+  public double load() {
+    return channel.load();
+  }
+
+  @Override
+  long creditLimit() {
+    return channel.creditLimit();
+  }
+
+  @Override
+  void requestWakeUp() {
+    channel.wakeSenderAt(sent - lane.share() * 3L / 4);
+  }
+}

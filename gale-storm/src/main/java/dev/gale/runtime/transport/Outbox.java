@@ -1,0 +1,234 @@
+package dev.gale.runtime.transport;
+
+import dev.gale.plan.PlannedExecutor;
+import dev.gale.runtime.acking.RootId;
+import dev.gale.runtime.sync.BiasedLock;
+import dev.gale.runtime.sync.Doorbell;
+import dev.gale.runtime.sync.Handles;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that one executor sends. Write to it under {@link #lock}, and call {@link #wrote} after.
+ *
+ * <p>A slow sender hands over each write at once. A fast one batches: a batch leaves when it is
+ * full, when the executor goes idle, or on the {@link Flusher}'s timer.
+ */
+public final class Outbox {
+  private static final VarHandle IS_BATCHING =
+      Handles.of(MethodHandles.lookup(), "isBatching", boolean.class);
+
+  /** More writes than this in one flush period start batching. */
+  private static final int FAST_WRITES = 8;
+
+  private static final int SLOW_WRITES = 2;
+
+  /** Waits for credit end on the bell; this covers credit that grows with no tuple taken. */
+  private static final long CREDIT_POLL_NANOS = 10_000_000;
+
+  private static final long SHORT_POLL_NANOS = 1_000_000;
+
+  public final BiasedLock lock;
+  final Doorbell bell;
+  private final Exchange exchange;
+  private final PlannedExecutor executor;
+  private final @Nullable Link[] linkByExecutor;
+  private final @Nullable AckLink[] ackLinkByExecutor;
+  private final List<Link> links = new CopyOnWriteArrayList<>();
+  private final List<AckLink> ackLinks = new CopyOnWriteArrayList<>();
+
+  @SuppressWarnings("UnusedVariable") // Used through its handle.
+  private boolean isBatching;
+
+  private int writes;
+  private int writesAtPeriodStart;
+  private long periodStart;
+  private int writesAtLastTimer;
+  private boolean isOutOfCredit;
+  private boolean isFarOverLimit;
+  private volatile boolean isBackPressured;
+
+  Outbox(Exchange exchange, PlannedExecutor executor, Thread thread, int executors) {
+    this.exchange = exchange;
+    this.executor = executor;
+    lock = new BiasedLock(thread);
+    bell = new Doorbell(thread);
+    linkByExecutor = new Link[executors];
+    ackLinkByExecutor = new AckLink[executors];
+    periodStart = System.nanoTime();
+  }
+
+  public Doorbell bell() {
+    return bell;
+  }
+
+  public Link linkTo(int target) {
+    Link link = linkByExecutor[target];
+    return link != null ? link : connect(target);
+  }
+
+  private Link connect(int target) {
+    Link link = exchange.connect(this, executor, target);
+    linkByExecutor[target] = link;
+    links.add(link);
+    return link;
+  }
+
+  /** Sends a report to the spout that tracks its tree. */
+  public void report(long report, long edges, boolean mayMerge) {
+    int spout = RootId.executor(report);
+    AckLink link = spout < ackLinkByExecutor.length ? ackLinkByExecutor[spout] : null;
+    if (link == null) {
+      link = exchange.connectAcks(executor, spout);
+      if (link == null) {
+        return; // A tuple from stored state can name a tree of another topology.
+      }
+      ackLinkByExecutor[spout] = link;
+      ackLinks.add(link);
+    }
+    if (link.pipe.write(report, edges, mayMerge)) {
+      link.flush();
+    }
+  }
+
+  /** Ends an emit, ack or fail. */
+  public void wrote() {
+    writes++;
+    if (!(boolean) IS_BATCHING.getOpaque(this)) {
+      handOverAtOnce();
+    }
+  }
+
+  private void handOverAtOnce() {
+    flush();
+    long now = System.nanoTime();
+    if (now - periodStart > Flusher.PERIOD_NANOS) {
+      periodStart = now;
+      writesAtPeriodStart = writes;
+    } else if (writes - writesAtPeriodStart > FAST_WRITES) {
+      IS_BATCHING.setVolatile(this, true);
+      exchange.flusher.watch(this);
+    }
+  }
+
+  /**
+   * Returns whether the timer is still needed. A write may just miss the end of batching, so one
+   * more flush follows it.
+   */
+  boolean flushOnTimer() {
+    boolean wasBatching = (boolean) IS_BATCHING.getVolatile(this);
+    int written = writes;
+    if (wasBatching && written - writesAtLastTimer <= SLOW_WRITES) {
+      IS_BATCHING.setVolatile(this, false);
+    }
+    writesAtLastTimer = written;
+    flush();
+    return wasBatching;
+  }
+
+  /** For any thread, with no lock. */
+  public void flush() {
+    for (AckLink link : ackLinks) {
+      link.flush();
+    }
+    for (Link link : links) {
+      link.flush();
+    }
+  }
+
+  void ranOutOfCredit(boolean isFarOver) {
+    isFarOverLimit |= isFarOver;
+    if (!isOutOfCredit) {
+      isOutOfCredit = true;
+      bell.ring();
+    }
+  }
+
+  /**
+   * Whether the executor should take no new work. The bell rings when this becomes true. For its
+   * thread, after it has answered the bell.
+   */
+  public boolean isCongested() {
+    if (isOutOfCredit) {
+      boolean held = lock.lock();
+      try {
+        isOutOfCredit = starvedLink() != null;
+        isBackPressured = isOutOfCredit;
+      } finally {
+        lock.unlock(held);
+      }
+    }
+    return isOutOfCredit;
+  }
+
+  /** Waits a little for credit, or for the bell. For any thread, outside the lock. */
+  public void awaitCredit() {
+    flush();
+    Link starved = starvedLink();
+    if (starved == null) {
+      return;
+    }
+    starved.requestWakeUp();
+    boolean isInLoop = starved.lane.isInLoop();
+    if (isInLoop) {
+      exchange.keepLoopTurning(executor);
+    }
+    if (starved.hasCredit()) {
+      return;
+    }
+    if (bell.isOwnedByCurrentThread()) {
+      bell.await(isInLoop ? SHORT_POLL_NANOS : CREDIT_POLL_NANOS);
+    } else {
+      LockSupport.parkNanos(this, SHORT_POLL_NANOS);
+    }
+  }
+
+  /**
+   * Call at the end of an emit, outside the lock. As on Storm, an emit normally returns at once.
+   * Only a caller that goes on emitting far past its credit has to wait, or memory would run out.
+   */
+  public void restrainEmitter(BooleanSupplier isStillWanted) {
+    if (isFarOverLimit) {
+      waitInEmit(isStillWanted);
+    }
+  }
+
+  private void waitInEmit(BooleanSupplier isStillWanted) {
+    isFarOverLimit = false;
+    isBackPressured = true;
+    boolean wasInterrupted = false;
+    while (starvedLink() != null && isStillWanted.getAsBoolean()) {
+      wasInterrupted |= Thread.interrupted();
+      if (bell.isOwnedByCurrentThread()) {
+        bell.answer();
+      }
+      awaitCredit();
+    }
+    isBackPressured = false;
+    bell.ring(); // Whatever it was rung for meanwhile is still to be done.
+    if (wasInterrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** A link with no credit, in a loop if there is one, since only those can deadlock. */
+  private @Nullable Link starvedLink() {
+    Link starved = null;
+    for (Link link : links) {
+      if ((starved == null || link.lane.isInLoop()) && !link.hasCredit()) {
+        starved = link;
+      }
+    }
+    return starved;
+  }
+
+  /** For any thread. */
+  public boolean isBackPressured() {
+    return isBackPressured;
+  }
+}
