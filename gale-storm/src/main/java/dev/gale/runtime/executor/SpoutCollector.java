@@ -1,18 +1,17 @@
 package dev.gale.runtime.executor;
 
 import java.util.List;
-import org.apache.storm.spout.SpoutOutputCollector;
+import org.apache.storm.spout.ISpoutOutputCollector;
 import org.jspecify.annotations.Nullable;
 
-/** A spout task's collector, for any thread. It overrides all that would call a delegate. */
-final class SpoutCollector extends SpoutOutputCollector {
+/** A spout task's collector, for any thread. */
+final class SpoutCollector implements ISpoutOutputCollector {
   private final SpoutInstance instance;
   private final Emitter emitter;
   private final PendingTrees trees;
   private final boolean isAcking;
 
   SpoutCollector(SpoutInstance instance, Emitter emitter, PendingTrees trees, boolean isAcking) {
-    super(null);
     this.instance = instance;
     this.emitter = emitter;
     this.trees = trees;

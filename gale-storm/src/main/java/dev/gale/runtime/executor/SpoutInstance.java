@@ -11,6 +11,7 @@ import org.apache.storm.generated.ShellComponent;
 import org.apache.storm.policy.IWaitStrategy;
 import org.apache.storm.spout.ISpout;
 import org.apache.storm.spout.ShellSpout;
+import org.apache.storm.spout.SpoutOutputCollector;
 import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.ReflectionUtils;
 
@@ -67,7 +68,8 @@ final class SpoutInstance extends Instance {
     ISpout spout = (ISpout) task.component();
     spouts[task.offset()] = spout;
     emitters[task.offset()] = emitter;
-    spout.open(conf, task.context(), new SpoutCollector(this, emitter, trees, isAcking));
+    SpoutCollector collector = new SpoutCollector(this, emitter, trees, isAcking);
+    spout.open(conf, task.context(), new SpoutOutputCollector(collector));
   }
 
   @Override
