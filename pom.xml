@@ -21,6 +21,9 @@
     <module>gale-bridge</module>
     <module>gale-storm</module>
     <module>gale-flink</module>
+    <module>gale-platform</module>
+    <module>gale-cli</module>
+    <module>gale-examples</module>
     <module>gale-bench/topologies</module>
     <module>gale-bench/harness</module>
     <module>gale-conformance</module>

@@ -1,0 +1,46 @@
+package dev.gale.cli;
+
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.OptionSpec;
+
+/**
+ * Storm takes its options from anywhere and leaves the rest to main. Picocli would stumble over an
+ * argument of main's such as {@code -count}, so the two kinds are parted first.
+ */
+final class ArgumentOrder {
+  private ArgumentOrder() {}
+
+  /** For a command that runs a jar, gives Gale's options, {@code --}, then all the rest. */
+  static String[] optionsFirst(CommandLine gale, String... args) {
+    CommandLine command = args.length == 0 ? null : gale.getSubcommands().get(args[0]);
+    if (command == null || !(command.getCommand() instanceof RunCommand)) {
+      return args;
+    }
+    Map<String, OptionSpec> known = command.getCommandSpec().optionsMap();
+    List<String> options = new ArrayList<>(List.of(args[0]));
+    List<String> rest = new ArrayList<>();
+    for (Iterator<String> words = Stream.of(args).skip(1).iterator(); words.hasNext(); ) {
+      String word = words.next();
+      if (rest.isEmpty() && word.startsWith("-D")) { // After the jar's name it is main's.
+        word = word.equals("-D") ? "--flink" : "--flink=" + word.substring(2);
+      }
+      OptionSpec option = known.get(word.split("=", 2)[0]);
+      if (word.equals("--")) {
+        words.forEachRemaining(rest::add);
+      } else if (option == null) {
+        rest.add(word);
+      } else {
+        options.add(word);
+        if (option.arity().min() > 0 && !word.contains("=") && words.hasNext()) {
+          options.add(words.next());
+        }
+      }
+    }
+    return Stream.of(options, List.of("--"), rest).flatMap(List::stream).toArray(String[]::new);
+  }
+}

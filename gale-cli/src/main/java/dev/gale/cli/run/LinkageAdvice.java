@@ -1,0 +1,49 @@
+package dev.gale.cli.run;
+
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Says what to do about a class of the user's that does not load. */
+final class LinkageAdvice {
+  static final String OLD_STORM =
+      "This jar was built for Storm 0.x (backtype.storm), and Gale runs jars built for Storm 2.x."
+          + " Change the imports to org.apache.storm and build it against storm-client 2.x.";
+
+  private static final Pattern CLASS_FILE_VERSION = Pattern.compile("class file version (\\d+)");
+  private static final int CLASS_FILE_VERSION_OFFSET = 44;
+  private static final Pattern IN_STORM_SERVER =
+      Pattern.compile("org\\.apache\\.storm\\.(LocalCluster|LocalDRPC|Testing)(\\$.*)?");
+
+  private LinkageAdvice() {}
+
+  static Optional<String> about(Throwable error) {
+    Matcher version = CLASS_FILE_VERSION.matcher(String.valueOf(error.getMessage()));
+    if (error instanceof UnsupportedClassVersionError && version.find()) {
+      int needed = Integer.parseInt(version.group(1)) - CLASS_FILE_VERSION_OFFSET;
+      int running = Runtime.version().feature();
+      return Optional.of(
+          ("This jar was built for Java %d, and Gale is running on Java %d. Set JAVA_HOME to Java"
+                  + " %d or later, or build the jar with --release %d.")
+              .formatted(needed, running, needed, running));
+    }
+    if (error instanceof NoClassDefFoundError
+        && error.getCause() instanceof ClassNotFoundException missing) {
+      return Optional.of(aboutMissing(String.valueOf(missing.getMessage())));
+    }
+    return Optional.empty();
+  }
+
+  private static String aboutMissing(String className) {
+    if (className.startsWith("backtype.storm.") || className.startsWith("storm.trident.")) {
+      return OLD_STORM;
+    }
+    if (IN_STORM_SERVER.matcher(className).matches()) {
+      return "This main uses %s, which Gale does not provide. Submit with StormSubmitter instead;"
+              .formatted(className)
+          + " many mains do so when given a topology name.";
+    }
+    return "The class %s is in none of the jars. Add the jar that holds it with --jars."
+        .formatted(className);
+  }
+}

@@ -1,0 +1,40 @@
+package dev.gale.cli.run;
+
+import dev.gale.bridge.Cluster;
+import dev.gale.bridge.ClusterException;
+import dev.gale.bridge.Deployment;
+import dev.gale.bridge.Job;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
+
+/** A cluster that starts in the background, while the user's main builds its topology. */
+final class StartingCluster implements Cluster {
+  private final CompletableFuture<Cluster> cluster;
+
+  StartingCluster(Supplier<Cluster> starter) {
+    cluster = CompletableFuture.supplyAsync(starter, task -> Daemons.start("gale-flink", task));
+  }
+
+  @Override
+  public Job deploy(Deployment deployment, ClassLoader submitterLoader) {
+    Cluster started;
+    try {
+      started = cluster.join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof ClusterException explained
+          ? explained
+          : new ClusterException("Flink did not start: " + e.getCause(), e.getCause());
+    }
+    return started.deploy(deployment, submitterLoader);
+  }
+
+  /** Waits for a start in progress, which would go on writing to the scratch folder. */
+  @Override
+  public void close() {
+    Cluster started = cluster.exceptionally(neverStarted -> null).join();
+    if (started != null) {
+      started.close();
+    }
+  }
+}

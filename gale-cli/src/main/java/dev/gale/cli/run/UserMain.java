@@ -1,0 +1,76 @@
+package dev.gale.cli.run;
+
+import dev.gale.bridge.UserThreads;
+import dev.gale.bridge.UserThreads.ExitRequest;
+import java.lang.invoke.MethodHandle;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+
+/** Runs the user's {@code main} on its own thread, and stands in for the JVM it would have had. */
+final class UserMain implements UserThreads.Owner {
+  private final Runnable onDone;
+  private final IntConsumer onFailedExit;
+  private final Consumer<Throwable> onException;
+  private final AtomicBoolean exited = new AtomicBoolean();
+
+  /**
+   * Reports to these.
+   *
+   * @param onDone main returned or exited with status 0; may be called twice
+   */
+  UserMain(Runnable onDone, IntConsumer onFailedExit, Consumer<Throwable> onException) {
+    this.onDone = onDone;
+    this.onFailedExit = onFailedExit;
+    this.onException = onException;
+  }
+
+  void start(MethodHandle main, List<String> args, ClassLoader loader) {
+    Thread thread = UserThreads.newThread("main", loader, () -> run(main, args));
+    thread.setDaemon(false); // The threads that it starts inherit this.
+    thread.start();
+  }
+
+  /** Gives the threads that main left running a little time, as one of them may yet submit. */
+  void awaitLeftoverThreads(ClassLoader loader, Duration limit) throws InterruptedException {
+    long deadline = System.nanoTime() + limit.toNanos();
+    for (Thread thread : Thread.getAllStackTraces().keySet()) {
+      if (!exited.get() && !thread.isDaemon() && loader.equals(thread.getContextClassLoader())) {
+        thread.join(Math.max(1, Duration.ofNanos(deadline - System.nanoTime()).toMillis()));
+      }
+    }
+  }
+
+  /** Only the first exit counts: on a JVM, no catch or finally block would run after it. */
+  @Override
+  public void exitRequested(ExitRequest exit) {
+    if (exited.getAndSet(true)) {
+      return;
+    }
+    if (exit.status() == 0) {
+      onDone.run();
+    } else {
+      onFailedExit.accept(exit.status());
+    }
+  }
+
+  @Override
+  public void threadDied(Throwable error) {
+    System.err.print("Exception in thread \"" + Thread.currentThread().getName() + "\" ");
+    error.printStackTrace(System.err);
+  }
+
+  private void run(MethodHandle main, List<String> args) {
+    UserThreads.workFor(this);
+    try {
+      main.invokeExact(args.toArray(String[]::new));
+      onDone.run();
+    } catch (Throwable error) {
+      if (!exited.get()) {
+        onException.accept(error);
+      }
+    }
+  }
+}

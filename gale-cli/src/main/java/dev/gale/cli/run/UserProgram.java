@@ -1,0 +1,92 @@
+package dev.gale.cli.run;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.gale.bridge.RefusedException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.jar.JarFile;
+import java.util.zip.ZipEntry;
+
+/**
+ * The user's jars and how to call them.
+ *
+ * @param jars the topology's own first
+ */
+public record UserProgram(List<Path> jars, String mainClass, List<String> args) {
+
+  /** Refuses a jar that is missing or corrupt, which a class loader would pass over in silence. */
+  public void checkJars() {
+    for (Path jar : jars) {
+      if (!Files.exists(jar)) {
+        throw new RefusedException(
+            "The jar " + jar + " does not exist. Check its path, or build it first.");
+      }
+      try {
+        new JarFile(jar.toFile()).close();
+      } catch (IOException e) {
+        throw new RefusedException(
+            "%s is not a readable jar (%s). Build or copy it again.".formatted(jar, e.getMessage()),
+            e);
+      }
+    }
+  }
+
+  /** Finds {@code main} without running any of the user's code. */
+  MethodHandle findMain(ClassLoader loader) throws IOException {
+    refuseOldStorm(loader);
+    try {
+      Class<?> type = Class.forName(mainClass, false, loader);
+      // Reflection would load every type that the class's other methods mention.
+      return MethodHandles.privateLookupIn(type, MethodHandles.lookup())
+          .findStatic(type, "main", MethodType.methodType(void.class, String[].class))
+          .asFixedArity();
+    } catch (ClassNotFoundException e) {
+      throw new RefusedException(
+          "The class %s is not in %s. %s".formatted(mainClass, jars.get(0), suggestion()), e);
+    } catch (NoSuchMethodException | IllegalAccessException e) {
+      if (e.getCause() instanceof LinkageError cause && LinkageAdvice.about(cause).isPresent()) {
+        throw refusal(cause);
+      }
+      throw new RefusedException(
+          mainClass
+              + " has no method 'public static void main(String[])'. Name the class that calls"
+              + " StormSubmitter.",
+          e);
+    } catch (LinkageError | SecurityException e) {
+      throw refusal(e);
+    }
+  }
+
+  private RefusedException refusal(Throwable error) {
+    String unknown = "Cannot load %s (%s). Build the jar again.".formatted(mainClass, error);
+    return new RefusedException(LinkageAdvice.about(error).orElse(unknown), error);
+  }
+
+  /** Such a jar may bundle its old Storm, which would load and then look for a real Nimbus. */
+  private void refuseOldStorm(ClassLoader loader) throws IOException {
+    try (InputStream in = loader.getResourceAsStream(mainClass.replace('.', '/') + ".class")) {
+      if (in != null && new String(in.readAllBytes(), ISO_8859_1).contains("backtype/storm/")) {
+        throw new RefusedException(LinkageAdvice.OLD_STORM);
+      }
+    }
+  }
+
+  private String suggestion() throws IOException {
+    String fileName = "/" + mainClass.substring(mainClass.lastIndexOf('.') + 1) + ".class";
+    try (JarFile jar = new JarFile(jars.get(0).toFile())) {
+      return jar.stream()
+          .map(ZipEntry::getName)
+          .filter(name -> ("/" + name).endsWith(fileName))
+          .map(name -> "Did you mean " + name.replace(".class", "").replace('/', '.') + "?")
+          .findFirst()
+          .orElse("Give its full name, with the package; 'jar tf' lists what the jar holds.");
+    }
+  }
+}
