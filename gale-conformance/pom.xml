@@ -12,7 +12,7 @@
   <description>Plain Storm topologies that must behave the same on real Storm and on Gale.</description>
 
   <properties>
-    <engine>storm</engine>
+    <engine>gale</engine>
   </properties>
 
   <dependencies>
@@ -55,4 +55,51 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Unless -Dengine picks one, the other engines follow, each in a JVM of its own. -->
+    <profile>
+      <id>every-engine</id>
+      <activation>
+        <property>
+          <name>!engine</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>gale-workers</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <excludedGroups>not-on-gale-workers</excludedGroups>
+                  <reportsDirectory>${project.build.directory}/surefire-reports/gale-workers</reportsDirectory>
+                  <systemPropertyVariables>
+                    <engine>gale-workers</engine>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+              <execution>
+                <id>storm</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <excludedGroups>not-on-storm</excludedGroups>
+                  <reportsDirectory>${project.build.directory}/surefire-reports/storm</reportsDirectory>
+                  <systemPropertyVariables>
+                    <engine>storm</engine>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

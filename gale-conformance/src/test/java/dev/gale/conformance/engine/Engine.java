@@ -3,6 +3,7 @@ package dev.gale.conformance.engine;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.jar.JarOutputStream;
 import org.apache.storm.generated.Nimbus;
 
@@ -31,6 +32,9 @@ public interface Engine extends AutoCloseable {
     String name = System.getProperty("engine", "gale");
     return switch (name) {
       case "storm" -> new StormEngine(directory);
+      case "gale" -> new GaleEngine(directory, 1, Map.of());
+      case "gale-workers" ->
+          new GaleEngine(directory, 3, Map.of("execution.checkpointing.interval", "100 ms"));
       default ->
           throw new IllegalArgumentException(
               "Unknown engine '" + name + "'. Use storm, gale or gale-workers.");

@@ -1,0 +1,55 @@
+package dev.gale.conformance.engine;
+
+import dev.gale.bridge.ClassPath;
+import dev.gale.flink.EmbeddedCluster;
+import dev.gale.nimbus.GaleNimbus;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.storm.generated.Nimbus;
+import org.apache.storm.utils.NimbusClient;
+import org.apache.storm.utils.Utils;
+
+/** Gale on a Flink inside this JVM. */
+public final class GaleEngine implements Engine {
+  private final int taskManagers;
+  private final EmbeddedCluster flink;
+  private final GaleNimbus nimbus;
+  private final NimbusClient.LocalOverride override;
+
+  GaleEngine(Path directory, int taskManagers, Map<String, String> flinkOptions) {
+    this.taskManagers = taskManagers;
+    Map<String, Object> clusterConf = new HashMap<>(Utils.readDefaultConfig());
+    clusterConf.putAll(ClusterSettings.STORM_YAML);
+    flink = EmbeddedCluster.start(directory, taskManagers, flinkOptions);
+    nimbus = new GaleNimbus(flink, ClassPath.INHERITED, clusterConf, ClusterSettings.OVERRIDES);
+    override = new NimbusClient.LocalOverride(nimbus);
+  }
+
+  /** Where Flink's REST API answers. */
+  public URI webAddress() {
+    return flink.webAddress();
+  }
+
+  @Override
+  public Nimbus.Iface nimbus() {
+    return nimbus;
+  }
+
+  @Override
+  public int defaultWorkers() {
+    return taskManagers;
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (flink;
+        nimbus) {
+      override.close();
+    } catch (Exception e) {
+      throw new IOException("Gale did not stop", e);
+    }
+  }
+}
