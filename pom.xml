@@ -24,6 +24,7 @@
     <module>gale-platform</module>
     <module>gale-cli</module>
     <module>gale-examples</module>
+    <module>gale-e2e</module>
     <module>gale-bench/topologies</module>
     <module>gale-bench/harness</module>
     <module>gale-conformance</module>
