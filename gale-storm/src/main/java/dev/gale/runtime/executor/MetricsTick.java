@@ -1,6 +1,7 @@
 package dev.gale.runtime.executor;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.storm.Constants;
@@ -30,7 +31,8 @@ record MetricsTick(
               (name, metric) -> {
                 Object value = metric.getValueAndReset();
                 if (value != null) {
-                  points.add(new DataPoint(name, value, metric.getDimensions()));
+                  // A HashMap, since Kryo does not know the empty map that most metrics return.
+                  points.add(new DataPoint(name, value, new HashMap<>(metric.getDimensions())));
                 }
               });
       if (!points.isEmpty()) {

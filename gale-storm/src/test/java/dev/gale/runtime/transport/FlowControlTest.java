@@ -1,0 +1,86 @@
+package dev.gale.runtime.transport;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.gale.plan.Plans;
+import java.util.List;
+import java.util.Map;
+import org.apache.storm.Config;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Each test runs with all executors in one worker, and with each in its own. */
+class FlowControlTest {
+  private static final int CAPACITY = 32_768;
+  private static final int BOLT = 0;
+  private static final int SPOUT = 1;
+  private static final int OTHER_SPOUT = 2;
+
+  private int received;
+  private final Receiver counter = (sender, label, values, root, edge, trees) -> ++received > 0;
+
+  private static Workers twoSpoutsAndABolt(int workers) {
+    return new Workers(
+        new Plans()
+            .spout("spout", 2)
+            .bolt("bolt", 1, 1, "spout")
+            .plan(Map.of(Config.TOPOLOGY_WORKERS, workers)));
+  }
+
+  private static void send(Outbox outbox, Object value) {
+    outbox.linkTo(BOLT).send(0, List.of(value), 0, 0, null);
+    outbox.wrote();
+  }
+
+  private static int sendUntilCongested(Workers workers, int spout, Object value) {
+    Outbox outbox = workers.executor(spout).outbox();
+    int sent = 0;
+    for (; !outbox.isCongested() && sent < 10 * CAPACITY; sent++) {
+      send(outbox, value);
+      workers.moveFrames();
+    }
+    outbox.flush();
+    return sent;
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3})
+  void stalledBoltAbsorbsItsWholeBufferFromOneSenderAndStillAdmitsAnother(int workerCount) {
+    Workers workers = twoSpoutsAndABolt(workerCount);
+
+    int first = sendUntilCongested(workers, SPOUT, 1);
+    int second = sendUntilCongested(workers, OTHER_SPOUT, 1);
+    workers.deliver(BOLT, counter);
+
+    assertThat(first).isBetween(CAPACITY, CAPACITY + Link.MAX_BATCH);
+    assertThat(second).isBetween(CAPACITY / 2, CAPACITY / 2 + Link.MAX_BATCH);
+    assertThat(received).isEqualTo(first + second);
+    assertThat(workers.executor(SPOUT).outbox().isCongested()).isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3})
+  void largeValuesUseUpCreditByTheirSize(int workerCount) {
+    int sent = sendUntilCongested(twoSpoutsAndABolt(workerCount), SPOUT, new byte[1 << 20]);
+
+    assertThat(sent).isEqualTo(32);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3})
+  void firstTupleLeavesAtOnceAndTheEndOfABurstOnTheTimer(int workerCount) {
+    Workers workers = twoSpoutsAndABolt(workerCount);
+    Outbox outbox = workers.executor(SPOUT).outbox();
+
+    send(outbox, 0);
+    workers.deliver(BOLT, counter);
+    assertThat(received).isEqualTo(1);
+
+    for (int i = 1; i < 5000; i++) {
+      send(outbox, i);
+    }
+    workers.fireFlushTimer();
+    workers.deliver(BOLT, counter);
+    assertThat(received).isEqualTo(5000);
+  }
+}

@@ -1,0 +1,81 @@
+package dev.gale.runtime.transport;
+
+import dev.gale.bridge.ComponentError;
+import dev.gale.bridge.WorkerHost;
+import dev.gale.plan.Plan;
+import dev.gale.plan.PlannedExecutor;
+import dev.gale.plan.StreamTable;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+
+/** A plan's exchanges on the test's thread. Frames move, and timers fire, only when it says so. */
+final class Workers implements WorkerHost {
+  private final List<Exchange> exchanges = new ArrayList<>();
+  private final List<Exchange.Endpoint> endpoints = new ArrayList<>();
+  private final Queue<Runnable> inTransit = new ArrayDeque<>();
+  final StreamTable streams;
+
+  Workers(Plan plan) {
+    streams = new StreamTable(plan.systemTopology());
+    for (int worker = 0; worker < plan.workers(); worker++) {
+      exchanges.add(new Exchange(plan, streams, this, (component, error) -> failOver(error)));
+    }
+    for (PlannedExecutor executor : plan.executors()) {
+      endpoints.add(exchanges.get(executor.worker()).join(executor, Thread.currentThread()));
+    }
+  }
+
+  Exchange.Endpoint executor(int index) {
+    return endpoints.get(index);
+  }
+
+  void moveFrames() {
+    while (!inTransit.isEmpty()) {
+      inTransit.remove().run();
+    }
+  }
+
+  void fireFlushTimer() {
+    exchanges.forEach(exchange -> exchange.flusher.tick());
+  }
+
+  /** Gives the executor all that has been handed over to it. */
+  void deliver(int executor, Receiver receiver) {
+    do {
+      moveFrames();
+    } while (executor(executor).inbox().deliver(receiver));
+  }
+
+  @Override
+  public Wire edge(String from, String to) {
+    return wayBack();
+  }
+
+  @Override
+  public Wire wayBack() {
+    return (worker, frame) -> inTransit.add(() -> exchanges.get(worker).receive(frame));
+  }
+
+  @Override
+  public Path directory() {
+    throw new AssertionError("An exchange has no files");
+  }
+
+  @Override
+  public void report(byte[] report) {
+    throw new AssertionError("An exchange reports nothing");
+  }
+
+  @Override
+  public void reportError(ComponentError error) {
+    throw new AssertionError(error);
+  }
+
+  @Override
+  public void failOver(Throwable cause) {
+    throw new AssertionError(cause);
+  }
+}
