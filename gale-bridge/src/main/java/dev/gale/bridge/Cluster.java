@@ -1,5 +1,7 @@
 package dev.gale.bridge;
 
+import java.util.List;
+
 /** A Flink cluster, as the Storm side sees it. Thread-safe. */
 public interface Cluster extends AutoCloseable {
 
@@ -10,6 +12,13 @@ public interface Cluster extends AutoCloseable {
    * @throws ClusterException if it cannot start, in which case nothing of it is left
    */
   Job deploy(Deployment deployment, ClassLoader submitterLoader);
+
+  /** The topologies that run on it now, whoever started them. Flink is the record of that. */
+  List<Job> jobs();
+
+  Hosting hosting();
+
+  Storage storage();
 
   /** Lets go of the cluster. An embedded one stops, and its topologies with it. */
   @Override

@@ -18,6 +18,7 @@ public record Deployment(
     int workers,
     List<Vertex> vertices,
     ClassPath classPath,
+    WorkerSetup setup,
     byte[] submission,
     byte[] control)
     implements Serializable {

@@ -1,10 +1,19 @@
 package dev.gale.bridge;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** One deployed topology. Thread-safe; a call that fails throws {@link ClusterException}. */
 public interface Job {
+
+  /** What was deployed. Its control state is the first, and its class path the submitter's. */
+  Deployment deployment();
+
+  Instant submittedAt();
+
+  /** The latest control state. */
+  byte[] control();
 
   /** Replaces the control state that every worker is given, now and after each failover. */
   void control(byte[] control);

@@ -1,6 +1,7 @@
 package dev.gale.bridge;
 
 import java.nio.file.Path;
+import java.util.Optional;
 
 /** What Flink does for a worker. Thread-safe, and no method blocks. */
 public interface WorkerHost {
@@ -18,6 +19,9 @@ public interface WorkerHost {
 
   /** A folder of this worker's own, deleted when it closes. */
   Path directory();
+
+  /** The cluster's storage, if workers can reach it. */
+  Optional<Storage> storage();
 
   /** Replaces this worker's report. */
   void report(byte[] report);

@@ -3,7 +3,14 @@ package dev.gale.flink;
 import dev.gale.bridge.Cluster;
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.Deployment;
+import dev.gale.bridge.Hosting;
 import dev.gale.bridge.Job;
+import dev.gale.bridge.Storage;
+import dev.gale.flink.control.Launch;
+import dev.gale.flink.ship.FlinkStorage;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import dev.gale.flink.job.FlinkJob;
 import dev.gale.flink.job.JobTranslator;
 import dev.gale.flink.task.SharedLoaders;
@@ -37,9 +44,14 @@ public final class EmbeddedCluster implements Cluster {
 
   private final MiniCluster flink;
   private final Configuration config;
+  private final Map<String, String> flinkOptions;
+  private final FlinkStorage storage;
+  private final List<Job> jobs = new CopyOnWriteArrayList<>();
   private final Semaphore freeSlots;
 
-  private EmbeddedCluster(MiniCluster flink, Configuration config, int slots) {
+  private EmbeddedCluster(MiniCluster flink, Configuration config, Map<String, String> flinkOptions, FlinkStorage storage, int slots) {
+    this.flinkOptions = Map.copyOf(flinkOptions);
+    this.storage = storage;
     this.flink = flink;
     this.config = config;
     freeSlots = new Semaphore(slots);
@@ -65,7 +77,8 @@ public final class EmbeddedCluster implements Cluster {
                   .setNumSlotsPerTaskManager(slots)
                   .build());
       flink.start();
-      return new EmbeddedCluster(flink, config, taskManagers * slots);
+      FlinkStorage storage = new FlinkStorage("file://" + directory.toAbsolutePath().resolve("storage"));
+      return new EmbeddedCluster(flink, config, flinkOptions, storage, taskManagers * slots);
     } catch (Exception e) {
       throw new ClusterException("Embedded Flink could not start: " + e.getMessage(), e);
     }
@@ -113,7 +126,10 @@ public final class EmbeddedCluster implements Cluster {
   @SuppressWarnings("FutureReturnValueIgnored") // The clean-up cannot fail.
   public Job deploy(Deployment deployment, ClassLoader submitterLoader) {
     try (var unused = hostLoader()) {
-      JobGraph graph = JobTranslator.translate(deployment, config);
+      Launch launch = Launch.of(deployment, flinkOptions, storage.root());
+      StreamExecutionEnvironment environment = new StreamExecutionEnvironment(config);
+      JobTranslator.translate(launch, environment);
+      JobGraph graph = environment.getStreamGraph().getJobGraph();
       takeSlots(deployment);
       String jobId = graph.getJobID().toHexString();
       SharedLoaders.share(jobId, submitterLoader);
@@ -123,14 +139,32 @@ public final class EmbeddedCluster implements Cluster {
             freeSlots.release(deployment.workers());
           };
       try {
-        FlinkJob job = FlinkJob.start(new MiniClusterClient(config, flink), graph);
-        job.termination().whenComplete((result, failure) -> cleanUp.run());
+        MiniClusterClient client = new MiniClusterClient(config, flink);
+        JobID id = FlinkJob.await(client.submitJob(graph), "submit " + deployment.name());
+        FlinkJob job = FlinkJob.awaitStart(client, id, launch);
+        jobs.add(job);
+        job.termination().whenComplete((result, failure) -> { jobs.remove(job); cleanUp.run(); });
         return job;
       } catch (RuntimeException e) {
         cleanUp.run();
         throw e;
       }
     }
+  }
+
+  @Override
+  public List<Job> jobs() {
+    return jobs.stream().filter(job -> !job.termination().isDone()).toList();
+  }
+
+  @Override
+  public Hosting hosting() {
+    return Hosting.EMBEDDED;
+  }
+
+  @Override
+  public Storage storage() {
+    return storage;
   }
 
   private void takeSlots(Deployment deployment) {

@@ -2,6 +2,7 @@ package dev.gale.plan;
 
 import dev.gale.bridge.ClassPath;
 import dev.gale.bridge.Deployment;
+import dev.gale.bridge.WorkerSetup;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -132,7 +133,7 @@ public record Plan(
     List<Deployment.Vertex> vertices =
         flowOrder.stream().map(c -> new Deployment.Vertex(c, forwardInputsOf(c))).toList();
     return new Deployment(
-        id(), name(), workers, vertices, classPath, submission.toBytes(), control);
+        id(), name(), workers, vertices, classPath, WorkerSetup.DEFAULT, submission.toBytes(), control);
   }
 
   private List<String> forwardInputsOf(String component) {

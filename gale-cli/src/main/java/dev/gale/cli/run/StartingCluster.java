@@ -3,7 +3,10 @@ package dev.gale.cli.run;
 import dev.gale.bridge.Cluster;
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.Deployment;
+import dev.gale.bridge.Hosting;
 import dev.gale.bridge.Job;
+import dev.gale.bridge.Storage;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
@@ -18,15 +21,26 @@ final class StartingCluster implements Cluster {
 
   @Override
   public Job deploy(Deployment deployment, ClassLoader submitterLoader) {
-    Cluster started;
+    return started().deploy(deployment, submitterLoader);
+  }
+
+  @Override
+  public List<Job> jobs() { return started().jobs(); }
+
+  @Override
+  public Hosting hosting() { return started().hosting(); }
+
+  @Override
+  public Storage storage() { return started().storage(); }
+
+  private Cluster started() {
     try {
-      started = cluster.join();
+      return cluster.join();
     } catch (CompletionException e) {
       throw e.getCause() instanceof ClusterException explained
           ? explained
           : new ClusterException("Flink did not start: " + e.getCause(), e.getCause());
     }
-    return started.deploy(deployment, submitterLoader);
   }
 
   /** Waits for a start in progress, which would go on writing to the scratch folder. */

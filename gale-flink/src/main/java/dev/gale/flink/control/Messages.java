@@ -25,8 +25,11 @@ public final class Messages {
   /** From a client. */
   public record GetStatus() implements CoordinationRequest {}
 
-  /** The answer to every request. */
-  public record Status(boolean hasStarted, List<byte[]> reports, List<ComponentError> errors)
+  /** From a client that did not deploy the topology. The answer is its {@link Launch}. */
+  public record GetLaunch() implements CoordinationRequest {}
+
+  /** The answer to the other requests. */
+  public record Status(boolean hasStarted, byte[] control, List<byte[]> reports, List<ComponentError> errors)
       implements CoordinationResponse {}
 
   private Messages() {}

@@ -1,6 +1,7 @@
 package dev.gale.flink.control;
 
 import dev.gale.bridge.ComponentError;
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -27,6 +28,7 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
   private static final int ERRORS_PER_COMPONENT = 10;
 
   private final Context context;
+  private final Launch launch;
   private final Map<Integer, SubtaskGateway> gateways = new HashMap<>();
   private final Set<Integer> ready = new HashSet<>();
   private final Map<Integer, byte[]> reports = new HashMap<>();
@@ -35,12 +37,13 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
   private boolean hasStarted;
   private boolean hasGivenUp;
 
-  private TopologyCoordinator(Context context, byte[] control) {
+  private TopologyCoordinator(Context context, Launch launch) {
     this.context = context;
-    this.control = control;
+    this.launch = launch;
+    control = launch.deployment().control();
   }
 
-  public static Provider provider(OperatorID operator, byte[] firstControl) {
+  public static Provider provider(OperatorID operator, Launch launch) {
     return new Provider() {
       @Override
       public OperatorID getOperatorId() {
@@ -49,7 +52,7 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
 
       @Override
       public OperatorCoordinator create(Context context) {
-        return new TopologyCoordinator(context, firstControl);
+        return new TopologyCoordinator(context, launch);
       }
     };
   }
@@ -57,13 +60,21 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
   @Override
   public CompletableFuture<CoordinationResponse> handleCoordinationRequest(
       CoordinationRequest request) {
+    if (request instanceof Messages.GetLaunch) {
+      return CompletableFuture.completedFuture(launch);
+    }
     if (request instanceof Messages.SetControl set) {
+      try {
+        launch.storeControl(set.control());
+      } catch (IOException e) {
+        return CompletableFuture.failedFuture(e);
+      }
       control = set.control();
       sendControlIfAllReady();
     }
     List<ComponentError> allErrors = errors.values().stream().flatMap(Deque::stream).toList();
     return CompletableFuture.completedFuture(
-        new Messages.Status(hasStarted, List.copyOf(reports.values()), allErrors));
+        new Messages.Status(hasStarted, control, List.copyOf(reports.values()), allErrors));
   }
 
   @Override
@@ -133,7 +144,9 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
   public void notifyCheckpointComplete(long checkpointId) {}
 
   @Override
-  public void start() {}
+  public void start() throws IOException {
+    control = launch.latestControl();
+  }
 
   @Override
   public void close() {}

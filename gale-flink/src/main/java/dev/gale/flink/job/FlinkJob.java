@@ -2,7 +2,10 @@ package dev.gale.flink.job;
 
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.ComponentError;
+import dev.gale.bridge.Deployment;
 import dev.gale.bridge.Job;
+import dev.gale.flink.control.Launch;
+import java.time.Instant;
 import dev.gale.flink.control.Messages;
 import dev.gale.flink.task.Port;
 import java.time.Duration;
@@ -20,25 +23,35 @@ import org.apache.flink.util.ExceptionUtils;
 
 /** A topology's job, reached through any of Flink's cluster clients. */
 public final class FlinkJob implements Job {
+  /** Tells topologies from a cluster's other jobs. */
+  public static final String NAME_PREFIX = "gale: ";
+
   private static final Duration TIMEOUT = Duration.ofMinutes(2);
   private static final long POLL_MILLIS = 20;
 
   private final ClusterClient<?> client;
   private final JobID id;
+  private final Launch launch;
   private final String name;
   private final CompletableFuture<Void> termination;
 
-  private FlinkJob(ClusterClient<?> client, JobID id, String name) {
+  private FlinkJob(ClusterClient<?> client, JobID id, Launch launch) {
     this.client = client;
     this.id = id;
-    this.name = name;
+    this.launch = launch;
+    name = launch.deployment().name();
     termination = client.requestJobResult(id).thenAccept(this::throwIfFailed);
   }
 
-  /** Submits the job and returns once its workers have started; if they do not, it is cancelled. */
-  public static FlinkJob start(ClusterClient<?> client, JobGraph graph) {
-    JobID id = await(client.submitJob(graph), "submit " + graph.getName());
-    FlinkJob job = new FlinkJob(client, id, graph.getName());
+  /** Reaches a topology's job that anyone has submitted. */
+  public static FlinkJob attach(ClusterClient<?> client, JobID id) {
+    var launch = client.sendCoordinationRequest(id, Port.HEAD.uid(), new Messages.GetLaunch());
+    return new FlinkJob(client, id, (Launch) await(launch, "reach the job " + id));
+  }
+
+  /** Returns once the workers of a submitted job have started; if they do not, it is cancelled. */
+  public static FlinkJob awaitStart(ClusterClient<?> client, JobID id, Launch launch) {
+    FlinkJob job = new FlinkJob(client, id, launch);
     try {
       job.awaitWorkers();
     } catch (ClusterException e) {
@@ -85,6 +98,21 @@ public final class FlinkJob implements Job {
   }
 
   @Override
+  public Deployment deployment() {
+    return launch.deployment();
+  }
+
+  @Override
+  public Instant submittedAt() {
+    return launch.submittedAt();
+  }
+
+  @Override
+  public byte[] control() {
+    return status().control();
+  }
+
+  @Override
   public void control(byte[] control) {
     await(ask(new Messages.SetControl(control)), "reach " + name);
   }
@@ -122,7 +150,8 @@ public final class FlinkJob implements Job {
     return termination.copy();
   }
 
-  private static <T> T await(CompletableFuture<T> future, String action) {
+  /** Waits for Flink to do something, and words its failure for the user. */
+  public static <T> T await(CompletableFuture<T> future, String action) {
     try {
       return future.get(TIMEOUT.toSeconds(), TimeUnit.SECONDS);
     } catch (InterruptedException e) {

@@ -1,6 +1,7 @@
 package dev.gale.flink.job;
 
 import dev.gale.bridge.Deployment;
+import dev.gale.flink.control.Launch;
 import dev.gale.flink.task.Port;
 import dev.gale.flink.task.PortFactory;
 import java.time.Duration;
@@ -29,18 +30,19 @@ public final class JobTranslator {
   private JobTranslator() {}
 
   /** The user's Flink options beat Gale's defaults. */
-  public static JobGraph translate(Deployment deployment, Configuration flinkOptions) {
+  public static void translate(Launch launch, StreamExecutionEnvironment flink) {
+    Deployment deployment = launch.deployment();
     Configuration config = jobDefaults();
-    config.addAll(flinkOptions);
-    config.set(PipelineOptions.NAME, deployment.name());
-    StreamExecutionEnvironment flink = new StreamExecutionEnvironment(config);
+    config.addAll(Configuration.fromMap(launch.flinkOptions()));
+    config.set(PipelineOptions.NAME, FlinkJob.NAME_PREFIX + deployment.name());
+    flink.configure(config);
     flink.setParallelism(deployment.workers());
 
     SingleOutputStreamOperator<Tuple2<Integer, byte[]>> source =
         flink.fromSource(
             new SilentSource<>(), WatermarkStrategy.noWatermarks(), "Gale", Port.RECORD_TYPE);
     pin(source, "gale:__source");
-    var head = source.transform("workers", Port.RECORD_TYPE, PortFactory.head(deployment));
+    var head = source.transform("workers", Port.RECORD_TYPE, PortFactory.head(launch));
     pin(head, Port.HEAD.uid());
     vertex(edge(head, Port.WAY_BACK), Port.WAY_BACK, "Gale acks, credits and loops");
 
@@ -54,7 +56,6 @@ public final class JobTranslator {
               .orElseGet(() -> head.getSideOutput(port.tag()).forward());
       vertices.put(port.name(), vertex(input, port, port.name()));
     }
-    return flink.getStreamGraph().getJobGraph();
   }
 
   private static Configuration jobDefaults() {

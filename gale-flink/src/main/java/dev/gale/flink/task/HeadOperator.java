@@ -5,7 +5,11 @@ import dev.gale.bridge.Deployment;
 import dev.gale.bridge.Worker;
 import dev.gale.bridge.WorkerHost;
 import dev.gale.bridge.loader.TopologyClassLoader;
+import dev.gale.bridge.Storage;
+import dev.gale.flink.control.Launch;
 import dev.gale.flink.control.Messages;
+import dev.gale.flink.ship.JobJar;
+import java.util.Optional;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class HeadOperator extends PortOperator implements WorkerHost {
   private static final long TRAFFIC_PERIOD_MILLIS = Duration.ofSeconds(1).toMillis();
 
+  private final Launch launch;
   private final Deployment deployment;
   private final transient Environment environment;
   private final transient OperatorEventGateway coordinator;
@@ -34,9 +39,10 @@ final class HeadOperator extends PortOperator implements WorkerHost {
   private transient @Nullable Worker worker;
 
   HeadOperator(
-      StreamOperatorParameters<Tuple2<Integer, byte[]>> parameters, Deployment deployment) {
+      StreamOperatorParameters<Tuple2<Integer, byte[]>> parameters, Launch launch) {
     super(parameters, Port.HEAD);
-    this.deployment = deployment;
+    this.launch = launch;
+    deployment = launch.deployment();
     environment = parameters.getContainingTask().getEnvironment();
     var events = parameters.getOperatorEventDispatcher();
     coordinator = events.getOperatorEventGateway(getOperatorID());
@@ -62,15 +68,17 @@ final class HeadOperator extends PortOperator implements WorkerHost {
 
   private Worker createWorker() throws IOException {
     ClassLoader loader = SharedLoaders.find(environment.getJobID().toHexString());
+    Deployment here = deployment;
     if (loader == null) {
-      ownLoader = new TopologyClassLoader(deployment.classPath(), Worker.class.getClassLoader());
+      here = JobJar.unpack(deployment, getUserCodeClassloader(), directory().resolve("lib"));
+      ownLoader = new TopologyClassLoader(here.classPath(), Worker.class.getClassLoader());
       loader = ownLoader;
     }
     try (var unused = TemporaryClassLoaderContext.of(loader)) {
       return ServiceLoader.load(Worker.Factory.class, loader)
           .findFirst()
           .orElseThrow(() -> new IOException("No Gale runtime in " + deployment.classPath()))
-          .create(deployment, environment.getTaskInfo().getIndexOfThisSubtask(), this);
+          .create(here, environment.getTaskInfo().getIndexOfThisSubtask(), this);
     }
   }
 
@@ -109,6 +117,11 @@ final class HeadOperator extends PortOperator implements WorkerHost {
   @Override
   public Path directory() {
     return Objects.requireNonNull(directory);
+  }
+
+  @Override
+  public Optional<Storage> storage() {
+    return launch.storage();
   }
 
   @Override

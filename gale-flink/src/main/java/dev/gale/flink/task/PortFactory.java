@@ -1,6 +1,6 @@
 package dev.gale.flink.task;
 
-import dev.gale.bridge.Deployment;
+import dev.gale.flink.control.Launch;
 import dev.gale.flink.control.TopologyCoordinator;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.runtime.jobgraph.OperatorID;
@@ -23,8 +23,8 @@ public class PortFactory extends AbstractStreamOperatorFactory<Tuple2<Integer, b
   }
 
   /** Only the head carries the deployment, which can be large. */
-  public static PortFactory head(Deployment deployment) {
-    return new Head(deployment);
+  public static PortFactory head(Launch launch) {
+    return new Head(launch);
   }
 
   PortOperator create(StreamOperatorParameters<Tuple2<Integer, byte[]>> parameters) {
@@ -45,21 +45,21 @@ public class PortFactory extends AbstractStreamOperatorFactory<Tuple2<Integer, b
 
   private static final class Head extends PortFactory
       implements CoordinatedOperatorFactory<Tuple2<Integer, byte[]>> {
-    private final Deployment deployment;
+    private final Launch launch;
 
-    Head(Deployment deployment) {
+    Head(Launch launch) {
       super(Port.HEAD);
-      this.deployment = deployment;
+      this.launch = launch;
     }
 
     @Override
     PortOperator create(StreamOperatorParameters<Tuple2<Integer, byte[]>> parameters) {
-      return new HeadOperator(parameters, deployment);
+      return new HeadOperator(parameters, launch);
     }
 
     @Override
     public OperatorCoordinator.Provider getCoordinatorProvider(String name, OperatorID id) {
-      return TopologyCoordinator.provider(id, deployment.control());
+      return TopologyCoordinator.provider(id, launch);
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.gale.runtime.transport;
 
 import dev.gale.bridge.ComponentError;
+import dev.gale.bridge.Storage;
 import dev.gale.bridge.WorkerHost;
 import dev.gale.plan.Plan;
 import dev.gale.plan.PlannedExecutor;
@@ -9,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 
 /** A plan's exchanges on the test's thread. Frames move, and timers fire, only when it says so. */
@@ -63,6 +65,11 @@ final class Workers implements WorkerHost {
   public Path directory() {
     throw new AssertionError("An exchange has no files");
   }
+
+  @Override
+  public Optional<Storage> storage() {
+ return Optional.empty();
+ }
 
   @Override
   public void report(byte[] report) {
