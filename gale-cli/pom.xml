@@ -51,6 +51,9 @@
               <addClasspath>true</addClasspath>
               <classpathPrefix>lib</classpathPrefix>
             </manifest>
+            <manifestEntries>
+              <Launcher-Agent-Class>dev.gale.cli.target.SystemClassPath</Launcher-Agent-Class>
+            </manifestEntries>
           </archive>
         </configuration>
       </plugin>

@@ -57,6 +57,11 @@ public final class UserThreads {
     return thread;
   }
 
+  /** Whether {@code thread} is from {@link #newThread}, or was started by one that is. */
+  public static boolean runsUserCode(Thread thread) {
+    return GROUP.parentOf(thread.getThreadGroup());
+  }
+
   /** Makes the current thread, and those it starts from now on, work for {@code owner}. */
   public static void workFor(Owner owner) {
     OWNER.set(owner);

@@ -1,10 +1,16 @@
 package dev.gale.cli;
 
+import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.RefusedException;
+import dev.gale.cli.command.ArgumentOrder;
+import dev.gale.cli.command.VersionCommand;
 import dev.gale.cli.run.GaleDirectory;
+import dev.gale.cli.run.Signals;
+import java.util.Optional;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The {@code gale} command. */
@@ -13,14 +19,14 @@ import picocli.CommandLine.UnmatchedArgumentException;
     description = "Runs unmodified Apache Storm topologies on Apache Flink.",
     mixinStandardHelpOptions = true,
     versionProvider = VersionCommand.class,
-    subcommands = {
-      RunCommand.Local.class,
-      RunCommand.Jar.class,
-      VersionCommand.class,
-      CommandLine.HelpCommand.class
-    },
     footerHeading = "%nExamples:%n",
-    footer = {"  gale local app.jar com.acme.Main --local-ttl 30", "  gale local --help"})
+    footer = {
+      "  gale local app.jar com.acme.Main --local-ttl 30",
+      "  gale cluster start",
+      "  gale jar app.jar com.acme.Main",
+      "  gale list",
+      "  gale kill --help"
+    })
 public final class Main {
   private static final long EXIT_DEADLINE_MILLIS = 10_000;
 
@@ -29,27 +35,34 @@ public final class Main {
   public static void main(String[] args) {
     int status = 1;
     try {
-      CommandLine gale = commandLine();
-      status = gale.execute(ArgumentOrder.optionsFirst(gale, args));
+      Signals.onTermination(Main::exit); // Commands with something to stop take this over.
+      status = run(args);
+    } catch (RuntimeException | Error bug) {
+      bug.printStackTrace(System.err);
     } finally {
-      GaleDirectory.fromLauncher().ifPresent(GaleDirectory::removeScratch);
       exit(status);
     }
   }
 
-  static CommandLine commandLine() {
-    return new CommandLine(new Main())
-        .setExpandAtFiles(false)
+  /** Knows every command, unless {@code args} starts with the name of one. */
+  public static CommandLine commandLine(String... args) {
+    CommandLine gale = new CommandLine(new Main());
+    CommandTable.addTo(gale, args.length == 0 ? "" : args[0]);
+    return gale.setExpandAtFiles(false)
         .setOverwrittenOptionsAllowed(true)
-        .setParameterExceptionHandler((error, args) -> reportUsage(error))
-        .setExecutionExceptionHandler(
-            (error, command, parsed) -> {
-              if (!(error instanceof RefusedException)) {
-                throw error;
-              }
-              command.getErr().println("gale: " + error.getMessage());
-              return 1;
-            });
+        .setParameterExceptionHandler((error, line) -> reportUsage(error))
+        .setExecutionExceptionHandler(Main::reportFailure);
+  }
+
+  private static int run(String[] args) {
+    Optional<String> advice =
+        args.length == 0 ? Optional.empty() : StormOnlyCommands.about(args[0]);
+    if (advice.isPresent()) {
+      System.err.println("gale: " + advice.get());
+      return CommandLine.ExitCode.USAGE;
+    }
+    CommandLine gale = commandLine(args);
+    return gale.execute(ArgumentOrder.optionsFirst(gale, args));
   }
 
   private static int reportUsage(ParameterException error) {
@@ -60,8 +73,21 @@ public final class Main {
     return CommandLine.ExitCode.USAGE;
   }
 
+  private static int reportFailure(Exception error, CommandLine command, ParseResult parsed)
+      throws Exception {
+    if (!(error instanceof RefusedException || error instanceof ClusterException)) {
+      throw error;
+    }
+    command.getErr().println("gale: " + error.getMessage());
+    if (command.getParseResult().hasMatchedOption("--verbose")) {
+      error.printStackTrace(command.getErr());
+    }
+    return 1;
+  }
+
   /** Runs the user's shutdown hooks, but does not let one that hangs keep the process alive. */
   private static void exit(int status) {
+    GaleDirectory.fromLauncher().ifPresent(GaleDirectory::removeScratch);
     Thread exit = new Thread(() -> System.exit(status), "gale-exit");
     exit.start();
     try {

@@ -17,7 +17,7 @@ class LifecycleIT {
   void versionNamesGaleStormAndFlink() throws Exception {
     try (Gale gale = Gale.start(dir, "version")) {
       assertThat(gale.exitStatus()).isZero();
-      assertThat(gale.console()).matches("Gale \\d.*\nStorm API 2.*\nFlink 2.*\n");
+      assertThat(gale.console()).matches("Storm 2.*\nGale \\d.*\nFlink 2.*\n");
     }
   }
 

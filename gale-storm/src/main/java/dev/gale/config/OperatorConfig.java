@@ -4,7 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.gale.bridge.RefusedException;
-import dev.gale.bridge.Session.ConfigSources;
+import dev.gale.bridge.client.ConfigSources;
+import dev.gale.bridge.client.TargetChoice;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;
@@ -21,29 +22,52 @@ import org.apache.storm.shade.org.yaml.snakeyaml.Yaml;
 import org.apache.storm.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
-/** The layers of config that come from the operator rather than the jar, read and checked. */
-public record OperatorConfig(Settings stormYaml, Settings options, Settings overrides) {
+/**
+ * The layers of config that come from the operator rather than the jar, read and checked.
+ *
+ * @param localCluster empty unless that cluster is the one in use
+ */
+public record OperatorConfig(
+    Settings localCluster, Settings stormYaml, Settings options, Settings overrides) {
 
   /** Throws {@link RefusedException} for the first layer that is at fault. */
   public static OperatorConfig read(ConfigSources sources, Consumer<String> warnings) {
-    OperatorConfig config =
-        new OperatorConfig(
-            readFile(sources.stormYaml()),
-            parseOptions(sources.options()),
-            readFile(sources.override()));
-    config.stormYaml.checkTypes();
+    Settings stormYaml = readFile(sources.stormYaml());
+    Settings options = parseOptions(sources.options());
+    Settings overrides = readFile(sources.override());
+    stormYaml.checkTypes();
     // A storm.yaml is shared by many topologies, so a stray key there should not stop this one.
-    config.stormYaml.misspellings().forEach(warnings);
-    for (Settings typed : List.of(config.options, config.overrides)) {
+    stormYaml.misspellings().forEach(warnings);
+    for (Settings typed : List.of(options, overrides)) {
       typed.checkTypes();
       typed.refuseMisspellings();
     }
-    return config;
+    boolean local =
+        new TargetSettings(List.of(stormYaml, options, overrides)).leaveRoomForLocalCluster();
+    Settings localCluster = readFile(local ? sources.localCluster() : null);
+    localCluster.checkTypes();
+    return new OperatorConfig(localCluster, stormYaml, options, overrides);
   }
 
-  /** defaults.yaml and storm.yaml. */
+  public TargetChoice target() {
+    return new TargetSettings(List.of(localCluster, stormYaml, options, overrides)).choice();
+  }
+
+  /** Every layer, on top of defaults.yaml. */
+  public Map<String, Object> all() {
+    return merge(Utils.readDefaultConfig(), merge(localCluster, stormYaml, options, overrides));
+  }
+
+  /** What every topology's config starts from: defaults.yaml and storm.yaml. */
   public Map<String, Object> clusterConf() {
-    return merge(Utils.readDefaultConfig(), stormYaml.values());
+    return merge(Utils.readDefaultConfig(), forStorm(stormYaml));
+  }
+
+  /** The layers without the settings that choose a target, whose Flink options may be secret. */
+  public static Map<String, Object> forStorm(Settings... layers) {
+    Map<String, Object> values = merge(layers);
+    GaleKeys.OPERATORS.forEach(values::remove);
+    return values;
   }
 
   /**
@@ -53,18 +77,32 @@ public record OperatorConfig(Settings stormYaml, Settings options, Settings over
    */
   public void publishToStorm(Path scratch) throws IOException {
     Path file = scratch.resolve("storm.yaml");
-    Files.writeString(file, asciiYaml(merge(stormYaml.values(), overrides.values())));
+    Files.writeString(file, asciiYaml(forStorm(localCluster, stormYaml, overrides)));
     System.setProperty("storm.conf.file", file.toAbsolutePath().toString());
+    publishOptions(submittedOptions());
+  }
 
+  /** Has StormSubmitter also send the overrides apart, for a Nimbus in another process. */
+  public void publishOverridesForServer() {
+    if (!forStorm(overrides).isEmpty()) {
+      publishOptions(merge(submittedOptions(), Map.of(GaleKeys.OVERRIDES, forStorm(overrides))));
+    }
+  }
+
+  private Map<String, Object> submittedOptions() {
     // StormSubmitter checks the config before Nimbus sees it, so overrides must be in it by then.
     // But Nimbus must still be able to tell whether the whole topology asked for ticks.
-    Map<String, Object> submitted = merge(options.values(), overrides.values());
+    Map<String, Object> submitted = forStorm(options, overrides);
     if (!options.values().containsKey(Config.TOPOLOGY_TICK_TUPLE_FREQ_SECS)) {
       submitted.remove(Config.TOPOLOGY_TICK_TUPLE_FREQ_SECS);
     }
+    return submitted;
+  }
+
+  private static void publishOptions(Map<String, Object> options) {
     System.setProperty(
         "storm.options",
-        submitted.entrySet().stream()
+        options.entrySet().stream()
             .map(option -> option.getKey() + "=" + JSONValue.toJSONString(option.getValue()))
             .map(option -> URLEncoder.encode(option, UTF_8))
             .collect(joining(",")));
@@ -102,6 +140,14 @@ public record OperatorConfig(Settings stormYaml, Settings options, Settings over
     } catch (ParseException notJson) {
       return value;
     }
+  }
+
+  private static Map<String, Object> merge(Settings... layers) {
+    Map<String, Object> merged = new LinkedHashMap<>();
+    for (Settings layer : layers) {
+      merged.putAll(layer.values());
+    }
+    return merged;
   }
 
   /** Not {@code Utils.merge}: Utils reads the config once, when it is first used. */

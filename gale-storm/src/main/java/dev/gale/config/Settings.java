@@ -30,7 +30,7 @@ public record Settings(Map<String, Object> values, UnaryOperator<String> sourceO
     return new Settings(values, key -> source);
   }
 
-  /** Refuses a value of the wrong type, and any {@code gale.*} key. */
+  /** Refuses a value of the wrong type, and a {@code gale.*} key that Gale does not know. */
   public void checkTypes() {
     values.forEach(this::check);
   }
@@ -79,10 +79,12 @@ public record Settings(Map<String, Object> values, UnaryOperator<String> sourceO
   }
 
   private void check(String key, @Nullable Object value) {
-    if (key.startsWith("gale.")) {
-      throw new RefusedException(
-          "%s: %s is not a Gale setting. Keys that start with gale. are reserved, so remove it."
-              .formatted(sourceOf.apply(key), key));
+    if (key.startsWith(GaleKeys.PREFIX)) {
+      Optional<String> complaint = GaleKeys.complaintAbout(key, value);
+      if (complaint.isPresent()) {
+        throw new RefusedException(sourceOf.apply(key) + ": " + complaint.get());
+      }
+      return;
     }
     Optional<String> complaint = complaintAbout(key, value);
     if (complaint.isPresent()) {

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.gale.bridge.RefusedException;
-import dev.gale.bridge.Session.ConfigSources;
+import dev.gale.bridge.client.ConfigSources;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -77,7 +77,7 @@ class OperatorConfigTest {
   @Test
   void misspellingInStormYamlOnlyWarns() throws IOException {
     Path file = file("topology.workres: 2\ntopology.time: 5\ntopology.my.own.key: 1");
-    OperatorConfig.read(new ConfigSources(file, List.of(), null), warnings::add);
+    OperatorConfig.read(new ConfigSources(null, file, List.of(), null), warnings::add);
     assertThat(warnings).singleElement().asString().contains("Did you mean topology.workers?");
   }
 
@@ -92,12 +92,12 @@ class OperatorConfigTest {
   }
 
   private Map<String, Object> options(String... options) {
-    ConfigSources sources = new ConfigSources(null, List.of(options), null);
+    ConfigSources sources = new ConfigSources(null, null, List.of(options), null);
     return OperatorConfig.read(sources, warnings::add).options().values();
   }
 
   private Map<String, Object> override(Path file) {
-    ConfigSources sources = new ConfigSources(null, List.of(), file);
+    ConfigSources sources = new ConfigSources(null, null, List.of(), file);
     return OperatorConfig.read(sources, warnings::add).overrides().values();
   }
 

@@ -7,6 +7,7 @@ final class Daemons {
   static Thread start(String name, Runnable body) {
     Thread thread = new Thread(null, body, name, 0, false);
     thread.setDaemon(true);
+    thread.setContextClassLoader(Daemons.class.getClassLoader());
     thread.start();
     return thread;
   }

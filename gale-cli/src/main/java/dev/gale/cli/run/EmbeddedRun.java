@@ -2,40 +2,27 @@ package dev.gale.cli.run;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.gale.bridge.ClassPath;
 import dev.gale.bridge.Cluster;
-import dev.gale.bridge.ClusterException;
-import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.Session;
-import dev.gale.bridge.Session.ConfigSources;
-import dev.gale.bridge.loader.TopologyClassLoader;
 import dev.gale.flink.EmbeddedCluster;
-import java.io.File;
 import java.io.IOException;
 import java.lang.invoke.MethodHandle;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.ServiceLoader;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One run of a user's main against a Flink in this process, from start to exit status. */
 public final class EmbeddedRun {
   private static final Duration LATE_SUBMISSION = Duration.ofSeconds(5);
   private static final long STOP_DEADLINE_SECONDS = 30;
-  private static final int MAX_CAUSES = 20;
 
-  private final Logger console = LoggerFactory.getLogger(Logging.CONSOLE);
+  private final Logger console = Logging.console();
   private final UserProgram program;
   private final GaleDirectory directory;
   private final @Nullable Duration ttl;
@@ -59,10 +46,8 @@ public final class EmbeddedRun {
   }
 
   /** Returns the exit status, once topologies and Flink have stopped. */
-  public int run(ConfigSources config, Map<String, String> flinkOptions) throws IOException {
-    ClassPath classPath = new ClassPath(platformJars(), absolute(program.jars().stream()));
-    // Never closed: the user's shutdown hooks still load classes from it.
-    ClassLoader loader = new TopologyClassLoader(classPath, getClass().getClassLoader());
+  public int run(StormSide storm, Map<String, String> flinkOptions) throws IOException {
+    ClassLoader loader = storm.loader();
     MethodHandle main = program.findMain(loader);
 
     Signals.onTermination(this::signalled);
@@ -70,16 +55,20 @@ public final class EmbeddedRun {
     Cluster cluster = new StartingCluster(() -> EmbeddedCluster.start(flinkFiles, 1, flinkOptions));
     Session session;
     try {
-      session = openSession(loader, cluster, classPath, config);
+      session = storm.client().openEmbedded(cluster);
     } catch (RuntimeException e) {
       stop(cluster::close);
       throw e;
     }
 
     console.info("Starting {}. Ctrl-C stops it. Log: {}", program.mainClass(), directory.logFile());
-    UserMain user = new UserMain(mainDone::countDown, this::mainExited, e -> mainThrew(e, session));
+    UserMain user =
+        new UserMain(
+            mainDone::countDown,
+            exitStatus::complete,
+            new MainFailure(program.mainClass(), storm.client()));
     user.start(main, program.args(), loader);
-    Daemons.start("gale-watch", () -> watch(session, user, loader));
+    Daemons.start("gale-watch", () -> watch(session, user));
 
     int status = exitStatus.join();
     stop(
@@ -91,21 +80,8 @@ public final class EmbeddedRun {
     return status;
   }
 
-  private Session openSession(
-      ClassLoader loader, Cluster cluster, ClassPath classPath, ConfigSources config) {
-    Thread thread = Thread.currentThread();
-    ClassLoader own = thread.getContextClassLoader();
-    thread.setContextClassLoader(loader); // Storm finds defaults.yaml through it.
-    try {
-      Session.Factory factory = ServiceLoader.load(Session.Factory.class, loader).iterator().next();
-      return factory.open(cluster, classPath, config, directory.scratch());
-    } finally {
-      thread.setContextClassLoader(own);
-    }
-  }
-
   /** Ends the run when main is done, and then either the TTL is up or no topology is left. */
-  private void watch(Session session, UserMain user, ClassLoader loader) {
+  private void watch(Session session, UserMain user) {
     try {
       mainDone.await();
       if (ttl != null) {
@@ -114,7 +90,7 @@ public final class EmbeddedRun {
       }
       session.awaitNoTopologies();
       if (session.tally().started() == 0) {
-        user.awaitLeftoverThreads(loader, LATE_SUBMISSION);
+        user.awaitLeftoverThreads(LATE_SUBMISSION);
         session.awaitNoTopologies();
       }
       if (session.tally().started() == 0 && !exitStatus.isDone()) {
@@ -133,31 +109,6 @@ public final class EmbeddedRun {
       console.info("Stopping. Press Ctrl-C again to stop at once.");
       exitStatus.complete(status);
     }
-  }
-
-  private void mainExited(int status) {
-    console.error("{} exited with status {}.", program.mainClass(), status);
-    exitStatus.complete(status);
-  }
-
-  private void mainThrew(Throwable error, Session session) {
-    Optional<String> explanation =
-        Stream.iterate(error, cause -> cause != null, Throwable::getCause)
-            .limit(MAX_CAUSES)
-            .flatMap(cause -> explain(cause, session).stream())
-            .findFirst();
-    console.error("{}", explanation.orElse(program.mainClass() + " failed: " + error), error);
-    if (explanation.isEmpty()) {
-      error.printStackTrace(System.err); // The user's own bug, for which they need the trace.
-    }
-    exitStatus.complete(1);
-  }
-
-  private static Optional<String> explain(Throwable error, Session session) {
-    if (error instanceof ClusterException || error instanceof RefusedException) {
-      return Optional.ofNullable(error.getMessage());
-    }
-    return LinkageAdvice.about(error).or(() -> session.explain(error));
   }
 
   /** Waits for {@code closing}, but not past the deadline or a second Ctrl-C. */
@@ -181,16 +132,5 @@ public final class EmbeddedRun {
     if (!inTime) {
       console.warn("Still not stopped after {} s, so exiting anyway.", STOP_DEADLINE_SECONDS);
     }
-  }
-
-  /** gale.platform names a file that holds a class path, relative to that file. */
-  private static List<String> platformJars() throws IOException {
-    Path list = Path.of(System.getProperty("gale.platform"));
-    String[] jars = Files.readString(list).strip().split(File.pathSeparator, -1);
-    return absolute(Arrays.stream(jars).map(list::resolveSibling));
-  }
-
-  private static List<String> absolute(Stream<Path> files) {
-    return files.map(file -> file.toAbsolutePath().toString()).toList();
   }
 }

@@ -1,14 +1,17 @@
 package dev.gale.cli.run;
 
+import dev.gale.bridge.RefusedException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.apache.flink.util.FileUtils;
 
 /**
  * $GALE_DIR, which holds all that Gale writes at run time.
@@ -28,6 +31,15 @@ public record GaleDirectory(Path root, Path scratch) {
     return root == null || scratch == null
         ? Optional.empty()
         : Optional.of(new GaleDirectory(Path.of(root), Path.of(scratch)));
+  }
+
+  public static GaleDirectory required() {
+    return fromLauncher().orElseThrow(() -> new RefusedException("Start Gale with bin/gale."));
+  }
+
+  /** The storm.yaml settings that lead to the cluster on this machine, while it is up. */
+  public Optional<Path> localClusterSettings() {
+    return Optional.of(root.resolve("cluster/client.yaml")).filter(Files::exists);
   }
 
   public Path logFile() {
@@ -53,9 +65,13 @@ public record GaleDirectory(Path root, Path scratch) {
   }
 
   private static void remove(Path path) {
-    try {
-      FileUtils.deleteFileOrDirectory(path.toFile());
-    } catch (IOException e) {
+    try (Stream<Path> tree = Files.walk(path)) {
+      for (Path entry : tree.sorted(Comparator.reverseOrder()).toList()) {
+        Files.deleteIfExists(entry);
+      }
+    } catch (NoSuchFileException gone) {
+      // Another run was tidying too.
+    } catch (IOException | UncheckedIOException e) {
       System.err.println("gale: Could not remove " + path + ": " + e);
     }
   }

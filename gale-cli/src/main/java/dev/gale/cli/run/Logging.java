@@ -10,13 +10,15 @@ import org.apache.logging.log4j.core.config.builder.api.ConfigurationBuilder;
 import org.apache.logging.log4j.core.config.builder.api.ConfigurationBuilderFactory;
 import org.apache.logging.log4j.core.config.builder.api.LoggerComponentBuilder;
 import org.apache.logging.log4j.core.config.builder.impl.BuiltConfiguration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Sends everything to a rolling file, and only the user's own loggers and Gale's to the console.
  */
 public final class Logging {
   /** What Gale has to say to the user. */
-  static final String CONSOLE = "dev.gale.console";
+  private static final String CONSOLE = "dev.gale.console";
 
   /** A fat jar does not tell the user's classes from a library's, so names have to. */
   private static final List<String> LIBRARIES =
@@ -39,27 +41,42 @@ public final class Logging {
 
   /** Must come before the first use of a logger. */
   public static void start(Path file, String mainClass, boolean verbose) {
+    start(file, mainClass, verbose, "SYSTEM_OUT");
+  }
+
+  /** For a command that runs none of the user's code, whose stdout no logger may disturb. */
+  public static void startWithoutTopology(Path file, boolean verbose) {
+    start(file, "", verbose, "SYSTEM_ERR");
+  }
+
+  /** Says things to the user, on stderr. */
+  public static Logger console() {
+    return LoggerFactory.getLogger(CONSOLE);
+  }
+
+  private static void start(Path file, String mainClass, boolean verbose, String userConsole) {
     // One context for every class loader, so that no bundled log4j2.xml gets one of its own.
     System.setProperty(
         "log4j2.contextSelector", "org.apache.logging.log4j.core.selector.BasicContextSelector");
     System.setProperty("log4j2.shutdownHookEnabled", "false");
     Logging logging = new Logging();
-    logging.addAppenders(file, verbose);
+    logging.addAppenders(file, verbose, userConsole);
     logging.addLoggers(mainClass, verbose);
     Configurator.initialize(logging.config.build(false));
   }
 
-  private void addAppenders(Path file, boolean verbose) {
+  private void addAppenders(Path file, boolean verbose, String userConsole) {
     config.add(
         config
             .newAppender(TO_FILE, "RollingFile")
             .addAttribute("fileName", file.toString())
+            .addAttribute("createOnDemand", true)
             .addAttribute("filePattern", file + ".%i")
             .add(config.newLayout("PatternLayout").addAttribute("pattern", "%d %-5p [%t] %c: %m%n"))
             .addComponent(
                 config.newComponent("SizeBasedTriggeringPolicy").addAttribute("size", "20MB"))
             .addComponent(config.newComponent("DefaultRolloverStrategy").addAttribute("max", 4)));
-    addConsole(AS_USER, "SYSTEM_OUT", "%d{HH:mm:ss.SSS} %-5p %c{1}: %m%n");
+    addConsole(AS_USER, userConsole, "%d{HH:mm:ss.SSS} %-5p %c{1}: %m%n");
     addConsole(AS_GALE, "SYSTEM_ERR", verbose ? "gale: %m%n" : "gale: %m%n%ex{none}");
   }
 

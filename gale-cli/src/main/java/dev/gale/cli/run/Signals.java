@@ -9,14 +9,14 @@ import java.util.function.IntConsumer;
  * hooks take the cluster apart while it runs. The JDK keeps {@code sun.misc.Signal} for this use,
  * but naming it in source is a warning that cannot be suppressed.
  */
-final class Signals {
+public final class Signals {
   private static final Map<String, Integer> EXIT_STATUS =
       Map.of("HUP", 129, "INT", 130, "TERM", 143);
 
   private Signals() {}
 
   /** Gives {@code handler} the exit status that shells use for the signal. */
-  static void onTermination(IntConsumer handler) {
+  public static void onTermination(IntConsumer handler) {
     EXIT_STATUS.forEach((name, status) -> handle(name, () -> handler.accept(status)));
   }
 

@@ -5,17 +5,20 @@ import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.Deployment;
 import dev.gale.bridge.Hosting;
 import dev.gale.bridge.Job;
+import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.Storage;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 
-/** A cluster that starts in the background, while the user's main builds its topology. */
-final class StartingCluster implements Cluster {
+/**
+ * A cluster that starts or connects in the background, while the user's main builds its topology.
+ */
+public final class StartingCluster implements Cluster {
   private final CompletableFuture<Cluster> cluster;
 
-  StartingCluster(Supplier<Cluster> starter) {
+  public StartingCluster(Supplier<Cluster> starter) {
     cluster = CompletableFuture.supplyAsync(starter, task -> Daemons.start("gale-flink", task));
   }
 
@@ -25,21 +28,28 @@ final class StartingCluster implements Cluster {
   }
 
   @Override
-  public List<Job> jobs() { return started().jobs(); }
+  public List<Job> jobs() {
+    return started().jobs();
+  }
 
   @Override
-  public Hosting hosting() { return started().hosting(); }
+  public Hosting hosting() {
+    return started().hosting();
+  }
 
   @Override
-  public Storage storage() { return started().storage(); }
+  public Storage storage() {
+    return started().storage();
+  }
 
   private Cluster started() {
     try {
       return cluster.join();
     } catch (CompletionException e) {
-      throw e.getCause() instanceof ClusterException explained
-          ? explained
-          : new ClusterException("Flink did not start: " + e.getCause(), e.getCause());
+      if (e.getCause() instanceof ClusterException || e.getCause() instanceof RefusedException) {
+        throw (RuntimeException) e.getCause();
+      }
+      throw new ClusterException("Cannot use Flink: " + e.getCause(), e.getCause());
     }
   }
 

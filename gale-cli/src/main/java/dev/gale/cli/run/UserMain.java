@@ -6,25 +6,25 @@ import java.lang.invoke.MethodHandle;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 
 /** Runs the user's {@code main} on its own thread, and stands in for the JVM it would have had. */
 final class UserMain implements UserThreads.Owner {
   private final Runnable onDone;
-  private final IntConsumer onFailedExit;
-  private final Consumer<Throwable> onException;
+  private final IntConsumer onFailed;
+  private final MainFailure failure;
   private final AtomicBoolean exited = new AtomicBoolean();
 
   /**
    * Reports to these.
    *
    * @param onDone main returned or exited with status 0; may be called twice
+   * @param onFailed takes the exit status, once {@code failure} has been told
    */
-  UserMain(Runnable onDone, IntConsumer onFailedExit, Consumer<Throwable> onException) {
+  UserMain(Runnable onDone, IntConsumer onFailed, MainFailure failure) {
     this.onDone = onDone;
-    this.onFailedExit = onFailedExit;
-    this.onException = onException;
+    this.onFailed = onFailed;
+    this.failure = failure;
   }
 
   void start(MethodHandle main, List<String> args, ClassLoader loader) {
@@ -34,10 +34,10 @@ final class UserMain implements UserThreads.Owner {
   }
 
   /** Gives the threads that main left running a little time, as one of them may yet submit. */
-  void awaitLeftoverThreads(ClassLoader loader, Duration limit) throws InterruptedException {
+  void awaitLeftoverThreads(Duration limit) throws InterruptedException {
     long deadline = System.nanoTime() + limit.toNanos();
     for (Thread thread : Thread.getAllStackTraces().keySet()) {
-      if (!exited.get() && !thread.isDaemon() && loader.equals(thread.getContextClassLoader())) {
+      if (!exited.get() && !thread.isDaemon() && UserThreads.runsUserCode(thread)) {
         thread.join(Math.max(1, Duration.ofNanos(deadline - System.nanoTime()).toMillis()));
       }
     }
@@ -52,7 +52,8 @@ final class UserMain implements UserThreads.Owner {
     if (exit.status() == 0) {
       onDone.run();
     } else {
-      onFailedExit.accept(exit.status());
+      failure.exited(exit.status());
+      onFailed.accept(exit.status());
     }
   }
 
@@ -69,7 +70,8 @@ final class UserMain implements UserThreads.Owner {
       onDone.run();
     } catch (Throwable error) {
       if (!exited.get()) {
-        onException.accept(error);
+        failure.threw(error);
+        onFailed.accept(1);
       }
     }
   }

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.jar.JarFile;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 
 /**
@@ -20,6 +21,10 @@ import java.util.zip.ZipEntry;
  * @param jars the topology's own first
  */
 public record UserProgram(List<Path> jars, String mainClass, List<String> args) {
+
+  public UserProgram withMoreJars(List<Path> more) {
+    return new UserProgram(Stream.concat(jars.stream(), more.stream()).toList(), mainClass, args);
+  }
 
   /** Refuses a jar that is missing or corrupt, which a class loader would pass over in silence. */
   public void checkJars() {

@@ -1,8 +1,11 @@
-package dev.gale.cli;
+package dev.gale.cli.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.gale.bridge.client.TargetChoice;
+import dev.gale.bridge.client.TargetKind;
+import dev.gale.cli.Main;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -30,8 +33,22 @@ class RunCommandTest {
   @Test
   void dashDIsFlinksOnlyBeforeTheJar() {
     RunCommand run = parse("local -Da=1 --local-ttl 5 -D b=2 app.jar Main -Dc=3 --flink d=4");
-    assertThat(run.flinkOptions).isEqualTo(Map.of("a", "1", "b", "2", "d", "4"));
+    assertThat(run.target.applyTo(new TargetChoice(null, Map.of(), null)).flinkOptions())
+        .isEqualTo(Map.of("a", "1", "b", "2", "d", "4"));
     assertThat(run.mainArgs).containsExactly("-Dc=3");
+  }
+
+  @Test
+  void flinksShortFlagsAreMainsAfterTheJar() {
+    RunCommand run = parse("jar -t yarn -yqu etl -yjm 900 -yt it's -yt b app.jar Main -t 5 -m x");
+    assertThat(run.target.kind()).contains(TargetKind.YARN);
+    assertThat(run.mainArgs).containsExactly("-t", "5", "-m", "x");
+    assertThat(run.target.applyTo(new TargetChoice(TargetKind.YARN, Map.of(), null)).flinkOptions())
+        .isEqualTo(
+            Map.of(
+                "yarn.application.queue", "etl",
+                "jobmanager.memory.process.size", "900m",
+                "yarn.ship-files", "['it''s', 'b']"));
   }
 
   @Test

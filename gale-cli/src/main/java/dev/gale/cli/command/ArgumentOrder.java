@@ -1,5 +1,6 @@
-package dev.gale.cli;
+package dev.gale.cli.command;
 
+import dev.gale.cli.target.TargetOptions;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -12,11 +13,11 @@ import picocli.CommandLine.Model.OptionSpec;
  * Storm takes its options from anywhere and leaves the rest to main. Picocli would stumble over an
  * argument of main's such as {@code -count}, so the two kinds are parted first.
  */
-final class ArgumentOrder {
+public final class ArgumentOrder {
   private ArgumentOrder() {}
 
   /** For a command that runs a jar, gives Gale's options, {@code --}, then all the rest. */
-  static String[] optionsFirst(CommandLine gale, String... args) {
+  public static String[] optionsFirst(CommandLine gale, String... args) {
     CommandLine command = args.length == 0 ? null : gale.getSubcommands().get(args[0]);
     if (command == null || !(command.getCommand() instanceof RunCommand)) {
       return args;
@@ -26,10 +27,13 @@ final class ArgumentOrder {
     List<String> rest = new ArrayList<>();
     for (Iterator<String> words = Stream.of(args).skip(1).iterator(); words.hasNext(); ) {
       String word = words.next();
-      if (rest.isEmpty() && word.startsWith("-D")) { // After the jar's name it is main's.
-        word = word.equals("-D") ? "--flink" : "--flink=" + word.substring(2);
+      if (rest.isEmpty() && word.startsWith("-D") && !word.equals("-D")) {
+        word = "--flink=" + word.substring(2);
       }
-      OptionSpec option = known.get(word.split("=", 2)[0]);
+      String name = word.split("=", 2)[0];
+      // Storm leaves these to main, so they are Gale's only before the jar's name.
+      boolean mains = !rest.isEmpty() && TargetOptions.isShortName(name);
+      OptionSpec option = mains ? null : known.get(name);
       if (word.equals("--")) {
         words.forEachRemaining(rest::add);
       } else if (option == null) {

@@ -1,4 +1,4 @@
-package dev.gale.cli;
+package dev.gale.cli.command;
 
 import java.util.Arrays;
 import java.util.ResourceBundle;
@@ -7,22 +7,23 @@ import picocli.CommandLine.IVersionProvider;
 
 @Command(
     name = "version",
-    description = "Prints the versions of Gale, Storm's API and Flink.",
-    mixinStandardHelpOptions = true,
-    versionProvider = VersionCommand.class)
-final class VersionCommand implements Runnable, IVersionProvider {
+    description = "Prints the versions of Storm's API, Gale and Flink.",
+    footer = "  gale version")
+public final class VersionCommand extends ConfiguredCommand implements IVersionProvider {
 
   @Override
-  public void run() {
+  public Integer call() {
     Arrays.stream(getVersion()).forEach(System.out::println);
+    return 0;
   }
 
+  /** The first line is that of {@code storm version}, by which tools decide what they may do. */
   @Override
   public String[] getVersion() {
     ResourceBundle versions = ResourceBundle.getBundle("dev.gale.cli.versions");
     return new String[] {
+      "Storm " + versions.getString("storm"),
       "Gale " + versions.getString("gale"),
-      "Storm API " + versions.getString("storm"),
       "Flink " + versions.getString("flink")
     };
   }

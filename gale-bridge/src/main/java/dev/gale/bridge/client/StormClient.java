@@ -1,0 +1,51 @@
+package dev.gale.bridge.client;
+
+import dev.gale.bridge.ClassPath;
+import dev.gale.bridge.Cluster;
+import dev.gale.bridge.Session;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/**
+ * The Storm side, as the {@code gale} command sees it. Storm finds its files through the context
+ * class loader, which must be the one that this came from. A process opens one way to a cluster,
+ * and StormSubmitter goes that way from then on. A {@link Cluster} stays the caller's to close.
+ */
+public interface StormClient {
+
+  /** Found as a service of the topology's class loader. */
+  interface Factory {
+    /**
+     * Reads and checks the config, and makes it Storm's own in this JVM.
+     *
+     * @param scratch a private folder that outlives the client
+     * @throws dev.gale.bridge.RefusedException if the config is at fault
+     */
+    StormClient configure(ClassPath classPath, ConfigSources sources, Path scratch);
+  }
+
+  /** The Nimbus protocol on a port. Closing it leaves the topologies running. */
+  interface Server extends AutoCloseable {
+    /** As {@code host:port}. */
+    String address();
+
+    @Override
+    void close();
+  }
+
+  TargetChoice target();
+
+  /** A setting of this process, as {@code storm localconfvalue} shows it. */
+  String confValue(String key);
+
+  Session openEmbedded(Cluster cluster);
+
+  /** Drives {@code cluster} from this process. */
+  Connection connect(Cluster cluster);
+
+  /** Drives the Gale server that {@code nimbus.seeds} names. Its first use opens the socket. */
+  Connection connectToServer();
+
+  /** The message for the user, if {@code error} is Storm's way of refusing a request. */
+  Optional<String> explain(Throwable error);
+}

@@ -1,0 +1,57 @@
+package dev.gale.bridge.client;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Storm's commands for running topologies. A null wait is the topology's message timeout. */
+public interface TopologyCommands {
+
+  /**
+   * What a rebalance changes.
+   *
+   * @param executors by component
+   */
+  record Rebalance(
+      @Nullable Integer waitSeconds,
+      @Nullable Integer workers,
+      Map<String, Integer> executors,
+      @Nullable String resourcesJson,
+      @Nullable String confJson) {}
+
+  /**
+   * What to monitor.
+   *
+   * @param component without one, the components are listed instead
+   * @param transferred counts tuples transferred rather than emitted
+   */
+  record Watch(@Nullable String component, String stream, boolean transferred, Duration interval) {}
+
+  /**
+   * A logger's new level.
+   *
+   * @param seconds how long it holds; 0 for good
+   */
+  record LoggerLevel(String logger, String level, int seconds) {}
+
+  void list(boolean json);
+
+  void kill(String name, @Nullable Integer waitSeconds);
+
+  void activate(String name);
+
+  void deactivate(String name);
+
+  void rebalance(String name, Rebalance change);
+
+  /** Prints a line at each interval, until nobody reads them. */
+  void monitor(String name, Watch watch, boolean json) throws InterruptedException;
+
+  void printErrors(String name);
+
+  void setLogLevels(String name, List<LoggerLevel> levels, List<String> loggersToReset);
+
+  /** Adds what the topology's credential plug-ins gather. False if there was nothing to upload. */
+  boolean uploadCredentials(String name, Map<String, String> credentials, @Nullable String owner);
+}

@@ -1,0 +1,57 @@
+package dev.gale.cli;
+
+import dev.gale.cli.command.ActivationCommand;
+import dev.gale.cli.command.BlobstoreCommand;
+import dev.gale.cli.command.ClasspathCommand;
+import dev.gale.cli.command.CompletionCommand;
+import dev.gale.cli.command.ConfValueCommand;
+import dev.gale.cli.command.GetErrorsCommand;
+import dev.gale.cli.command.KillCommand;
+import dev.gale.cli.command.ListCommand;
+import dev.gale.cli.command.MonitorCommand;
+import dev.gale.cli.command.RebalanceCommand;
+import dev.gale.cli.command.RunCommand;
+import dev.gale.cli.command.SetLogLevelCommand;
+import dev.gale.cli.command.UploadCredentialsCommand;
+import dev.gale.cli.command.VersionCommand;
+import dev.gale.cli.target.TargetOptions;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** Every command, in the order that help lists them. */
+final class CommandTable {
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          RunCommand.Local.class,
+          RunCommand.Jar.class,
+          ListCommand.class,
+          KillCommand.class,
+          ActivationCommand.Activate.class,
+          ActivationCommand.Deactivate.class,
+          RebalanceCommand.class,
+          MonitorCommand.class,
+          GetErrorsCommand.class,
+          SetLogLevelCommand.class,
+          UploadCredentialsCommand.class,
+          BlobstoreCommand.class,
+          ClasspathCommand.class,
+          ConfValueCommand.Local.class,
+          ConfValueCommand.Remote.class,
+          VersionCommand.class,
+          CompletionCommand.class,
+          CommandLine.HelpCommand.class);
+
+  private CommandTable() {}
+
+  /** Adds only the command called {@code name}, if there is one: each takes time to inspect. */
+  static void addTo(CommandLine gale, String name) {
+    List<Class<?>> named =
+        COMMANDS.stream()
+            .filter(type -> type.getAnnotation(Command.class).name().equals(name))
+            .toList();
+    boolean needsAll = named.isEmpty() || name.equals("help") || name.equals("completion");
+    (needsAll ? COMMANDS : named).forEach(gale::addSubcommand);
+    TargetOptions.addShortNames(gale);
+  }
+}

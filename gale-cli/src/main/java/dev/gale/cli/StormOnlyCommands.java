@@ -1,0 +1,31 @@
+package dev.gale.cli;
+
+import java.util.Optional;
+
+/** What to use in place of the {@code storm} commands that Gale has no counterpart of. */
+final class StormOnlyCommands {
+  private StormOnlyCommands() {}
+
+  static Optional<String> about(String command) {
+    String instead =
+        switch (command) {
+          case "nimbus" ->
+              "Run 'gale server' in front of a Flink, or 'gale cluster start' for both.";
+          case "supervisor", "kill_workers", "node-health-check" ->
+              "Workers run in Flink's TaskManagers, which Flink, YARN or Kubernetes looks after."
+                  + " 'gale cluster start' runs some on this machine.";
+          case "ui" -> "Use Flink's web UI. 'gale cluster status' gives its address here.";
+          case "logviewer" -> "Use 'gale logs NAME'.";
+          case "pacemaker", "heartbeats" -> "Flink has its own heartbeats, so nothing is needed.";
+          case "admin" -> "Flink is the record of what runs: see 'gale list' and Flink's web UI.";
+          case "dev-zookeeper" ->
+              "Gale needs no ZooKeeper. If a topology does, run one and set"
+                  + " storm.zookeeper.servers.";
+          case "drpc", "drpc-client" -> "Keep using Storm's own, and set drpc.servers.";
+          case "shell", "repl", "sql" -> "Build a topology jar, and submit it with 'gale jar'.";
+          case "server_classpath" -> "'gale classpath' prints what topologies run on.";
+          default -> null;
+        };
+    return Optional.ofNullable(instead).map(text -> "Gale has no '" + command + "'. " + text);
+  }
+}

@@ -1,0 +1,24 @@
+package dev.gale.cli.command;
+
+import dev.gale.bridge.client.Connection;
+import java.io.IOException;
+
+/** A command that asks something of a cluster. */
+abstract class RemoteCommand extends ConfiguredCommand {
+
+  /** Checks the arguments, before any cluster is troubled. */
+  void validate() {}
+
+  abstract void run(Connection cluster) throws IOException, InterruptedException;
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    validate();
+    return destination()
+        .connect(
+            cluster -> {
+              run(cluster);
+              return 0;
+            });
+  }
+}

@@ -1,0 +1,149 @@
+package dev.gale.cli.command;
+
+import dev.gale.bridge.client.TargetChoice;
+import dev.gale.bridge.client.TargetKind;
+import dev.gale.cli.run.ClusterRun;
+import dev.gale.cli.run.EmbeddedRun;
+import dev.gale.cli.run.GaleDirectory;
+import dev.gale.cli.run.Logging;
+import dev.gale.cli.run.UserProgram;
+import dev.gale.cli.target.Destination;
+import dev.gale.cli.target.FlinkTargets;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The arguments of {@code storm local} and {@code storm jar}, and Gale's own. */
+public abstract class RunCommand extends ConfiguredCommand {
+
+  @Command(
+      name = "local",
+      description = "Runs a topology jar on a Flink inside this process.",
+      footer = {
+        "  gale local app.jar com.acme.Main --local-ttl 30",
+        "  gale local app.jar com.acme.Main -c topology.max.spout.pending=500",
+        "  gale local app.jar com.acme.Main --jars driver.jar --override ops.yaml",
+        "  gale local app.jar com.acme.Main -- --config for-main.yaml"
+      })
+  public static final class Local extends RunCommand {
+    @Override
+    List<String> stormOptions() {
+      if (target.kind().filter(kind -> kind != TargetKind.EMBEDDED).isPresent()) {
+        throw usage("'gale local' runs in this process. To submit to a cluster, use 'gale jar'.");
+      }
+      List<String> all = super.stormOptions();
+      all.add(TargetKind.SETTING + "=" + TargetKind.EMBEDDED);
+      return all;
+    }
+  }
+
+  @Command(
+      name = "jar",
+      description = "Submits a topology jar. With no cluster, same as local.",
+      footer = {
+        "  gale jar app.jar com.acme.Main prod -c topology.workers=4",
+        "  gale jar app.jar com.acme.Main --artifacts redis.clients:jedis:5.2.0",
+        "  gale jar -m flink.example.com:8081 app.jar com.acme.Main",
+        "  gale jar -t yarn -yqu etl -ynm clicks -yjm 1g -ytm 2g -yt conf/ app.jar Main",
+        "",
+        "After JAR, -t, -m, -D and the -y flags are main's. Their long names are Gale's."
+      })
+  public static final class Jar extends RunCommand {}
+
+  @Parameters(index = "0", paramLabel = "JAR", description = "A jar built for Storm 2.x.")
+  Path jar;
+
+  @Parameters(index = "1", paramLabel = "CLASS", description = "Its main calls StormSubmitter.")
+  String mainClass;
+
+  @Parameters(
+      index = "2..*",
+      paramLabel = "ARG",
+      description = "For main: whatever is not an option below, and everything after --.")
+  List<String> mainArgs = new ArrayList<>();
+
+  @Option(
+      names = "--override",
+      paramLabel = "FILE",
+      description = "YAML settings that beat all others, the jar's own included.")
+  @Nullable Path override;
+
+  @Option(names = "--jars", split = ",", paramLabel = "JAR", description = "More jars to load.")
+  List<String> jars = new ArrayList<>();
+
+  @Mixin ArtifactOptions artifacts = new ArtifactOptions();
+
+  @Option(
+      names = "--local-ttl",
+      paramLabel = "SECONDS",
+      description = "Stop an embedded run this long after main returns. Default: never.")
+  @Nullable Integer ttlSeconds;
+
+  @Option(
+      names = "--local-zookeeper",
+      paramLabel = "HOST:PORT",
+      description = "The ZooKeeper for code that needs one.")
+  @Nullable String zookeeper;
+
+  /** bin/gale acts on this, before the JVM starts. */
+  @Option(names = "--java-debug", paramLabel = "JDWP", description = "Options for -agentlib:jdwp.")
+  @Nullable String javaDebug;
+
+  /** Storm takes this, so it must not reach main. If main needs storm-server, that is said then. */
+  @Option(names = "--storm-server-classpath", hidden = true)
+  boolean stormServerClasspath;
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    UserProgram given = program();
+    List<String> settings = stormOptions();
+    requireAtLeast(0, "--local-ttl", ttlSeconds);
+    given.checkJars();
+    GaleDirectory directory = GaleDirectory.required();
+    Logging.start(directory.logFile(), mainClass, verbose);
+    UserProgram program = given.withMoreJars(artifacts.resolve());
+
+    Destination destination = destination(program.jars(), settings, override);
+    if (destination.isEmbedded()) {
+      TargetChoice choice = destination.choice();
+      FlinkTargets.loadExtensions(choice);
+      Duration ttl = ttlSeconds == null ? null : Duration.ofSeconds(ttlSeconds);
+      return new EmbeddedRun(program, directory, ttl)
+          .run(destination.storm(), choice.flinkOptions());
+    }
+    if (ttlSeconds != null) {
+      throw usage("--local-ttl would not stop a topology on a cluster. Use 'gale local'.");
+    }
+    return destination.connect(new ClusterRun(program, destination.storm())::run);
+  }
+
+  UserProgram program() {
+    if (jar.toString().startsWith("-") || mainClass.startsWith("-")) {
+      throw usage("Unknown option: " + (jar.toString().startsWith("-") ? jar : mainClass));
+    }
+    Stream<Path> extra = jars.stream().filter(name -> !name.isBlank()).map(Path::of);
+    return new UserProgram(Stream.concat(Stream.of(jar), extra).toList(), mainClass, mainArgs);
+  }
+
+  List<String> stormOptions() {
+    List<String> all = new ArrayList<>();
+    if (zookeeper != null) {
+      String[] hostAndPort = zookeeper.split(":", -1);
+      if (hostAndPort.length != 2) {
+        throw usage("--local-zookeeper must be HOST:PORT.");
+      }
+      all.add("storm.zookeeper.servers=[\"" + hostAndPort[0] + "\"]");
+      all.add("storm.zookeeper.port=" + hostAndPort[1]);
+    }
+    all.addAll(options);
+    return all;
+  }
+}

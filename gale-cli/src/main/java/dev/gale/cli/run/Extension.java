@@ -1,0 +1,38 @@
+package dev.gale.cli.run;
+
+import dev.gale.bridge.RefusedException;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** A module with libraries that few runs need. It is built and loaded on first need. */
+public enum Extension {
+  YARN,
+  KUBERNETES,
+  ARTIFACTS;
+
+  /** Builds the module if it is missing or out of date, and gives its jar and its libraries. */
+  public List<Path> jars() throws IOException {
+    String module = "gale-" + name().toLowerCase(Locale.ROOT);
+    String checkout = System.getProperty("gale.home");
+    if (checkout == null) {
+      throw new RefusedException("This needs " + module + ", which only bin/gale can load.");
+    }
+    Process build =
+        new ProcessBuilder(Path.of(checkout, "bin/gale").toString(), "--build", module)
+            .redirectOutput(Redirect.DISCARD)
+            .redirectError(Redirect.INHERIT)
+            .start();
+    if (build.onExit().join().exitValue() != 0) {
+      throw new RefusedException("Cannot go on without " + module + ".");
+    }
+    Path built = Path.of(checkout, module, "target");
+    try (Stream<Path> libraries = Files.list(built.resolve("lib"))) {
+      return Stream.concat(Stream.of(built.resolve(module + ".jar")), libraries.sorted()).toList();
+    }
+  }
+}

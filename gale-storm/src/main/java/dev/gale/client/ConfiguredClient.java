@@ -1,0 +1,112 @@
+package dev.gale.client;
+
+import dev.gale.bridge.ClassPath;
+import dev.gale.bridge.Cluster;
+import dev.gale.bridge.RefusedException;
+import dev.gale.bridge.Session;
+import dev.gale.bridge.client.ConfigSources;
+import dev.gale.bridge.client.Connection;
+import dev.gale.bridge.client.StormClient;
+import dev.gale.bridge.client.TargetChoice;
+import dev.gale.config.OperatorConfig;
+import dev.gale.nimbus.GaleNimbus;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.storm.generated.Nimbus;
+import org.apache.storm.utils.NimbusClient;
+
+/** Stands in for Storm's launcher: sets up Storm's client classes, and gives them a Nimbus. */
+public final class ConfiguredClient implements StormClient {
+
+  /** Registered as a service. */
+  public static final class Loader implements StormClient.Factory {
+    @Override
+    public StormClient configure(ClassPath classPath, ConfigSources sources, Path scratch) {
+      OperatorConfig config = OperatorConfig.read(sources, Progress.CONSOLE::warn);
+      try {
+        config.publishToStorm(scratch);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+      classPath.user().stream().findFirst().ifPresent(jar -> System.setProperty("storm.jar", jar));
+      return new ConfiguredClient(classPath, config);
+    }
+  }
+
+  private final ClassPath classPath;
+  private final OperatorConfig config;
+
+  private ConfiguredClient(ClassPath classPath, OperatorConfig config) {
+    this.classPath = classPath;
+    this.config = config;
+  }
+
+  @Override
+  public TargetChoice target() {
+    return config.target();
+  }
+
+  @Override
+  public String confValue(String key) {
+    return NimbusConnection.asStormShows(config.all().get(key));
+  }
+
+  @Override
+  public Session openEmbedded(Cluster cluster) {
+    GaleNimbus nimbus = nimbusOver(cluster, config.clusterConf());
+    routeStormTo(nimbus);
+    return new EmbeddedSession(nimbus);
+  }
+
+  @Override
+  public Connection connect(Cluster cluster) {
+    GaleNimbus nimbus = nimbusOver(cluster, config.clusterConf());
+    return open(nimbus, () -> {});
+  }
+
+  @Override
+  public Connection connectToServer() {
+    config.publishOverridesForServer();
+    publishDependencies();
+    ServerLink link = new ServerLink(config.all(), !config.localCluster().values().isEmpty());
+    return open(link.nimbus(), link::close);
+  }
+
+  @Override
+  public Optional<String> explain(Throwable error) {
+    return Refusals.explain(error);
+  }
+
+  private GaleNimbus nimbusOver(Cluster cluster, Map<String, Object> clusterConf) {
+    return new GaleNimbus(
+        cluster, classPath, clusterConf, OperatorConfig.forStorm(config.overrides()));
+  }
+
+  private Connection open(Nimbus.Iface nimbus, Runnable onClose) {
+    SubmissionProgress progress = new SubmissionProgress(nimbus);
+    routeStormTo(progress.nimbus());
+    return new NimbusConnection(progress, config, onClose);
+  }
+
+  /** StormSubmitter uploads these as blobs. */
+  private void publishDependencies() {
+    List<String> jars = classPath.user().stream().skip(1).toList();
+    for (String jar : jars) {
+      if (jar.contains(",")) {
+        throw new RefusedException(
+            "Storm's client cannot upload " + jar + ", as its path has a comma. Move the jar.");
+      }
+    }
+    System.setProperty("storm.dependency.jars", String.join(",", jars));
+  }
+
+  /** Never undone: a thread that main left behind would go looking for a real Nimbus. */
+  @SuppressWarnings("CheckReturnValue") // The constructor is the switch.
+  private static void routeStormTo(Nimbus.Iface nimbus) {
+    new NimbusClient.LocalOverride(nimbus);
+  }
+}

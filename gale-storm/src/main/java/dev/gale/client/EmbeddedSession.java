@@ -1,0 +1,25 @@
+package dev.gale.client;
+
+import dev.gale.bridge.Session;
+import dev.gale.nimbus.GaleNimbus;
+import java.time.Duration;
+
+/** The topologies of an embedded run, which end with it. */
+record EmbeddedSession(GaleNimbus nimbus) implements Session {
+  private static final Duration WAIT_FOR_ACKS = Duration.ofSeconds(2);
+
+  @Override
+  public Tally tally() {
+    return nimbus.tally();
+  }
+
+  @Override
+  public void awaitNoTopologies() throws InterruptedException {
+    nimbus.awaitNoTopologies();
+  }
+
+  @Override
+  public void close() {
+    nimbus.closeAfter(WAIT_FOR_ACKS);
+  }
+}

@@ -1,0 +1,49 @@
+package dev.gale.client;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.gale.bridge.client.BlobCommands;
+import dev.gale.bridge.client.Connection;
+import dev.gale.bridge.client.TopologyCommands;
+import dev.gale.config.OperatorConfig;
+import java.util.List;
+import org.apache.storm.utils.Utils;
+import org.jspecify.annotations.Nullable;
+
+/** The commands, over a Nimbus that is in this process or behind a socket. */
+record NimbusConnection(SubmissionProgress submissions, OperatorConfig config, Runnable onClose)
+    implements Connection {
+
+  @Override
+  public TopologyCommands topologies() {
+    return new NimbusTopologyCommands(
+        submissions.nimbus(), OperatorConfig.forStorm(config.options()), System.out);
+  }
+
+  @Override
+  public BlobCommands blobs() {
+    return new NimbusBlobCommands(Utils.getClientBlobStore(config.all()), System.out);
+  }
+
+  @Override
+  public String confValue(String key) {
+    return asStormShows(
+        Utils.parseJson(Refusals.get(submissions.nimbus()::getNimbusConf)).get(key));
+  }
+
+  @Override
+  public boolean hasSubmitted() {
+    return submissions.hasSubmitted();
+  }
+
+  @Override
+  public void close() {
+    onClose.run();
+  }
+
+  static String asStormShows(@Nullable Object setting) {
+    return setting instanceof List<?> items
+        ? items.stream().map(String::valueOf).collect(joining(" "))
+        : String.valueOf(setting);
+  }
+}

@@ -1,0 +1,131 @@
+package dev.gale.client;
+
+import dev.gale.bridge.ClusterException;
+import dev.gale.client.NimbusProxy.Call;
+import dev.gale.config.GaleKeys;
+import java.net.SocketTimeoutException;
+import java.net.UnknownHostException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.storm.Config;
+import org.apache.storm.generated.AuthorizationException;
+import org.apache.storm.generated.Nimbus;
+import org.apache.storm.shade.com.google.common.base.Throwables;
+import org.apache.storm.thrift.TException;
+import org.apache.storm.thrift.transport.TTransportException;
+import org.apache.storm.utils.NimbusClient;
+import org.apache.storm.utils.ObjectReader;
+import org.apache.storm.utils.Utils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The socket to a Gale server. Storm's own look-up of a leader retries for a minute and then drops
+ * the cause; any Gale server will do, so this takes the first seed that answers. Thread-safe.
+ */
+final class ServerLink implements AutoCloseable {
+  private static final int GREETING_TIMEOUT_MILLIS = 10_000;
+
+  private final Map<String, Object> conf;
+  private final boolean toLocalCluster;
+  private final boolean tls;
+  private final int port;
+  private @Nullable NimbusClient client;
+
+  ServerLink(Map<String, Object> clientConf, boolean toLocalCluster) {
+    this.conf = new HashMap<>(clientConf);
+    this.toLocalCluster = toLocalCluster;
+    conf.put(Config.STORM_NIMBUS_RETRY_TIMES, 0);
+    tls = ObjectReader.getBoolean(conf.get(Config.NIMBUS_THRIFT_CLIENT_USE_TLS), false);
+    port =
+        ObjectReader.getInt(
+            conf.get(tls ? Config.NIMBUS_THRIFT_TLS_PORT : Config.NIMBUS_THRIFT_PORT));
+  }
+
+  Nimbus.Iface nimbus() {
+    return NimbusProxy.of(this::send);
+  }
+
+  @Override
+  public synchronized void close() {
+    if (client != null) {
+      client.close();
+      client = null;
+    }
+  }
+
+  private synchronized @Nullable Object send(Call call) throws Throwable {
+    if (client == null) {
+      client = connect();
+    }
+    try {
+      return call.on(client.getClient());
+    } catch (TTransportException e) {
+      close();
+      throw new ClusterException(
+          "Lost the Gale server during %s: %s. 'gale list' shows what runs once it is back."
+              .formatted(call.method().getName(), causeOf(e)),
+          e);
+    }
+  }
+
+  private NimbusClient connect() {
+    List<String> failures = new ArrayList<>();
+    Exception last = null;
+    for (String host : ObjectReader.getStrings(conf.get(Config.NIMBUS_SEEDS))) {
+      try {
+        checkIsGale(host);
+        return open(host, null);
+      } catch (ClusterException notGale) {
+        throw notGale;
+      } catch (TException | RuntimeException e) {
+        failures.add("%s:%d (%s)".formatted(host, port, causeOf(e)));
+        last = e;
+      }
+    }
+    String wayOut =
+        toLocalCluster
+            ? "The cluster on this machine is down: see 'gale cluster status'."
+            : "Check that 'gale server' runs there, and nimbus.seeds and nimbus.thrift.port.";
+    String where = failures.isEmpty() ? "an empty nimbus.seeds" : String.join(" or ", failures);
+    throw new ClusterException("Cannot reach a Gale server at " + where + ". " + wayOut, last);
+  }
+
+  /** On a socket of its own, as a deployment needs a far longer timeout. */
+  private void checkIsGale(String host) throws TException {
+    try (NimbusClient greeting = open(host, GREETING_TIMEOUT_MILLIS)) {
+      if (!Utils.parseJson(greeting.getClient().getNimbusConf()).containsKey(GaleKeys.VERSION)) {
+        throw new ClusterException(
+            ("%s:%d is a Storm Nimbus, not a Gale server, so Gale leaves it alone. Point"
+                    + " nimbus.seeds at 'gale server', or choose a Flink with --target.")
+                .formatted(host, port),
+            null);
+      }
+    }
+  }
+
+  @SuppressWarnings("deprecation") // The builder that replaces it cannot do TLS to a given host.
+  private NimbusClient open(String host, @Nullable Integer timeoutMillis) throws TException {
+    String asUser = (String) conf.get(Config.STORM_DO_AS_USER);
+    return new NimbusClient(conf, host, port, timeoutMillis, asUser, tls);
+  }
+
+  private static String causeOf(Exception error) {
+    Throwable root = Throwables.getRootCause(error);
+    if (root instanceof UnknownHostException) {
+      return "unknown host";
+    }
+    if (root instanceof SocketTimeoutException) {
+      return "no answer in time";
+    }
+    if (root instanceof AuthorizationException denied) {
+      return denied.get_msg();
+    }
+    if (root instanceof TTransportException closed
+        && closed.getType() == TTransportException.END_OF_FILE) {
+      return "it closed the connection";
+    }
+    return root.getMessage() == null ? root.toString() : root.getMessage();
+  }
+}

@@ -1,0 +1,70 @@
+package dev.gale.client;
+
+import dev.gale.client.NimbusProxy.Call;
+import java.nio.ByteBuffer;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.storm.generated.Nimbus;
+import org.jspecify.annotations.Nullable;
+
+/** Shows uploads and deployments as they pass, since StormSubmitter is the user's to call. */
+final class SubmissionProgress {
+
+  private record Upload(AtomicLong bytes, Progress progress) {
+    static Upload start() {
+      AtomicLong bytes = new AtomicLong();
+      return new Upload(
+          bytes, new Progress(() -> "Uploading: " + Progress.megabytes(bytes.get()) + " so far"));
+    }
+  }
+
+  private final Nimbus.Iface target;
+  private final Nimbus.Iface watched;
+  private final Map<Object, Upload> uploadsBySession = new ConcurrentHashMap<>();
+  private volatile boolean submitted;
+
+  SubmissionProgress(Nimbus.Iface target) {
+    this.target = target;
+    this.watched = NimbusProxy.of(this::watch);
+  }
+
+  Nimbus.Iface nimbus() {
+    return watched;
+  }
+
+  boolean hasSubmitted() {
+    return submitted;
+  }
+
+  private @Nullable Object watch(Call call) throws Throwable {
+    switch (call.method().getName()) {
+      case "submitTopology", "submitTopologyWithOpts" -> {
+        return submit(call);
+      }
+      case "uploadChunk", "uploadBlobChunk" ->
+          uploadsBySession
+              .computeIfAbsent(call.args()[0], session -> Upload.start())
+              .bytes()
+              .addAndGet(((ByteBuffer) call.args()[1]).remaining());
+      case "finishFileUpload", "finishBlobUpload", "cancelBlobUpload" -> {
+        Upload upload = uploadsBySession.remove(call.args()[0]);
+        if (upload != null) {
+          upload.progress().close();
+        }
+      }
+      default -> {}
+    }
+    return call.on(target);
+  }
+
+  private @Nullable Object submit(Call call) throws Throwable {
+    Object name = call.args()[0];
+    try (Progress deploying = Progress.of("Deploying '" + name + "'")) {
+      call.on(target);
+    }
+    submitted = true;
+    System.out.println("Finished submitting topology: " + name); // Scripts look for Storm's words.
+    return null;
+  }
+}

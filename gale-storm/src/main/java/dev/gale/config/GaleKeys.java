@@ -1,0 +1,70 @@
+package dev.gale.config;
+
+import dev.gale.bridge.client.TargetKind;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.storm.shade.org.apache.commons.lang.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** The settings that Gale adds to Storm's. */
+public final class GaleKeys {
+  public static final String TARGET = TargetKind.SETTING;
+  public static final String FLINK_OPTIONS = "gale.flink.options";
+  public static final String STORAGE_DIR = "gale.storage.dir";
+  public static final String SERVER_HOST = "gale.server.host";
+
+  /** In a submitted config: the settings that beat all others. */
+  public static final String OVERRIDES = "gale.overrides";
+
+  /** In a server's config: tells it from a Storm Nimbus. */
+  public static final String VERSION = "gale.version";
+
+  static final String PREFIX = "gale.";
+
+  /** These say where topologies run, and are no part of a topology's config. */
+  static final List<String> OPERATORS = List.of(TARGET, FLINK_OPTIONS, STORAGE_DIR, SERVER_HOST);
+
+  private static final int MAX_TYPOS = 4;
+
+  private GaleKeys() {}
+
+  /** What is wrong with a key that starts with {@link #PREFIX}, or with its value. */
+  static Optional<String> complaintAbout(String key, @Nullable Object value) {
+    return switch (key) {
+      case TARGET ->
+          unless(
+              value == null || TargetKind.named(value.toString()).isPresent(),
+              "%s must be one of %s, but it is %s.".formatted(key, TargetKind.names(), value));
+      case FLINK_OPTIONS, OVERRIDES ->
+          unless(
+              value == null || value instanceof Map,
+              key + " must be a map. Indent its 'key: value' lines under it.");
+      case STORAGE_DIR, SERVER_HOST, VERSION ->
+          unless(
+              value == null || (value instanceof String text && !text.isBlank()),
+              key + " must be text. Correct the value or remove it.");
+      default -> Optional.of(key + " is not a Gale setting. " + adviceOnUnknown(key));
+    };
+  }
+
+  private static String adviceOnUnknown(String key) {
+    String meant =
+        OPERATORS.stream().min(Comparator.comparingInt(known -> typos(key, known))).orElseThrow();
+    if (typos(key, meant) <= MAX_TYPOS) {
+      return "Did you mean " + meant + "?";
+    }
+    return key.startsWith("gale.flink.")
+        ? "Flink's options go in the map " + FLINK_OPTIONS + "."
+        : "Keys that start with gale. are reserved, so remove it.";
+  }
+
+  private static int typos(String typed, String known) {
+    return StringUtils.getLevenshteinDistance(typed, known);
+  }
+
+  private static Optional<String> unless(boolean valid, String complaint) {
+    return valid ? Optional.empty() : Optional.of(complaint);
+  }
+}
