@@ -24,6 +24,10 @@
     <module>gale-platform</module>
     <module>gale-cli</module>
     <module>gale-examples</module>
+    <module>gale-application</module>
+    <module>gale-yarn/hadoop-servers</module>
+    <module>gale-yarn</module>
+    <module>gale-kubernetes</module>
     <module>gale-e2e</module>
     <module>gale-bench/topologies</module>
     <module>gale-bench/harness</module>
@@ -35,6 +39,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <storm.version>2.8.3</storm.version>
     <flink.version>2.3.0</flink.version>
+    <hadoop.version>3.4.3</hadoop.version>
     <slf4j.version>2.0.17</slf4j.version>
     <log4j.version>2.25.2</log4j.version>
     <!-- Flink reflects into these packages. -->
