@@ -4,7 +4,9 @@ package dev.gale.bridge;
 public enum Hosting {
   /** The submitter's own JVM and class loader. */
   EMBEDDED,
-  /** TaskManagers that Gale started, whose working directories are its own. Topologies share them. */
+  /**
+   * TaskManagers that Gale started, whose working directories are its own. Topologies share them.
+   */
   LOCAL_CLUSTER,
   /** Someone else's TaskManagers, which other jobs share. */
   SESSION,

@@ -3,6 +3,7 @@ package dev.gale.bridge;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
 /** One deployed topology. Thread-safe; a call that fails throws {@link ClusterException}. */
 public interface Job {
@@ -23,6 +24,12 @@ public interface Job {
 
   /** The last ten errors of each component, newest first. They outlive failovers. */
   List<ComponentError> errors();
+
+  /** Gives the lines that the workers have logged so far, one TaskManager after the other. */
+  default void logs(Consumer<String> lines) {
+    throw new ClusterException(
+        "These workers write to the log of the process that runs them.", null);
+  }
 
   /** Stops the workers, which close their spouts and bolts, and returns when they have. */
   void cancel();

@@ -51,7 +51,12 @@ public final class UserThreads {
 
   /** An unstarted thread whose uncaught exceptions, and its children's, go to their owner. */
   public static Thread newThread(String name, ClassLoader loader, Runnable body) {
-    Thread thread = new Thread(GROUP, body, name, 0, false);
+    Runnable named =
+        () -> {
+          showInLog(name);
+          body.run();
+        };
+    Thread thread = new Thread(GROUP, named, name, 0, false);
     thread.setContextClassLoader(loader);
     thread.setDaemon(true);
     return thread;
@@ -60,6 +65,31 @@ public final class UserThreads {
   /** Whether {@code thread} is from {@link #newThread}, or was started by one that is. */
   public static boolean runsUserCode(Thread thread) {
     return GROUP.parentOf(thread.getThreadGroup());
+  }
+
+  /** Flink's stock log format leaves out the thread's name, but has Log4j's context stack. */
+  private static void showInLog(String threadName) {
+    try {
+      Class.forName("org.apache.logging.log4j.ThreadContext")
+          .getMethod("push", String.class)
+          .invoke(null, threadName);
+    } catch (ReflectiveOperationException notLog4j) {
+      // Logback's stock format does name the thread.
+    }
+  }
+
+  /**
+   * For when this class's loader is done with. Before Java 19 a thread group lives as long as its
+   * parent, and this one would keep the loader alive.
+   */
+  @SuppressWarnings("removal")
+  public static void release() {
+    GROUP.setDaemon(true); // If threads linger, it goes with the last of them.
+    try {
+      GROUP.destroy();
+    } catch (IllegalThreadStateException threadsLinger) {
+      // See above.
+    }
   }
 
   /** Makes the current thread, and those it starts from now on, work for {@code owner}. */

@@ -7,12 +7,9 @@ import dev.gale.bridge.Hosting;
 import dev.gale.bridge.Job;
 import dev.gale.bridge.Storage;
 import dev.gale.flink.control.Launch;
-import dev.gale.flink.ship.FlinkStorage;
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.apache.flink.api.common.JobID;
-import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import dev.gale.flink.job.FlinkJob;
 import dev.gale.flink.job.JobTranslator;
+import dev.gale.flink.ship.FlinkStorage;
 import dev.gale.flink.task.SharedLoaders;
 import java.io.IOException;
 import java.net.URI;
@@ -20,7 +17,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
+import org.apache.flink.api.common.JobID;
 import org.apache.flink.client.program.MiniClusterClient;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
@@ -33,6 +32,7 @@ import org.apache.flink.configuration.WebOptions;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.TemporaryClassLoaderContext;
 
 /** Flink inside this JVM, listening on loopback only. */
@@ -49,7 +49,12 @@ public final class EmbeddedCluster implements Cluster {
   private final List<Job> jobs = new CopyOnWriteArrayList<>();
   private final Semaphore freeSlots;
 
-  private EmbeddedCluster(MiniCluster flink, Configuration config, Map<String, String> flinkOptions, FlinkStorage storage, int slots) {
+  private EmbeddedCluster(
+      MiniCluster flink,
+      Configuration config,
+      Map<String, String> flinkOptions,
+      FlinkStorage storage,
+      int slots) {
     this.flinkOptions = Map.copyOf(flinkOptions);
     this.storage = storage;
     this.flink = flink;
@@ -77,7 +82,7 @@ public final class EmbeddedCluster implements Cluster {
                   .setNumSlotsPerTaskManager(slots)
                   .build());
       flink.start();
-      FlinkStorage storage = new FlinkStorage("file://" + directory.toAbsolutePath().resolve("storage"));
+      FlinkStorage storage = FlinkStorage.local(directory.resolve("storage"));
       return new EmbeddedCluster(flink, config, flinkOptions, storage, taskManagers * slots);
     } catch (Exception e) {
       throw new ClusterException("Embedded Flink could not start: " + e.getMessage(), e);
@@ -143,7 +148,12 @@ public final class EmbeddedCluster implements Cluster {
         JobID id = FlinkJob.await(client.submitJob(graph), "submit " + deployment.name());
         FlinkJob job = FlinkJob.awaitStart(client, id, launch);
         jobs.add(job);
-        job.termination().whenComplete((result, failure) -> { jobs.remove(job); cleanUp.run(); });
+        job.termination()
+            .whenComplete(
+                (result, failure) -> {
+                  jobs.remove(job);
+                  cleanUp.run();
+                });
         return job;
       } catch (RuntimeException e) {
         cleanUp.run();

@@ -3,14 +3,11 @@ package dev.gale.flink.control;
 import dev.gale.bridge.Deployment;
 import dev.gale.bridge.Storage;
 import dev.gale.flink.ship.FlinkStorage;
-import java.io.ByteArrayInputStream;
-import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
+import org.apache.flink.api.common.JobID;
 import org.apache.flink.runtime.operators.coordination.CoordinationResponse;
 import org.jspecify.annotations.Nullable;
 
@@ -20,19 +17,25 @@ import org.jspecify.annotations.Nullable;
  * @param id new for each job, also when a rebalance keeps the topology's id
  * @param flinkOptions the user's, for the job
  * @param storageRoot the cluster's storage, if the JobManager and TaskManagers can reach it
+ * @param recoveryRoot the cluster's folder for high availability, if it has one
  */
 public record Launch(
     String id,
     Deployment deployment,
     Instant submittedAt,
     Map<String, String> flinkOptions,
-    @Nullable String storageRoot)
+    @Nullable String storageRoot,
+    @Nullable String recoveryRoot)
     implements CoordinationResponse {
 
   public static Launch of(
       Deployment deployment, Map<String, String> flinkOptions, @Nullable String storageRoot) {
-    String id = UUID.randomUUID().toString();
-    return new Launch(id, deployment, Instant.now(), Map.copyOf(flinkOptions), storageRoot);
+    String id = new JobID().toHexString();
+    return new Launch(id, deployment, Instant.now(), Map.copyOf(flinkOptions), storageRoot, null);
+  }
+
+  public Launch withRecoveryRoot(String root) {
+    return new Launch(id, deployment, submittedAt, flinkOptions, storageRoot, root);
   }
 
   public Optional<Storage> storage() {
@@ -41,30 +44,15 @@ public record Launch(
 
   /** This job's folder in the storage, which can go once the job has ended. */
   public String folder() {
+    return folderOf(id);
+  }
+
+  public static String folderOf(String id) {
     return "jobs/" + id;
   }
 
-  /** Keeps the control state for the next JobManager. */
-  void storeControl(byte[] control) throws IOException {
-    Optional<Storage> storage = storage();
-    if (storage.isPresent()) {
-      storage.get().write(controlFile(), new ByteArrayInputStream(control));
-    }
-  }
-
-  byte[] latestControl() throws IOException {
-    Optional<Storage> storage = storage();
-    if (storage.isEmpty()) {
-      return deployment.control();
-    }
-    try (InputStream stored = storage.get().read(controlFile())) {
-      return stored.readAllBytes();
-    } catch (FileNotFoundException neverChanged) {
-      return deployment.control();
-    }
-  }
-
-  private String controlFile() {
-    return folder() + "/control";
+  /** The control state as the storage has it, for when the JobManager cannot be asked. */
+  public byte[] latestControl() throws IOException {
+    return ControlFile.inStorageOf(this).read().orElse(deployment.control());
   }
 }

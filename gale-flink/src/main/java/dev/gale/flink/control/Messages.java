@@ -5,6 +5,7 @@ import java.util.List;
 import org.apache.flink.runtime.operators.coordination.CoordinationRequest;
 import org.apache.flink.runtime.operators.coordination.CoordinationResponse;
 import org.apache.flink.runtime.operators.coordination.OperatorEvent;
+import org.jspecify.annotations.Nullable;
 
 /** What clients, a topology's coordinator and its workers say to each other. */
 @SuppressWarnings("ArrayRecordComponent") // Opaque payloads, never compared or changed.
@@ -28,8 +29,20 @@ public final class Messages {
   /** From a client that did not deploy the topology. The answer is its {@link Launch}. */
   public record GetLaunch() implements CoordinationRequest {}
 
-  /** The answer to the other requests. */
-  public record Status(boolean hasStarted, byte[] control, List<byte[]> reports, List<ComponentError> errors)
+  /**
+   * The answer to the other requests.
+   *
+   * @param hasStarted whether this JobManager has seen all workers start
+   * @param hasFailed whether it has seen an attempt fail
+   * @param failure the first cause that it was told of
+   */
+  public record Status(
+      boolean hasStarted,
+      boolean hasFailed,
+      @Nullable String failure,
+      byte[] control,
+      List<byte[]> reports,
+      List<ComponentError> errors)
       implements CoordinationResponse {}
 
   private Messages() {}

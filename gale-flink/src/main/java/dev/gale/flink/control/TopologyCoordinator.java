@@ -1,6 +1,7 @@
 package dev.gale.flink.control;
 
 import dev.gale.bridge.ComponentError;
+import dev.gale.flink.rest.Causes;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -8,10 +9,8 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.runtime.jobgraph.OperatorID;
 import org.apache.flink.runtime.operators.coordination.CoordinationRequest;
 import org.apache.flink.runtime.operators.coordination.CoordinationRequestHandler;
@@ -29,17 +28,20 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
 
   private final Context context;
   private final Launch launch;
+  private final ControlFile controlFile;
   private final Map<Integer, SubtaskGateway> gateways = new HashMap<>();
   private final Set<Integer> ready = new HashSet<>();
   private final Map<Integer, byte[]> reports = new HashMap<>();
   private final Map<String, Deque<ComponentError>> errors = new HashMap<>();
   private byte[] control;
   private boolean hasStarted;
-  private boolean hasGivenUp;
+  private boolean hasFailed;
+  private @Nullable String failure;
 
   private TopologyCoordinator(Context context, Launch launch) {
     this.context = context;
     this.launch = launch;
+    controlFile = ControlFile.of(launch, context.getJobID());
     control = launch.deployment().control();
   }
 
@@ -65,7 +67,7 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
     }
     if (request instanceof Messages.SetControl set) {
       try {
-        launch.storeControl(set.control());
+        controlFile.write(set.control());
       } catch (IOException e) {
         return CompletableFuture.failedFuture(e);
       }
@@ -74,7 +76,8 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
     }
     List<ComponentError> allErrors = errors.values().stream().flatMap(Deque::stream).toList();
     return CompletableFuture.completedFuture(
-        new Messages.Status(hasStarted, control, List.copyOf(reports.values()), allErrors));
+        new Messages.Status(
+            hasStarted, hasFailed, failure, control, List.copyOf(reports.values()), allErrors));
   }
 
   @Override
@@ -104,13 +107,9 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
   public void executionAttemptFailed(int worker, int attempt, @Nullable Throwable reason) {
     gateways.remove(worker);
     ready.remove(worker);
-    if (!hasStarted && !hasGivenUp) {
-      // No user code has run yet, so a restart would only fail the same way.
-      hasGivenUp = true;
-      context.failJob(
-          new SuppressRestartsException(
-              Objects.requireNonNullElseGet(
-                  reason, () -> new IllegalStateException("A Flink task failed; see the log"))));
+    hasFailed = true;
+    if (failure == null && reason != null) {
+      failure = Causes.rootOf(reason);
     }
   }
 
@@ -145,7 +144,7 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
 
   @Override
   public void start() throws IOException {
-    control = launch.latestControl();
+    control = controlFile.read().orElse(control);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.gale.flink.ship;
 
+import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.Storage;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -7,14 +8,41 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
+import org.apache.flink.core.plugin.PluginUtils;
+import org.apache.flink.util.TemporaryClassLoaderContext;
 
 /** Storage on any of Flink's file systems. */
 public record FlinkStorage(String root) implements Storage {
   private static final String PARTIAL = ".partial-";
+
+  /** Flink takes a path's text as it is, so the escapes of a real URI would name another folder. */
+  public static FlinkStorage local(java.nio.file.Path folder) {
+    return new FlinkStorage("file://" + folder.toAbsolutePath());
+  }
+
+  /** The user's {@code gale.storage.dir}, on a file system that their options may set up. */
+  public static FlinkStorage named(String root, Map<String, String> flinkOptions) {
+    if (!root.startsWith("/") && !root.contains(":/")) {
+      throw new ClusterException(
+          "gale.storage.dir is '" + root + "', but must be an absolute path or a URI.", null);
+    }
+    FlinkStorage storage = new FlinkStorage(root);
+    try {
+      Configuration config = Configuration.fromMap(flinkOptions);
+      FileSystem.initialize(config, PluginUtils.createPluginManagerFromRootFolder(config));
+      storage.files().mkdirs(new Path(root));
+      return storage;
+    } catch (IOException | IllegalArgumentException e) {
+      throw new ClusterException(
+          "Cannot use " + root + " as gale.storage.dir: " + e.getMessage(), e);
+    }
+  }
 
   @Override
   public InputStream read(String path) throws IOException {
@@ -68,6 +96,9 @@ public record FlinkStorage(String root) implements Storage {
 
   /** Flink's safety net would tie the streams to whichever task thread happens to call. */
   private FileSystem files() throws IOException {
-    return FileSystem.getUnguardedFileSystem(new Path(root).toUri());
+    // Flink finds file systems through the context loader, which may be a topology's.
+    try (var unused = TemporaryClassLoaderContext.of(FileSystem.class.getClassLoader())) {
+      return FileSystem.getUnguardedFileSystem(new Path(root).toUri());
+    }
   }
 }

@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.jar.Attributes;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
@@ -24,9 +25,9 @@ import org.apache.flink.util.InstantiationUtil;
 import org.objectweb.asm.ClassReader;
 
 /**
- * The one jar that runs a topology on any Flink, with nothing installed there. It holds Gale's Flink
- * side as classes, the launch, and the topology's class path as nested jars that Flink cannot see.
- * Its main builds the job inside the JobManager, from that cluster's own Flink classes.
+ * The one jar that runs a topology on any Flink, with nothing installed there. It holds Gale's
+ * Flink side as classes, the launch, and the topology's class path as nested jars that Flink cannot
+ * see. Its main builds the job inside the JobManager, from that cluster's own Flink classes.
  */
 public final class JobJar {
   public static final String MAIN_CLASS = "dev.gale.flink.job.JobMain";
@@ -38,6 +39,12 @@ public final class JobJar {
   private JobJar() {}
 
   public static void write(Launch launch, Path target) throws IOException {
+    write(launch, target, jar -> false);
+  }
+
+  /** Leaves out the jars that every TaskManager has at the same path. */
+  public static void write(Launch launch, Path target, Predicate<Path> isInstalled)
+      throws IOException {
     Manifest manifest = new Manifest();
     manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
     manifest.getMainAttributes().put(Attributes.Name.MAIN_CLASS, MAIN_CLASS);
@@ -49,8 +56,8 @@ public final class JobJar {
       }
       jar.putNextEntry(new JarEntry(LAUNCH));
       jar.write(InstantiationUtil.serializeObject(launch));
-      addJars(launch.deployment().classPath().platform(), PLATFORM, jar);
-      addJars(launch.deployment().classPath().user(), USER, jar);
+      addJars(launch.deployment().classPath().platform(), PLATFORM, isInstalled, jar);
+      addJars(launch.deployment().classPath().user(), USER, isInstalled, jar);
     }
   }
 
@@ -76,11 +83,15 @@ public final class JobJar {
     return file.toString().endsWith(".class") && !file.endsWith("module-info.class");
   }
 
-  private static void addJars(List<String> files, String folder, JarOutputStream jar)
+  private static void addJars(
+      List<String> files, String folder, Predicate<Path> isInstalled, JarOutputStream jar)
       throws IOException {
     for (int i = 0; i < files.size(); i++) {
-      jar.putNextEntry(new JarEntry(folder + i));
-      Files.copy(Path.of(files.get(i)), jar);
+      Path file = Path.of(files.get(i));
+      if (!isInstalled.test(file)) {
+        jar.putNextEntry(new JarEntry(folder + i));
+        Files.copy(file, jar);
+      }
     }
   }
 
@@ -113,6 +124,10 @@ public final class JobJar {
       List<String> originals, String folder, ClassLoader job, Path directory) throws IOException {
     List<String> copies = new ArrayList<>();
     for (int i = 0; i < originals.size(); i++) {
+      if (job.getResource(folder + i) == null && Files.exists(Path.of(originals.get(i)))) {
+        copies.add(originals.get(i));
+        continue;
+      }
       // A folder each, since jars keep their names and two may have the same.
       Path own = Files.createDirectories(directory.resolve(folder + i));
       Path copy = own.resolve(Path.of(originals.get(i)).getFileName());

@@ -2,19 +2,20 @@ package dev.gale.flink.task;
 
 import dev.gale.bridge.ComponentError;
 import dev.gale.bridge.Deployment;
+import dev.gale.bridge.Storage;
+import dev.gale.bridge.UserThreads;
 import dev.gale.bridge.Worker;
 import dev.gale.bridge.WorkerHost;
 import dev.gale.bridge.loader.TopologyClassLoader;
-import dev.gale.bridge.Storage;
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.control.Messages;
 import dev.gale.flink.ship.JobJar;
-import java.util.Optional;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.runtime.execution.Environment;
@@ -22,6 +23,7 @@ import org.apache.flink.runtime.operators.coordination.OperatorEvent;
 import org.apache.flink.runtime.operators.coordination.OperatorEventGateway;
 import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
 import org.apache.flink.util.FileUtils;
+import org.apache.flink.util.FlinkUserCodeClassLoader;
 import org.apache.flink.util.OutputTag;
 import org.apache.flink.util.TemporaryClassLoaderContext;
 import org.jspecify.annotations.Nullable;
@@ -38,8 +40,7 @@ final class HeadOperator extends PortOperator implements WorkerHost {
   private transient @Nullable TopologyClassLoader ownLoader;
   private transient @Nullable Worker worker;
 
-  HeadOperator(
-      StreamOperatorParameters<Tuple2<Integer, byte[]>> parameters, Launch launch) {
+  HeadOperator(StreamOperatorParameters<Tuple2<Integer, byte[]>> parameters, Launch launch) {
     super(parameters, Port.HEAD);
     this.launch = launch;
     deployment = launch.deployment();
@@ -73,6 +74,10 @@ final class HeadOperator extends PortOperator implements WorkerHost {
       here = JobJar.unpack(deployment, getUserCodeClassloader(), directory().resolve("lib"));
       ownLoader = new TopologyClassLoader(here.classPath(), Worker.class.getClassLoader());
       loader = ownLoader;
+      if (UserThreads.class.getClassLoader() instanceof FlinkUserCodeClassLoader) {
+        getRuntimeContext()
+            .registerUserCodeClassLoaderReleaseHookIfAbsent("gale-threads", UserThreads::release);
+      }
     }
     try (var unused = TemporaryClassLoaderContext.of(loader)) {
       return ServiceLoader.load(Worker.Factory.class, loader)

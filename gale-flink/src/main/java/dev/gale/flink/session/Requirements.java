@@ -1,0 +1,105 @@
+package dev.gale.flink.session;
+
+import dev.gale.bridge.ClusterException;
+import dev.gale.bridge.Deployment;
+import dev.gale.flink.job.Patience;
+import dev.gale.flink.rest.RestApi;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+
+/** What a session cluster must offer. Checked before anything is sent to it. */
+final class Requirements {
+  private static final int FLINK_MAJOR = 2;
+  private static final int OLDEST_FLINK_MINOR = 0;
+  private static final int OLDEST_JAVA = 17;
+
+  private static final Pattern FLINK_VERSION = Pattern.compile("(\\d{1,4})\\.(\\d{1,4}).*");
+
+  /** As in "OpenJDK 64-Bit Server VM - Debian - 17/17.0.21+9". */
+  private static final Pattern JAVA_VERSION = Pattern.compile(" - ((\\d{1,4})[\\d.]*)/");
+
+  /** The slots of a topology that was just killed come free a moment later. */
+  private static final Duration SLOT_WAIT = Duration.ofSeconds(3);
+
+  private Requirements() {}
+
+  static void checkAnswers(RestApi flink) {
+    if (!flink.get("/config").has("flink-version")) {
+      throw refusal(flink, "does not look like Flink's REST API");
+    }
+  }
+
+  static void check(RestApi flink, Deployment deployment) {
+    JsonNode dashboard = flink.get("/config");
+    checkFlink(flink, dashboard.path("flink-version").asText());
+    checkJava(flink, flink.get("/jobmanager/environment").at("/jvm/version").asText());
+    if (!dashboard.at("/features/web-submit").asBoolean()) {
+      throw refusal(
+          flink,
+          "takes no jars over REST. It must be a session cluster, with web.submit.enable: true");
+    }
+    Map<String, String> options = new HashMap<>();
+    flink
+        .get("/jobmanager/config")
+        .forEach(option -> options.put(option.path("key").asText(), option.path("value").asText()));
+    if ("adaptive".equalsIgnoreCase(options.get("jobmanager.scheduler"))) {
+      throw refusal(
+          flink,
+          "has jobmanager.scheduler: adaptive, which may run fewer workers than a topology is laid"
+              + " out for. Use a cluster with the default scheduler");
+    }
+    if (!options.getOrDefault("execution.target", "").matches("(yarn|kubernetes)-session")) {
+      checkSlots(flink, deployment);
+    }
+  }
+
+  private static void checkFlink(RestApi flink, String version) {
+    Matcher parts = FLINK_VERSION.matcher(version);
+    if (parts.matches()
+        && (Integer.parseInt(parts.group(1)) != FLINK_MAJOR
+            || Integer.parseInt(parts.group(2)) < OLDEST_FLINK_MINOR)) {
+      throw refusal(
+          flink,
+          "is version %s. Gale needs Flink %d.%d or a later %d.x"
+              .formatted(version, FLINK_MAJOR, OLDEST_FLINK_MINOR, FLINK_MAJOR));
+    }
+  }
+
+  private static void checkJava(RestApi flink, String jvm) {
+    Matcher version = JAVA_VERSION.matcher(jvm);
+    if (version.find() && Integer.parseInt(version.group(2)) < OLDEST_JAVA) {
+      throw refusal(
+          flink,
+          "runs on Java %s. Gale and Storm's client need Java %d or later"
+              .formatted(version.group(1), OLDEST_JAVA));
+    }
+  }
+
+  private static void checkSlots(RestApi flink, Deployment deployment) {
+    for (Patience patience = new Patience(SLOT_WAIT); ; patience.pause()) {
+      JsonNode overview = flink.get("/overview");
+      int free = overview.path("slots-available").asInt();
+      if (free >= deployment.workers()) {
+        return;
+      }
+      if (!patience.lasts()) {
+        throw refusal(
+            flink,
+            "has %d of its %d slots free, but %s needs %d. Lower topology.workers, or add TaskManagers"
+                .formatted(
+                    free,
+                    overview.path("slots-total").asInt(),
+                    deployment.name(),
+                    deployment.workers()));
+      }
+    }
+  }
+
+  private static ClusterException refusal(RestApi flink, String why) {
+    return new ClusterException("The cluster at " + flink.address() + " " + why + ".", null);
+  }
+}

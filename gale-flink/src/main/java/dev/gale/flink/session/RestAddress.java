@@ -1,0 +1,98 @@
+package dev.gale.flink.session;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.gale.bridge.ClusterException;
+import dev.gale.flink.rest.Causes;
+import dev.gale.flink.rest.RestApi;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.URLEncoder;
+import java.util.Map;
+import org.apache.flink.client.program.rest.RestClusterClient;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.JobManagerOptions;
+import org.apache.flink.configuration.RestOptions;
+import org.apache.flink.configuration.SecurityOptions;
+import org.apache.flink.runtime.highavailability.nonha.standalone.StandaloneClientHAServices;
+
+/** Where a session cluster's REST API answers, and how to talk to it. */
+public final class RestAddress {
+  private final Configuration config;
+  private final String origin;
+  private final RestApi api;
+
+  private RestAddress(Configuration config, String origin) {
+    this.config = config;
+    this.origin = origin;
+    api = new RestApi(origin, config);
+  }
+
+  /** {@code rest.address} may be a host, a host and port, or a URL. */
+  public static RestAddress of(Map<String, String> flinkOptions) {
+    Configuration config = Configuration.fromMap(flinkOptions);
+    URI url = parse(config.getOptional(RestOptions.ADDRESS).orElseThrow(RestAddress::missing));
+    boolean isTls = "https".equals(url.getScheme()) || SecurityOptions.isRestSSLEnabled(config);
+    int port = url.getPort() >= 0 ? url.getPort() : defaultPort(config, url);
+    config.set(SecurityOptions.SSL_REST_ENABLED, isTls);
+    config.set(JobManagerOptions.ADDRESS, url.getHost());
+    config.set(RestOptions.RETRY_MAX_ATTEMPTS, 0); // Callers know better which requests to repeat.
+    if (url.getRawPath().length() > 1) {
+      config.set(RestOptions.PATH, url.getRawPath().replaceFirst("/+$", ""));
+    }
+    return new RestAddress(config, (isTls ? "https://" : "http://") + url.getHost() + ":" + port);
+  }
+
+  private static ClusterException missing() {
+    return new ClusterException(
+        "The target 'session' needs the address of a Flink cluster. Give -D rest.address=HOST:PORT.",
+        null);
+  }
+
+  private static URI parse(String address) {
+    try {
+      URI url = new URI(address.contains("://") ? address : "//" + address);
+      boolean isHttp = url.getScheme() == null || url.getScheme().matches("https?");
+      if (isHttp && url.getHost() != null && url.getUserInfo() == null && url.getPort() <= 0xFFFF) {
+        return url;
+      }
+    } catch (URISyntaxException malformed) {
+      // Reported below.
+    }
+    throw new ClusterException(
+        "'%s' is no address of a Flink cluster. Write HOST:PORT or http(s)://HOST:PORT."
+            .formatted(address.replaceFirst("[^/]*@", "***@")),
+        null);
+  }
+
+  private static int defaultPort(Configuration config, URI url) {
+    try {
+      return config
+          .getOptional(RestOptions.PORT)
+          .orElse(
+              url.getScheme() == null
+                  ? RestOptions.PORT.defaultValue()
+                  : url.getScheme().equals("https") ? 443 : 80);
+    } catch (IllegalArgumentException e) {
+      throw new ClusterException("The Flink option rest.port must be a number.", e);
+    }
+  }
+
+  public RestApi api() {
+    return api;
+  }
+
+  String folderName() {
+    return URLEncoder.encode(api.address().replaceFirst(".*?://", ""), UTF_8);
+  }
+
+  /** The client uses this address, even if the options describe high availability. */
+  RestClusterClient<String> newClient() {
+    try {
+      return new RestClusterClient<>(
+          config, origin, (unused, onError) -> new StandaloneClientHAServices(origin));
+    } catch (Exception e) {
+      throw new ClusterException("Cannot connect to " + origin + ": " + Causes.rootOf(e), e);
+    }
+  }
+}

@@ -1,0 +1,187 @@
+package dev.gale.flink.session;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.gale.bridge.Cluster;
+import dev.gale.bridge.ClusterException;
+import dev.gale.bridge.Deployment;
+import dev.gale.bridge.Hosting;
+import dev.gale.bridge.Job;
+import dev.gale.bridge.Storage;
+import dev.gale.flink.Target;
+import dev.gale.flink.control.Launch;
+import dev.gale.flink.job.FlinkJob;
+import dev.gale.flink.job.JobWatch;
+import dev.gale.flink.rest.RestApi;
+import dev.gale.flink.ship.FlinkStorage;
+import dev.gale.flink.ship.JobJar;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.client.program.rest.RestClusterClient;
+import org.apache.flink.runtime.client.JobStatusMessage;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A Flink session cluster. A topology goes to it as a job jar that the JobManager runs, so the job
+ * is built from that cluster's own Flink classes.
+ */
+public final class SessionCluster implements Cluster {
+  private static final Logger LOG = LoggerFactory.getLogger(SessionCluster.class);
+
+  /** These say how to reach the cluster. They may be secret, and mean nothing to a job. */
+  private static final List<String> CLIENT_OPTIONS =
+      List.of("rest.", "security.", "high-availability");
+
+  /**
+   * What the cluster's machines have.
+   *
+   * @param isStorageShared whether they can reach {@code storage}
+   * @param isInstalled whether they have a jar at the same path, so that it need not be sent
+   */
+  public record Site(
+      Hosting hosting,
+      FlinkStorage storage,
+      boolean isStorageShared,
+      Predicate<Path> isInstalled) {}
+
+  private final RestApi api;
+  private final RestClusterClient<String> client;
+  private final JobWatch watch;
+  private final Target.Settings settings;
+  private final Site site;
+  private final Map<JobID, Job> known = new ConcurrentHashMap<>();
+  private final Set<JobID> starting = ConcurrentHashMap.newKeySet();
+  private final CompletableFuture<Void> closed = new CompletableFuture<>();
+  private volatile Set<JobID> ended = Set.of();
+
+  public SessionCluster(RestAddress address, Target.Settings settings, Site site) {
+    this.settings = settings;
+    this.site = site;
+    api = address.api();
+    client = address.newClient();
+    watch = new JobWatch(client);
+  }
+
+  @Override
+  public Job deploy(Deployment deployment, ClassLoader submitterLoader) {
+    Requirements.check(api, deployment);
+    Launch launch =
+        Launch.of(deployment, jobOptions(), site.isStorageShared() ? site.storage().root() : null);
+    JobID id = JobID.fromHexString(launch.id());
+    starting.add(id);
+    try {
+      run(upload(launch), id, deployment.name());
+      settings.progress().accept("Waiting for the workers of " + deployment.name());
+      Job job = FlinkJob.awaitStart(watch, id, launch);
+      known.put(id, job);
+      return job;
+    } finally {
+      starting.remove(id);
+    }
+  }
+
+  private Map<String, String> jobOptions() {
+    return settings.flinkOptions().entrySet().stream()
+        .filter(option -> CLIENT_OPTIONS.stream().noneMatch(option.getKey()::startsWith))
+        .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
+  }
+
+  /** Returns the upload's path in the REST API. */
+  private String upload(Launch launch) {
+    String name = launch.deployment().name();
+    Path jar = settings.scratch().resolve("job-" + launch.id() + ".jar");
+    try {
+      try {
+        JobJar.write(launch, jar, site.isInstalled());
+        long megabytes = Math.max(1, Files.size(jar) >> 20);
+        settings
+            .progress()
+            .accept("Uploading %s (%d MB) to %s".formatted(name, megabytes, api.address()));
+        String stored = api.upload("/jars/upload", jar).path("filename").asText();
+        return "/jars/" + stored.substring(stored.lastIndexOf('/') + 1);
+      } finally {
+        Files.deleteIfExists(jar);
+      }
+    } catch (IOException e) {
+      throw new ClusterException("Cannot pack the jars of " + name + ": " + e, e);
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Mostly there is no job, and cancelling fails.
+  private void run(String upload, JobID id, String name) {
+    try {
+      api.post(upload + "/run", Map.of("jobId", id.toHexString()));
+    } catch (ClusterException e) {
+      client.cancel(id); // The job may have started, and only the answer been lost.
+      throw new ClusterException("Flink could not start " + name + ". " + e.getMessage(), e);
+    } finally {
+      try {
+        api.delete(upload);
+      } catch (ClusterException e) {
+        LOG.warn("Could not delete the upload {}", upload, e);
+      }
+    }
+  }
+
+  @Override
+  public List<Job> jobs() {
+    var listed = FlinkJob.persist(watch::listJobs, closed, "list the jobs at " + api.address());
+    listed =
+        listed.stream().filter(job -> job.getJobName().startsWith(FlinkJob.NAME_PREFIX)).toList();
+    Set<JobID> endedNow = new HashSet<>();
+    for (JobStatusMessage job : listed) {
+      JobID id = job.getJobId();
+      if (job.getJobState().isGloballyTerminalState()) {
+        known.remove(id);
+        if (!ended.contains(id)) {
+          tidyUpAfter(id);
+        }
+        endedNow.add(id);
+      } else if (!starting.contains(id) && !known.containsKey(id)) {
+        FlinkJob.attach(watch, id).ifPresent(found -> known.putIfAbsent(id, found));
+      }
+    }
+    ended = endedNow;
+    // A known job that is not listed is being recovered, until the watch says otherwise.
+    known.values().removeIf(job -> job.termination().isDone());
+    return known.values().stream().sorted(Comparator.comparing(Job::submittedAt)).toList();
+  }
+
+  /** A job may have ended with no client watching. */
+  private void tidyUpAfter(JobID id) {
+    try {
+      if (site.isStorageShared()) {
+        site.storage().delete(Launch.folderOf(id.toHexString()));
+      }
+    } catch (IOException e) {
+      LOG.warn("Could not remove the folder of the job {}", id, e);
+    }
+  }
+
+  @Override
+  public Hosting hosting() {
+    return site.hosting();
+  }
+
+  @Override
+  public Storage storage() {
+    return site.storage();
+  }
+
+  @Override
+  public void close() {
+    closed.complete(null);
+    client.close();
+  }
+}

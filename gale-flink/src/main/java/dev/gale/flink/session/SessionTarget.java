@@ -1,0 +1,47 @@
+package dev.gale.flink.session;
+
+import dev.gale.bridge.Cluster;
+import dev.gale.bridge.ClusterException;
+import dev.gale.bridge.Hosting;
+import dev.gale.flink.Target;
+import dev.gale.flink.ship.FlinkStorage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+
+/** Someone else's Flink session cluster, by its REST address. */
+public final class SessionTarget implements Target {
+
+  @Override
+  public String name() {
+    return "session";
+  }
+
+  @Override
+  public Cluster connect(Settings settings) {
+    RestAddress address = RestAddress.of(settings.flinkOptions());
+    Requirements.checkAnswers(address.api());
+    String named = settings.storageRoot();
+    FlinkStorage storage =
+        named != null
+            ? FlinkStorage.named(named, settings.flinkOptions())
+            : privateStorage(settings.galeDir(), address);
+    return new SessionCluster(
+        address,
+        settings,
+        new SessionCluster.Site(Hosting.SESSION, storage, named != null, jar -> false));
+  }
+
+  private static FlinkStorage privateStorage(Path galeDir, RestAddress address) {
+    Path folder = galeDir.resolve("sessions").resolve(address.folderName());
+    try {
+      Files.createDirectories(
+          folder,
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    } catch (IOException e) {
+      throw new ClusterException("Cannot create " + folder + ": " + e, e);
+    }
+    return FlinkStorage.local(folder);
+  }
+}

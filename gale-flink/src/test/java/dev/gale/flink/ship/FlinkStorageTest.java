@@ -1,0 +1,38 @@
+package dev.gale.flink.ship;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class FlinkStorageTest {
+  @TempDir Path directory;
+
+  @ParameterizedTest
+  @ValueSource(strings = {"two words", "100%", "a%20b", "what?#", "a:b"})
+  void namesStayText(String name) throws IOException {
+    FlinkStorage storage = FlinkStorage.local(directory.resolve(name));
+
+    storage.write("blobs/a%2Fb", new ByteArrayInputStream("old".getBytes(UTF_8)));
+    storage.write("blobs/a%2Fb", new ByteArrayInputStream("new".getBytes(UTF_8)));
+
+    assertThat(directory.resolve(name).resolve("blobs/a%2Fb")).hasContent("new");
+    assertThat(storage.list("blobs")).containsExactly("a%2Fb");
+    storage.delete("blobs");
+    assertThat(directory.resolve(name)).isEmptyDirectory();
+  }
+
+  @Test
+  void relativeFolderIsRefused() {
+    assertThatThrownBy(() -> FlinkStorage.named("shared", Map.of()))
+        .hasMessageContaining("must be an absolute path or a URI");
+  }
+}
