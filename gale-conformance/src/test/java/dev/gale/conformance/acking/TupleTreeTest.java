@@ -218,6 +218,7 @@ class TupleTreeTest extends ConformanceTest {
 
   @Test
   void failedExceptionInABasicBoltFailsOnlyThatTuple() throws Exception {
+    expectErrors();
     builder.setSpout("spout", Spouts.tracked(4).outcomesTo(outcomes));
     builder.setBolt("picky", new Picky()).shuffleGrouping("spout");
     RunningTopology topology = submit();

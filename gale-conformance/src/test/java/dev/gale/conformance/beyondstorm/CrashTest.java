@@ -18,6 +18,7 @@ import org.apache.storm.Config;
 import org.apache.storm.task.OutputCollector;
 import org.apache.storm.topology.TopologyBuilder;
 import org.apache.storm.tuple.Values;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -27,6 +28,11 @@ class CrashTest extends ConformanceTest {
   private final Probe<String> outcomes = new Probe<>();
   private final Probe<Call> spoutCalls = new Probe<>();
   private final Probe<Call> boltCalls = new Probe<>();
+
+  @BeforeEach
+  void crashesAreReported() {
+    expectErrors();
+  }
 
   private static void crashOnce(Gate crashed) {
     if (!crashed.isOpen()) {

@@ -69,6 +69,7 @@ class SaturatedLoopTest extends ConformanceTest {
 
   @Test
   void loopThatAmplifiesWithoutEndIsReported() throws Exception {
+    expectErrors();
     builder.setSpout("spout", Spouts.untracked(1));
     builder
         .setBolt("amplifier", looping(Integer.MAX_VALUE, 10))

@@ -14,6 +14,7 @@ class UnserializableValueTest extends ConformanceTest {
 
   @Test
   void errorNamesTheClassTheComponentAndTheStream() throws Exception {
+    expectErrors();
     conf.setNumWorkers(3);
     builder.setSpout(
         "careless-spout",

@@ -1,11 +1,14 @@
 package dev.gale.conformance.kit;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.gale.conformance.engine.Engine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.storm.Config;
 import org.apache.storm.StormSubmitter;
+import org.apache.storm.generated.ErrorInfo;
 import org.apache.storm.generated.Nimbus;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.generated.SubmitOptions;
@@ -27,6 +30,7 @@ public abstract class ConformanceTest {
   private final List<RunningTopology> submitted = new ArrayList<>();
   private Engine engine;
   private String testName;
+  private boolean expectsErrors;
 
   @BeforeEach
   final void joinEngine(Engine engine, TestInfo test) {
@@ -35,13 +39,24 @@ public abstract class ConformanceTest {
     conf.setNumWorkers(engine.defaultWorkers());
   }
 
+  /** Gale restarts what crashes, so a test could pass without noticing a crash. */
   @AfterEach
-  final void killTopologies() throws TException {
+  final void killTopologiesAndLookForErrors() throws TException {
+    List<ErrorInfo> errors = new ArrayList<>();
     for (RunningTopology topology : submitted) {
-      if (topology.isListed()) {
+      if (!topology.isKilled()) {
+        topology.info().get_errors().values().forEach(errors::addAll);
         topology.kill(0);
       }
     }
+    if (!expectsErrors) {
+      assertThat(errors).as("errors that the topology reported").isEmpty();
+    }
+  }
+
+  /** Lets the test's topologies report errors. */
+  protected final void expectErrors() {
+    expectsErrors = true;
   }
 
   protected final Engine engine() {

@@ -11,7 +11,23 @@ import org.apache.storm.generated.TopologyInfo;
 import org.apache.storm.thrift.TException;
 
 /** A submitted topology, as Nimbus shows it. */
-public record RunningTopology(Nimbus.Iface nimbus, String name) {
+public final class RunningTopology {
+  private final Nimbus.Iface nimbus;
+  private final String name;
+  private boolean isKilled;
+
+  RunningTopology(Nimbus.Iface nimbus, String name) {
+    this.nimbus = nimbus;
+    this.name = name;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  boolean isKilled() {
+    return isKilled;
+  }
 
   public TopologyInfo info() throws TException {
     return nimbus.getTopologyInfoByName(name);
@@ -54,5 +70,6 @@ public record RunningTopology(Nimbus.Iface nimbus, String name) {
     KillOptions options = new KillOptions();
     options.set_wait_secs(waitSecs);
     nimbus.killTopologyWithOpts(name, options);
+    isKilled = true;
   }
 }

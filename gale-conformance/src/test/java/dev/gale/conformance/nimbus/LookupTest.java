@@ -144,6 +144,7 @@ class LookupTest extends ConformanceTest {
 
   @Test
   void reportedErrorsAreListedAndFailNothing() throws Exception {
+    expectErrors();
     Probe<String> outcomes = new Probe<>();
     builder.setSpout(
         "spout",
@@ -170,6 +171,7 @@ class LookupTest extends ConformanceTest {
 
   @Test
   void burstOfErrorsIsThrottled() throws Exception {
+    expectErrors();
     Probe<String> outcomes = new Probe<>();
     conf.put(Config.TOPOLOGY_ERROR_THROTTLE_INTERVAL_SECS, 600);
     builder.setSpout(

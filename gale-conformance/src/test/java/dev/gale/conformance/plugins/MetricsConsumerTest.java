@@ -57,6 +57,9 @@ public class MetricsConsumerTest extends ConformanceTest {
   void consumerGetsEachTasksCountsAndHasATaskIdOfItsOwn() throws Exception {
     Probe<Point> points = new Probe<>();
     conf.setNumAckers(1);
+    conf.setNumWorkers(3);
+    // A data point holds an empty map of a class that Storm does not register.
+    conf.setFallBackOnJavaSerialization(true);
     // Config.registerMetricsConsumer writes a name that a nested class cannot be loaded by.
     conf.put(
         Config.TOPOLOGY_METRICS_CONSUMER_REGISTER,
