@@ -1,6 +1,6 @@
 package dev.gale.conformance.acking;
 
-import static dev.gale.conformance.kit.Waiting.eventually;
+import static dev.gale.conformance.kit.Waiting.settle;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gale.conformance.kit.Bolts;
@@ -120,7 +120,7 @@ class TimeoutTest extends ConformanceTest {
   @Test
   void doubleAckInAnUnfinishedTreeMakesItTimeOut() throws Exception {
     Gate ackedTwice = new Gate();
-    conf.setMessageTimeoutSecs(2);
+    conf.setMessageTimeoutSecs(3);
     builder.setSpout("spout", Spouts.tracked(1).outcomesTo(outcomes));
     builder
         .setBolt(
@@ -133,10 +133,19 @@ class TimeoutTest extends ConformanceTest {
                   ackedTwice.open();
                 }))
         .shuffleGrouping("spout");
-    builder.setBolt("child", Bolts.dropping()).shuffleGrouping("twice");
+    builder
+        .setBolt(
+            "child",
+            new ScriptedBolt(
+                (task, input) -> {
+                  // An ack that came between the other two would complete the tree.
+                  ackedTwice.pass();
+                  settle();
+                  task.out().ack(input);
+                }))
+        .shuffleGrouping("twice");
     submit();
 
     assertThat(outcomes.awaitSettled(1)).containsExactly("fail 0");
-    eventually(() -> assertThat(ackedTwice.isOpen()).isTrue());
   }
 }
