@@ -29,7 +29,8 @@ import org.apache.storm.utils.WrappedInvalidTopologyException;
  * same plan from the same submission.
  *
  * @param systemTopology the topology with Storm's system streams and components added
- * @param taskToComponent Storm's task numbering; the ackers' ids are reserved but never run
+ * @param taskToComponent Storm's task numbering; ackers and event loggers keep their ids but never
+ *     run
  * @param executors those that run, in task order
  * @param flowOrder the components that run, each before its targets but for feedback edges
  */
@@ -59,6 +60,7 @@ public record Plan(
 
     NavigableMap<String, List<Integer>> running = new TreeMap<>(Utils.reverseMap(taskToComponent));
     running.remove(Acker.ACKER_COMPONENT_ID);
+    running.remove(StormCommon.EVENTLOGGER_COMPONENT_ID);
     int maxWorkers = Math.max(1, ObjectReader.getInt(conf.get(Config.TOPOLOGY_WORKERS), 1));
     List<PlannedExecutor> executors = new ArrayList<>();
     Map<String, Set<String>> sources = new HashMap<>();

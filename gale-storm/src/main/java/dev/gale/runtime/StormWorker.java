@@ -11,7 +11,6 @@ import dev.gale.runtime.executor.Incidents;
 import dev.gale.runtime.executor.WorkerContext;
 import dev.gale.runtime.executor.WorkerServices;
 import dev.gale.runtime.routing.Router;
-import dev.gale.runtime.routing.TaskDirectory;
 import dev.gale.runtime.transport.Exchange;
 import java.net.UnknownHostException;
 import java.time.Duration;
@@ -78,8 +77,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
         new WorkerContext(plan, index, hostName, files.code(), files.pids(), sharedPool);
     StreamTable streams = new StreamTable(plan.systemTopology());
     exchange = new Exchange(plan, streams, host, incidents::giveUp);
-    var surroundings =
-        new Router.Surroundings(context.forWorker(), streams, new TaskDirectory(plan));
+    var surroundings = new Router.Surroundings(plan, context.forWorker(), streams);
     var services = new WorkerServices(plan, context, surroundings, exchange, timer, incidents);
     executors =
         plan.executors().stream()

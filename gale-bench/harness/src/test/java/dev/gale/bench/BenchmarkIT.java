@@ -9,7 +9,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class BenchmarkIT {
   @ParameterizedTest
-  @ValueSource(strings = {"storm"})
+  @ValueSource(strings = {"storm", "gale"})
   void countsWordsRightAndLeavesNoProcess(String engine) {
     StringWriter table = new StringWriter();
     StringWriter progress = new StringWriter();

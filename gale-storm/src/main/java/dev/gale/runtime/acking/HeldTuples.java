@@ -7,10 +7,12 @@ import java.util.stream.Stream;
 
 /**
  * The tracked tuples that a bolt has not acked by the end of {@code execute}, so that a crash can
- * fail them at once. It forgets those that must have timed out. Not thread-safe.
+ * fail them at once. It forgets those that must have timed out, and the oldest of very many, which
+ * are then left to time out. Not thread-safe.
  */
 public final class HeldTuples {
   private static final int MIN_SWEEP_SIZE = 1024;
+  private static final int MAX_GENERATION_SIZE = 65_536;
 
   private final long keepNanos;
   private final LongSupplier clock;
@@ -39,7 +41,7 @@ public final class HeldTuples {
   private void sweep() {
     young.removeIf(Lineage::isSettled);
     long now = clock.getAsLong();
-    if (now - youngSince > keepNanos) {
+    if (now - youngSince > keepNanos || young.size() >= MAX_GENERATION_SIZE) {
       old = young;
       young = new ArrayList<>();
       youngSince = now;

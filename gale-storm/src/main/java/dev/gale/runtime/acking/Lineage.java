@@ -18,9 +18,10 @@ public class Lineage extends MessageId {
   private static final int UNTIMED = 0;
   private static final int SETTLED = -1;
 
-  private final long root;
-  private final long edge;
-  private final StreamTally tally;
+  // Not final: that would cost every tuple a memory fence on ARM.
+  private long root;
+  private long edge;
+  private StreamTally tally;
 
   /** Untimed, a positive start time, or settled: one field keeps the object small. */
   private int state;

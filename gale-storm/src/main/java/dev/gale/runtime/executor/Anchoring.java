@@ -3,6 +3,7 @@ package dev.gale.runtime.executor;
 import dev.gale.runtime.acking.Lineage;
 import dev.gale.runtime.acking.RootId;
 import dev.gale.runtime.routing.Route;
+import dev.gale.runtime.routing.Target;
 import dev.gale.runtime.stats.StreamTally;
 import java.util.Collection;
 import java.util.HashMap;
@@ -28,30 +29,25 @@ final class Anchoring {
         : Lineage.of(Lineage.flatten(id.getAnchorsToIds()), new StreamTally());
   }
 
-  static void toOne(
-      Emitter emitter, Route route, List<Integer> targets, List<Object> values, Tuple anchor) {
-    if (targets.isEmpty()) {
+  static void toOne(Task task, Route route, Target[] targets, List<Object> values, Tuple anchor) {
+    if (targets.length == 0) {
       return;
     }
     Lineage lineage = lineageOf(anchor);
     if (lineage.trees() > 1) {
-      toMany(emitter, route, targets, values, List.of(anchor));
+      toMany(task, route, targets, values, List.of(anchor));
       return;
     }
     long root = lineage.root(0);
-    for (int i = 0, count = targets.size(); i < count; i++) {
+    for (Target target : targets) {
       long edge = root == RootId.NONE ? 0 : newEdge(anchor);
-      emitter.send(route, targets.get(i), values, root, edge, null);
+      target.send(task.offset(), values, root, edge, null);
     }
   }
 
   static void toMany(
-      Emitter emitter,
-      Route route,
-      List<Integer> targets,
-      List<Object> values,
-      Collection<Tuple> anchors) {
-    for (int target : targets) {
+      Task task, Route route, Target[] targets, List<Object> values, Collection<Tuple> anchors) {
+    for (Target target : targets) {
       Map<Long, Long> edgeByRoot = new HashMap<>();
       for (Tuple anchor : anchors) {
         Lineage lineage = lineageOf(anchor);
@@ -62,9 +58,9 @@ final class Anchoring {
       }
       long[] trees = Lineage.flatten(edgeByRoot);
       switch (edgeByRoot.size()) {
-        case 0 -> emitter.send(route, target, values, RootId.NONE, 0, null);
-        case 1 -> emitter.send(route, target, values, trees[0], trees[1], null);
-        default -> emitter.send(route, target, values, RootId.NONE, 0, trees);
+        case 0 -> target.send(task.offset(), values, RootId.NONE, 0, null);
+        case 1 -> target.send(task.offset(), values, trees[0], trees[1], null);
+        default -> target.send(task.offset(), values, RootId.NONE, 0, trees);
       }
     }
   }

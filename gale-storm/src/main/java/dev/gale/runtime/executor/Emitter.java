@@ -3,14 +3,14 @@ package dev.gale.runtime.executor;
 import dev.gale.runtime.acking.RootId;
 import dev.gale.runtime.routing.Route;
 import dev.gale.runtime.routing.Router;
+import dev.gale.runtime.routing.Target;
+import dev.gale.runtime.routing.TaskIds;
 import dev.gale.runtime.transport.Outbox;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.apache.storm.Config;
 import org.apache.storm.hooks.info.EmitInfo;
 import org.apache.storm.utils.ObjectReader;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,9 +22,9 @@ final class Emitter {
   private static final Logger LOG = LoggerFactory.getLogger(Emitter.class);
 
   private static final Tracking<String> UNTRACKED =
-      (emitter, route, targets, values, unused) -> {
-        for (int i = 0, count = targets.size(); i < count; i++) {
-          emitter.send(route, targets.get(i), values, RootId.NONE, 0, null);
+      (task, route, targets, values, unused) -> {
+        for (Target target : targets) {
+          target.send(task.offset(), values, RootId.NONE, 0, null);
         }
       };
 
@@ -51,32 +51,33 @@ final class Emitter {
   /** Returns the tasks that got a copy. */
   <T> List<Integer> emit(
       String stream, long directTask, List<Object> values, Tracking<T> tracking, T origin) {
-    List<Integer> targets;
+    // Kept small so that it is inlined, and the list never built for a caller that ignores it.
+    return new TaskIds(send(stream, directTask, values, tracking, origin));
+  }
+
+  private <T> Target[] send(
+      String stream, long directTask, List<Object> values, Tracking<T> tracking, T origin) {
+    Target[] targets;
     boolean held = outbox.lock.lock();
     try {
       if (!instance.isLive()) {
-        return new ArrayList<>();
+        return Route.NOBODY;
       }
       Route route = router.route(stream);
       targets =
           directTask == BY_GROUPING
               ? route.choose(task.id(), values)
               : route.chooseDirect((int) directTask);
-      tracking.sendCopies(this, route, targets, values, origin);
+      tracking.sendCopies(task, route, targets, values, origin);
       outbox.wrote();
     } finally {
       outbox.lock.unlock(held);
     }
     if (isDebug || task.hasHooks()) {
-      announce(stream, values, targets);
+      announce(stream, values, new TaskIds(targets));
     }
     outbox.restrainEmitter(isLive);
     return targets;
-  }
-
-  void send(
-      Route route, int target, List<Object> values, long root, long edge, long @Nullable [] trees) {
-    router.send(route, task.offset(), target, values, root, edge, trees);
   }
 
   private void announce(String stream, List<Object> values, List<Integer> targets) {

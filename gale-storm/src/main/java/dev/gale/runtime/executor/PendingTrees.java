@@ -2,6 +2,7 @@ package dev.gale.runtime.executor;
 
 import dev.gale.runtime.acking.Ledger;
 import dev.gale.runtime.routing.Route;
+import dev.gale.runtime.routing.Target;
 import dev.gale.runtime.stats.LatencySampler;
 import dev.gale.runtime.stats.StreamTally;
 import dev.gale.runtime.sync.BiasedLock;
@@ -42,18 +43,18 @@ final class PendingTrees implements Tracking<Object> {
 
   @Override
   public void sendCopies(
-      Emitter emitter, Route route, List<Integer> targets, List<Object> values, Object messageId) {
+      Task task, Route route, Target[] targets, List<Object> values, Object messageId) {
     if (tallyByStream[route.stream()] == null) {
       tallyByStream[route.stream()] = route.tally();
     }
-    int tag = emitter.task.offset() << STREAM_BITS | route.stream();
-    long root = ledger.begin(messageId, tag, sampler.start(emitter.task.hasHooks()));
+    int tag = task.offset() << STREAM_BITS | route.stream();
+    long root = ledger.begin(messageId, tag, sampler.start(task.hasHooks()));
     long edges = 0;
     try {
-      for (int i = 0, count = targets.size(); i < count; i++) {
+      for (Target target : targets) {
         long edge = ThreadLocalRandom.current().nextLong();
         edges ^= edge;
-        emitter.send(route, targets.get(i), values, root, edge, null);
+        target.send(task.offset(), values, root, edge, null);
       }
     } catch (RuntimeException | Error e) {
       ledger.discard(root);

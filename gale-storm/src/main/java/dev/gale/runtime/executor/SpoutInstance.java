@@ -81,6 +81,9 @@ final class SpoutInstance extends Instance {
     int idleCount = 0;
     while (isLive()) {
       boolean hasSettled = bell.answer() && catchUp();
+      if (!isLive()) {
+        return; // The ring just answered may have been for that.
+      }
       if (!isActive || trees.count() >= maxPending) {
         outbox.flush();
         bell.await(Long.MAX_VALUE);

@@ -1,6 +1,7 @@
 package dev.gale.runtime.executor;
 
 import dev.gale.runtime.routing.Route;
+import dev.gale.runtime.routing.Target;
 import java.util.List;
 
 /**
@@ -10,6 +11,5 @@ import java.util.List;
  */
 interface Tracking<T> {
 
-  void sendCopies(
-      Emitter emitter, Route route, List<Integer> targets, List<Object> values, T origin);
+  void sendCopies(Task task, Route route, Target[] targets, List<Object> values, T origin);
 }

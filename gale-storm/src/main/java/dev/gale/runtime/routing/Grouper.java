@@ -2,48 +2,79 @@ package dev.gale.runtime.routing;
 
 import java.util.Arrays;
 import java.util.List;
-import org.apache.storm.grouping.LoadAwareCustomStreamGrouping;
+import java.util.Map;
+import org.apache.storm.grouping.CustomStreamGrouping;
 import org.apache.storm.tuple.Fields;
 
 /** Picks one subscriber's tasks for a tuple. Called under the outbox's lock. */
 abstract class Grouper {
 
-  abstract void choose(int sourceTask, List<Object> values, List<Integer> chosen);
+  /** The result may be shared, and must not be changed. */
+  abstract Target[] choose(int sourceTask, List<Object> values);
 
-  /** Any of Storm's own groupers, or the user's. */
-  static final class Storms extends Grouper {
-    final LoadAwareCustomStreamGrouping grouping;
+  /** The same tasks every time. */
+  static final class Fixed extends Grouper {
+    private final Target[] targets;
 
-    Storms(LoadAwareCustomStreamGrouping grouping) {
-      this.grouping = grouping;
+    Fixed(List<Target> targets) {
+      this.targets = targets.toArray(Target[]::new);
     }
 
     @Override
-    void choose(int sourceTask, List<Object> values, List<Integer> chosen) {
+    Target[] choose(int sourceTask, List<Object> values) {
+      return targets;
+    }
+  }
+
+  /** The user's grouping, or one of Storm's own. */
+  static final class Custom extends Grouper {
+    private final CustomStreamGrouping grouping;
+    private final Map<Integer, Target> targetByTask;
+
+    Custom(CustomStreamGrouping grouping, Map<Integer, Target> targetByTask) {
+      this.grouping = grouping;
+      this.targetByTask = targetByTask;
+    }
+
+    @Override
+    Target[] choose(int sourceTask, List<Object> values) {
       List<Integer> tasks = grouping.chooseTasks(sourceTask, values);
-      for (int i = 0, count = tasks.size(); i < count; i++) {
-        chosen.add(tasks.get(i));
+      if (tasks.size() == 1) {
+        return target(tasks.get(0)).alone;
       }
+      Target[] chosen = new Target[tasks.size()];
+      Arrays.setAll(chosen, i -> target(tasks.get(i)));
+      return chosen;
+    }
+
+    private Target target(Integer task) {
+      Target target = targetByTask.get(task);
+      if (target == null) {
+        throw new IllegalArgumentException(
+            "A custom grouping chose task %d, which is not one of its targets. It must return task ids, not indexes."
+                .formatted(task));
+      }
+      return target;
     }
   }
 
   /** Storm's choice for a fields grouping, without building a list and an array for each tuple. */
   static final class ByFields extends Grouper {
     private final int[] positions;
-    private final Integer[] tasks;
+    private final Target[] targets;
 
-    ByFields(Fields schema, List<String> fields, List<Integer> sortedTasks) {
+    ByFields(Fields schema, List<String> fields, List<Target> inTaskOrder) {
       positions = fields.stream().mapToInt(schema::fieldIndex).toArray();
-      tasks = sortedTasks.toArray(Integer[]::new);
+      targets = inTaskOrder.toArray(Target[]::new);
     }
 
     @Override
-    void choose(int sourceTask, List<Object> values, List<Integer> chosen) {
+    Target[] choose(int sourceTask, List<Object> values) {
       int hash = 1;
       for (int position : positions) {
         hash = 31 * hash + deepHash(values.get(position));
       }
-      chosen.add(tasks[Math.floorMod(hash, tasks.length)]);
+      return targets[Math.floorMod(hash, targets.length)].alone;
     }
 
     /** What {@link Arrays#deepHashCode} makes of one element. */

@@ -1,17 +1,21 @@
 package dev.gale.runtime.routing;
 
 import dev.gale.runtime.stats.StreamTally;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
-/** One output stream of an executor, and who takes it. */
+/** One output stream of an executor, and who takes it. Use it under the outbox's lock. */
 public final class Route {
-  final int stream;
+  public static final Target[] NOBODY = {};
+
+  private final int stream;
   private final String name;
   private final StreamTally tally;
   private final Grouper[] groupers;
-  private final Set<Integer> directTasks;
+  private final Map<Integer, Target> directTargets;
+  private final boolean isDirect;
   private final Set<Integer> groupedTasks;
 
   Route(
@@ -19,43 +23,56 @@ public final class Route {
       String name,
       StreamTally tally,
       List<Grouper> groupers,
-      Set<Integer> directTasks,
+      Map<Integer, Target> directTargets,
       Set<Integer> groupedTasks) {
     this.stream = stream;
     this.name = name;
     this.tally = tally;
     this.groupers = groupers.toArray(Grouper[]::new);
-    this.directTasks = directTasks;
+    this.directTargets = directTargets;
     this.groupedTasks = groupedTasks;
+    isDirect = !directTargets.isEmpty();
   }
 
   public int stream() {
     return stream;
   }
 
-  public String name() {
-    return name;
-  }
-
   public StreamTally tally() {
     return tally;
   }
 
-  /** The tasks that a plain emit goes to, in a list that the user may keep. */
-  public List<Integer> choose(int sourceTask, List<Object> values) {
-    if (!directTasks.isEmpty()) {
+  /** Where a plain emit goes. */
+  public Target[] choose(int sourceTask, List<Object> values) {
+    if (isDirect) {
       throw new IllegalArgumentException("Cannot do regular emit to direct stream " + name);
     }
-    ArrayList<Integer> chosen = new ArrayList<>(groupers.length);
+    return counted(
+        groupers.length == 1 ? groupers[0].choose(sourceTask, values) : gather(sourceTask, values));
+  }
+
+  private Target[] gather(int sourceTask, List<Object> values) {
+    Target[] all = new Target[groupers.length];
+    int count = 0;
     for (Grouper grouper : groupers) {
-      grouper.choose(sourceTask, values, chosen);
+      Target[] chosen = grouper.choose(sourceTask, values);
+      if (chosen.length != 1) {
+        all = Arrays.copyOf(all, all.length + chosen.length - 1);
+      }
+      for (Target target : chosen) {
+        all[count++] = target;
+      }
     }
-    return counted(chosen);
+    return all;
   }
 
   /** The task, if it subscribes. */
-  public List<Integer> chooseDirect(int task) {
-    if (directTasks.isEmpty() && groupedTasks.isEmpty()) {
+  public Target[] chooseDirect(int task) {
+    Target target = directTargets.get(task);
+    if (target != null) {
+      return counted(target.alone);
+    }
+    if (!isDirect && groupedTasks.isEmpty()) {
       // The type of exception that Storm happens to throw.
       throw new NullPointerException("Cannot emitDirect to stream " + name + ": no bolt takes it");
     }
@@ -64,16 +81,12 @@ public final class Route {
           "Cannot emitDirect to a task expecting a regular grouping: task %d, stream %s"
               .formatted(task, name));
     }
-    ArrayList<Integer> chosen = new ArrayList<>(1);
-    if (directTasks.contains(task)) {
-      chosen.add(task);
-    }
-    return counted(chosen);
+    return counted(NOBODY);
   }
 
-  private List<Integer> counted(List<Integer> chosen) {
+  private Target[] counted(Target[] chosen) {
     tally.emitted++;
-    tally.transferred += chosen.size();
+    tally.transferred += chosen.length;
     return chosen;
   }
 }

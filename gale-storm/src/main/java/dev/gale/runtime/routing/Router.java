@@ -1,5 +1,6 @@
 package dev.gale.runtime.routing;
 
+import dev.gale.plan.Plan;
 import dev.gale.plan.PlannedExecutor;
 import dev.gale.plan.StreamTable;
 import dev.gale.runtime.stats.ExecutorTallies;
@@ -8,12 +9,10 @@ import dev.gale.runtime.transport.Outbox;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.storm.Config;
-import org.apache.storm.daemon.Acker;
 import org.apache.storm.daemon.GrouperFactory;
 import org.apache.storm.generated.GlobalStreamId;
 import org.apache.storm.generated.Grouping;
@@ -25,106 +24,116 @@ import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
-/** One executor's routes. Call it under the outbox's lock. */
+/** One executor's routes. Use it under the outbox's lock. */
 public final class Router {
   private static final int MIN_LOAD_INTERVAL = 256;
 
   /** What the routers of one worker share. The context is that of the system topology. */
-  public record Surroundings(
-      WorkerTopologyContext context, StreamTable streams, TaskDirectory directory) {}
+  public record Surroundings(Plan plan, WorkerTopologyContext context, StreamTable streams) {}
 
+  private record LoadListener(LoadAwareCustomStreamGrouping grouping, List<Target> targets) {}
+
+  private final Plan plan;
   private final WorkerTopologyContext context;
-  private final TaskDirectory directory;
   private final String component;
   private final Outbox outbox;
   private final Map<String, Route> routes = new HashMap<>();
   private final @Nullable Route defaultRoute;
-  private final IdentityHashMap<LoadAwareCustomStreamGrouping, List<Integer>> loadListeners =
-      new IdentityHashMap<>();
+  private final List<LoadListener> loadListeners = new ArrayList<>();
 
   /** Runs the {@code prepare} of the user's groupings. */
   public Router(
       Surroundings surroundings, PlannedExecutor executor, Outbox outbox, ExecutorTallies tallies) {
+    plan = surroundings.plan();
     context = surroundings.context();
-    directory = surroundings.directory();
     component = executor.component();
     this.outbox = outbox;
     Map<String, Map<String, Grouping>> subscribers = context.getTargets(component);
-    for (String stream : context.getComponentStreams(component)) {
+    for (String name : context.getComponentStreams(component)) {
+      int stream = surroundings.streams().indexOf(component, name);
       List<Grouper> groupers = new ArrayList<>();
-      Set<Integer> directTasks = new HashSet<>();
+      Map<Integer, Target> directTargets = new HashMap<>();
       Set<Integer> groupedTasks = new HashSet<>();
       subscribers
-          .getOrDefault(stream, Map.of())
+          .getOrDefault(name, Map.of())
           .forEach(
               (subscriber, grouping) -> {
-                List<Integer> tasks = context.getComponentTasks(subscriber);
-                if (tasks.isEmpty() || subscriber.equals(Acker.ACKER_COMPONENT_ID)) {
-                  return;
-                }
+                List<Target> targets = targets(stream, subscriber);
                 if (grouping.is_set_direct()) {
-                  directTasks.addAll(tasks);
-                } else {
-                  groupedTasks.addAll(tasks);
-                  groupers.add(grouper(stream, grouping, tasks));
+                  targets.forEach(target -> directTargets.put(target.task, target));
+                } else if (!targets.isEmpty()) {
+                  targets.forEach(target -> groupedTasks.add(target.task));
+                  groupers.add(grouper(name, grouping, targets));
                 }
               });
-      routes.put(
-          stream,
-          new Route(
-              surroundings.streams().indexOf(component, stream),
-              stream,
-              tallies.of(new GlobalStreamId(component, stream)),
-              groupers,
-              directTasks,
-              groupedTasks));
+      var tally = tallies.of(new GlobalStreamId(component, name));
+      routes.put(name, new Route(stream, name, tally, groupers, directTargets, groupedTasks));
     }
     defaultRoute = routes.get(Utils.DEFAULT_STREAM_ID);
   }
 
-  private Grouper grouper(String stream, Grouping grouping, List<Integer> tasks) {
-    Fields schema = context.getComponentOutputFields(component, stream);
-    if (grouping.is_set_fields()
-        && !grouping.get_fields().isEmpty()
-        && schema.toList().containsAll(grouping.get_fields())) {
-      return new Grouper.ByFields(schema, grouping.get_fields(), tasks);
+  /** In task order. */
+  private List<Target> targets(int stream, String subscriber) {
+    List<Target> targets = new ArrayList<>();
+    for (PlannedExecutor executor : plan.executorsOf(subscriber)) {
+      for (int task : executor.tasks()) {
+        long label = Label.of(stream, 0, task - executor.firstTask());
+        targets.add(new Target(task, outbox, executor.index(), label));
+      }
     }
-    if (grouping.is_set_shuffle() || grouping.is_set_local_or_shuffle()) {
-      return shuffle(tasks, grouping.is_set_local_or_shuffle());
-    }
-    LoadAwareCustomStreamGrouping storms =
-        GrouperFactory.mkGrouper(
-            context, component, stream, schema, grouping, tasks, context.getConf());
-    if (!(storms instanceof GrouperFactory.BasicLoadAwareCustomStreamGrouping)) {
-      loadListeners.put(storms, tasks);
-    }
-    return new Grouper.Storms(storms);
+    return targets;
   }
 
-  private Shuffle shuffle(List<Integer> tasks, boolean isLocalOnly) {
-    List<Integer> local = tasks.stream().filter(context.getThisWorkerTasks()::contains).toList();
-    List<Integer> near = local.isEmpty() ? tasks : local;
-    List<Integer> targets = isLocalOnly ? near : tasks;
+  private Grouper grouper(String stream, Grouping grouping, List<Target> targets) {
+    Fields schema = context.getComponentOutputFields(component, stream);
+    if (grouping.is_set_all()) {
+      return new Grouper.Fixed(targets);
+    }
+    if (grouping.is_set_shuffle() || grouping.is_set_local_or_shuffle()) {
+      return shuffle(targets, grouping.is_set_local_or_shuffle());
+    }
+    if (grouping.is_set_fields() && grouping.get_fields().isEmpty()) {
+      return new Grouper.Fixed(targets.subList(0, 1));
+    }
+    // With a field that the stream lacks, Storm's own grouper fails as it should: at each emit.
+    if (grouping.is_set_fields() && schema.toList().containsAll(grouping.get_fields())) {
+      return new Grouper.ByFields(schema, grouping.get_fields(), targets);
+    }
+    Map<Integer, Target> byTask = new HashMap<>();
+    targets.forEach(target -> byTask.put(target.task, target));
+    List<Integer> tasks = List.copyOf(byTask.keySet());
+    LoadAwareCustomStreamGrouping custom =
+        GrouperFactory.mkGrouper(
+            context, component, stream, schema, grouping, tasks, context.getConf());
+    if (!(custom instanceof GrouperFactory.BasicLoadAwareCustomStreamGrouping)) {
+      loadListeners.add(new LoadListener(custom, targets));
+    }
+    return new Grouper.Custom(custom, byTask);
+  }
+
+  private Grouper shuffle(List<Target> all, boolean isLocalOnly) {
+    Set<Integer> workerTasks = new HashSet<>(context.getThisWorkerTasks());
+    List<Target> local = all.stream().filter(t -> workerTasks.contains(t.task)).toList();
+    List<Target> near = local.isEmpty() ? all : local;
+    List<Target> targets = isLocalOnly ? near : all;
+    if (targets.size() == 1) {
+      return new Grouper.Fixed(targets);
+    }
     Map<String, Object> conf = context.getConf();
-    if (targets.size() == 1
-        || ObjectReader.getBoolean(conf.get(Config.TOPOLOGY_DISABLE_LOADAWARE_MESSAGING), false)) {
+    if (ObjectReader.getBoolean(conf.get(Config.TOPOLOGY_DISABLE_LOADAWARE_MESSAGING), false)) {
       return new Shuffle(targets, targets, Shuffle.LoadRules.NONE);
     }
     // A look costs a read for each target and each of its senders, so it must be rare for many.
-    int senders = context.getComponentTasks(component).size();
+    int senders = plan.executorsOf(component).size();
     long interval = Math.max(MIN_LOAD_INTERVAL, 8L * targets.size() * senders);
     return new Shuffle(
         targets,
         near,
         new Shuffle.LoadRules(
-            this::loadOf,
+            Target::load,
             ObjectReader.getDouble(conf.get(Config.TOPOLOGY_LOCALITYAWARE_HIGHER_BOUND)),
             ObjectReader.getDouble(conf.get(Config.TOPOLOGY_LOCALITYAWARE_LOWER_BOUND)),
             (int) Math.min(Integer.MAX_VALUE, interval)));
-  }
-
-  private double loadOf(int task) {
-    return Math.min(1, outbox.linkTo(directory.executorOf(task).index()).load());
   }
 
   @SuppressWarnings("ReferenceEquality") // A short cut for the constant; others take the map.
@@ -136,33 +145,18 @@ public final class Router {
     return route;
   }
 
-  /** Sends one copy of a tuple. The last three arguments name its trees, as for a receiver. */
-  public void send(
-      Route route,
-      int sourceOffset,
-      int targetTask,
-      List<Object> values,
-      long root,
-      long edge,
-      long @Nullable [] trees) {
-    int executor = directory.executorOf(targetTask).index();
-    long label = Label.of(route.stream, sourceOffset, directory.offsetOf(targetTask));
-    outbox.linkTo(executor).send(label, values, root, edge, trees);
-  }
-
   public boolean hasLoadListeners() {
     return !loadListeners.isEmpty();
   }
 
   /** Tells the user's load-aware groupings how full their targets' queues are. */
   public void refreshLoad() {
-    loadListeners.forEach(
-        (grouping, tasks) -> {
-          Map<Integer, Double> loads = new HashMap<>();
-          tasks.forEach(task -> loads.put(task, loadOf(task)));
-          LoadMapping mapping = new LoadMapping();
-          mapping.setLocal(loads);
-          grouping.refreshLoad(mapping);
-        });
+    for (LoadListener listener : loadListeners) {
+      Map<Integer, Double> loads = new HashMap<>();
+      listener.targets().forEach(target -> loads.put(target.task, target.load()));
+      LoadMapping mapping = new LoadMapping();
+      mapping.setLocal(loads);
+      listener.grouping().refreshLoad(mapping);
+    }
   }
 }

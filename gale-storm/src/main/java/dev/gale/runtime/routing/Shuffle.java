@@ -3,7 +3,7 @@ package dev.gale.runtime.routing;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.IntToDoubleFunction;
+import java.util.function.ToDoubleFunction;
 
 /**
  * Round robin over the tasks in a random order. If it is load-aware it follows Storm's rules: it
@@ -21,12 +21,12 @@ final class Shuffle extends Grouper {
    * @param interval tuples between two looks at the loads
    */
   record LoadRules(
-      IntToDoubleFunction loadOfTask, double widenAbove, double narrowBelow, int interval) {
+      ToDoubleFunction<Target> load, double widenAbove, double narrowBelow, int interval) {
 
-    static final LoadRules NONE = new LoadRules(task -> 0, 1, 0, Integer.MAX_VALUE);
+    static final LoadRules NONE = new LoadRules(target -> 0, 1, 0, Integer.MAX_VALUE);
   }
 
-  private final Integer[] tasks;
+  private final Target[] tasks;
   private final boolean[] isNear;
   private final boolean[] isEligible;
   private final double[] loads;
@@ -36,10 +36,10 @@ final class Shuffle extends Grouper {
   private int untilReview;
 
   /** It starts with the {@code near} tasks, which are some or all of {@code targets}. */
-  Shuffle(List<Integer> targets, List<Integer> near, LoadRules rules) {
-    List<Integer> order = new ArrayList<>(targets);
+  Shuffle(List<Target> targets, List<Target> near, LoadRules rules) {
+    List<Target> order = new ArrayList<>(targets);
     Collections.shuffle(order);
-    tasks = order.toArray(Integer[]::new);
+    tasks = order.toArray(Target[]::new);
     isNear = new boolean[tasks.length];
     for (int i = 0; i < tasks.length; i++) {
       isNear[i] = near.contains(tasks[i]);
@@ -51,7 +51,7 @@ final class Shuffle extends Grouper {
   }
 
   @Override
-  void choose(int sourceTask, List<Object> values, List<Integer> chosen) {
+  Target[] choose(int sourceTask, List<Object> values) {
     if (--untilReview == 0) {
       review();
     }
@@ -60,7 +60,7 @@ final class Shuffle extends Grouper {
       at = at + 1 == tasks.length ? 0 : at + 1;
     } while (!isEligible[at]);
     next = at;
-    chosen.add(tasks[at]);
+    return tasks[at].alone;
   }
 
   private void review() {
@@ -68,7 +68,7 @@ final class Shuffle extends Grouper {
     double nearLoad = 0;
     int nearCount = 0;
     for (int i = 0; i < tasks.length; i++) {
-      loads[i] = isNear[i] || isWide ? rules.loadOfTask().applyAsDouble(tasks[i]) : 0;
+      loads[i] = isNear[i] || isWide ? rules.load().applyAsDouble(tasks[i]) : 0;
       if (isNear[i]) {
         nearLoad += loads[i];
         nearCount++;

@@ -1,7 +1,7 @@
 package dev.gale.runtime.transport;
 
 import dev.gale.runtime.acking.AckSink;
-import dev.gale.runtime.sync.Handles;
+import dev.gale.runtime.sync.PublishedLong;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Objects;
@@ -14,8 +14,7 @@ import org.jspecify.annotations.Nullable;
  * the difference. So a tree of millions of tuples takes no room while its spout sleeps.
  */
 final class AckPipe {
-  private static final VarHandle PUBLISHED =
-      Handles.of(MethodHandles.lookup(), "published", long.class);
+
   private static final VarHandle WORD = MethodHandles.arrayElementVarHandle(long[].class);
   private static final int FIRST_ENTRIES = 8;
   private static final int MAX_ENTRIES = 256;
@@ -37,8 +36,7 @@ final class AckPipe {
   private int writes;
 
   /** The counts of writes and of entries. Both wrap. */
-  @SuppressWarnings("UnusedVariable") // Used through its handle.
-  private long published;
+  private final PublishedLong published = new PublishedLong();
 
   private final Reader reader = new Reader(segment);
 
@@ -60,13 +58,13 @@ final class AckPipe {
     } else {
       WORD.setOpaque(segment.words, position - 1, segment.words[position - 1] ^ edges);
     }
-    PUBLISHED.setRelease(this, (long) ++writes << 32 | Integer.toUnsignedLong(entries));
+    published.publish((long) ++writes << 32 | Integer.toUnsignedLong(entries));
     return isNewEntry && entries % MAX_ENTRIES == 0;
   }
 
   /** Changes with every write. For any thread. */
   long mark() {
-    return (long) PUBLISHED.getAcquire(this);
+    return published.get();
   }
 
   /** The most reports that reading up to this mark can give. */
@@ -102,7 +100,9 @@ final class AckPipe {
       }
       for (int entry = entries; entry != end; entry++) {
         if (at == words.length) {
-          segment = Objects.requireNonNull(segment.next);
+          Segment finished = segment;
+          segment = Objects.requireNonNull(finished.next);
+          finished.next = null; // Or, once old, it would keep all later segments alive.
           words = segment.words;
           at = 0;
         }

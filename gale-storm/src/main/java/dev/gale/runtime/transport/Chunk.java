@@ -1,6 +1,7 @@
 package dev.gale.runtime.transport;
 
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A run of tuples on their way within a worker. The sender fills it while the receiver reads. */
@@ -21,5 +22,12 @@ final class Chunk {
   Chunk(int capacity) {
     values = new Object[capacity];
     words = new long[capacity * WORDS_PER_TUPLE];
+  }
+
+  /** A dead chunk in the old generation would otherwise keep all that follow it alive. */
+  Chunk unlinkNext() {
+    Chunk following = Objects.requireNonNull(next);
+    next = null;
+    return following;
   }
 }

@@ -155,12 +155,8 @@ public final class Exchange {
   private Lane lane(Pair pair) {
     PlannedExecutor from = plan.executors().get(pair.from());
     PlannedExecutor to = plan.executors().get(pair.to());
-    Edge.Kind kind = edgeKinds.get(List.of(from.component(), to.component()));
-    if (kind == null) {
-      throw new IllegalArgumentException(
-          "A grouping of '%s' chose a task of '%s', which does not subscribe to it"
-              .formatted(from.component(), to.component()));
-    }
+    Edge.Kind kind =
+        Objects.requireNonNull(edgeKinds.get(List.of(from.component(), to.component())));
     return Lane.of(from, to, kind, capacity, sendersByComponent.getOrDefault(to.component(), 1));
   }
 

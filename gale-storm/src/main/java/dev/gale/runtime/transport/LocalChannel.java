@@ -2,7 +2,6 @@ package dev.gale.runtime.transport;
 
 import dev.gale.runtime.sync.Doorbell;
 import java.util.List;
-import java.util.Objects;
 
 /** Reads the chunks that a {@link LocalLink} fills. */
 final class LocalChannel extends Channel {
@@ -26,7 +25,7 @@ final class LocalChannel extends Channel {
     boolean goOn = true;
     while (goOn && taken < end) {
       if (position == chunk.values.length) {
-        chunk = Objects.requireNonNull(chunk.next);
+        chunk = chunk.unlinkNext();
         position = 0;
       }
       long[] words = chunk.words;

@@ -1,8 +1,6 @@
 package dev.gale.runtime.transport;
 
-import dev.gale.runtime.sync.Handles;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
+import dev.gale.runtime.sync.PublishedLong;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,8 +10,7 @@ import org.jspecify.annotations.Nullable;
  * the sender is blocked in user code.
  */
 final class LocalLink extends Link {
-  private static final VarHandle PUBLISHED =
-      Handles.of(MethodHandles.lookup(), "published", long.class);
+
   private static final int FIRST_CHUNK = 8;
 
   private final LocalChannel channel;
@@ -22,8 +19,7 @@ final class LocalLink extends Link {
   private int position;
   private long batchEnd;
 
-  @SuppressWarnings("UnusedVariable") // Used through its handle.
-  private long published;
+  private final PublishedLong published = new PublishedLong();
 
   /** With a codec, every tuple is serialized on trial. */
   LocalLink(Outbox outbox, Lane lane, Inbox inbox, @Nullable ValuesCodec trialCodec) {
@@ -52,7 +48,7 @@ final class LocalLink extends Link {
     words[at + Chunk.EDGE] = edge;
     chunk.values[position++] = trees == null ? values : new Chunk.Joined(values, trees);
     sent += weight;
-    PUBLISHED.setRelease(this, sent);
+    published.publish(sent);
     if (sent >= batchEnd) {
       batchEnd = sent + batchWeight;
       channel.arrive(sent);
@@ -79,7 +75,7 @@ final class LocalLink extends Link {
 
   @Override
   void flush() {
-    channel.arrive((long) PUBLISHED.getAcquire(this));
+    channel.arrive(published.get());
   }
 
   @Override

@@ -4,6 +4,7 @@ import com.esotericsoftware.kryo.Kryo;
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
 import dev.gale.plan.StreamTable;
+import dev.gale.runtime.routing.TaskIds;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +12,7 @@ import java.util.stream.Stream;
 import org.apache.storm.Config;
 import org.apache.storm.generated.GlobalStreamId;
 import org.apache.storm.serialization.SerializationFactory;
+import org.apache.storm.serialization.types.ArrayListSerializer;
 import org.apache.storm.serialization.types.ListDelegateSerializer;
 import org.apache.storm.utils.ListDelegate;
 import org.jspecify.annotations.Nullable;
@@ -142,6 +144,8 @@ final class ValuesCodec {
   private Kryo kryo() {
     if (kryo == null) {
       Kryo built = SerializationFactory.getKryo(conf);
+      // What emit returns is an ArrayList on Storm, so users may emit that in turn.
+      built.register(TaskIds.class, new ArrayListSerializer());
       maySkipKryo =
           built.getSerializer(ListDelegate.class).getClass() == ListDelegateSerializer.class
               && Stream.of(

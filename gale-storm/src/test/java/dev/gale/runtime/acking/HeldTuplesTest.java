@@ -34,6 +34,15 @@ class HeldTuplesTest {
         .contains(100_000 - KEEP, 100_000L);
   }
 
+  @Test
+  void staysBoundedHoweverFastTuplesCome() {
+    for (int root = 1; root <= 1_000_000; root++) {
+      hold(root);
+    }
+
+    assertThat(held.unsettled()).hasSizeBetween(65_536, 2 * 65_536);
+  }
+
   private Lineage hold(long root) {
     Lineage tuple = new Lineage(root, 1, new StreamTally());
     held.add(tuple);

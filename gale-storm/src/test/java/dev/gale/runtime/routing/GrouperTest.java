@@ -18,21 +18,21 @@ import org.junit.jupiter.api.Test;
 class GrouperTest {
   private final Map<Integer, Double> loads = new HashMap<>();
   private final Shuffle.LoadRules rules =
-      new Shuffle.LoadRules(task -> loads.getOrDefault(task, 0.0), 0.8, 0.2, 1);
+      new Shuffle.LoadRules(target -> loads.getOrDefault(target.task, 0.0), 0.8, 0.2, 1);
 
   @Test
   void fieldsGroupingChoosesAsStormDoes() {
     Random random = new Random(1);
     Fields schema = new Fields("a", "b", "c");
     for (int round = 0; round < 5000; round++) {
-      List<Integer> tasks = IntStream.range(0, 1 + random.nextInt(20)).boxed().toList();
+      List<Target> tasks = targets(IntStream.range(0, 1 + random.nextInt(20)).toArray());
       List<Object> values = Arrays.asList(key(random), key(random), key(random));
-      List<Integer> chosen = new ArrayList<>();
 
-      new Grouper.ByFields(schema, List.of("c", "a"), tasks).choose(1, values, chosen);
+      Target[] chosen = new Grouper.ByFields(schema, List.of("c", "a"), tasks).choose(1, values);
 
       List<Object> key = schema.select(new Fields("c", "a"), values);
-      assertThat(chosen).containsExactly(TupleUtils.chooseTaskIndex(key, tasks.size()));
+      assertThat(new TaskIds(chosen))
+          .containsExactly(TupleUtils.chooseTaskIndex(key, tasks.size()));
     }
   }
 
@@ -49,7 +49,8 @@ class GrouperTest {
 
   @Test
   void shuffleKeepsToItsWorkerUntilThatIsLoadedAndComesBackWhenItIsNot() {
-    Shuffle shuffle = new Shuffle(List.of(1, 2, 3, 4), List.of(1, 2), rules);
+    List<Target> all = targets(1, 2, 3, 4);
+    Shuffle shuffle = new Shuffle(all, all.subList(0, 2), rules);
     assertThat(spread(shuffle)).isEqualTo(Map.of(1, 50L, 2, 50L));
 
     loads.putAll(Map.of(1, 0.9, 2, 0.9));
@@ -66,14 +67,32 @@ class GrouperTest {
   void shufflePassesOverATaskThatLags() {
     loads.put(2, 0.1);
 
-    assertThat(spread(new Shuffle(List.of(1, 2, 3), List.of(1, 2, 3), rules)))
-        .isEqualTo(Map.of(1, 50L, 3, 50L));
+    List<Target> all = targets(1, 2, 3);
+
+    assertThat(spread(new Shuffle(all, all, rules))).isEqualTo(Map.of(1, 50L, 3, 50L));
+  }
+
+  @Test
+  void changingWhatEmitReturnedChangesNoRoute() {
+    Target[] shared = targets(7).get(0).alone;
+    List<Integer> returned = new TaskIds(shared);
+
+    returned.addAll(List.of(9, 3));
+    returned.sort(null);
+    returned.remove(Integer.valueOf(7));
+
+    assertThat(returned).containsExactly(3, 9);
+    assertThat(new TaskIds(shared)).containsExactly(7);
+  }
+
+  private static List<Target> targets(int... tasks) {
+    return IntStream.of(tasks).mapToObj(task -> new Target(task, null, 0, 0)).toList();
   }
 
   private static Map<Integer, Long> spread(Shuffle shuffle) {
     List<Integer> chosen = new ArrayList<>();
     for (int i = 0; i < 100; i++) {
-      shuffle.choose(1, List.of(), chosen);
+      chosen.addAll(new TaskIds(shuffle.choose(1, List.of())));
     }
     return chosen.stream().collect(groupingBy(task -> task, counting()));
   }

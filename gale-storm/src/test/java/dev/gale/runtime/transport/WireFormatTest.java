@@ -9,6 +9,8 @@ import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
 import dev.gale.plan.Plans;
 import dev.gale.runtime.acking.RootId;
+import dev.gale.runtime.routing.Route;
+import dev.gale.runtime.routing.TaskIds;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -160,6 +162,22 @@ class WireFormatTest {
     assertThat(received)
         .extracting(tuple -> ((Object[]) tuple[1])[0])
         .containsExactly("before", 1.5f);
+  }
+
+  @Test
+  void listThatEmitReturnedCrossesAsStormsWould() {
+    Workers workers = workers(Map.of());
+    Link link = workers.executor(SPOUT).outbox().linkTo(BOLT);
+    List<Integer> returned = new TaskIds(Route.NOBODY);
+    returned.add(4);
+
+    link.send(0, List.of(returned), 0, 0, null);
+    link.flush();
+    workers.deliver(BOLT, recorder);
+
+    assertThat(((Object[]) received.get(0)[1])[0])
+        .isInstanceOf(ArrayList.class)
+        .isEqualTo(List.of(4));
   }
 
   /** Shows that it ran. */

@@ -1,0 +1,44 @@
+package dev.gale.runtime.routing;
+
+import dev.gale.runtime.transport.Label;
+import dev.gale.runtime.transport.Link;
+import dev.gale.runtime.transport.Outbox;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One task that a stream of one executor can go to. Use it under the outbox's lock. */
+public final class Target {
+  final int task;
+
+  /** Shared by every emit that goes to this task alone, so that choosing it allocates nothing. */
+  final Target[] alone = {this};
+
+  private final Outbox outbox;
+  private final int executor;
+  private final long label;
+  private @Nullable Link link;
+
+  Target(int task, Outbox outbox, int executor, long label) {
+    this.task = task;
+    this.outbox = outbox;
+    this.executor = executor;
+    this.label = label;
+  }
+
+  /** Sends one copy of a tuple. The last three arguments name its trees, as for a receiver. */
+  public void send(
+      int sourceOffset, List<Object> values, long root, long edge, long @Nullable [] trees) {
+    link().send(label | Label.of(0, sourceOffset, 0), values, root, edge, trees);
+  }
+
+  double load() {
+    return Math.min(1, link().load());
+  }
+
+  private Link link() {
+    if (link == null) {
+      link = outbox.linkTo(executor);
+    }
+    return link;
+  }
+}
