@@ -52,7 +52,7 @@
               <classpathPrefix>lib</classpathPrefix>
             </manifest>
             <manifestEntries>
-              <Launcher-Agent-Class>dev.gale.cli.target.SystemClassPath</Launcher-Agent-Class>
+              <Launcher-Agent-Class>dev.gale.cli.destination.SystemClassPath</Launcher-Agent-Class>
             </manifestEntries>
           </archive>
         </configuration>

@@ -14,7 +14,7 @@ import dev.gale.cli.command.RunCommand;
 import dev.gale.cli.command.SetLogLevelCommand;
 import dev.gale.cli.command.UploadCredentialsCommand;
 import dev.gale.cli.command.VersionCommand;
-import dev.gale.cli.target.TargetOptions;
+import dev.gale.cli.destination.TargetOptions;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;

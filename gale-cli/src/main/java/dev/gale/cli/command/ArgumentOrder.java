@@ -1,6 +1,6 @@
 package dev.gale.cli.command;
 
-import dev.gale.cli.target.TargetOptions;
+import dev.gale.cli.destination.TargetOptions;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;

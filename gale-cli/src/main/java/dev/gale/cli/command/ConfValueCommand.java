@@ -1,6 +1,6 @@
 package dev.gale.cli.command;
 
-import dev.gale.cli.target.Destination;
+import dev.gale.cli.destination.Destination;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;

@@ -2,11 +2,11 @@ package dev.gale.cli.command;
 
 import dev.gale.bridge.client.ConfigSources;
 import dev.gale.bridge.client.TargetKind;
+import dev.gale.cli.destination.Destination;
+import dev.gale.cli.destination.TargetOptions;
 import dev.gale.cli.run.GaleDirectory;
 import dev.gale.cli.run.Logging;
 import dev.gale.cli.run.StormSide;
-import dev.gale.cli.target.Destination;
-import dev.gale.cli.target.TargetOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

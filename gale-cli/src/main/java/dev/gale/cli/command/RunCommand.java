@@ -2,13 +2,13 @@ package dev.gale.cli.command;
 
 import dev.gale.bridge.client.TargetChoice;
 import dev.gale.bridge.client.TargetKind;
+import dev.gale.cli.destination.Destination;
+import dev.gale.cli.destination.FlinkTargets;
 import dev.gale.cli.run.ClusterRun;
 import dev.gale.cli.run.EmbeddedRun;
 import dev.gale.cli.run.GaleDirectory;
 import dev.gale.cli.run.Logging;
 import dev.gale.cli.run.UserProgram;
-import dev.gale.cli.target.Destination;
-import dev.gale.cli.target.FlinkTargets;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,0 +1,61 @@
+package dev.gale.cli.destination;
+
+import dev.gale.bridge.Cluster;
+import dev.gale.bridge.RefusedException;
+import dev.gale.bridge.client.Connection;
+import dev.gale.bridge.client.TargetChoice;
+import dev.gale.bridge.client.TargetKind;
+import dev.gale.cli.run.GaleDirectory;
+import dev.gale.cli.run.StartingCluster;
+import dev.gale.cli.run.StormSide;
+import java.io.IOException;
+
+/** Where this command goes, now that its flags and config are read. */
+public record Destination(StormSide storm, TargetChoice choice, GaleDirectory directory) {
+
+  /** What a command does with a cluster. It returns the exit status. */
+  public interface Use {
+    int with(Connection connection) throws IOException, InterruptedException;
+  }
+
+  public boolean isEmbedded() {
+    return choice.kind() == null || choice.kind() == TargetKind.EMBEDDED;
+  }
+
+  public boolean isServer() {
+    return choice.kind() == TargetKind.SERVER;
+  }
+
+  /** Goes through the server if that is the target, and else does its work in this process. */
+  public int connect(Use use) throws IOException, InterruptedException {
+    if (isServer()) {
+      try (Connection connection = storm.client().connectToServer()) {
+        return use.with(connection);
+      }
+    }
+    requireCluster();
+    try (Cluster cluster = new StartingCluster(() -> FlinkTargets.connect(choice, directory));
+        Connection connection = storm.client().connect(cluster)) {
+      return use.with(connection);
+    }
+  }
+
+  /** The Flink itself, for the caller to close. The target must not be a server. */
+  public Cluster flink() {
+    requireCluster();
+    return FlinkTargets.connect(choice, directory);
+  }
+
+  private void requireCluster() {
+    if (isEmbedded()) {
+      String cause =
+          choice.kind() == null
+              ? "No cluster is configured."
+              : "The target is embedded, which lasts only as long as one 'gale jar'.";
+      throw new RefusedException(
+          cause
+              + " Start one on this machine with 'gale cluster start', or name one with --target,"
+              + " --jobmanager, or gale.target or nimbus.seeds in storm.yaml.");
+    }
+  }
+}

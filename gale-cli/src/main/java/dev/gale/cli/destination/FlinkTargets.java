@@ -1,0 +1,61 @@
+package dev.gale.cli.destination;
+
+import dev.gale.bridge.Cluster;
+import dev.gale.bridge.RefusedException;
+import dev.gale.bridge.client.TargetChoice;
+import dev.gale.bridge.client.TargetKind;
+import dev.gale.cli.run.Extension;
+import dev.gale.cli.run.GaleDirectory;
+import dev.gale.cli.run.Logging;
+import dev.gale.flink.Target;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ServiceLoader;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.flink.util.TemporaryClassLoaderContext;
+
+/** Connects to the Flink that was chosen. Commands that go to a server never load this. */
+public final class FlinkTargets {
+  private static final Pattern ON_HADOOP = Pattern.compile("\\b(hdfs|viewfs|s?webhdfs):/");
+
+  private FlinkTargets() {}
+
+  /** Must come before Flink is first used, as that is when it looks for Hadoop. */
+  public static void loadExtensions(TargetChoice choice) throws IOException {
+    boolean filesOnHadoop =
+        Stream.concat(
+                Stream.ofNullable(choice.storageDir()), choice.flinkOptions().values().stream())
+            .anyMatch(value -> ON_HADOOP.matcher(value).find());
+    if (choice.kind() == TargetKind.KUBERNETES) {
+      SystemClassPath.append(Extension.KUBERNETES.jars());
+    }
+    if (choice.kind() == TargetKind.YARN || filesOnHadoop) {
+      SystemClassPath.append(Extension.YARN.jars());
+    }
+  }
+
+  public static Cluster connect(TargetChoice choice, GaleDirectory directory) {
+    try {
+      loadExtensions(choice);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    String name = String.valueOf(choice.kind());
+    Target.Settings settings =
+        new Target.Settings(
+            choice.flinkOptions(),
+            choice.storageDir(),
+            directory.root(),
+            directory.scratch(),
+            line -> Logging.console().info("{}", line));
+    try (var unused = TemporaryClassLoaderContext.of(FlinkTargets.class.getClassLoader())) {
+      return ServiceLoader.load(Target.class).stream()
+          .map(ServiceLoader.Provider::get)
+          .filter(target -> target.name().equals(name))
+          .findFirst()
+          .orElseThrow(() -> new RefusedException("This build has no target " + name + "."))
+          .connect(settings);
+    }
+  }
+}
