@@ -23,6 +23,7 @@
     <module>gale-flink</module>
     <module>gale-platform</module>
     <module>gale-cli</module>
+    <module>gale-artifacts</module>
     <module>gale-examples</module>
     <module>gale-application</module>
     <module>gale-yarn/hadoop-servers</module>
