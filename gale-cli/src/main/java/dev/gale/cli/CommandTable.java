@@ -8,6 +8,7 @@ import dev.gale.cli.command.ConfValueCommand;
 import dev.gale.cli.command.GetErrorsCommand;
 import dev.gale.cli.command.KillCommand;
 import dev.gale.cli.command.ListCommand;
+import dev.gale.cli.command.LogsCommand;
 import dev.gale.cli.command.MonitorCommand;
 import dev.gale.cli.command.RebalanceCommand;
 import dev.gale.cli.command.RunCommand;
@@ -32,6 +33,7 @@ final class CommandTable {
           RebalanceCommand.class,
           MonitorCommand.class,
           GetErrorsCommand.class,
+          LogsCommand.class,
           SetLogLevelCommand.class,
           UploadCredentialsCommand.class,
           BlobstoreCommand.class,

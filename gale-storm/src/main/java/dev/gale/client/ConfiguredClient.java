@@ -51,6 +51,11 @@ public final class ConfiguredClient implements StormClient {
   }
 
   @Override
+  public boolean usesLocalCluster() {
+    return config.usesLocalCluster();
+  }
+
+  @Override
   public String confValue(String key) {
     return NimbusConnection.asStormShows(config.all().get(key));
   }
@@ -72,7 +77,7 @@ public final class ConfiguredClient implements StormClient {
   public Connection connectToServer() {
     config.publishOverridesForServer();
     publishDependencies();
-    ServerLink link = new ServerLink(config.all(), !config.localCluster().values().isEmpty());
+    ServerLink link = new ServerLink(config.all(), config.usesLocalCluster());
     return open(link.nimbus(), link::close);
   }
 

@@ -53,6 +53,14 @@ public record OperatorConfig(
     return new TargetSettings(List.of(localCluster, stormYaml, options, overrides)).choice();
   }
 
+  /** False too if a higher layer has named another server on this machine. */
+  public boolean usesLocalCluster() {
+    Object port = localCluster.values().get(Config.NIMBUS_THRIFT_PORT);
+    return port != null
+        && port.equals(
+            merge(localCluster, stormYaml, options, overrides).get(Config.NIMBUS_THRIFT_PORT));
+  }
+
   /** Every layer, on top of defaults.yaml. */
   public Map<String, Object> all() {
     return merge(Utils.readDefaultConfig(), merge(localCluster, stormYaml, options, overrides));

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.client.ConfigSources;
+import dev.gale.bridge.client.TargetKind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,6 +56,10 @@ class OperatorConfigTest {
         "topology.workers: \"2\" | line 2: topology.workers must be | without quotes",
         "topology.debug: maybe | line 2: topology.debug must be of type Boolean | \"maybe\"",
         "gale.batch: 1 | line 2: gale.batch is not a Gale setting | remove it",
+        "gale.taget: yarn | line 2: gale.taget is not a Gale | Did you mean gale.target?",
+        "gale.target: mesos | line 2: gale.target must be one of | yarn",
+        "gale.flink.options: a=1 | line 2: gale.flink.options must be a map | Indent",
+        "gale.flink.rest.port: 1 | line 2 | go in the map gale.flink.options",
         "topology.max.spout.pendng: 1 | line 2 | Did you mean topology.max.spout.pending?",
         "topology: {workers: 2} | line 2: settings do not nest | topology.workers",
         "a: b: c | line 2: not valid YAML | mapping values"
@@ -89,6 +94,43 @@ class OperatorConfigTest {
     assertThatThrownBy(() -> options("topology.workers")).hasMessageContaining("key=value");
     assertThatThrownBy(() -> options("topology.workers=two"))
         .hasMessageStartingWith("Option -c: topology.workers must be");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "false | a: 1                     |        | 6627 | false",
+        "false | nimbus.seeds: [far]      | SERVER | 6627 | false",
+        "true  | a: 1                     | SERVER | 7000 | true",
+        "true  | gale.target: server      | SERVER | 7000 | true",
+        "true  | gale.target: yarn        | YARN   | 6627 | false",
+        "true  | nimbus.seeds: [far]      | SERVER | 6627 | false",
+        "true  | nimbus.thrift.port: 8000 | SERVER | 8000 | false"
+      })
+  void localClusterDecidesUnlessTheOperatorDoes(
+      boolean up, String stormYaml, TargetKind kind, int port, boolean local) throws IOException {
+    Path client =
+        Files.writeString(
+            dir.resolve("client.yaml"),
+            "gale.target: server\nnimbus.seeds: [127.0.0.1]\nnimbus.thrift.port: 7000");
+    OperatorConfig config =
+        OperatorConfig.read(
+            new ConfigSources(up ? client : null, file(stormYaml), List.of(), null), warnings::add);
+    assertThat(config.target().kind()).isEqualTo(kind);
+    assertThat(config.all()).containsEntry("nimbus.thrift.port", port);
+    assertThat(config.usesLocalCluster()).isEqualTo(local);
+  }
+
+  @Test
+  void flinkOptionsMergeByKeyAndStayOutOfTheTopologysConfig() throws IOException {
+    Path file = file("gale.flink.options: {rest: {port: 1, address: a}, files: [/x, /y]}");
+    List<String> options = List.of("gale.flink.options={\"rest.port\": 2}");
+    OperatorConfig config =
+        OperatorConfig.read(new ConfigSources(null, file, options, null), warnings::add);
+    assertThat(config.target().flinkOptions())
+        .isEqualTo(Map.of("rest.port", "2", "rest.address", "a", "files", "[\"/x\",\"/y\"]"));
+    assertThat(config.clusterConf()).doesNotContainKey("gale.flink.options");
   }
 
   private Map<String, Object> options(String... options) {

@@ -35,6 +35,9 @@ public interface StormClient {
 
   TargetChoice target();
 
+  /** Whether the target is the server of {@code gale cluster}. */
+  boolean usesLocalCluster();
+
   /** A setting of this process, as {@code storm localconfvalue} shows it. */
   String confValue(String key);
 

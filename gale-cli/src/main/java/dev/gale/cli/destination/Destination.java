@@ -40,10 +40,19 @@ public record Destination(StormSide storm, TargetChoice choice, GaleDirectory di
     }
   }
 
-  /** The Flink itself, for the caller to close. The target must not be a server. */
+  /** The Flink itself, for the caller to close. Only the local cluster's server can be bypassed. */
   public Cluster flink() {
     requireCluster();
-    return FlinkTargets.connect(choice, directory);
+    if (!isServer()) {
+      return FlinkTargets.connect(choice, directory);
+    }
+    if (!storm.client().usesLocalCluster()) {
+      throw new RefusedException(
+          "Nimbus's protocol cannot carry this. Name the server's Flink with --jobmanager or"
+              + " --target, or look at the TaskManagers in Flink's web UI.");
+    }
+    return FlinkTargets.connect(
+        new TargetChoice(TargetKind.LOCAL, choice.flinkOptions(), choice.storageDir()), directory);
   }
 
   private void requireCluster() {

@@ -1,0 +1,75 @@
+package dev.gale.cli.command;
+
+import dev.gale.bridge.Cluster;
+import dev.gale.bridge.Job;
+import dev.gale.bridge.RefusedException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "logs",
+    description = "Prints what a running topology's workers have logged.",
+    footer = {"  gale logs clicks | grep ERROR", "  gale logs clicks --follow"})
+public final class LogsCommand extends ConfiguredCommand {
+  /** Flink serves only whole logs, so each look costs. */
+  private static final Duration POLL = Duration.ofSeconds(3);
+
+  @Parameters(paramLabel = "NAME", description = "The topology.")
+  String name;
+
+  @Option(
+      names = {"-f", "--follow"},
+      description = "Go on printing until its workers stop, or Ctrl-C.")
+  boolean follow;
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    try (Cluster flink = destination().flink()) {
+      Job job =
+          find(flink)
+              .orElseThrow(
+                  () ->
+                      new RefusedException(
+                          "Topology " + name + " is not alive. 'gale list' shows those that are."));
+      if (follow) {
+        follow(flink);
+      } else {
+        job.logs(System.out::println);
+      }
+    }
+    return 0;
+  }
+
+  /** Lines are told apart by text, since logs roll over and workers move. */
+  private void follow(Cluster flink) throws InterruptedException {
+    Map<String, Integer> printed = Map.of();
+    for (Optional<Job> job = find(flink);
+        job.isPresent() && !System.out.checkError();
+        job = find(flink)) {
+      printed = printNew(job.get(), printed);
+      Thread.sleep(POLL.toMillis());
+    }
+  }
+
+  /** Takes and returns how often each line occurs. */
+  private static Map<String, Integer> printNew(Job job, Map<String, Integer> printed) {
+    Map<String, Integer> seen = new HashMap<>();
+    job.logs(
+        line -> {
+          if (seen.merge(line, 1, Integer::sum) > printed.getOrDefault(line, 0)) {
+            System.out.println(line);
+          }
+        });
+    return seen;
+  }
+
+  private Optional<Job> find(Cluster flink) {
+    return flink.jobs().stream().filter(job -> job.deployment().name().equals(name)).findFirst();
+  }
+}
