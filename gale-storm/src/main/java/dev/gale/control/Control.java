@@ -1,22 +1,89 @@
 package dev.gale.control;
 
-import java.io.Serializable;
+import dev.gale.store.Document;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.Map;
-import org.apache.storm.utils.Utils;
+import org.jspecify.annotations.Nullable;
 
-/** What Nimbus can change about a running topology. Workers always get the whole of it. */
-public record Control(boolean active, Map<String, String> credentials) implements Serializable {
+/**
+ * What Nimbus can change about a running topology. Workers always get the whole of it.
+ *
+ * @param logLevels by the logger's name
+ * @param blobVersions by key; a worker that has an older version fetches the blob again
+ * @param killAt set once the topology is killed, to when its job is to be cancelled
+ * @param notice why the last rebalance was undone, if it was
+ */
+public record Control(
+    boolean active,
+    Map<String, String> credentials,
+    Map<String, LoggerSetting> logLevels,
+    Map<String, Long> blobVersions,
+    @Nullable Instant killAt,
+    @Nullable String notice) {
 
   public Control {
     credentials = Map.copyOf(credentials);
+    logLevels = Map.copyOf(logLevels);
+    blobVersions = Map.copyOf(blobVersions);
+  }
+
+  public Control(boolean active, Map<String, String> credentials) {
+    this(active, credentials, Map.of(), Map.of(), null, null);
+  }
+
+  public Control withActive(boolean active) {
+    return new Control(active, credentials, logLevels, blobVersions, killAt, notice);
+  }
+
+  public Control withCredentials(Map<String, String> credentials) {
+    return new Control(active, credentials, logLevels, blobVersions, killAt, notice);
+  }
+
+  public Control withLogLevels(Map<String, LoggerSetting> logLevels) {
+    return new Control(active, credentials, logLevels, blobVersions, killAt, notice);
+  }
+
+  public Control withBlobVersions(Map<String, Long> blobVersions) {
+    return new Control(active, credentials, logLevels, blobVersions, killAt, notice);
+  }
+
+  public Control withNotice(@Nullable String notice) {
+    return new Control(active, credentials, logLevels, blobVersions, killAt, notice);
+  }
+
+  /** A second kill can bring the end nearer, but not put it off. */
+  public Control killedAt(Instant deadline) {
+    Instant earliest = killAt != null && killAt.isBefore(deadline) ? killAt : deadline;
+    return new Control(false, credentials, logLevels, blobVersions, earliest, notice);
   }
 
   public byte[] toBytes() {
-    return Utils.javaSerialize(this);
+    Map<String, Object> levels = new HashMap<>();
+    logLevels.forEach((logger, setting) -> levels.put(logger, setting.toFields()));
+    Map<String, Object> fields = new HashMap<>();
+    fields.put("active", active);
+    fields.put("credentials", credentials);
+    fields.put("logLevels", levels);
+    fields.put("blobVersions", blobVersions);
+    if (killAt != null) {
+      fields.put("killAt", killAt.toEpochMilli());
+    }
+    if (notice != null) {
+      fields.put("notice", notice);
+    }
+    return Document.encode(fields);
   }
 
   public static Control fromBytes(byte[] bytes) {
-    return Utils.javaDeserialize(bytes, Control.class);
+    Document stored = Document.decode("A topology's control state", bytes);
+    return new Control(
+        stored.flag("active"),
+        stored.entries("credentials", Document::text),
+        stored.entries("logLevels", (levels, logger) -> LoggerSetting.of(levels.child(logger))),
+        stored.entries("blobVersions", Document::number),
+        stored.has("killAt") ? Instant.ofEpochMilli(stored.number("killAt")) : null,
+        stored.has("notice") ? stored.text("notice") : null);
   }
 
   @Override

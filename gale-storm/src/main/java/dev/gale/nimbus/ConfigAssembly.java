@@ -1,6 +1,8 @@
 package dev.gale.nimbus;
 
+import dev.gale.bridge.RefusedException;
 import dev.gale.plan.Submission;
+import java.security.Principal;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -15,6 +17,8 @@ import org.apache.storm.Thrift;
 import org.apache.storm.daemon.StormCommon;
 import org.apache.storm.generated.ComponentCommon;
 import org.apache.storm.generated.StormTopology;
+import org.apache.storm.security.auth.ClientAuthUtils;
+import org.apache.storm.security.auth.ReqContext;
 import org.apache.storm.shade.net.minidev.json.JSONValue;
 import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.Utils;
@@ -22,10 +26,27 @@ import org.jspecify.annotations.Nullable;
 
 /** Merges the layers of config into what a topology runs with, and adds what Nimbus adds. */
 record ConfigAssembly(Map<String, Object> clusterConf, Map<String, Object> overrides) {
+  /** Under this key a submitted config carries the overrides of the operator who submits it. */
+  static final String OVERRIDES = "gale.overrides";
+
   private static final String TICKS = Config.TOPOLOGY_TICK_TUPLE_FREQ_SECS;
+
+  /** Adds the submitter's overrides below this process's own. */
+  ConfigAssembly withOverridesFrom(Map<String, Object> submitted) {
+    Map<String, Object> all = new HashMap<>();
+    Object carried = submitted.get(OVERRIDES);
+    if (carried instanceof Map<?, ?> entries) {
+      entries.forEach((key, value) -> all.put(String.valueOf(key), value));
+    } else if (carried != null) {
+      throw new RefusedException(OVERRIDES + " must be a map of settings.");
+    }
+    all.putAll(overrides);
+    return new ConfigAssembly(clusterConf, all);
+  }
 
   Submission assemble(String id, String name, Map<String, Object> submitted, StormTopology user) {
     Map<String, Object> conf = new HashMap<>(clusterConf);
+    conf.keySet().removeIf(key -> key.startsWith("nimbus.thrift.tls.server."));
     conf.putAll(submitted);
     StormTopology topology = user.deepCopy();
     Map<String, Map<String, Object>> components = componentConfs(topology);
@@ -38,6 +59,7 @@ record ConfigAssembly(Map<String, Object> clusterConf, Map<String, Object> overr
     if (onlySomeBoltsTick) {
       conf.remove(TICKS);
     }
+    conf.keySet().removeIf(key -> key.startsWith("gale.")); // They say where it runs, not how.
     mergeKryoSettings(conf, components.values());
     addNimbusSettings(conf, id, name);
 
@@ -67,7 +89,7 @@ record ConfigAssembly(Map<String, Object> clusterConf, Map<String, Object> overr
   }
 
   /** Sender and receiver must agree, so what one component registers holds for all. */
-  private static void mergeKryoSettings(
+  static void mergeKryoSettings(
       Map<String, Object> conf, Collection<Map<String, Object>> components) {
     List<Map<String, Object>> layers = new ArrayList<>(components);
     layers.add(conf);
@@ -90,8 +112,7 @@ record ConfigAssembly(Map<String, Object> clusterConf, Map<String, Object> overr
   private void addNimbusSettings(Map<String, Object> conf, String id, String name) {
     conf.put(Config.STORM_ID, id);
     conf.put(Config.TOPOLOGY_NAME, name);
-    conf.put(Config.TOPOLOGY_SUBMITTER_USER, System.getProperty("user.name"));
-    conf.put(Config.TOPOLOGY_SUBMITTER_PRINCIPAL, "");
+    addSubmitter(conf);
     // StormSubmitter always sends these. They switch Trident to ACLs that only a secured ZooKeeper
     // can serve.
     if (!Utils.isZkAuthenticationConfiguredStormServer(clusterConf)) {
@@ -99,6 +120,23 @@ record ConfigAssembly(Map<String, Object> clusterConf, Map<String, Object> overr
       conf.remove(Config.STORM_ZOOKEEPER_TOPOLOGY_AUTH_PAYLOAD);
     }
     addMetricsReporters(conf);
+  }
+
+  /** Storm's authorizers let in those who are listed under {@code topology.users}. */
+  private void addSubmitter(Map<String, Object> conf) {
+    Principal principal = ReqContext.context().principal();
+    if (principal == null) {
+      conf.put(Config.TOPOLOGY_SUBMITTER_USER, System.getProperty("user.name"));
+      conf.put(Config.TOPOLOGY_SUBMITTER_PRINCIPAL, "");
+      return;
+    }
+    String user = ClientAuthUtils.getPrincipalToLocalPlugin(clusterConf).toLocal(principal);
+    conf.put(Config.TOPOLOGY_SUBMITTER_USER, user);
+    conf.put(Config.TOPOLOGY_SUBMITTER_PRINCIPAL, principal.getName());
+    Set<Object> users = new LinkedHashSet<>(entriesOf(conf.get(Config.TOPOLOGY_USERS)));
+    users.add(user);
+    users.add(principal.getName());
+    conf.put(Config.TOPOLOGY_USERS, new ArrayList<>(users));
   }
 
   @SuppressWarnings("removal") // Existing storm.yaml files still use the old key.

@@ -1,9 +1,14 @@
 package dev.gale.nimbus;
 
+import dev.gale.blob.BlobStore;
+import dev.gale.blob.Upload;
 import dev.gale.bridge.ClassPath;
 import dev.gale.bridge.Cluster;
+import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.Session.Tally;
 import dev.gale.control.Control;
+import dev.gale.plan.Plan;
+import dev.gale.store.Claims;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
@@ -11,48 +16,65 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.Optional;
 import org.apache.storm.Config;
 import org.apache.storm.generated.AlreadyAliveException;
 import org.apache.storm.generated.AuthorizationException;
+import org.apache.storm.generated.BeginDownloadResult;
 import org.apache.storm.generated.ClusterSummary;
+import org.apache.storm.generated.ComponentPageInfo;
 import org.apache.storm.generated.Credentials;
 import org.apache.storm.generated.GetInfoOptions;
 import org.apache.storm.generated.InvalidTopologyException;
+import org.apache.storm.generated.KeyAlreadyExistsException;
+import org.apache.storm.generated.KeyNotFoundException;
 import org.apache.storm.generated.KillOptions;
+import org.apache.storm.generated.ListBlobsResult;
+import org.apache.storm.generated.LogConfig;
 import org.apache.storm.generated.Nimbus;
 import org.apache.storm.generated.NimbusSummary;
 import org.apache.storm.generated.NotAliveException;
 import org.apache.storm.generated.NumErrorsChoice;
+import org.apache.storm.generated.ReadableBlobMeta;
+import org.apache.storm.generated.RebalanceOptions;
+import org.apache.storm.generated.SettableBlobMeta;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.generated.SubmitOptions;
 import org.apache.storm.generated.TopologyInfo;
 import org.apache.storm.generated.TopologyInitialStatus;
+import org.apache.storm.generated.TopologyPageInfo;
 import org.apache.storm.generated.TopologySummary;
 import org.apache.storm.shade.net.minidev.json.JSONValue;
+import org.apache.storm.thrift.TException;
 import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.Utils;
 import org.apache.storm.utils.VersionInfo;
 import org.apache.storm.utils.WrappedAuthorizationException;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /**
- * Storm's Nimbus API in front of a Flink cluster. StormSubmitter reaches it through {@code
- * NimbusClient.LocalOverride}. Thread-safe.
+ * Storm's Nimbus API in front of a Flink cluster, for StormSubmitter's {@code
+ * NimbusClient.LocalOverride} and for the Thrift server. All that it knows is in Flink and the
+ * cluster's storage, so instances can come, go and work side by side. Thread-safe.
  */
 public final class GaleNimbus extends UnsupportedCalls implements Nimbus.Iface, AutoCloseable {
 
   private final Map<String, Object> clusterConf;
   private final Admission admission;
   private final Topologies topologies;
-  private final AtomicLong submissions = new AtomicLong();
+  private final Launcher launcher;
+  private final BlobStore blobs;
+  private final BlobUse blobUse;
+  private final Errands errands = new Errands();
+  private final Lifecycle lifecycle;
+  private final Rebalancer rebalancer;
   private final Instant startedAt = Instant.now();
 
   /**
-   * Serves topologies whose classes are on {@code classPath}.
+   * Does not touch the cluster yet.
    *
    * @param cluster stays the caller's to close
+   * @param classPath its user part holds the classes of topologies that come with no upload
    * @param clusterConf defaults.yaml and storm.yaml
    * @param overrides beat every other layer of config
    */
@@ -62,16 +84,21 @@ public final class GaleNimbus extends UnsupportedCalls implements Nimbus.Iface, 
       Map<String, Object> clusterConf,
       Map<String, Object> overrides) {
     this.clusterConf = new HashMap<>(clusterConf);
-    this.admission =
+    admission =
         new Admission(
-            new ConfigAssembly(this.clusterConf, new HashMap<>(overrides)),
-            LoggerFactory.getLogger("dev.gale.console")::warn);
-    this.topologies = new Topologies(cluster, classPath);
+            new ConfigAssembly(this.clusterConf, new HashMap<>(overrides)), Console.LOG::warn);
+    Claims claims = new Claims(cluster::storage);
+    topologies = new Topologies(cluster, claims);
+    launcher = new Launcher(cluster, classPath);
+    blobs = new BlobStore(cluster::storage, claims, this.clusterConf);
+    blobUse = new BlobUse(blobs, topologies);
+    lifecycle = new Lifecycle(topologies, launcher, blobUse, errands);
+    rebalancer = new Rebalancer(topologies, launcher, blobUse, errands, lifecycle.own());
   }
 
   @Override
   public void submitTopology(String name, String jar, String jsonConf, StormTopology topology)
-      throws AlreadyAliveException, InvalidTopologyException {
+      throws AlreadyAliveException, InvalidTopologyException, AuthorizationException {
     submitTopologyWithOpts(
         name, jar, jsonConf, topology, new SubmitOptions(TopologyInitialStatus.ACTIVE));
   }
@@ -79,19 +106,28 @@ public final class GaleNimbus extends UnsupportedCalls implements Nimbus.Iface, 
   @Override
   public void submitTopologyWithOpts(
       String name, String jar, String jsonConf, StormTopology topology, SubmitOptions options)
-      throws AlreadyAliveException, InvalidTopologyException {
-    String id = name + "-" + submissions.incrementAndGet() + "-" + Instant.now().getEpochSecond();
+      throws AlreadyAliveException, InvalidTopologyException, AuthorizationException {
+    submit(name, null, jsonConf, topology, options);
+  }
+
+  /** Without {@code jar}, the topology's classes are on the class path of this instance. */
+  public void submit(
+      String name,
+      @Nullable Upload jar,
+      String jsonConf,
+      StormTopology topology,
+      SubmitOptions options)
+      throws AlreadyAliveException, InvalidTopologyException, AuthorizationException {
     boolean active = options.get_initial_status() != TopologyInitialStatus.INACTIVE;
-    topologies.start(
-        admission.admit(id, name, jsonConf, topology),
-        new Control(active, entriesOf(options.get_creds())));
+    Plan plan = admission.admit(TopologyIds.create(name), name, jsonConf, topology);
+    lifecycle.start(plan, new Control(active, entriesOf(options.get_creds())), jar);
   }
 
   @Override
   public boolean isTopologyNameAllowed(String name) {
     try {
       Utils.validateTopologyName(name);
-      return !topologies.isTaken(name);
+      return !lifecycle.isTaken(name);
     } catch (IllegalArgumentException invalid) {
       return false;
     }
@@ -111,24 +147,24 @@ public final class GaleNimbus extends UnsupportedCalls implements Nimbus.Iface, 
 
   @Override
   public void activate(String name) throws NotAliveException {
-    topologies.byName(name).setActive(true);
+    topologies.setActive(byName(name).id(), true);
   }
 
   @Override
   public void deactivate(String name) throws NotAliveException {
-    topologies.byName(name).setActive(false);
+    topologies.setActive(byName(name).id(), false);
   }
 
   @Override
   public void uploadNewCredentials(String name, @Nullable Credentials credentials)
       throws NotAliveException, AuthorizationException {
-    RunningTopology topology = topologies.byName(name);
+    RunningTopology topology = byName(name);
     String expected = credentials == null ? null : credentials.get_topoOwner();
-    Object owner = topology.plan().submission().conf().get(Config.TOPOLOGY_SUBMITTER_USER);
+    Object owner = topology.submission().conf().get(Config.TOPOLOGY_SUBMITTER_USER);
     if (expected != null && !expected.equals(owner)) {
       throw new WrappedAuthorizationException(name + " belongs to " + owner + ", not " + expected);
     }
-    topology.setCredentials(entriesOf(credentials));
+    topologies.change(topology.id(), control -> control.withCredentials(entriesOf(credentials)));
   }
 
   @Override
@@ -137,12 +173,45 @@ public final class GaleNimbus extends UnsupportedCalls implements Nimbus.Iface, 
   }
 
   @Override
-  @SuppressWarnings("FutureReturnValueIgnored") // As on Storm, the caller does not wait.
   public void killTopologyWithOpts(String name, KillOptions options) throws NotAliveException {
     RunningTopology topology = topologies.byName(name);
-    Object timeout = topology.plan().submission().conf().get(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS);
-    int wait = options.is_set_wait_secs() ? options.get_wait_secs() : ObjectReader.getInt(timeout);
-    topologies.kill(topology, Duration.ofSeconds(wait));
+    lifecycle.kill(
+        topology.id(), waitOf(topology, options.is_set_wait_secs(), options.get_wait_secs()));
+  }
+
+  @Override
+  public void rebalance(String name, RebalanceOptions options)
+      throws NotAliveException, InvalidTopologyException, AuthorizationException {
+    RunningTopology topology = byName(name);
+    rebalancer.begin(
+        topology.id(),
+        options,
+        waitOf(topology, options.is_set_wait_secs(), options.get_wait_secs()));
+  }
+
+  @Override
+  public void setLogConfig(String id, LogConfig config) {
+    long now = System.currentTimeMillis();
+    try {
+      topologies.change(
+          id, control -> control.withLogLevels(LogConfigs.apply(config, control.logLevels(), now)));
+    } catch (NotAliveException e) {
+      throw new RefusedException(e.get_msg(), e); // Thrift declares no exception for this call.
+    }
+  }
+
+  @Override
+  public LogConfig getLogConfig(String id) {
+    try {
+      RunningTopology topology = byId(id);
+      Control control =
+          topology
+              .control()
+              .orElseGet(() -> Control.fromBytes(Topologies.jobOf(topology).control()));
+      return LogConfigs.describe(control.logLevels(), System.currentTimeMillis());
+    } catch (NotAliveException e) {
+      throw new RefusedException(e.get_msg(), e);
+    }
   }
 
   /** Gale has no supervisors, so none is listed. */
@@ -160,79 +229,237 @@ public final class GaleNimbus extends UnsupportedCalls implements Nimbus.Iface, 
 
   @Override
   public String getNimbusConf() {
-    return JSONValue.toJSONString(clusterConf);
+    return JSONValue.toJSONString(ShownConf.ofCluster(clusterConf, topologies.cluster().hosting()));
   }
 
   @Override
   public List<TopologySummary> getTopologySummaries() {
-    return new ArrayList<>(topologies.all().stream().map(TopologyViews::summary).toList());
+    List<RunningTopology> all = topologies.all();
+    all.forEach(this::resume);
+    return new ArrayList<>(all.stream().map(TopologyViews::summary).toList());
   }
 
   @Override
   public TopologySummary getTopologySummary(String id) throws NotAliveException {
-    return TopologyViews.summary(topologies.byId(id));
+    return TopologyViews.summary(byId(id));
   }
 
   @Override
   public TopologySummary getTopologySummaryByName(String name) throws NotAliveException {
-    return TopologyViews.summary(topologies.byName(name));
+    return TopologyViews.summary(byName(name));
   }
 
   @Override
   public TopologyInfo getTopologyInfo(String id) throws NotAliveException {
-    return TopologyViews.info(topologies.byId(id), NumErrorsChoice.ALL);
+    return TopologyViews.info(byId(id), NumErrorsChoice.ALL);
   }
 
   @Override
   public TopologyInfo getTopologyInfoByName(String name) throws NotAliveException {
-    return TopologyViews.info(topologies.byName(name), NumErrorsChoice.ALL);
+    return TopologyViews.info(byName(name), NumErrorsChoice.ALL);
   }
 
   @Override
   public TopologyInfo getTopologyInfoWithOpts(String id, GetInfoOptions options)
       throws NotAliveException {
-    return TopologyViews.info(topologies.byId(id), options.get_num_err_choice());
+    return TopologyViews.info(byId(id), options.get_num_err_choice());
   }
 
   @Override
   public TopologyInfo getTopologyInfoByNameWithOpts(String name, GetInfoOptions options)
       throws NotAliveException {
-    return TopologyViews.info(topologies.byName(name), options.get_num_err_choice());
+    return TopologyViews.info(byName(name), options.get_num_err_choice());
   }
 
   @Override
   public String getTopologyConf(String id) throws NotAliveException {
-    return JSONValue.toJSONString(topologies.byId(id).plan().submission().conf());
+    return JSONValue.toJSONString(ShownConf.ofTopology(byId(id).submission().conf(), clusterConf));
   }
 
   @Override
   public StormTopology getTopology(String id) throws NotAliveException {
-    return topologies.byId(id).plan().systemTopology().deepCopy();
+    return byId(id).plan().systemTopology().deepCopy();
   }
 
   @Override
   public StormTopology getUserTopology(String id) throws NotAliveException {
-    return topologies.byId(id).plan().submission().topology().deepCopy();
+    return byId(id).submission().topology().deepCopy();
   }
 
+  @Override
+  public TopologyPageInfo getTopologyPageInfo(
+      String id, @Nullable String window, boolean withSystem) throws NotAliveException {
+    return new PageViews(byId(id), withSystem).topology(window, clusterConf);
+  }
+
+  @Override
+  public ComponentPageInfo getComponentPageInfo(
+      String id, String component, @Nullable String window, boolean withSystem)
+      throws NotAliveException {
+    return new PageViews(byId(id), withSystem).component(component, window);
+  }
+
+  @Override
+  public String beginCreateBlob(String key, SettableBlobMeta meta)
+      throws AuthorizationException, KeyAlreadyExistsException {
+    return blobs.beginCreate(key, meta);
+  }
+
+  @Override
+  public String beginUpdateBlob(String key) throws AuthorizationException, KeyNotFoundException {
+    return blobs.beginUpdate(key);
+  }
+
+  @Override
+  public void uploadBlobChunk(String session, ByteBuffer chunk) {
+    blobs.append(session, chunk);
+  }
+
+  @Override
+  public void finishBlobUpload(String session) {
+    blobUse.announce(blobs.finish(session));
+  }
+
+  @Override
+  public void cancelBlobUpload(String session) {
+    blobs.cancel(session);
+  }
+
+  /** Clients call this after each upload, to have other Nimbuses copy it. There are none. */
+  @Override
+  public void createStateInZookeeper(String key) {}
+
+  @Override
+  public ReadableBlobMeta getBlobMeta(String key)
+      throws AuthorizationException, KeyNotFoundException {
+    try {
+      return blobs.meta(key);
+    } catch (KeyNotFoundException e) {
+      throw blobUse.explain(e);
+    }
+  }
+
+  @Override
+  public void setBlobMeta(String key, SettableBlobMeta meta)
+      throws AuthorizationException, KeyNotFoundException {
+    blobs.setMeta(key, meta);
+  }
+
+  @Override
+  public BeginDownloadResult beginBlobDownload(String key)
+      throws AuthorizationException, KeyNotFoundException {
+    return blobs.beginDownload(key);
+  }
+
+  @Override
+  public ByteBuffer downloadBlobChunk(String session) {
+    return blobs.nextChunk(session);
+  }
+
+  @Override
+  public void deleteBlob(String key) throws TException {
+    blobUse.delete(key);
+  }
+
+  @Override
+  public ListBlobsResult listBlobs(@Nullable String session) {
+    return blobs.list(session);
+  }
+
+  @Override
+  public boolean isRemoteBlobExists(String key) {
+    return blobs.find(key).isPresent();
+  }
+
+  @Override
+  public int getBlobReplication(String key) throws AuthorizationException, KeyNotFoundException {
+    return blobs.meta(key).get_settable().get_replication_factor();
+  }
+
+  @Override
+  public int updateBlobReplication(String key, int replication)
+      throws AuthorizationException, KeyNotFoundException {
+    return blobs.setReplication(key, replication);
+  }
+
+  /** The config that decides who may do what with a topology. Empty if there is no such one. */
+  public Optional<Map<String, Object>> confByName(String name) {
+    return topologies.findByName(name).map(topology -> topology.submission().conf());
+  }
+
+  /** See {@link #confByName}. */
+  public Optional<Map<String, Object>> confById(String id) {
+    return topologies.findById(id).map(topology -> topology.submission().conf());
+  }
+
+  /**
+   * Takes up the kills, rebalances and blob updates that other instances left unfinished, and drops
+   * what is no longer needed. A server calls it every few seconds.
+   */
+  public void tidy() {
+    blobs.closeIdleTransfers();
+    List<RunningTopology> all = topologies.all();
+    all.forEach(this::resume);
+    all.forEach(blobUse::announceTo);
+    launcher.sweep(all);
+  }
+
+  /**
+   * Waits for the kills and rebalances that this instance was asked for, and for those of others
+   * that it found overdue.
+   *
+   * @throws dev.gale.bridge.ClusterException if one of its own failed
+   */
+  public void awaitPending() throws InterruptedException {
+    errands.await();
+  }
+
+  /** Counts the topologies that this instance started. */
   public Tally tally() {
-    return topologies.tally();
+    return lifecycle.own().tally();
   }
 
-  /** Waits until no topology is running or starting. */
+  /** Waits until none of the topologies that this instance started is running or starting. */
   public void awaitNoTopologies() throws InterruptedException {
-    topologies.awaitNone();
+    lifecycle.own().awaitNone();
   }
 
-  /** Deactivates every topology, gives tuples in flight {@code wait}, and then stops them all. */
+  /**
+   * On an embedded cluster, deactivates this instance's topologies, gives tuples in flight {@code
+   * wait}, and returns when their spouts and bolts have closed. On any other they run on.
+   */
   public void closeAfter(Duration wait) {
-    topologies.close(wait);
+    try (blobs) {
+      lifecycle.close(wait);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 
-  /** Stops every topology at once, and returns when their spouts and bolts have closed. */
+  /** As {@link #closeAfter}, with no wait. */
   @Override
   public void close() {
     closeAfter(Duration.ZERO);
+  }
+
+  private RunningTopology byName(String name) throws NotAliveException {
+    return resume(topologies.byName(name));
+  }
+
+  private RunningTopology byId(String id) throws NotAliveException {
+    return resume(topologies.byId(id));
+  }
+
+  private RunningTopology resume(RunningTopology topology) {
+    lifecycle.resume(topology);
+    rebalancer.resume(topology);
+    return topology;
+  }
+
+  /** By default, long enough for every tuple in flight to be acked or to time out. */
+  private static Duration waitOf(RunningTopology topology, boolean isGiven, int given) {
+    Object timeout = topology.submission().conf().get(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS);
+    return Duration.ofSeconds(isGiven ? given : ObjectReader.getInt(timeout));
   }
 
   private static Map<String, String> entriesOf(@Nullable Credentials credentials) {

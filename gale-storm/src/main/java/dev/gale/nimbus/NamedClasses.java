@@ -2,6 +2,11 @@ package dev.gale.nimbus;
 
 import dev.gale.bridge.RefusedException;
 import dev.gale.plan.Submission;
+import dev.gale.store.StorageCalls;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.storm.Config;
@@ -31,9 +36,29 @@ final class NamedClasses {
 
   private static final String SKIP_MISSING = Config.TOPOLOGY_SKIP_MISSING_KRYO_REGISTRATIONS;
 
-  private NamedClasses() {}
+  private final ClassLoader loader;
 
-  static void check(Submission submission) {
+  private NamedClasses(ClassLoader loader) {
+    this.loader = loader;
+  }
+
+  /** Loads the classes, but initialises none. */
+  static void check(Submission submission, LocalJars jars) {
+    StorageCalls.run(
+        "read the topology's jars",
+        () -> {
+          List<URL> urls = new ArrayList<>();
+          for (String jar : jars.files()) {
+            urls.add(Path.of(jar).toUri().toURL());
+          }
+          try (var loader =
+              new URLClassLoader(urls.toArray(URL[]::new), Config.class.getClassLoader())) {
+            new NamedClasses(loader).check(submission);
+          }
+        });
+  }
+
+  private void check(Submission submission) {
     Map<String, Object> conf = submission.conf();
     TOPOLOGY_KEYS.forEach(key -> requireAll(key, conf.get(key), ""));
     ConfigAssembly.componentConfs(submission.topology())
@@ -54,11 +79,11 @@ final class NamedClasses {
     }
   }
 
-  private static void requireAll(String setting, @Nullable Object value, String otherWayOut) {
+  private void requireAll(String setting, @Nullable Object value, String otherWayOut) {
     for (Object entry : ConfigAssembly.entriesOf(value)) {
       Object name = entry instanceof Map<?, ?> plugin ? plugin.get("class") : entry;
       try {
-        Class.forName(String.valueOf(name), false, Config.class.getClassLoader());
+        Class.forName(String.valueOf(name), false, loader);
       } catch (ClassNotFoundException | LinkageError e) {
         String problem =
             e instanceof LinkageError ? "cannot be loaded (" + e + ")" : "is in none of its jars";

@@ -1,185 +1,130 @@
 package dev.gale.nimbus;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
-import dev.gale.bridge.ClassPath;
 import dev.gale.bridge.Cluster;
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.Job;
-import dev.gale.bridge.Session.Tally;
+import dev.gale.bridge.RefusedException;
 import dev.gale.control.Control;
-import dev.gale.plan.Plan;
-import java.time.Duration;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
+import dev.gale.store.Claims;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import org.apache.storm.generated.AlreadyAliveException;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.apache.storm.generated.NotAliveException;
-import org.apache.storm.shade.com.google.common.base.Throwables;
-import org.apache.storm.utils.WrappedAlreadyAliveException;
+import org.apache.storm.generated.TopologyStatus;
 import org.apache.storm.utils.WrappedNotAliveException;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/**
- * The topologies on a cluster, from their deployment to their end. Thread-safe; its lock is never
- * held while Flink is called, so a slow topology holds up no other.
- */
-final class Topologies {
-  private static final Logger CONSOLE = LoggerFactory.getLogger("dev.gale.console");
+/** The topologies on a cluster. It asks Flink and the storage each time, and remembers nothing. */
+record Topologies(Cluster cluster, Claims claims) {
 
-  /** Cancelling blocks until the topology's bolts have closed, so each gets a thread. */
-  private static final Executor OWN_THREAD =
-      task -> {
-        Thread thread = new Thread(null, task, "gale-kill", 0, false);
-        thread.setDaemon(true);
-        thread.start();
-      };
-
-  private final Cluster cluster;
-  private final ClassPath classPath;
-  private final Set<String> starting = new HashSet<>();
-  private final Map<String, RunningTopology> running = new LinkedHashMap<>();
-  private int started;
-  private int failed;
-  private boolean closed;
-
-  Topologies(Cluster cluster, ClassPath classPath) {
-    this.cluster = cluster;
-    this.classPath = classPath;
-  }
-
-  @SuppressWarnings("FutureReturnValueIgnored") // ended handles both outcomes.
-  void start(Plan plan, Control control) throws AlreadyAliveException {
-    reserve(plan.name());
-    try {
-      Job job =
-          cluster.deploy(
-              plan.toDeployment(classPath, control.toBytes()), getClass().getClassLoader());
-      RunningTopology topology = new RunningTopology(plan, job, control);
-      if (!add(topology)) {
-        job.cancel();
-        throw closedException();
-      }
-      CONSOLE.info("Topology '{}' is {}.", plan.name(), control.active() ? "running" : "inactive");
-      job.termination().whenComplete((nothing, error) -> ended(topology, error));
-    } finally {
-      release(plan.name());
+  List<RunningTopology> all() {
+    // A rebalance is recorded before its old job goes and until its new one is there, so one that
+    // is missing from Flink's list is in the storage before or after.
+    Map<String, Rebalance> before = rebalances();
+    List<Job> jobs = cluster.jobs();
+    Map<String, Rebalance> after = rebalances();
+    Map<String, Rebalance> jobless = new HashMap<>(before);
+    jobless.putAll(after);
+    List<RunningTopology> all = new ArrayList<>();
+    for (Job job : jobs) {
+      String id = job.deployment().id();
+      jobless.remove(id);
+      all.add(new RunningTopology(job, after.get(id)));
     }
+    jobless.values().forEach(rebalance -> all.add(new RunningTopology(rebalance)));
+    return all;
   }
 
-  /** Deactivates the topology now, and cancels it after {@code wait}. */
-  CompletableFuture<Void> kill(RunningTopology topology, Duration wait) {
-    try {
-      topology.markKilled();
-    } catch (ClusterException e) {
-      CONSOLE.warn("Could not deactivate '{}': {}", topology.plan().name(), e.getMessage(), e);
-    }
-    return CompletableFuture.runAsync(
-        () -> cancel(topology),
-        CompletableFuture.delayedExecutor(wait.toMillis(), MILLISECONDS, OWN_THREAD));
+  Optional<RunningTopology> findByName(String name) {
+    return all().stream().filter(topology -> topology.name().equals(name)).findFirst();
   }
 
-  /** Kills them all and returns when they have ended. Nothing starts afterwards. */
-  void close(Duration wait) {
-    synchronized (this) {
-      closed = true;
-    }
-    all().stream().map(topology -> kill(topology, wait)).toList().forEach(CompletableFuture::join);
+  Optional<RunningTopology> findById(String id) {
+    return all().stream().filter(topology -> topology.id().equals(id)).findFirst();
   }
 
-  synchronized List<RunningTopology> all() {
-    return List.copyOf(running.values());
-  }
-
-  synchronized boolean isTaken(String name) {
-    return starting.contains(name) || running.containsKey(name);
-  }
-
-  synchronized RunningTopology byName(String name) throws NotAliveException {
-    RunningTopology topology = running.get(name);
-    if (topology == null) {
-      throw notAlive(name);
-    }
-    return topology;
+  RunningTopology byName(String name) throws NotAliveException {
+    return findByName(name).orElseThrow(() -> notAlive(name));
   }
 
   RunningTopology byId(String id) throws NotAliveException {
-    return all().stream()
-        .filter(topology -> topology.plan().id().equals(id))
-        .findFirst()
-        .orElseThrow(() -> notAlive(id));
+    return findById(id).orElseThrow(() -> notAlive(id));
   }
 
-  synchronized void awaitNone() throws InterruptedException {
-    while (!running.isEmpty() || !starting.isEmpty()) {
-      wait();
+  /** Whoever changes a topology holds this, and looks the topology up again under it. */
+  Claims.Claim claim(String id) {
+    return claims.take(subjectOf(id));
+  }
+
+  Optional<Claims.Claim> tryClaim(String id) {
+    return claims.tryTake(subjectOf(id));
+  }
+
+  void setActive(String id, boolean active) throws NotAliveException {
+    try (var unused = claim(id)) {
+      RunningTopology topology = byId(id);
+      requireSettled(topology);
+      send(topology, control -> control.withActive(active));
     }
   }
 
-  synchronized Tally tally() {
-    return new Tally(started, failed);
-  }
-
-  private synchronized void reserve(String name) throws AlreadyAliveException {
-    if (closed) {
-      throw closedException();
+  void change(String id, UnaryOperator<Control> change) throws NotAliveException {
+    try (var unused = claim(id)) {
+      send(byId(id), change);
     }
-    if (isTaken(name)) {
-      throw new WrappedAlreadyAliveException(name + " is already active");
+  }
+
+  /** The caller holds the claim. Returns the new state. */
+  static Control send(RunningTopology topology, UnaryOperator<Control> change) {
+    Job job = jobOf(topology);
+    Control before = topology.control().orElseGet(() -> Control.fromBytes(job.control()));
+    Control after = change.apply(before);
+    if (!after.equals(before)) {
+      job.control(after.toBytes());
     }
-    starting.add(name);
+    return after;
   }
 
-  private synchronized void release(String name) {
-    starting.remove(name);
-    notifyAll();
+  static Job jobOf(RunningTopology topology) {
+    return topology
+        .job()
+        .orElseThrow(
+            () ->
+                new ClusterException(
+                    "Topology '%s' is rebalancing and has no job now.".formatted(topology.name()),
+                    null));
   }
 
-  private synchronized boolean add(RunningTopology topology) {
-    if (!closed) {
-      running.put(topology.plan().name(), topology);
-      started++;
+  /** Refuses a topology that is being killed or rebalanced. */
+  static void requireSettled(RunningTopology topology) {
+    String status = topology.status();
+    if (status.equals(TopologyStatus.KILLED.name())) {
+      throw new RefusedException("Topology '" + topology.name() + "' is being killed.");
     }
-    return !closed;
+    if (status.equals(TopologyStatus.REBALANCING.name())) {
+      throw new RefusedException(
+          "Topology '" + topology.name() + "' is rebalancing. Try again when that has ended.");
+    }
   }
 
-  private void cancel(RunningTopology topology) {
+  /** What Flink runs can be listed and killed even while the storage is down. */
+  private Map<String, Rebalance> rebalances() {
     try {
-      if (!topology.job().termination().isDone()) {
-        topology.job().cancel();
-      }
-      ended(topology, null);
-    } catch (RuntimeException e) {
-      ended(topology, e);
+      return Rebalance.loadAll(cluster.storage());
+    } catch (IOException e) {
+      Console.LOG.warn("Cannot read the storage, so rebalances are not shown: {}", e.toString(), e);
+      return Map.of();
     }
   }
 
-  private synchronized void ended(RunningTopology topology, @Nullable Throwable error) {
-    String name = topology.plan().name();
-    if (!running.remove(name, topology)) {
-      return;
-    }
-    if (error == null) {
-      CONSOLE.info("Topology '{}' has stopped.", name);
-    } else {
-      failed++;
-      CONSOLE.error(
-          "Topology '{}' has failed: {}", name, Throwables.getRootCause(error).toString(), error);
-    }
-    notifyAll();
+  private static String subjectOf(String id) {
+    return "the topology " + id;
   }
 
   private static NotAliveException notAlive(String nameOrId) {
     return new WrappedNotAliveException(nameOrId + " is not alive");
-  }
-
-  private static IllegalStateException closedException() {
-    return new IllegalStateException("Gale is stopping and takes no more topologies.");
   }
 }

@@ -1,6 +1,9 @@
 package dev.gale.nimbus;
 
+import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.ComponentError;
+import dev.gale.bridge.Job;
+import dev.gale.control.Control;
 import dev.gale.control.WorkerReport;
 import dev.gale.plan.Plan;
 import dev.gale.plan.PlannedExecutor;
@@ -10,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.storm.Config;
 import org.apache.storm.generated.ErrorInfo;
 import org.apache.storm.generated.ExecutorInfo;
@@ -34,17 +38,18 @@ final class TopologyViews {
             plan.executors().size(),
             plan.workers(),
             secondsSince(topology.startedAt()),
-            topology.status().name());
+            topology.status());
     summary.set_owner(setting(plan, Config.TOPOLOGY_SUBMITTER_USER));
     summary.set_topology_version(setting(plan, Config.TOPOLOGY_VERSION));
     summary.set_storm_version(VersionInfo.getVersion());
+    topology.control().map(Control::notice).ifPresent(summary::set_sched_status);
     return summary;
   }
 
   static TopologyInfo info(RunningTopology topology, @Nullable NumErrorsChoice errors) {
     Plan plan = topology.plan();
     Map<Integer, WorkerReport> reports = new HashMap<>();
-    for (byte[] bytes : topology.job().reports()) {
+    for (byte[] bytes : ask(topology, Job::reports)) {
       WorkerReport report = WorkerReport.fromBytes(bytes);
       reports.put(report.worker(), report);
     }
@@ -54,12 +59,25 @@ final class TopologyViews {
             plan.name(),
             secondsSince(topology.startedAt()),
             new ArrayList<>(),
-            topology.status().name(),
+            topology.status(),
             errors(topology, errors));
     plan.executors().forEach(e -> info.add_to_executors(executor(e, reports.get(e.worker()))));
     info.set_owner(setting(plan, Config.TOPOLOGY_SUBMITTER_USER));
     info.set_storm_version(VersionInfo.getVersion());
+    topology.control().map(Control::notice).ifPresent(info::set_sched_status);
     return info;
+  }
+
+  /** A job that is on its way out may stop answering at any moment. */
+  private static <T> List<T> ask(RunningTopology topology, Function<Job, List<T>> question) {
+    try {
+      return topology.job().map(question).orElse(List.of());
+    } catch (ClusterException e) {
+      if (topology.killAt().isEmpty() && topology.rebalance().isEmpty()) {
+        throw e;
+      }
+      return List.of();
+    }
   }
 
   static int secondsSince(Instant start) {
@@ -91,7 +109,7 @@ final class TopologyViews {
     if (choice == NumErrorsChoice.NONE) {
       return errors;
     }
-    for (ComponentError error : topology.job().errors()) {
+    for (ComponentError error : ask(topology, Job::errors)) {
       List<ErrorInfo> ofComponent =
           errors.computeIfAbsent(error.component(), c -> new ArrayList<>());
       if (ofComponent.size() < limit) {

@@ -131,11 +131,11 @@ public record Plan(
   }
 
   /** What Flink needs of this plan. */
-  public Deployment toDeployment(ClassPath classPath, byte[] control) {
+  public Deployment toDeployment(ClassPath classPath, WorkerSetup setup, byte[] control) {
     List<Deployment.Vertex> vertices =
         flowOrder.stream().map(c -> new Deployment.Vertex(c, forwardInputsOf(c))).toList();
     return new Deployment(
-        id(), name(), workers, vertices, classPath, WorkerSetup.DEFAULT, submission.toBytes(), control);
+        id(), name(), workers, vertices, classPath, setup, submission.toBytes(), control);
   }
 
   private List<String> forwardInputsOf(String component) {

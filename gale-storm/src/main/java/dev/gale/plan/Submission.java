@@ -1,8 +1,6 @@
 package dev.gale.plan;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.Serializable;
+import dev.gale.store.Document;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.storm.generated.StormTopology;
@@ -17,19 +15,18 @@ import org.apache.storm.utils.Utils;
  */
 public record Submission(Map<String, Object> conf, StormTopology topology) {
 
-  @SuppressWarnings("ArrayRecordComponent") // Lives only inside toBytes and fromBytes.
-  private record Encoded(byte[] confJson, byte[] topology) implements Serializable {}
-
   /** The config travels as JSON, as on Storm, which decides the types that components see. */
   public byte[] toBytes() {
-    byte[] confJson = JSONValue.toJSONString(conf).getBytes(UTF_8);
-    return Utils.javaSerialize(new Encoded(confJson, Utils.thriftSerialize(topology)));
+    return Document.encode(
+        Map.of(
+            "conf", JSONValue.toJSONString(conf),
+            "topology", Document.base64(Utils.thriftSerialize(topology))));
   }
 
   public static Submission fromBytes(byte[] bytes) {
-    Encoded encoded = Utils.javaDeserialize(bytes, Encoded.class);
+    Document stored = Document.decode("A topology's submission", bytes);
     return new Submission(
-        new HashMap<>(Utils.parseJson(new String(encoded.confJson(), UTF_8))),
-        Utils.thriftDeserialize(StormTopology.class, encoded.topology()));
+        new HashMap<>(Utils.parseJson(stored.text("conf"))),
+        Utils.thriftDeserialize(StormTopology.class, stored.bytes("topology")));
   }
 }

@@ -48,6 +48,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
   private final Exchange exchange;
   private final List<Executor> executors;
   private final WorkerPlugins plugins;
+  private final WorkerUpkeep upkeep;
   private final Reporter reporter;
   private final Thread starter;
   private final Thread flusher;
@@ -85,6 +86,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
             .map(planned -> new Executor(planned, services, loader))
             .toList();
     plugins = new WorkerPlugins(plan.submission(), context);
+    upkeep = new WorkerUpkeep(conf, host);
     reporter = new Reporter(index, hostName, executors, host);
     starter = thread("start", this::start);
     flusher = thread("flusher", exchange.timedFlush());
@@ -107,6 +109,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
   @Override
   public synchronized void control(byte[] bytes) {
     Control control = Control.fromBytes(bytes);
+    upkeep.control(control);
     executors.forEach(executor -> executor.control(control));
     if (!hasStarted && !isClosed) {
       hasStarted = true;
@@ -117,9 +120,11 @@ final class StormWorker implements Worker, UserThreads.Owner {
 
   @SuppressWarnings("FutureReturnValueIgnored") // It ends with the timer.
   private void start() {
+    upkeep.prepare();
     plugins.start();
     executors.forEach(Executor::start);
     timer.scheduleWithFixedDelay(reporter, 0, 1, TimeUnit.SECONDS);
+    upkeep.follow();
   }
 
   @Override
@@ -170,6 +175,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
     stopper.start();
     Uninterruptibles.joinUninterruptibly(stopper, shutdownWait);
     sharedPool.shutdownNow();
+    upkeep.close();
   }
 
   private void cleanUpExecutors() {

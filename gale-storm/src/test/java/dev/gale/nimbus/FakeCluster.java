@@ -5,24 +5,43 @@ import dev.gale.bridge.ComponentError;
 import dev.gale.bridge.Deployment;
 import dev.gale.bridge.Hosting;
 import dev.gale.bridge.Job;
-import dev.gale.bridge.Storage;
-import java.time.Instant;
 import dev.gale.control.Control;
 import dev.gale.plan.Submission;
+import dev.gale.store.MemoryStorage;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 
 /** Records what Nimbus asks for, and runs nothing. */
-final class FakeCluster implements Cluster {
-  final List<FakeJob> jobs = new ArrayList<>();
+public final class FakeCluster implements Cluster {
+  private static final AtomicLong CLOCK = new AtomicLong();
 
-  static final class FakeJob implements Job {
-    final Deployment deployment;
-    final Instant submittedAt = Instant.now();
-    final Submission submission;
+  /** Also those that have ended. */
+  public final List<FakeJob> jobs = new CopyOnWriteArrayList<>();
+
+  public volatile Hosting hosting = Hosting.EMBEDDED;
+
+  /** It may throw, to refuse the deployment. */
+  public volatile Consumer<Deployment> beforeDeploy = deployment -> {};
+
+  private final MemoryStorage storage = new MemoryStorage();
+
+  /** A deployment, with the content that its jars had. */
+  public static final class FakeJob implements Job {
+    public final Submission submission;
+    public final List<byte[]> jars = new ArrayList<>();
     final List<byte[]> reports = new ArrayList<>();
     final List<ComponentError> errors = new ArrayList<>();
+    private final Deployment deployment;
+    private final Instant submittedAt = Instant.ofEpochMilli(CLOCK.incrementAndGet());
     private final CompletableFuture<Void> termination = new CompletableFuture<>();
     volatile Control control;
 
@@ -30,16 +49,29 @@ final class FakeCluster implements Cluster {
       this.deployment = deployment;
       submission = Submission.fromBytes(deployment.submission());
       control = Control.fromBytes(deployment.control());
+      try {
+        for (String jar : deployment.classPath().user()) {
+          jars.add(Files.readAllBytes(Path.of(jar)));
+        }
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
     }
 
     @Override
-    public Deployment deployment() { return deployment; }
+    public Deployment deployment() {
+      return deployment;
+    }
 
     @Override
-    public Instant submittedAt() { return submittedAt; }
+    public Instant submittedAt() {
+      return submittedAt;
+    }
 
     @Override
-    public byte[] control() { return control.toBytes(); }
+    public byte[] control() {
+      return control.toBytes();
+    }
 
     @Override
     public void control(byte[] bytes) {
@@ -67,21 +99,32 @@ final class FakeCluster implements Cluster {
     }
   }
 
+  public FakeJob last() {
+    return jobs.get(jobs.size() - 1);
+  }
+
   @Override
   public Job deploy(Deployment deployment, ClassLoader submitterLoader) {
+    beforeDeploy.accept(deployment);
     FakeJob job = new FakeJob(deployment);
     jobs.add(job);
     return job;
   }
 
   @Override
-  public List<Job> jobs() { return jobs.stream().filter(job -> !job.termination.isDone()).map(Job.class::cast).toList(); }
+  public List<Job> jobs() {
+    return jobs.stream().filter(job -> !job.termination.isDone()).map(Job.class::cast).toList();
+  }
 
   @Override
-  public Hosting hosting() { return Hosting.EMBEDDED; }
+  public Hosting hosting() {
+    return hosting;
+  }
 
   @Override
-  public Storage storage() { throw new AssertionError("These tests store nothing"); }
+  public MemoryStorage storage() {
+    return storage;
+  }
 
   @Override
   public void close() {}

@@ -127,7 +127,7 @@ class GaleNimbusTest {
             {"topology.kryo.register": ["java.util.UUID"], "topology.max.task.parallelism": 3,
              "storm.zookeeper.topology.auth.scheme": "digest"}""");
     Map<String, Object> conf = job.submission.conf();
-    assertThat(conf.get("storm.id")).asString().matches("a-1-\\d+");
+    assertThat(conf.get("storm.id")).asString().matches("a-\\d+-\\d{10}");
     assertThat(conf.get("topology.kryo.register").toString()).contains("util.Date", "util.UUID");
     assertThat(conf).doesNotContainKey("storm.zookeeper.topology.auth.scheme");
     assertThat(boltConf(job)).containsEntry("topology.tasks", 3);
@@ -151,7 +151,7 @@ class GaleNimbusTest {
         "{\"topology.kryo.register\": [\"no.Such\"]} | topology.skip.missing.kryo.registrations",
         "{\"topology.auto.task.hooks\": [\"no.Such\"]} | hooks names the class no.Such",
         "{\"topology.event.logger.register\": [{\"class\": \"no.Such\"}]} | class no.Such",
-        "{\"topology.blobstore.map\": {\"k\": {}}} | Gale has no blob store"
+        "{\"topology.blobstore.map\": {\"k\": {}}} | an embedded run has no blob store"
       })
   void refusesBeforeAnythingStarts(String conf, String message) {
     assertRefused(conf, message);
@@ -181,7 +181,8 @@ class GaleNimbusTest {
 
   @Test
   void unsupportedCallNamesItself() {
-    assertThatThrownBy(() -> nimbus.listBlobs("")).hasMessageContaining("listBlobs");
+    assertThatThrownBy(() -> nimbus.getTopologyHistory(""))
+        .hasMessageContaining("getTopologyHistory");
   }
 
   private void assertRefused(String conf, String message) {

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.gale.bridge.ClassPath;
 import dev.gale.bridge.Deployment.Vertex;
+import dev.gale.bridge.WorkerSetup;
 import java.util.List;
 import java.util.Map;
 import org.apache.storm.Config;
@@ -53,7 +54,7 @@ class PlanTest {
             new Edge("a", "z", FEEDBACK),
             new Edge("a", "self", FORWARD),
             new Edge("self", "self", FEEDBACK));
-    assertThat(plan.toDeployment(ClassPath.INHERITED, new byte[0]).vertices())
+    assertThat(plan.toDeployment(ClassPath.INHERITED, WorkerSetup.DEFAULT, new byte[0]).vertices())
         .containsExactly(
             new Vertex("s", List.of()),
             new Vertex("z", List.of("s")),

@@ -1,0 +1,153 @@
+package dev.gale.nimbus;
+
+import dev.gale.blob.BlobFiles;
+import dev.gale.blob.Upload;
+import dev.gale.bridge.ClassPath;
+import dev.gale.bridge.Cluster;
+import dev.gale.bridge.Deployment;
+import dev.gale.bridge.Hosting;
+import dev.gale.bridge.Job;
+import dev.gale.bridge.RefusedException;
+import dev.gale.bridge.loader.TopologyClassLoader;
+import dev.gale.control.Control;
+import dev.gale.plan.Plan;
+import dev.gale.store.StorageCalls;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.zip.ZipException;
+import java.util.zip.ZipFile;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gathers a topology's jars, keeps them while it runs, and deploys it.
+ *
+ * @param classPath this process's own
+ */
+record Launcher(Cluster cluster, ClassPath classPath) {
+
+  /** The uploaded jar or else this process's own, and then the blobs that it depends on. */
+  LocalJars gather(@Nullable Upload jar, List<String> dependencies) {
+    LocalJars jars = new LocalJars(jar == null ? classPath.user() : List.of());
+    try {
+      StorageCalls.run("copy the topology's jars", () -> fill(jars, jar, dependencies));
+      return jars;
+    } catch (RuntimeException e) {
+      jars.close();
+      throw e;
+    }
+  }
+
+  private void fill(LocalJars jars, @Nullable Upload jar, List<String> dependencies)
+      throws IOException {
+    if (jar != null) {
+      Path file = jars.add("stormjar.jar");
+      jar.copyTo(file);
+      requireJar(file, "The uploaded file");
+    } else if (!dependencies.isEmpty() && isEmbedded()) {
+      throw new RefusedException(
+          "It depends on jars in the blob store, which an embedded run cannot add to its class"
+              + " path. Pass them with --jars.");
+    }
+    for (String key : dependencies) {
+      try (var blob = new BlobFiles(cluster.storage()).open(key)) {
+        Path file = jars.add(key);
+        Files.copy(blob.content(), file);
+        requireJar(file, "Its dependency " + key);
+      }
+    }
+  }
+
+  private static void requireJar(Path file, String what) throws IOException {
+    try {
+      new ZipFile(file.toFile()).close();
+    } catch (ZipException e) {
+      throw new RefusedException(what + " is not a jar (" + e.getMessage() + ").", e);
+    }
+  }
+
+  /** Jars that an embedded run has loaded last as long as its cluster, so they need no copy. */
+  void keep(String id, LocalJars jars) {
+    if (jars.hasCopies() || !isEmbedded()) {
+      StorageCalls.run("store the topology's jars", () -> stored().save(id, jars.files()));
+    }
+  }
+
+  /** The jars that were kept. */
+  LocalJars fetch(String id) {
+    Optional<LocalJars> kept =
+        StorageCalls.get("read the topology's jars", () -> stored().fetch(id));
+    if (kept.isEmpty() && !isEmbedded()) {
+      throw new RefusedException(
+          "Its jars are not in the storage. Set gale.storage.dir as it was set at the submit, or"
+              + " kill the topology and submit it again.");
+    }
+    return kept.orElseGet(() -> new LocalJars(classPath.user()));
+  }
+
+  /** The topology has ended, so a failure here is no reason to fail the caller. */
+  void discard(String id) {
+    try {
+      stored().delete(id);
+    } catch (IOException e) {
+      Console.LOG.warn("Cannot delete the stored jars of {}: {}", id, e.toString(), e);
+    }
+  }
+
+  void sweep(List<RunningTopology> running) {
+    try {
+      stored().sweep(running.stream().map(RunningTopology::id).toList(), Instant.now());
+    } catch (IOException e) {
+      Console.LOG.warn("Cannot tidy the storage: {}", e.toString(), e);
+    }
+  }
+
+  Job deploy(Plan plan, Control control, LocalJars jars) {
+    if (jars.hasCopies() && isEmbedded()) {
+      return deployInOwnLoader(plan, control);
+    }
+    return cluster.deploy(deployment(plan, control, jars), getClass().getClassLoader());
+  }
+
+  /** An embedded cluster ships nothing, so the jars must stay open for as long as the job runs. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The clean-up does not throw.
+  private Job deployInOwnLoader(Plan plan, Control control) {
+    LocalJars jars = fetch(plan.id());
+    Deployment deployment = deployment(plan, control, jars);
+    var loader = new TopologyClassLoader(deployment.classPath(), Cluster.class.getClassLoader());
+    Runnable cleanUp =
+        () -> {
+          try (jars) {
+            loader.close();
+          } catch (IOException e) {
+            Console.LOG.warn("Cannot close the jars of {}", plan.id(), e);
+          }
+        };
+    try {
+      Job job = cluster.deploy(deployment, loader);
+      job.termination().whenComplete((nothing, error) -> cleanUp.run());
+      return job;
+    } catch (RuntimeException e) {
+      cleanUp.run();
+      throw e;
+    }
+  }
+
+  private Deployment deployment(Plan plan, Control control, LocalJars jars) {
+    return plan.toDeployment(
+        new ClassPath(classPath.platform(), jars.files()),
+        WorkerJvm.setupOf(plan),
+        control.toBytes());
+  }
+
+  boolean isEmbedded() {
+    return cluster.hosting() == Hosting.EMBEDDED;
+  }
+
+  private StoredJars stored() {
+    return new StoredJars(cluster.storage());
+  }
+}

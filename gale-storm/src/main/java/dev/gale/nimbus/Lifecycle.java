@@ -1,0 +1,175 @@
+package dev.gale.nimbus;
+
+import dev.gale.blob.Upload;
+import dev.gale.bridge.ClusterException;
+import dev.gale.bridge.Job;
+import dev.gale.bridge.RefusedException;
+import dev.gale.control.Control;
+import dev.gale.plan.Plan;
+import dev.gale.store.StorageCalls;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.apache.storm.generated.AlreadyAliveException;
+import org.apache.storm.generated.AuthorizationException;
+import org.apache.storm.generated.InvalidTopologyException;
+import org.apache.storm.generated.NotAliveException;
+import org.apache.storm.generated.StormTopology;
+import org.apache.storm.utils.WrappedAlreadyAliveException;
+import org.jspecify.annotations.Nullable;
+
+/** Starts and ends topologies. Thread-safe, and a slow topology holds up no other. */
+final class Lifecycle {
+  private final Topologies topologies;
+  private final Launcher launcher;
+  private final BlobUse blobUse;
+  private final Errands errands;
+  private final OwnTopologies own = new OwnTopologies(this::cleanUpSoon);
+
+  Lifecycle(Topologies topologies, Launcher launcher, BlobUse blobUse, Errands errands) {
+    this.topologies = topologies;
+    this.launcher = launcher;
+    this.blobUse = blobUse;
+    this.errands = errands;
+  }
+
+  OwnTopologies own() {
+    return own;
+  }
+
+  void start(Plan plan, Control control, @Nullable Upload jar)
+      throws AlreadyAliveException, InvalidTopologyException, AuthorizationException {
+    own.beginStart(plan.id());
+    StormTopology topology = plan.submission().topology();
+    try {
+      blobUse.checkDependencies(topology);
+      try (LocalJars jars = launcher.gather(jar, BlobUse.dependenciesOf(topology))) {
+        NamedClasses.check(plan.submission(), jars);
+        WorkerJvm.check(topologies.cluster().hosting(), plan).forEach(Console.LOG::warn);
+        try (var unused = topologies.claims().take("the name " + plan.name())) {
+          if (isTaken(plan.name())) {
+            throw new WrappedAlreadyAliveException(plan.name() + " is already active");
+          }
+          blobUse.checkLinks(plan);
+          launcher.sweep(topologies.all()); // Without a server, no one else would.
+          deploy(plan, control.withBlobVersions(blobUse.versionsFor(plan.submission())), jars);
+        }
+      }
+    } catch (RefusedException e) {
+      throw Admission.refusal("run", plan.name(), e);
+    } finally {
+      own.endStart(plan.id());
+    }
+  }
+
+  private void deploy(Plan plan, Control control, LocalJars jars) {
+    Job job;
+    try {
+      launcher.keep(plan.id(), jars);
+      job = launcher.deploy(plan, control, jars);
+    } catch (RuntimeException e) {
+      launcher.discard(plan.id());
+      throw e;
+    }
+    Console.LOG.info(
+        "Topology '{}' is {}.", plan.name(), control.active() ? "running" : "inactive");
+    if (!own.started(job) && launcher.isEmbedded()) {
+      job.cancel();
+      throw OwnTopologies.closed();
+    }
+    blobUse.announceTo(new RunningTopology(job, null)); // One may have changed since it was read.
+  }
+
+  /** A kill that is overdue is finished first, so that it frees the name. */
+  boolean isTaken(String name) {
+    Optional<RunningTopology> holder = topologies.findByName(name);
+    if (holder.flatMap(RunningTopology::killAt).filter(Instant.now()::isAfter).isPresent()) {
+      stop(holder.get());
+      return false;
+    }
+    return holder.isPresent();
+  }
+
+  /** Deactivates the topology now, and cancels its job after {@code wait}. */
+  void kill(String id, Duration wait) throws NotAliveException {
+    try (var unused = topologies.claim(id)) {
+      RunningTopology topology = topologies.byId(id);
+      topology
+          .rebalance()
+          .ifPresent(
+              rebalance ->
+                  StorageCalls.run(
+                      "call off the rebalance",
+                      () -> rebalance.delete(topologies.cluster().storage())));
+      errands.own(id, markKilled(topology, wait), () -> stop(topology));
+    }
+  }
+
+  private static Instant markKilled(RunningTopology topology, Duration wait) {
+    if (topology.job().isEmpty()) {
+      return Instant.now();
+    }
+    Instant deadline = Instant.now().plus(wait);
+    try {
+      Instant earliest = Topologies.send(topology, control -> control.killedAt(deadline)).killAt();
+      return earliest == null ? deadline : earliest;
+    } catch (ClusterException e) {
+      Console.LOG.warn("Could not deactivate '{}': {}", topology.name(), e.getMessage(), e);
+      return deadline;
+    }
+  }
+
+  /** Sees a kill through, in case the process that began it does not. */
+  void resume(RunningTopology topology) {
+    topology.killAt().ifPresent(at -> errands.adopt(topology.id(), at, () -> stop(topology)));
+  }
+
+  private void stop(RunningTopology topology) {
+    try {
+      topology.job().ifPresent(Job::cancel);
+    } catch (ClusterException e) {
+      if (topologies.findById(topology.id()).isPresent()) { // Else another process was quicker.
+        throw e;
+      }
+    }
+    own.ended(topology.id(), null);
+    errands.dropWaiting(topology.id());
+    launcher.discard(topology.id());
+    blobUse.deleteDependencyJarsOf(topology.submission());
+  }
+
+  /** A job also ends when another process rebalances it, and then the jars are still needed. */
+  private void cleanUpSoon(String id) {
+    errands.adopt(
+        id,
+        Instant.now(),
+        () -> {
+          if (topologies.findById(id).isEmpty()) {
+            errands.dropWaiting(id);
+            launcher.discard(id);
+          }
+        });
+  }
+
+  /** An embedded cluster ends with this process, so its topologies are killed. Others run on. */
+  void close(Duration wait) throws InterruptedException {
+    List<String> ids = own.close();
+    if (!ids.isEmpty() && launcher.isEmbedded()) {
+      for (String id : ids) {
+        try {
+          kill(id, wait);
+        } catch (NotAliveException ended) {
+          own.ended(id, null);
+        }
+      }
+      try {
+        errands.await();
+      } catch (ClusterException e) {
+        own.close().forEach(id -> own.ended(id, e));
+      }
+    }
+    own.unfollowAll();
+    errands.close();
+  }
+}

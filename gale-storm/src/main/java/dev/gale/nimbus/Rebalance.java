@@ -1,0 +1,89 @@
+package dev.gale.nimbus;
+
+import dev.gale.bridge.Job;
+import dev.gale.bridge.Storage;
+import dev.gale.control.Control;
+import dev.gale.plan.Submission;
+import dev.gale.store.Document;
+import dev.gale.store.FileNames;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * A rebalance that has been accepted and has not ended. It lies in the storage, with all that is
+ * needed to finish it, since for a while Flink knows nothing of the topology.
+ *
+ * @param oldJobMillis when the job that is to be replaced was submitted
+ * @param control what the next job starts with
+ */
+record Rebalance(
+    String id,
+    String name,
+    Instant dueAt,
+    long oldJobMillis,
+    Submission previous,
+    Submission next,
+    Control control) {
+  private static final String FOLDER = "rebalances";
+
+  boolean replaces(Job job) {
+    return job.submittedAt().toEpochMilli() == oldJobMillis;
+  }
+
+  /** With the latest credentials and log levels, but as active as it was before. */
+  Rebalance carrying(Control latest) {
+    return new Rebalance(
+        id, name, dueAt, oldJobMillis, previous, next, latest.withActive(control.active()));
+  }
+
+  void save(Storage storage) throws IOException {
+    Document.write(
+        storage,
+        pathOf(id),
+        Map.of(
+            "id", id,
+            "name", name,
+            "dueAt", dueAt.toEpochMilli(),
+            "oldJobSubmittedAt", oldJobMillis,
+            "previous", Document.base64(previous.toBytes()),
+            "next", Document.base64(next.toBytes()),
+            "control", Document.base64(control.toBytes())));
+  }
+
+  void delete(Storage storage) throws IOException {
+    storage.delete(pathOf(id));
+  }
+
+  /** By the topology's id. */
+  static Map<String, Rebalance> loadAll(Storage storage) throws IOException {
+    Map<String, Rebalance> all = new HashMap<>();
+    for (String file : storage.list(FOLDER)) {
+      Document.read(storage, FOLDER + "/" + file)
+          .map(Rebalance::of)
+          .ifPresent(rebalance -> all.put(rebalance.id, rebalance));
+    }
+    return all;
+  }
+
+  private static Rebalance of(Document stored) {
+    return new Rebalance(
+        stored.text("id"),
+        stored.text("name"),
+        Instant.ofEpochMilli(stored.number("dueAt")),
+        stored.number("oldJobSubmittedAt"),
+        Submission.fromBytes(stored.bytes("previous")),
+        Submission.fromBytes(stored.bytes("next")),
+        Control.fromBytes(stored.bytes("control")));
+  }
+
+  private static String pathOf(String id) {
+    return FOLDER + "/" + FileNames.of(id) + ".json";
+  }
+
+  @Override
+  public String toString() {
+    return "Rebalance of " + id; // The config may be secret.
+  }
+}

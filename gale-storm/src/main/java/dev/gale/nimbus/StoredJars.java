@@ -1,0 +1,86 @@
+package dev.gale.nimbus;
+
+import dev.gale.bridge.Storage;
+import dev.gale.store.Document;
+import dev.gale.store.FileNames;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** The jars of running topologies, kept so that any process can deploy them again. */
+record StoredJars(Storage storage) {
+  private static final String ROOT = "topologies";
+  private static final String INDEX = "/jars.json";
+  private static final String MISSED = "/missed.json";
+
+  /** A topology that is starting, or whose JobManager is, may be missing from Flink's list. */
+  private static final Duration GRACE = Duration.ofMinutes(30);
+
+  void save(String id, List<String> jars) throws IOException {
+    for (int i = 0; i < jars.size(); i++) {
+      try (InputStream content = Files.newInputStream(Path.of(jars.get(i)))) {
+        storage.write(jarOf(id, i), content);
+      }
+    }
+    List<String> names = jars.stream().map(jar -> Path.of(jar).getFileName().toString()).toList();
+    Document.write(storage, folderOf(id) + INDEX, Map.of("id", id, "jars", names));
+  }
+
+  Optional<LocalJars> fetch(String id) throws IOException {
+    Optional<Document> index = Document.read(storage, folderOf(id) + INDEX);
+    if (index.isEmpty()) {
+      return Optional.empty();
+    }
+    List<String> names = index.get().texts("jars");
+    LocalJars jars = new LocalJars(List.of());
+    try {
+      for (int i = 0; i < names.size(); i++) {
+        try (InputStream content = storage.read(jarOf(id, i))) {
+          Files.copy(content, jars.add(names.get(i)));
+        }
+      }
+    } catch (IOException | RuntimeException e) {
+      jars.close();
+      throw e;
+    }
+    return Optional.of(jars);
+  }
+
+  void delete(String id) throws IOException {
+    storage.delete(folderOf(id));
+  }
+
+  /** Deletes the jars of topologies that ended while no one watched. */
+  void sweep(List<String> runningIds, Instant now) throws IOException {
+    Set<String> inUse = runningIds.stream().map(StoredJars::folderOf).collect(Collectors.toSet());
+    for (String name : storage.list(ROOT)) {
+      String folder = ROOT + "/" + name;
+      Optional<Document> missed = Document.read(storage, folder + MISSED);
+      if (inUse.contains(folder)) {
+        if (missed.isPresent()) {
+          storage.delete(folder + MISSED);
+        }
+      } else if (missed.isEmpty()) {
+        Document.write(storage, folder + MISSED, Map.of("since", now.toEpochMilli()));
+      } else if (missed.get().number("since") < now.minus(GRACE).toEpochMilli()) {
+        storage.delete(folder);
+      }
+    }
+  }
+
+  private static String jarOf(String id, int index) {
+    return folderOf(id) + "/" + index + ".jar";
+  }
+
+  private static String folderOf(String id) {
+    return ROOT + "/" + FileNames.of(id);
+  }
+}

@@ -1,0 +1,19 @@
+package dev.gale.nimbus;
+
+import java.security.SecureRandom;
+import java.time.Instant;
+
+/** Storm's {@code name-counter-seconds}, with a random number: instances share no counter. */
+final class TopologyIds {
+  private static final SecureRandom RANDOM = new SecureRandom();
+
+  private TopologyIds() {}
+
+  static String create(String name) {
+    return name + "-" + RANDOM.nextInt(1, Integer.MAX_VALUE) + "-" + Instant.now().getEpochSecond();
+  }
+
+  static Instant timeOf(String id) {
+    return Instant.ofEpochSecond(Long.parseLong(id.substring(id.lastIndexOf('-') + 1)));
+  }
+}

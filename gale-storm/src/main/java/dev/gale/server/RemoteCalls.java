@@ -1,0 +1,118 @@
+package dev.gale.server;
+
+import dev.gale.blob.Upload;
+import dev.gale.bridge.ClusterException;
+import dev.gale.bridge.RefusedException;
+import dev.gale.nimbus.GaleNimbus;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.storm.generated.Nimbus;
+import org.apache.storm.generated.NimbusSummary;
+import org.apache.storm.generated.StormTopology;
+import org.apache.storm.generated.SubmitOptions;
+import org.apache.storm.generated.TopologyInitialStatus;
+import org.apache.storm.thrift.TApplicationException;
+import org.apache.storm.thrift.TException;
+import org.apache.storm.utils.WrappedInvalidTopologyException;
+import org.apache.storm.utils.WrappedNotAliveException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What differs when a call comes over the network: it is authorized, jars are really uploaded, and
+ * each failure is put so that it reaches the client.
+ */
+record RemoteCalls(
+    GaleNimbus nimbus, Authorization authorization, JarInbox inbox, Supplier<NimbusSummary> leader)
+    implements InvocationHandler {
+
+  Nimbus.Iface asNimbus() {
+    return (Nimbus.Iface)
+        Proxy.newProxyInstance(
+            Nimbus.class.getClassLoader(), new Class<?>[] {Nimbus.Iface.class}, this);
+  }
+
+  @Override
+  public @Nullable Object invoke(Object proxy, Method call, Object @Nullable [] given)
+      throws TException {
+    Object[] arguments = given == null ? new Object[0] : given;
+    try {
+      authorization.check(call.getName(), arguments.length == 0 ? null : arguments[0]);
+      return answer(call, arguments);
+    } catch (Authorization.NoSuchTopology e) {
+      throw readable(call, new WrappedNotAliveException(e.getMessage()));
+    } catch (InvocationTargetException e) {
+      throw readable(call, e.getCause() == null ? e : e.getCause());
+    } catch (TException | ReflectiveOperationException | RuntimeException e) {
+      throw readable(call, e);
+    }
+  }
+
+  private @Nullable Object answer(Method call, Object[] arguments)
+      throws TException, ReflectiveOperationException {
+    switch (call.getName()) {
+      case "getLeader" -> {
+        return leader.get();
+      }
+      case "getClusterInfo" -> {
+        return new SummaryForAllClients(nimbus.getTopologySummaries(), leader.get());
+      }
+      case "beginFileUpload" -> {
+        return inbox.begin();
+      }
+      case "uploadChunk" -> inbox.append((String) arguments[0], (ByteBuffer) arguments[1]);
+      case "finishFileUpload" -> inbox.finish((String) arguments[0]);
+      case "submitTopology", "submitTopologyWithOpts" -> submit(arguments);
+      default -> {
+        return call.invoke(nimbus, arguments);
+      }
+    }
+    return null;
+  }
+
+  private void submit(Object[] arguments) throws TException {
+    String name = (String) arguments[0];
+    StormTopology topology = (StormTopology) arguments[3];
+    SubmitOptions options =
+        arguments.length > 4 && arguments[4] instanceof SubmitOptions given
+            ? given
+            : new SubmitOptions(TopologyInitialStatus.ACTIVE);
+    Upload jar;
+    try {
+      if (topology == null) {
+        throw new RefusedException("The call holds no topology.");
+      }
+      ClientVersions.check(topology);
+      jar = inbox.jarAt(String.valueOf(arguments[1]));
+    } catch (RefusedException e) {
+      throw new WrappedInvalidTopologyException(
+          "Cannot run topology '" + name + "'. " + e.getMessage());
+    }
+    nimbus.submit(name, jar, (String) arguments[2], topology, options);
+  }
+
+  /** For an exception that the call does not declare, Thrift sends only "Internal error". */
+  private static TException readable(Method call, Throwable failure) {
+    if (failure instanceof TException thrift
+        && List.of(call.getExceptionTypes()).stream()
+            .anyMatch(declared -> declared != TException.class && declared.isInstance(failure))) {
+      return thrift;
+    }
+    boolean isWorded =
+        failure instanceof RefusedException
+            || failure instanceof ClusterException
+            || failure instanceof UnsupportedOperationException
+            || failure instanceof TException;
+    if (!isWorded || failure instanceof ClusterException) {
+      LoggerFactory.getLogger(RemoteCalls.class).warn("{} failed", call.getName(), failure);
+    }
+    return new TApplicationException(
+        TApplicationException.INTERNAL_ERROR,
+        isWorded ? failure.getMessage() : call.getName() + " failed in Gale's server: " + failure);
+  }
+}
