@@ -12,6 +12,7 @@ import dev.gale.cli.command.LogsCommand;
 import dev.gale.cli.command.MonitorCommand;
 import dev.gale.cli.command.RebalanceCommand;
 import dev.gale.cli.command.RunCommand;
+import dev.gale.cli.command.ServerCommand;
 import dev.gale.cli.command.SetLogLevelCommand;
 import dev.gale.cli.command.UploadCredentialsCommand;
 import dev.gale.cli.command.VersionCommand;
@@ -37,6 +38,7 @@ final class CommandTable {
           SetLogLevelCommand.class,
           UploadCredentialsCommand.class,
           BlobstoreCommand.class,
+          ServerCommand.class,
           ClasspathCommand.class,
           ConfValueCommand.Local.class,
           ConfValueCommand.Remote.class,

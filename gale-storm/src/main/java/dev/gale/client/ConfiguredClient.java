@@ -10,6 +10,7 @@ import dev.gale.bridge.client.StormClient;
 import dev.gale.bridge.client.TargetChoice;
 import dev.gale.config.OperatorConfig;
 import dev.gale.nimbus.GaleNimbus;
+import dev.gale.server.NimbusServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -70,7 +71,7 @@ public final class ConfiguredClient implements StormClient {
   @Override
   public Connection connect(Cluster cluster) {
     GaleNimbus nimbus = nimbusOver(cluster, config.clusterConf());
-    return open(nimbus, () -> {});
+    return open(nimbus, () -> awaitPending(nimbus));
   }
 
   @Override
@@ -79,6 +80,27 @@ public final class ConfiguredClient implements StormClient {
     publishDependencies();
     ServerLink link = new ServerLink(config.all(), config.usesLocalCluster());
     return open(link.nimbus(), link::close);
+  }
+
+  /** As for {@code storm nimbus}, {@code -c} changes the cluster's config here. */
+  @Override
+  public Server serve(Cluster cluster) {
+    Map<String, Object> clusterConf = config.clusterConf();
+    clusterConf.putAll(OperatorConfig.forStorm(config.options()));
+    GaleNimbus nimbus = nimbusOver(cluster, clusterConf);
+    NimbusServer server = NimbusServer.start(nimbus, config.all());
+    return new Server() {
+      @Override
+      public String address() {
+        return server.address();
+      }
+
+      @Override
+      public void close() {
+        server.close();
+        nimbus.close();
+      }
+    };
   }
 
   @Override
@@ -107,6 +129,15 @@ public final class ConfiguredClient implements StormClient {
       }
     }
     System.setProperty("storm.dependency.jars", String.join(",", jars));
+  }
+
+  private static void awaitPending(GaleNimbus nimbus) {
+    try (nimbus;
+        Progress waiting = Progress.of("Waiting for a kill or rebalance to finish")) {
+      nimbus.awaitPending();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   /** Never undone: a thread that main left behind would go looking for a real Nimbus. */

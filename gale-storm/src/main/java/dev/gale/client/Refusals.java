@@ -71,6 +71,9 @@ final class Refusals {
     if (error instanceof KeyAlreadyExistsException taken) {
       return Optional.of("The blob " + taken.get_msg() + " exists. Use 'gale blobstore update'.");
     }
+    if (error instanceof org.apache.storm.generated.IllegalStateException inUse) {
+      return Optional.of(inUse.get_msg());
+    }
     if (error instanceof AuthorizationException denied) {
       return Optional.of(denied.get_msg());
     }

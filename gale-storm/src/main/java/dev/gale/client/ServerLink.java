@@ -3,6 +3,7 @@ package dev.gale.client;
 import dev.gale.bridge.ClusterException;
 import dev.gale.client.NimbusProxy.Call;
 import dev.gale.config.GaleKeys;
+import dev.gale.nimbus.WorkerJvm;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.util.ArrayList;
@@ -12,6 +13,7 @@ import java.util.Map;
 import org.apache.storm.Config;
 import org.apache.storm.generated.AuthorizationException;
 import org.apache.storm.generated.Nimbus;
+import org.apache.storm.generated.StormTopology;
 import org.apache.storm.shade.com.google.common.base.Throwables;
 import org.apache.storm.thrift.TException;
 import org.apache.storm.thrift.transport.TTransportException;
@@ -32,6 +34,7 @@ final class ServerLink implements AutoCloseable {
   private final boolean tls;
   private final int port;
   private @Nullable NimbusClient client;
+  private Map<String, Object> serverConf = Map.of();
 
   ServerLink(Map<String, Object> clientConf, boolean toLocalCluster) {
     this.conf = new HashMap<>(clientConf);
@@ -59,6 +62,11 @@ final class ServerLink implements AutoCloseable {
     if (client == null) {
       client = connect();
     }
+    if (call.method().getName().startsWith("submitTopology")) {
+      // A submission's reply has no room for warnings.
+      WorkerJvm.warnings(serverConf, (String) call.args()[2], (StormTopology) call.args()[3])
+          .forEach(Progress.CONSOLE::warn);
+    }
     try {
       return call.on(client.getClient());
     } catch (TTransportException e) {
@@ -75,7 +83,7 @@ final class ServerLink implements AutoCloseable {
     Exception last = null;
     for (String host : ObjectReader.getStrings(conf.get(Config.NIMBUS_SEEDS))) {
       try {
-        checkIsGale(host);
+        greet(host);
         return open(host, null);
       } catch (ClusterException notGale) {
         throw notGale;
@@ -92,10 +100,11 @@ final class ServerLink implements AutoCloseable {
     throw new ClusterException("Cannot reach a Gale server at " + where + ". " + wayOut, last);
   }
 
-  /** On a socket of its own, as a deployment needs a far longer timeout. */
-  private void checkIsGale(String host) throws TException {
+  /** Checks that it is Gale. On a socket of its own, as a deployment needs a far longer timeout. */
+  private void greet(String host) throws TException {
     try (NimbusClient greeting = open(host, GREETING_TIMEOUT_MILLIS)) {
-      if (!Utils.parseJson(greeting.getClient().getNimbusConf()).containsKey(GaleKeys.VERSION)) {
+      serverConf = Utils.parseJson(greeting.getClient().getNimbusConf());
+      if (!serverConf.containsKey(GaleKeys.VERSION)) {
         throw new ClusterException(
             ("%s:%d is a Storm Nimbus, not a Gale server, so Gale leaves it alone. Point"
                     + " nimbus.seeds at 'gale server', or choose a Flink with --target.")

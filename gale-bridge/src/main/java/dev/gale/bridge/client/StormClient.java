@@ -49,6 +49,8 @@ public interface StormClient {
   /** Drives the Gale server that {@code nimbus.seeds} names. Its first use opens the socket. */
   Connection connectToServer();
 
+  Server serve(Cluster cluster);
+
   /** The message for the user, if {@code error} is Storm's way of refusing a request. */
   Optional<String> explain(Throwable error);
 }

@@ -1,0 +1,48 @@
+package dev.gale.cli.command;
+
+import dev.gale.bridge.Cluster;
+import dev.gale.bridge.RefusedException;
+import dev.gale.bridge.client.StormClient;
+import dev.gale.cli.destination.Destination;
+import dev.gale.cli.run.Signals;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "server",
+    description = "Speaks Nimbus's protocol in front of a Flink, until Ctrl-C.",
+    footer = {
+      "  gale server -m flink.example.com:8081 -c gale.storage.dir=hdfs:///gale",
+      "  gale server -t yarn -yqu etl -c nimbus.thrift.port=7627"
+    })
+public final class ServerCommand extends ConfiguredCommand {
+
+  @Option(
+      names = "--override",
+      paramLabel = "FILE",
+      description = "YAML settings that beat all others, for every topology.")
+  @Nullable Path override;
+
+  @Override
+  public Integer call() throws IOException {
+    Destination destination = destination(override);
+    if (destination.isServer() || destination.isEmbedded()) {
+      throw new RefusedException(
+          "A server needs a Flink behind it. Name one with --jobmanager, or with --target yarn or"
+              + " kubernetes; or run 'gale cluster start' for both on this machine.");
+    }
+    try (Cluster flink = destination.flink();
+        StormClient.Server server = destination.storm().client().serve(flink)) {
+      CompletableFuture<Integer> signal = new CompletableFuture<>();
+      Signals.onTermination(signal::complete);
+      System.out.printf(
+          "Gale server is taking submissions on %s for target %s. Log: %s%n",
+          server.address(), destination.choice().kind(), destination.directory().logFile());
+      return signal.join();
+    }
+  }
+}
