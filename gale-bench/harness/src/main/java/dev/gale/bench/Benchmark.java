@@ -3,6 +3,7 @@ package dev.gale.bench;
 import dev.gale.bench.engine.Checkout;
 import dev.gale.bench.engine.Contender;
 import dev.gale.bench.engine.Engine;
+import dev.gale.bench.engine.GaleCluster;
 import dev.gale.bench.engine.GaleEngine;
 import dev.gale.bench.engine.storm.StormCluster;
 import dev.gale.bench.process.BenchmarkException;
@@ -54,7 +55,9 @@ record Benchmark(
       }
       case GALE -> {
         progress.println("Preparing Gale");
-        yield GaleEngine.start(checkout, javaOptions, trial.timeLimit(), directory.resolve("gale"));
+        yield trial.workers() > 1
+            ? new GaleCluster(checkout, javaOptions, trial.workers())
+            : GaleEngine.start(checkout, javaOptions, trial.timeLimit(), directory.resolve("gale"));
       }
     };
   }

@@ -79,6 +79,14 @@ public final class BenchmarkCommand implements Callable<Integer> {
   private int rate;
 
   @Option(
+      names = "--workers",
+      paramLabel = "1|2",
+      defaultValue = "1",
+      description =
+          "Worker processes. With 2, Gale runs as a local cluster. Default: ${DEFAULT-VALUE}.")
+  private int workers;
+
+  @Option(
       names = "--heap",
       paramLabel = "MIB",
       defaultValue = "2048",
@@ -113,11 +121,15 @@ public final class BenchmarkCommand implements Callable<Integer> {
     requireAtLeast("--repeats", repeats, 1);
     requireAtLeast("--rate", rate, 1);
     requireAtLeast("--heap", heapMebibytes, 1);
+    if (workers < 1 || workers > 2) {
+      throw new ParameterException(spec.commandLine(), "--workers must be 1 or 2, not " + workers);
+    }
 
     Set<Case> cases = chosenCases == null ? EnumSet.allOf(Case.class) : chosenCases;
     Set<EngineKind> engines = only == null ? EnumSet.allOf(EngineKind.class) : EnumSet.of(only);
     Trial trial =
-        new Trial(Duration.ofSeconds(warmUpSeconds), Duration.ofSeconds(windowSeconds), rate);
+        new Trial(
+            Duration.ofSeconds(warmUpSeconds), Duration.ofSeconds(windowSeconds), rate, workers);
     PrintWriter err = spec.commandLine().getErr();
     try {
       Results results =
@@ -143,9 +155,9 @@ public final class BenchmarkCommand implements Callable<Integer> {
     PrintWriter out = spec.commandLine().getOut();
     out.printf("%s; `%s`.%n", Machine.describe(), String.join(" ", javaOptions()));
     out.printf(
-        "Warm-up %d s, window %d s, median of %d; fixed rate %d tuples/s.%n%n",
-        warmUpSeconds, windowSeconds, repeats, rate);
-    out.print(Report.table(cases, results));
+        "Workers: %d. Warm-up %d s, window %d s, median of %d; fixed rate %d tuples/s.%n%n",
+        workers, warmUpSeconds, windowSeconds, repeats, rate);
+    out.print(Report.table(cases, results, workers));
     out.flush();
   }
 

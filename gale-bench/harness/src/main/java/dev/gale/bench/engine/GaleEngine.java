@@ -12,7 +12,7 @@ import java.util.Map;
 
 /** Gale as a user runs it: one {@code gale local} process for each topology. */
 public final class GaleEngine implements Engine {
-  private static final String JAVA_OPTIONS = "GALE_JAVA_OPTS";
+  static final String JAVA_OPTIONS = "GALE_JAVA_OPTS";
   private static final Duration BUILD_LIMIT = Duration.ofMinutes(10);
 
   private final Checkout checkout;
@@ -51,11 +51,9 @@ public final class GaleEngine implements Engine {
   public RunningTopology submit(SubmitCase submission, Map<String, Object> settings, Path directory)
       throws IOException {
     List<String> command = new ArrayList<>();
-    command.addAll(List.of(checkout.galeCommand().toString(), "local"));
-    command.add(checkout.topologiesJar().toString());
-    command.addAll(submission.commandLine());
+    command.add(checkout.galeCommand().toString());
+    command.addAll(arguments("local", checkout, submission, settings));
     command.addAll(List.of("--local-ttl", Long.toString(timeToLive.toSeconds())));
-    settings.forEach((key, value) -> command.addAll(List.of("-c", key + "=" + value)));
 
     ProcessBuilder builder = new ProcessBuilder(command);
     builder.environment().put("GALE_DIR", directory.toString());
@@ -74,6 +72,14 @@ public final class GaleEngine implements Engine {
         process.close();
       }
     };
+  }
+
+  static List<String> arguments(
+      String verb, Checkout checkout, SubmitCase submission, Map<String, Object> settings) {
+    List<String> arguments = new ArrayList<>(List.of(verb, checkout.topologiesJar().toString()));
+    arguments.addAll(submission.commandLine());
+    settings.forEach((key, value) -> arguments.addAll(List.of("-c", key + "=" + value)));
+    return arguments;
   }
 
   @Override

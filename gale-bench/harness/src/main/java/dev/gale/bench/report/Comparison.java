@@ -3,9 +3,21 @@ package dev.gale.bench.report;
 import dev.gale.bench.topology.Case;
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.Set;
 
 /** A metric on which a case is judged, and the goal, if any, for Gale's figure over Storm's. */
 record Comparison(Metric metric, OptionalDouble goal) {
+
+  private static final Set<Case> ACKED_THROUGHPUT =
+      Set.of(Case.RELAY_ACKED, Case.WORD_COUNT_ACKED, Case.FIVE_STAGES_ACKED);
+
+  /** With several processes, only acked throughput has a goal. */
+  static List<Comparison> of(Case benchmarkCase, int workers) {
+    boolean hasGoal = workers == 1 || ACKED_THROUGHPUT.contains(benchmarkCase);
+    return of(benchmarkCase).stream()
+        .map(c -> hasGoal ? c : new Comparison(c.metric, OptionalDouble.empty()))
+        .toList();
+  }
 
   static List<Comparison> of(Case benchmarkCase) {
     return switch (benchmarkCase) {

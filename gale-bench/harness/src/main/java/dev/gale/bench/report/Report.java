@@ -24,10 +24,10 @@ public final class Report {
   private Report() {}
 
   /** The table, followed by the trials that failed. */
-  public static String table(Collection<Case> cases, Results results) {
+  public static String table(Collection<Case> cases, Results results, int workers) {
     StringBuilder text = new StringBuilder(HEADER);
     for (Case benchmarkCase : cases) {
-      for (Comparison comparison : Comparison.of(benchmarkCase)) {
+      for (Comparison comparison : Comparison.of(benchmarkCase, workers)) {
         List<String> cells = row(benchmarkCase, comparison, results);
         text.append("| ").append(String.join(" | ", cells)).append(" |\n");
       }

@@ -11,15 +11,18 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.storm.Config;
 import org.apache.storm.generated.Bolt;
 import org.apache.storm.generated.ComponentCommon;
 import org.apache.storm.generated.SpoutSpec;
 import org.apache.storm.generated.StormTopology;
 
 /** How one case is run once: start, warm up, measure, drain, check and kill. */
-public record Trial(Duration warmUp, Duration window, int rate) {
+public record Trial(Duration warmUp, Duration window, int rate, int workers) {
   private static final Duration DRAIN_LIMIT = Duration.ofSeconds(30);
 
   /** The output must stay right for this long, or a late duplicate could go unseen. */
@@ -46,7 +49,9 @@ public record Trial(Duration warmUp, Duration window, int rate) {
     SubmitCase submission = new SubmitCase(name, benchmarkCase, rate, files.directory());
     int taskCount = taskCount(benchmarkCase.topology(rate));
 
-    Engine.RunningTopology topology = engine.submit(submission, contender.settings(), directory);
+    Map<String, Object> settings = new HashMap<>(contender.settings());
+    settings.put(Config.TOPOLOGY_WORKERS, workers);
+    Engine.RunningTopology topology = engine.submit(submission, settings, directory);
     try {
       ProbeClient probes = new ProbeClient(files, topology);
       probes.awaitTasks(taskCount);
@@ -65,6 +70,10 @@ public record Trial(Duration warmUp, Duration window, int rate) {
         () -> probes.read().tuplesAtSinks() > 0);
     Thread.sleep(warmUp.toMillis());
     Reading start = probes.read();
+    if (start.processes().size() != workers) {
+      throw new BenchmarkException(
+          "tasks ran in " + start.processes().size() + " processes, not " + workers);
+    }
     Thread.sleep(window.toMillis());
     return Measurement.between(start, probes.read());
   }

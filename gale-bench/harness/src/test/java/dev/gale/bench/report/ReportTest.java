@@ -85,6 +85,6 @@ class ReportTest {
   }
 
   private List<String> rows(Case benchmarkCase) {
-    return Report.table(List.of(benchmarkCase), results).lines().skip(2).toList();
+    return Report.table(List.of(benchmarkCase), results, 1).lines().skip(2).toList();
   }
 }
