@@ -16,6 +16,13 @@
       <groupId>dev.gale</groupId>
       <artifactId>gale-flink</artifactId>
     </dependency>
+    <!-- The local cluster's dashboard, and the part of its REST API that takes jars. -->
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-runtime-web</artifactId>
+      <version>${flink.version}</version>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>

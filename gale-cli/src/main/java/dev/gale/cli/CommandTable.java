@@ -1,5 +1,6 @@
 package dev.gale.cli;
 
+import dev.gale.cli.cluster.ClusterCommand;
 import dev.gale.cli.command.ActivationCommand;
 import dev.gale.cli.command.BlobstoreCommand;
 import dev.gale.cli.command.ClasspathCommand;
@@ -39,6 +40,7 @@ final class CommandTable {
           UploadCredentialsCommand.class,
           BlobstoreCommand.class,
           ServerCommand.class,
+          ClusterCommand.class,
           ClasspathCommand.class,
           ConfValueCommand.Local.class,
           ConfValueCommand.Remote.class,

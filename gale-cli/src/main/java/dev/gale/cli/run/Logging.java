@@ -71,7 +71,7 @@ public final class Logging {
             .newAppender(TO_FILE, "RollingFile")
             .addAttribute("fileName", file.toString())
             .addAttribute("createOnDemand", true)
-            .addAttribute("filePattern", file + ".%i")
+            .addAttribute("filePattern", file.toString().replace("%", "%%") + ".%i")
             .add(config.newLayout("PatternLayout").addAttribute("pattern", "%d %-5p [%t] %c: %m%n"))
             .addComponent(
                 config.newComponent("SizeBasedTriggeringPolicy").addAttribute("size", "20MB"))

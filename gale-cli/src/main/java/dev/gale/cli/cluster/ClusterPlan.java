@@ -1,0 +1,67 @@
+package dev.gale.cli.cluster;
+
+import dev.gale.bridge.RefusedException;
+import dev.gale.flink.session.RestAddress;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.DeserializationFeature;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
+
+/**
+ * What a started cluster consists of. It is stored from the start until the stop.
+ *
+ * @param id marks the cluster's processes and its data in ZooKeeper
+ * @param flinkOptions the user's, which also go to each job
+ * @param daemons in the order in which they start
+ */
+record ClusterPlan(
+    int version, String id, Ports ports, Map<String, String> flinkOptions, List<Daemon> daemons) {
+  static final int VERSION = 1;
+  static final String LOOPBACK = "127.0.0.1";
+  static final ObjectMapper JSON =
+      new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+
+  record Ports(int server, int flink, int zooKeeper) {}
+
+  /** A process that the supervisor keeps running. */
+  record Daemon(String name, List<String> command) {}
+
+  static Optional<ClusterPlan> read(ClusterDirectory directory) {
+    try {
+      JsonNode stored = JSON.readTree(Files.readString(directory.plan()));
+      if (stored.path("version").asInt() != VERSION) {
+        throw new RefusedException(
+            directory.plan() + " is from a later release of Gale. Stop the cluster with that one.");
+      }
+      return Optional.of(JSON.treeToValue(stored, ClusterPlan.class));
+    } catch (NoSuchFileException stopped) {
+      return Optional.empty();
+    } catch (IOException e) {
+      throw new RefusedException(
+          "Cannot read %s. End the processes named in %s, and delete both."
+              .formatted(directory.plan(), directory.pids()),
+          e);
+    }
+  }
+
+  void write(ClusterDirectory directory) throws IOException {
+    ClusterDirectory.replace(
+        directory.plan(), JSON.writerWithDefaultPrettyPrinter().writeValueAsString(this));
+  }
+
+  String serverAddress() {
+    return LOOPBACK + ":" + ports.server();
+  }
+
+  RestAddress flinkAddress() {
+    Map<String, String> options = new HashMap<>(flinkOptions);
+    options.put("rest.address", LOOPBACK + ":" + ports.flink());
+    return RestAddress.of(options);
+  }
+}

@@ -1,0 +1,129 @@
+package dev.gale.cli.cluster;
+
+import dev.gale.bridge.ClusterException;
+import dev.gale.flink.rest.RestApi;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.util.List;
+import java.util.Optional;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a local cluster is doing. Its fields are the output of {@code status --json}.
+ *
+ * @param state running, degraded or stopped
+ * @param load null while Flink does not answer
+ */
+record ClusterStatus(
+    String state,
+    @Nullable String server,
+    @Nullable String dashboard,
+    @Nullable Load load,
+    List<Member> processes,
+    String logs) {
+  private static final String RUNNING = "running";
+  private static final String STOPPED = "stopped";
+
+  record Load(int topologies, int taskManagers, int slots, int freeSlots) {}
+
+  /** A process, whose id is null while it is down. */
+  record Member(String name, @Nullable Long pid) {}
+
+  /** Asks a cluster's ports. */
+  static final class Probe {
+    private final ClusterPlan plan;
+    private final RestApi flink;
+
+    Probe(ClusterPlan plan) {
+      this.plan = plan;
+      flink = plan.flinkAddress().api();
+    }
+
+    boolean takesSubmissions() {
+      long expected =
+          plan.daemons().stream()
+              .filter(daemon -> daemon.name().startsWith(Daemons.TASK_MANAGER))
+              .count();
+      return load().filter(load -> load.taskManagers() >= expected).isPresent() && serverListens();
+    }
+
+    private Optional<Load> load() {
+      try {
+        JsonNode overview = flink.get("/overview");
+        return Optional.of(
+            new Load(
+                overview.path("jobs-running").asInt(),
+                overview.path("taskmanagers").asInt(),
+                overview.path("slots-total").asInt(),
+                overview.path("slots-available").asInt()));
+      } catch (ClusterException away) {
+        return Optional.empty();
+      }
+    }
+
+    private boolean serverListens() {
+      try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), plan.ports().server())) {
+        return socket.isConnected();
+      } catch (IOException away) {
+        return false;
+      }
+    }
+  }
+
+  static ClusterStatus of(ClusterDirectory directory) {
+    String logs = directory.logs().toString();
+    Optional<Processes> running =
+        ClusterPlan.read(directory)
+            .map(plan -> new Processes(directory, plan))
+            .filter(Processes::anyRuns);
+    if (running.isEmpty()) {
+      return new ClusterStatus(STOPPED, null, null, null, List.of(), logs);
+    }
+    Processes processes = running.get();
+    List<Member> members =
+        processes.names().stream()
+            .map(
+                name -> new Member(name, processes.find(name).map(ProcessHandle::pid).orElse(null)))
+            .toList();
+    Probe probe = new Probe(processes.plan());
+    boolean isWhole =
+        members.stream().allMatch(member -> member.pid() != null) && probe.takesSubmissions();
+    return new ClusterStatus(
+        isWhole ? RUNNING : "degraded",
+        processes.plan().serverAddress(),
+        probe.flink.address(),
+        probe.load().orElse(null),
+        members,
+        logs);
+  }
+
+  /** As init scripts have it: 3 for stopped. */
+  int exitStatus() {
+    return switch (state) {
+      case RUNNING -> 0;
+      case STOPPED -> 3;
+      default -> 1;
+    };
+  }
+
+  void print(PrintWriter out) {
+    out.println("The local cluster is " + state + ".");
+    if (state.equals(STOPPED)) {
+      return;
+    }
+    String row = "  %-16s %s%n";
+    out.printf(row, "Gale server", server);
+    out.printf(row, "Flink dashboard", dashboard);
+    if (load != null) {
+      out.printf(row, "Topologies", load.topologies());
+      out.printf(row, "Free slots", load.freeSlots() + " of " + load.slots());
+    }
+    out.printf(row, "Logs", logs);
+    for (Member member : processes) {
+      out.printf(row, member.name(), member.pid() == null ? "down" : "process " + member.pid());
+    }
+  }
+}

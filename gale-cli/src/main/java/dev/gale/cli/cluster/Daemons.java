@@ -1,0 +1,163 @@
+package dev.gale.cli.cluster;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.gale.cli.cluster.ClusterPlan.Daemon;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The command lines and config files of a cluster's processes. */
+record Daemons(ClusterDirectory directory, String clusterId, Installation jars) {
+  static final String TASK_MANAGER = "taskmanager-";
+  static final String SERVER = "server";
+
+  /** Inside each working directory. */
+  static final String TEMPORARY_FOLDER = "tmp";
+
+  private static final String LOG_CONFIG = "log4j2.properties";
+
+  /** For processes that handle no tuples. */
+  private static final List<String> LIGHT =
+      List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xms32m");
+
+  /** Writes the config files, and returns the daemons in the order in which they start. */
+  List<Daemon> prepare(ClusterPlan.Ports ports, FlinkSetup flink, StartOptions options)
+      throws IOException {
+    // JSON is YAML, with no doubt about quoting.
+    ClusterDirectory.replace(
+        directory.conf().resolve("config.yaml"),
+        ClusterPlan.JSON.writerWithDefaultPrettyPrinter().writeValueAsString(flink.options()));
+    try (InputStream logging =
+        Objects.requireNonNull(Daemons.class.getResourceAsStream(LOG_CONFIG))) {
+      Files.copy(
+          logging, directory.conf().resolve(LOG_CONFIG), StandardCopyOption.REPLACE_EXISTING);
+    }
+    List<Daemon> daemons = new ArrayList<>(List.of(zooKeeper(ports), jobManager(flink)));
+    for (int i = 1; i <= options.taskManagers; i++) {
+      daemons.add(taskManager(TASK_MANAGER + i, flink));
+    }
+    daemons.add(server(ports, options));
+    return daemons;
+  }
+
+  List<String> supervisor() {
+    List<String> command = java(Processes.SUPERVISOR);
+    command.addAll(LIGHT);
+    command.addAll(
+        List.of("-Xmx64m", "-cp", jars.launcher().toString(), Supervisor.class.getName()));
+    command.add(directory.galeDir().toString());
+    return command;
+  }
+
+  private Daemon zooKeeper(ClusterPlan.Ports ports) throws IOException {
+    Path config = directory.conf().resolve("zookeeper.properties");
+    Files.write(
+        config,
+        List.of(
+            "clientPortAddress=" + ClusterPlan.LOOPBACK,
+            "clientPort=" + ports.zooKeeper(),
+            "dataDir=" + directory.fromProcess(directory.zooKeeper()),
+            "tickTime=1000",
+            "maxSessionTimeout=120000",
+            "maxClientCnxns=0",
+            "autopurge.purgeInterval=1",
+            "preAllocSize=1024",
+            "admin.enableServer=false"));
+    List<String> command = logged("zookeeper", jars.zooKeeperJars());
+    command.addAll(LIGHT);
+    command.add("-Xmx512m");
+    command.add("org.apache.storm.shade.org.apache.zookeeper.server.quorum.QuorumPeerMain");
+    command.add(directory.fromProcess(config));
+    return new Daemon("zookeeper", command);
+  }
+
+  private Daemon jobManager(FlinkSetup flink) throws IOException {
+    List<String> command = logged("jobmanager", jars.flinkJars());
+    command.addAll(List.of("-XX:TieredStopAtLevel=1", "-Xmx" + flink.jobManagerHeapBytes()));
+    command.addAll(flink.jvmFlags("jobmanager"));
+    command.add("org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint");
+    command.addAll(List.of("--configDir", directory.conf().toString()));
+    return new Daemon("jobmanager", command);
+  }
+
+  private Daemon taskManager(String name, FlinkSetup flink) throws IOException {
+    List<String> command = logged(name, jars.flinkJars());
+    long heap = flink.taskManager().getJvmHeapMemorySize().getBytes();
+    long direct = flink.taskManager().getJvmDirectMemorySize().getBytes();
+    // As in a Storm worker, user code may take as much direct memory as heap.
+    command.addAll(List.of("-Xmx" + heap, "-XX:MaxDirectMemorySize=" + (heap + direct)));
+    List<String> usersFlags = flink.jvmFlags("taskmanager");
+    if (usersFlags.stream().noneMatch(flag -> flag.matches("-XX:[+-]Use\\w+GC"))) {
+      command.add("-XX:+UseParallelGC");
+    }
+    command.addAll(usersFlags);
+    command.add("org.apache.flink.runtime.taskexecutor.TaskManagerRunner");
+    command.addAll(List.of("--configDir", directory.conf().toString()));
+    command.addAll(List.of("-D", "taskmanager.resource-id=" + name));
+    return new Daemon(name, command);
+  }
+
+  private Daemon server(ClusterPlan.Ports ports, StartOptions options) {
+    List<String> command = daemon(SERVER);
+    command.addAll(LIGHT);
+    command.add("-Dgale.dir=" + directory.galeDir());
+    command.add("-Dgale.home=" + System.getProperty("gale.home"));
+    command.add("-Dgale.scratch=" + directory.work().resolve(SERVER));
+    command.add("-Dgale.platform=" + jars.platformList());
+    command.addAll(List.of("-jar", jars.launcher().toString(), "server", "--target", "local"));
+    command.addAll(List.of("-c", "nimbus.thrift.port=" + ports.server()));
+    addFile(command, "--config", options.stormYaml);
+    addFile(command, "--override", options.override);
+    return new Daemon(SERVER, command);
+  }
+
+  private static void addFile(List<String> command, String flag, @Nullable Path file) {
+    if (file != null) {
+      command.addAll(List.of(flag, file.toAbsolutePath().toString()));
+    }
+  }
+
+  private List<String> logged(String name, List<Path> classPath) {
+    List<String> command = daemon(name);
+    command.add("-Dlog.file=" + directory.fromProcess(directory.logs().resolve(name + ".log")));
+    command.add(
+        "-Dlog4j2.configurationFile="
+            + directory.fromProcess(directory.conf().resolve(LOG_CONFIG)));
+    // One context for every class loader, so that no job's loader is kept alive by its own.
+    command.add(
+        "-Dlog4j2.contextSelector=org.apache.logging.log4j.core.selector.BasicContextSelector");
+    command.add("-cp");
+    command.add(
+        classPath.stream().map(directory::fromProcess).collect(joining(File.pathSeparator)));
+    return command;
+  }
+
+  private List<String> daemon(String name) {
+    List<String> command = java(name);
+    command.add("-Djava.io.tmpdir=" + directory.work().resolve(name).resolve(TEMPORARY_FOLDER));
+    command.add(
+        "-XX:ErrorFile=" + directory.fromProcess(directory.logs().resolve(name + "-crash-%p.log")));
+    return command;
+  }
+
+  /** This JVM, with the flags of bin/gale that every process of Gale needs. */
+  private List<String> java(String name) {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add(Processes.mark(clusterId, name));
+    ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+        .filter(
+            flag -> flag.matches("(--add-opens=|-Dfile.encoding=|-Dsun.misc.|-XX:-UsePerfData).*"))
+        .forEach(command::add);
+    return command;
+  }
+}

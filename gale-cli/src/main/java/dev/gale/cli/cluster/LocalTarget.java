@@ -1,0 +1,43 @@
+package dev.gale.cli.cluster;
+
+import dev.gale.bridge.Cluster;
+import dev.gale.bridge.ClusterException;
+import dev.gale.bridge.Hosting;
+import dev.gale.flink.Target;
+import dev.gale.flink.session.SessionCluster;
+import dev.gale.flink.ship.FlinkStorage;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The Flink that {@code gale cluster start} runs, reached without the server in front of it. */
+public final class LocalTarget implements Target {
+
+  @Override
+  public String name() {
+    return "local";
+  }
+
+  @Override
+  public Cluster connect(Settings settings) {
+    ClusterDirectory directory = new ClusterDirectory(settings.galeDir().normalize());
+    ClusterPlan plan =
+        ClusterPlan.read(directory)
+            .filter(found -> new Processes(directory, found).anyRuns())
+            .orElseThrow(
+                () ->
+                    new ClusterException(
+                        "No local cluster is running. Start one with 'gale cluster start'.", null));
+    Map<String, String> options = new HashMap<>(plan.flinkOptions());
+    options.putAll(settings.flinkOptions());
+    String named = settings.storageRoot();
+    FlinkStorage storage =
+        named == null
+            ? FlinkStorage.local(directory.storage())
+            : FlinkStorage.named(named, options);
+    return new SessionCluster(
+        plan.flinkAddress(),
+        new Settings(options, named, settings.galeDir(), settings.scratch(), settings.progress()),
+        new SessionCluster.Site(
+            Hosting.LOCAL_CLUSTER, storage, true, jar -> jar.startsWith(directory.lib())));
+  }
+}
