@@ -76,7 +76,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
     WorkerContext context =
         new WorkerContext(plan, index, hostName, files.code(), files.pids(), sharedPool);
     StreamTable streams = new StreamTable(plan.systemTopology());
-    exchange = new Exchange(plan, streams, host, incidents::giveUp);
+    exchange = new Exchange(plan, streams, host, timer, incidents::giveUp);
     var surroundings = new Router.Surroundings(plan, context.forWorker(), streams);
     var services = new WorkerServices(plan, context, surroundings, exchange, timer, incidents);
     executors =

@@ -34,6 +34,7 @@ final class PendingTrees implements Tracking<Object> {
     lock = instance.outbox.lock;
     Executor executor = instance.executor;
     ledger = new Ledger(executor.planned.index(), ThreadLocalRandom.current().nextInt());
+    instance.locked(() -> executor.endpoint.ackInbox().sendTo(ledger));
     tallyByStream = new StreamTally[executor.worker.surroundings().streams().size()];
   }
 
@@ -76,7 +77,7 @@ final class PendingTrees implements Tracking<Object> {
     int ended;
     boolean held = lock.lock();
     try {
-      instance.executor.endpoint.ackInbox().drainTo(ledger);
+      instance.executor.endpoint.ackInbox().drain();
       if (isTimeoutOver) {
         ledger.rotate();
       }

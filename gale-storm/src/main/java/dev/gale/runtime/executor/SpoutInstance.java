@@ -48,7 +48,13 @@ final class SpoutInstance extends Instance {
     maxPending =
         limit > 0
             ? (int) Math.min(limit, Ledger.capacityFor(Long.MAX_VALUE))
-            : Ledger.capacityFor(Runtime.getRuntime().maxMemory());
+            : Ledger.capacityFor(Runtime.getRuntime().maxMemory() / spoutsInWorker());
+  }
+
+  private long spoutsInWorker() {
+    return executor.worker.plan().executors().stream()
+        .filter(e -> e.isSpout() && e.worker() == executor.planned.worker())
+        .count();
   }
 
   @Override

@@ -8,7 +8,7 @@ import java.util.concurrent.ScheduledExecutorService;
 /**
  * What the executors of one worker share.
  *
- * @param timer only rings bells and sets flags; it never runs user code
+ * @param timer never runs user code
  */
 public record WorkerServices(
     Plan plan,

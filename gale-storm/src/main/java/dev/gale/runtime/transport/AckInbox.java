@@ -1,24 +1,41 @@
 package dev.gale.runtime.transport;
 
 import dev.gale.runtime.acking.AckSink;
-import dev.gale.runtime.sync.Doorbell;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
 /** The reports on their way to one spout executor. */
 public final class AckInbox {
   private record Source(AckPipe pipe, int placeInFlow) {}
 
-  final Doorbell bell;
+  /** With more unread than this, the spout is asleep or blocked, and another thread reads. */
+  private static final long MAX_UNREAD_REPORTS = 512 * 1024;
+
+  private static final int PIPE_CHECK_REPORTS = 16 * 1024;
+
+  private final Outbox spout;
+  private final Executor helper;
+  private final AtomicLong reportsInFrames = new AtomicLong();
+  private final AtomicBoolean isHelpComing = new AtomicBoolean();
+  private AckSink sink = (report, edges) -> {};
   private final Queue<byte[]> frames = new ConcurrentLinkedQueue<>();
   private volatile List<Source> sources = List.of();
   private long[] marks = new long[0];
 
-  AckInbox(Doorbell bell) {
-    this.bell = bell;
+  AckInbox(Outbox spout, Executor helper) {
+    this.spout = spout;
+    this.helper = helper;
+  }
+
+  /** Names where reports go from now on. Call under the lock of the spout's outbox. */
+  public void sendTo(AckSink ledger) {
+    sink = ledger;
   }
 
   synchronized void connect(AckPipe pipe, int placeInFlow) {
@@ -30,17 +47,49 @@ public final class AckInbox {
 
   void accept(byte[] frame) {
     frames.add(frame);
-    bell.ring();
+    spout.bell.ring();
+    if (reportsInFrames.addAndGet(Frames.ackCount(frame)) > MAX_UNREAD_REPORTS) {
+      callHelp();
+    }
+  }
+
+  void notifyOf(AckPipe written) {
+    spout.bell.ring();
+    if (unreadIn(written) > PIPE_CHECK_REPORTS
+        && sources.stream().mapToLong(s -> unreadIn(s.pipe())).sum() > MAX_UNREAD_REPORTS) {
+      callHelp();
+    }
+  }
+
+  private static int unreadIn(AckPipe pipe) {
+    return pipe.maxReportsUpTo(pipe.mark());
+  }
+
+  private void callHelp() {
+    if (isHelpComing.compareAndSet(false, true)) {
+      helper.execute(this::help);
+    }
+  }
+
+  private void help() {
+    boolean held = spout.lock.lock();
+    try {
+      drain();
+    } finally {
+      spout.lock.unlock(held);
+    }
+    isHelpComing.set(false);
+    spout.bell.ring();
   }
 
   /**
-   * Reads all that has been written. For the executor's thread.
+   * Reads all that has been written. Call under the lock of the spout's outbox.
    *
    * <p>Within a worker, an ack comes before those of the tuples emitted after it, as through
    * Storm's one acker queue. Bolts that ack twice, or emit after they ack, depend on that. So pipes
    * are marked from the end of the flow back, and read from its start.
    */
-  public void drainTo(AckSink sink) {
+  public void drain() {
     List<Source> pipes;
     do {
       pipes = sources;
@@ -55,6 +104,7 @@ public final class AckInbox {
       pipes.get(i).pipe().readUpTo(marks[i], sink);
     }
     for (byte[] frame = frames.poll(); frame != null; frame = frames.poll()) {
+      reportsInFrames.addAndGet(-Frames.ackCount(frame));
       Frames.readAcks(frame, sink);
     }
   }

@@ -2,7 +2,6 @@ package dev.gale.runtime.transport;
 
 import dev.gale.bridge.WorkerHost;
 import dev.gale.plan.PlannedExecutor;
-import dev.gale.runtime.sync.Doorbell;
 import java.nio.ByteBuffer;
 
 /** The way from a bolt executor back to a spout executor. */
@@ -23,15 +22,15 @@ abstract class AckLink {
 
   /** The spout reads the pipe itself. */
   static final class Local extends AckLink {
-    private final Doorbell spoutBell;
+    private final AckInbox inbox;
 
-    Local(Doorbell spoutBell) {
-      this.spoutBell = spoutBell;
+    Local(AckInbox inbox) {
+      this.inbox = inbox;
     }
 
     @Override
     void handOver() {
-      spoutBell.ring();
+      inbox.notifyOf(pipe);
     }
   }
 

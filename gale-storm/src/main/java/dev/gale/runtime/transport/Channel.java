@@ -3,7 +3,6 @@ package dev.gale.runtime.transport;
 import dev.gale.runtime.sync.Handles;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** The receiving end of the way from one executor to another. It decides the sender's credit. */
@@ -13,7 +12,6 @@ abstract class Channel {
   final Lane lane;
   private final Inbox inbox;
   private final AtomicLong arrived = new AtomicLong();
-  private final AtomicBoolean isInLine = new AtomicBoolean();
 
   /** The weight of all tuples given to the receiver. Only its thread writes this. */
   long taken;
@@ -26,29 +24,17 @@ abstract class Channel {
     this.inbox = inbox;
   }
 
-  /** Gives the receiver up to a batch of what has arrived. If it throws, that tuple is gone. */
-  abstract void deliver(Receiver receiver);
+  /** Gives the receiver tuples up to this total weight. If it throws, that tuple is gone. */
+  abstract void deliver(long end, Receiver receiver);
 
   /** Tells the sender that its credit may have grown. For any thread. */
   abstract void offerCredit();
 
   /** Notes that tuples up to this total weight can be taken. For any thread. */
   final void arrive(long total) {
-    if (total > arrived.get()) {
-      arrived.accumulateAndGet(total, Math::max);
-      if (!isInLine.get() && isInLine.compareAndSet(false, true)) {
-        inbox.enqueue(this);
-      }
+    if (total > arrived.get() && arrived.getAndAccumulate(total, Math::max) < total) {
+      inbox.enqueue(this, total);
     }
-  }
-
-  /** Ends a turn, and says whether the channel needs another. */
-  final boolean endTurn() {
-    if (backlog() > 0) {
-      return true;
-    }
-    isInLine.set(false);
-    return backlog() > 0 && isInLine.compareAndSet(false, true);
   }
 
   final void take(int weight) {

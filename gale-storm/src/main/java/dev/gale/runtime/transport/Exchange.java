@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
 import org.apache.storm.Config;
 import org.apache.storm.utils.ObjectReader;
@@ -21,8 +22,6 @@ import org.jspecify.annotations.Nullable;
  * it is first used. Thread-safe once all executors have joined.
  */
 public final class Exchange {
-  /** A loop may hold one unit of weight for this many bytes of heap. */
-  private static final long HEAP_BYTES_PER_LOOP_WEIGHT = 2048;
 
   /** One executor's ends. Only a bolt's inbox and only a spout's ack inbox get anything. */
   public record Endpoint(Outbox outbox, Inbox inbox, AckInbox ackInbox) {}
@@ -32,6 +31,8 @@ public final class Exchange {
   private record Pair(int from, int to) {}
 
   final Flusher flusher = new Flusher();
+  final Scale scale;
+  private final Executor helper;
   private final Plan plan;
   private final StreamTable streams;
   private final WorkerHost host;
@@ -44,9 +45,19 @@ public final class Exchange {
   private final Map<String, Integer> sendersByComponent = new HashMap<>();
   private final Map<List<String>, Edge.Kind> edgeKinds = new HashMap<>();
 
-  /** {@code giveUp} takes a component and the error that the whole worker must restart for. */
+  /**
+   * Connects nothing yet.
+   *
+   * @param helper reads the acks of a spout that does not
+   * @param giveUp takes a component and the error that the whole worker must restart for
+   */
   public Exchange(
-      Plan plan, StreamTable streams, WorkerHost host, BiConsumer<String, Throwable> giveUp) {
+      Plan plan,
+      StreamTable streams,
+      WorkerHost host,
+      Executor helper,
+      BiConsumer<String, Throwable> giveUp) {
+    this.helper = helper;
     this.plan = plan;
     this.streams = streams;
     this.host = host;
@@ -54,6 +65,8 @@ public final class Exchange {
     Map<String, Object> conf = plan.submission().conf();
     capacity =
         Math.max(1, ObjectReader.getInt(conf.get(Config.TOPOLOGY_EXECUTOR_RECEIVE_BUFFER_SIZE)));
+    long queues = plan.executors().stream().filter(e -> !e.isSpout()).count() / plan.workers();
+    scale = Scale.of(Runtime.getRuntime().maxMemory(), queues, capacity);
     triesSerialization =
         ObjectReader.getBoolean(conf.get(Config.TOPOLOGY_TESTING_ALWAYS_TRY_SERIALIZE), false);
     for (Edge edge : plan.edges()) {
@@ -65,7 +78,7 @@ public final class Exchange {
   /** Adds one of this worker's executors, which runs on {@code thread}. */
   public Endpoint join(PlannedExecutor executor, Thread thread) {
     Outbox outbox = new Outbox(this, executor, thread, plan.executors().size());
-    Endpoint endpoint = new Endpoint(outbox, new Inbox(outbox.bell), new AckInbox(outbox.bell));
+    Endpoint endpoint = new Endpoint(outbox, new Inbox(outbox.bell), new AckInbox(outbox, helper));
     Map<String, Object> conf = plan.submission().conf();
     members.put(
         executor.index(),
@@ -128,7 +141,7 @@ public final class Exchange {
       return new AckLink.Remote(bolt, spout, host.wayBack());
     }
     AckInbox inbox = member(spoutIndex).endpoint().ackInbox();
-    AckLink link = new AckLink.Local(inbox.bell);
+    AckLink link = new AckLink.Local(inbox);
     inbox.connect(link.pipe, plan.flowOrder().indexOf(bolt.component()));
     return link;
   }
@@ -139,13 +152,13 @@ public final class Exchange {
     if (inbox.loopBacklog() > 4L * capacity) {
       long circling =
           members.values().stream().mapToLong(m -> m.endpoint().inbox().loopBacklog()).sum();
-      if (circling > Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_LOOP_WEIGHT) {
+      if (circling > scale.weightThatFits(Runtime.getRuntime().maxMemory() / 2)) {
         giveUp.accept(
             waiting.component(),
             new IllegalStateException(
-                ("The loop through '%s' emits more tuples than it finishes: about %d are waiting"
-                        + " in it. End it with a hop limit or a filter, or give it a larger heap.")
-                    .formatted(waiting.component(), circling)));
+                ("The loop through '%s' emits more tuples than it finishes: they fill half"
+                        + " of the heap. End it with a hop limit or a filter, or give it a larger heap.")
+                    .formatted(waiting.component())));
         return;
       }
     }

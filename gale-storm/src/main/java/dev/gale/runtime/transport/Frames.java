@@ -66,6 +66,10 @@ final class Frames {
         .array();
   }
 
+  static int ackCount(byte[] frame) {
+    return (frame.length - BODY) / (2 * Long.BYTES);
+  }
+
   static void readAcks(byte[] frame, AckSink sink) {
     ByteBuffer body = body(frame);
     while (body.hasRemaining()) {

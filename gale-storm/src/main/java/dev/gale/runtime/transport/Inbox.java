@@ -2,12 +2,17 @@ package dev.gale.runtime.transport;
 
 import dev.gale.plan.Edge;
 import dev.gale.runtime.sync.Doorbell;
+import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
 
-/** The channels into one bolt executor. Those that have tuples take turns. */
+/**
+ * The channels into one bolt executor. Batches are served as they arrived, as from Storm's one
+ * queue: event-time windows would count tuples as late if another sender's could overtake them.
+ */
 public final class Inbox {
   /** With more than this circling, tuples from outside the loop wait. */
   private static final int BUSY_LOOP_WEIGHT = 1024;
@@ -15,10 +20,15 @@ public final class Inbox {
   /** They still get a turn this often, since the loop may be waiting for one of them. */
   private static final long BUSY_LOOP_ADMISSION_NANOS = 10_000_000;
 
+  /** The tuples of a channel up to a total weight. */
+  private record Batch(Channel channel, long end) {}
+
   private final Doorbell bell;
   private final List<Channel> channels = new CopyOnWriteArrayList<>();
   private final List<Channel> loopChannels = new CopyOnWriteArrayList<>();
-  private final Queue<Channel> line = new ConcurrentLinkedQueue<>();
+  private final Queue<Batch> line = new ConcurrentLinkedQueue<>();
+  private final Queue<Batch> keptOut = new ArrayDeque<>();
+  private @Nullable Batch current;
   private long lastAdmissionAt = System.nanoTime();
 
   Inbox(Doorbell bell) {
@@ -32,32 +42,46 @@ public final class Inbox {
     }
   }
 
-  void enqueue(Channel channel) {
-    line.add(channel);
+  void enqueue(Channel channel, long end) {
+    line.add(new Batch(channel, end));
     bell.ring();
   }
 
-  /** Gives the next channel its turn; false if none has tuples. For the executor's thread. */
+  /** Gives the receiver the next batch, or part of it; false if none waits. For its thread. */
   public boolean deliver(Receiver receiver) {
-    Channel channel = line.poll();
-    if (channel == null) {
+    Batch batch = current != null ? current : nextBatch();
+    if (batch == null) {
       return false;
     }
+    Channel channel = batch.channel();
     try {
-      if (channel.lane.isInLoop() || admitsNewTuples(channel.lane.capacity())) {
-        channel.deliver(receiver);
-        channel.offerCredit();
-      }
+      channel.deliver(batch.end(), receiver);
     } finally {
-      if (channel.endTurn()) {
-        line.add(channel);
-      }
+      current = channel.taken < batch.end() ? batch : null;
+      channel.offerCredit();
     }
     return true;
   }
 
+  private @Nullable Batch nextBatch() {
+    if (loopChannels.isEmpty()) {
+      return line.poll();
+    }
+    if (!keptOut.isEmpty() && admitsNewTuples(keptOut.element())) {
+      return keptOut.remove();
+    }
+    for (Batch batch = line.poll(); batch != null; batch = line.poll()) {
+      if (batch.channel().lane.isInLoop() || (keptOut.isEmpty() && admitsNewTuples(batch))) {
+        return batch;
+      }
+      keptOut.add(batch);
+    }
+    return keptOut.poll();
+  }
+
   /** A loop finishes what it has before it takes more, or else it would fill without bound. */
-  private boolean admitsNewTuples(int capacity) {
+  private boolean admitsNewTuples(Batch fromOutside) {
+    int capacity = fromOutside.channel().lane.capacity();
     long circling = loopBacklog();
     if (circling <= Math.min(BUSY_LOOP_WEIGHT, capacity)) {
       return true;
@@ -70,9 +94,9 @@ public final class Inbox {
     return true;
   }
 
-  /** Whether no tuple is waiting. For the executor's thread, between turns. */
+  /** Whether no tuple is waiting. For the executor's thread. */
   public boolean isEmpty() {
-    return line.isEmpty();
+    return current == null && line.isEmpty() && keptOut.isEmpty();
   }
 
   /**

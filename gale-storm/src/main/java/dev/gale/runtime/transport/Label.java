@@ -4,11 +4,11 @@ package dev.gale.runtime.transport;
  * What travels with a tuple's values, in one word: its stream, its source and target tasks as
  * offsets within their executors, and its weight.
  *
- * <p>Credits count weight. A tuple weighs 1, plus 1 for each whole KiB of its values, so that one
- * limit bounds both how many tuples are in flight and how large they are.
+ * <p>Credits count weight. See {@link Scale}.
  */
 public final class Label {
   private static final int FIELD = 0xFFFF;
+  static final int MAX_WEIGHT = FIELD;
 
   private Label() {}
 
@@ -26,10 +26,6 @@ public final class Label {
 
   public static int targetOffset(long label) {
     return (int) label & FIELD;
-  }
-
-  static int weightOf(long bytes) {
-    return (int) Math.min(FIELD, 1 + (bytes >> 10));
   }
 
   static long withWeight(long label, int weight) {

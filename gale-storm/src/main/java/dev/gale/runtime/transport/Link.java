@@ -12,6 +12,7 @@ public abstract class Link {
 
   final Outbox outbox;
   final Lane lane;
+  final Scale scale;
   final int batchWeight;
 
   /** The weight of all tuples sent. */
@@ -23,6 +24,7 @@ public abstract class Link {
   Link(Outbox outbox, Lane lane) {
     this.outbox = outbox;
     this.lane = lane;
+    scale = outbox.scale();
     batchWeight = Math.max(1, Math.min(MAX_BATCH, lane.share() / 2));
   }
 

@@ -20,8 +20,7 @@ final class LocalChannel extends Channel {
 
   @Override
   @SuppressWarnings({"unchecked", "NullAway"}) // The link wrote a list, or the user's null.
-  void deliver(Receiver receiver) {
-    long end = Math.min(arrived(), taken + Link.MAX_BATCH);
+  void deliver(long end, Receiver receiver) {
     boolean goOn = true;
     while (goOn && taken < end) {
       if (position == chunk.values.length) {

@@ -34,7 +34,7 @@ final class LocalLink extends Link {
     if (trialCodec != null) {
       trialCodec.encode(values, Label.stream(label));
     }
-    int weight = Label.weightOf(sizeOf(values));
+    int weight = scale.weigh(sizeOf(values));
     if (position == chunk.values.length) {
       Chunk fresh = new Chunk(Math.min(MAX_BATCH, 2 * position));
       chunk.next = fresh;

@@ -67,6 +67,10 @@ public final class Outbox {
     return bell;
   }
 
+  Scale scale() {
+    return exchange.scale;
+  }
+
   public Link linkTo(int target) {
     Link link = linkByExecutor[target];
     return link != null ? link : connect(target);

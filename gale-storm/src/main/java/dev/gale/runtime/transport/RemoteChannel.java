@@ -35,8 +35,7 @@ final class RemoteChannel extends Channel {
   }
 
   @Override
-  void deliver(Receiver receiver) {
-    long end = Math.min(arrived(), taken + Link.MAX_BATCH);
+  void deliver(long end, Receiver receiver) {
     boolean goOn = true;
     while (goOn && taken < end) {
       if (!tuple.hasNext()) {

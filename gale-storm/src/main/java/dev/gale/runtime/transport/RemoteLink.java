@@ -32,7 +32,7 @@ final class RemoteLink extends Link {
   @Override
   public void send(long label, List<Object> values, long root, long edge, long @Nullable [] trees) {
     Output encoded = codec.encode(values, Label.stream(label));
-    int weight = Label.weightOf(encoded.position());
+    int weight = scale.weigh(encoded.position());
     synchronized (this) {
       Frames.writeTuple(tuples, Label.withWeight(label, weight), root, edge, trees, encoded);
       sent += weight;

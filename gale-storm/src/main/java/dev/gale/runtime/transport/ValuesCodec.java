@@ -62,7 +62,7 @@ final class ValuesCodec {
       try {
         list.setDelegate(values);
         configured.writeObject(scratch, list);
-      } catch (RuntimeException e) {
+      } catch (RuntimeException | StackOverflowError e) {
         kryo = null; // It may have stopped halfway.
         throw unserializable(values, streams.get(stream), e);
       }
@@ -163,7 +163,7 @@ final class ValuesCodec {
   }
 
   private IllegalArgumentException unserializable(
-      List<Object> values, GlobalStreamId stream, RuntimeException cause) {
+      List<Object> values, GlobalStreamId stream, Throwable cause) {
     String culprit =
         values.stream()
             .filter(value -> !canWrite(value))
@@ -175,7 +175,9 @@ final class ValuesCodec {
             .formatted(
                 culprit,
                 describe(stream),
-                String.valueOf(cause.getMessage()).lines().findFirst().orElse(""),
+                cause instanceof StackOverflowError
+                    ? "it refers to itself"
+                    : String.valueOf(cause.getMessage()).lines().findFirst().orElse(""),
                 Config.TOPOLOGY_KRYO_REGISTER,
                 Config.TOPOLOGY_FALL_BACK_ON_JAVA_SERIALIZATION),
         cause);
@@ -185,7 +187,7 @@ final class ValuesCodec {
     try {
       kryo().writeClassAndObject(new Output(SCRATCH_BYTES, -1), value);
       return true;
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | StackOverflowError e) {
       kryo = null;
       return false;
     }

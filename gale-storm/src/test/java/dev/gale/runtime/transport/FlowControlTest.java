@@ -1,15 +1,17 @@
 package dev.gale.runtime.transport;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.gale.plan.Plans;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.storm.Config;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Each test runs with all executors in one worker, and with each in its own. */
+/** Most tests run with all executors in one worker, and with each in its own. */
 class FlowControlTest {
   private static final int CAPACITY = 32_768;
   private static final int BOLT = 0;
@@ -56,6 +58,60 @@ class FlowControlTest {
     assertThat(second).isBetween(CAPACITY / 2, CAPACITY / 2 + Link.MAX_BATCH);
     assertThat(received).isEqualTo(first + second);
     assertThat(workers.executor(SPOUT).outbox().isCongested()).isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3})
+  void quietSendersTupleWaitsBehindABusyOnesBacklog(int workerCount) {
+    Workers workers = twoSpoutsAndABolt(workerCount);
+    int backlog = sendUntilCongested(workers, SPOUT, "early");
+    send(workers.executor(OTHER_SPOUT).outbox(), "late");
+
+    List<Object> order = new ArrayList<>();
+    workers.deliver(BOLT, (sender, label, values, root, edge, trees) -> order.addAll(values));
+
+    assertThat(order.indexOf("late")).isEqualTo(backlog);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3})
+  void senderGetsCreditBackFromABoltThatCrashedOnItsLastTuple(int workerCount) {
+    Workers workers = twoSpoutsAndABolt(workerCount);
+    assertThat(sendUntilCongested(workers, SPOUT, new byte[40 << 20])).isOne();
+
+    Receiver crashing =
+        (sender, label, values, root, edge, trees) -> {
+          throw new IllegalStateException("crash");
+        };
+    assertThatThrownBy(() -> workers.deliver(BOLT, crashing)).hasMessage("crash");
+    workers.moveFrames();
+
+    assertThat(workers.executor(SPOUT).outbox().isCongested()).isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3})
+  void acksForASleepingSpoutDoNotPileUp(int workerCount) {
+    Workers workers = twoSpoutsAndABolt(workerCount);
+    workers.executor(SPOUT).ackInbox().sendTo((report, edges) -> received++);
+
+    for (int i = 0; i < 3_000_000; i++) {
+      workers.executor(BOLT).outbox().report((long) SPOUT << 48 | (1 + i % 2), i, true);
+      workers.moveFrames();
+    }
+
+    assertThat(received).isGreaterThan(2_400_000);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 100, 10_000, 100_000})
+  void fullQueuesFitASmallHeap(int valueBytes) {
+    long heap = 256 << 20;
+    int queues = 12;
+
+    long tuples = 2L * CAPACITY * queues / Scale.of(heap, queues, CAPACITY).weigh(valueBytes);
+
+    assertThat(tuples * (valueBytes + 96)).isBetween(heap / 32, heap / 8);
   }
 
   @ParameterizedTest

@@ -135,10 +135,9 @@ class WireFormatTest {
     workers.moveFrames();
 
     Map<Long, Long> arrived = new HashMap<>();
-    workers
-        .executor(SPOUT)
-        .ackInbox()
-        .drainTo((report, edges) -> arrived.merge(report, edges, (a, b) -> a ^ b));
+    AckInbox inbox = workers.executor(SPOUT).ackInbox();
+    inbox.sendTo((report, edges) -> arrived.merge(report, edges, (a, b) -> a ^ b));
+    inbox.drain();
     assertThat(arrived).isEqualTo(sent);
   }
 
@@ -178,6 +177,16 @@ class WireFormatTest {
     assertThat(((Object[]) received.get(0)[1])[0])
         .isInstanceOf(ArrayList.class)
         .isEqualTo(List.of(4));
+  }
+
+  @Test
+  void valueThatContainsItselfIsNamed() {
+    Link link = workers(Map.of()).executor(SPOUT).outbox().linkTo(BOLT);
+    List<Object> cyclic = new ArrayList<>();
+    cyclic.add(cyclic);
+
+    assertThatThrownBy(() -> link.send(0, List.of(cyclic), 0, 0, null))
+        .hasMessageContainingAll("class java.util.ArrayList", "refers to itself");
   }
 
   /** Shows that it ran. */

@@ -21,7 +21,8 @@ final class Workers implements WorkerHost {
   Workers(Plan plan) {
     streams = new StreamTable(plan.systemTopology());
     for (int worker = 0; worker < plan.workers(); worker++) {
-      exchanges.add(new Exchange(plan, streams, this, (component, error) -> failOver(error)));
+      exchanges.add(
+          new Exchange(plan, streams, this, Runnable::run, (component, error) -> failOver(error)));
     }
     for (PlannedExecutor executor : plan.executors()) {
       endpoints.add(exchanges.get(executor.worker()).join(executor, Thread.currentThread()));
