@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -26,6 +27,22 @@ class IsolationIT {
       gale.awaitConsole("calm: all acked", "unruly: all acked", "status 11", "status 12");
       assertThat(gale.console()).doesNotContain("calm: closed", "\tat ");
       assertThat(gale.log()).contains("ExitingSink.execute");
+    }
+  }
+
+  @Test
+  void staticInitializerThatFailedRunsAgain() throws Exception {
+    try (Gale gale = Gale.start(dir, "local", FIXTURES, "com.acme.Mishaps", "driver")) {
+      gale.awaitConsole("database is not up yet", "driver: all acked");
+    }
+  }
+
+  @Test
+  void heapThatStaysFullEndsTheProcess() throws Exception {
+    Map<String, String> smallHeap = Map.of("GALE_JAVA_OPTS", "-Xmx200m");
+    try (Gale gale = new Gale(dir, smallHeap, "local", FIXTURES, "com.acme.Mishaps", "leak")) {
+      assertThat(gale.exitStatus()).isNotZero();
+      assertThat(gale.console()).containsPattern("Out of memory|OutOfMemoryError");
     }
   }
 

@@ -66,6 +66,7 @@ public final class EmbeddedRun {
     MethodHandle main = program.findMain(loader);
 
     Signals.onTermination(this::signalled);
+    HeapWatch.start();
     Path flinkFiles = Files.createDirectories(directory.scratch().resolve("flink"));
     Cluster cluster = new StartingCluster(() -> EmbeddedCluster.start(flinkFiles, 1, flinkOptions));
     Session session;

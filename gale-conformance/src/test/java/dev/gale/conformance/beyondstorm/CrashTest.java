@@ -2,6 +2,7 @@ package dev.gale.conformance.beyondstorm;
 
 import static dev.gale.conformance.kit.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.gale.conformance.engine.Engine;
 import dev.gale.conformance.kit.Bolts;
@@ -188,7 +189,7 @@ class CrashTest extends ConformanceTest {
   }
 
   @Test
-  void collectorOfAReplacedBoltIsInert() throws Exception {
+  void emitForAReplacedBoltSendsNothingAndEndsItsThread() throws Exception {
     Gate crashed = new Gate();
     Gate replaced = new Gate();
     Gate haunted = new Gate();
@@ -225,7 +226,9 @@ class CrashTest extends ConformanceTest {
 
   private static void emitOnceReplaced(OutputCollector out, Gate replaced, Gate done) {
     eventually(() -> assertThat(replaced.isOpen()).isTrue());
-    out.emit(new Values(-1));
+    assertThatThrownBy(() -> out.emit(new Values(-1)))
+        .isInstanceOf(Error.class)
+        .hasMessageContaining("has restarted");
     done.open();
   }
 

@@ -124,6 +124,9 @@ final class HeadOperator extends PortOperator implements WorkerHost {
   /** By mail, so that the error reported just before it reaches the coordinator first. */
   @Override
   public void failOver(Throwable cause) {
+    if (cause instanceof ExceptionInInitializerError) {
+      SharedLoaders.renew(environment.getJobID().toHexString(), deployment.classPath());
+    }
     onTaskThread(() -> environment.failExternally(cause));
   }
 

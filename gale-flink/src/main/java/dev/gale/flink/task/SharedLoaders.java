@@ -1,5 +1,7 @@
 package dev.gale.flink.task;
 
+import dev.gale.bridge.ClassPath;
+import dev.gale.bridge.loader.TopologyClassLoader;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +18,15 @@ public final class SharedLoaders {
 
   public static void withdraw(String jobId) {
     BY_JOB.remove(jobId);
+  }
+
+  /** Gives the job's next attempt classes of its own, whose initializers run again. */
+  static void renew(String jobId, ClassPath classPath) {
+    if (!classPath.equals(ClassPath.INHERITED)) {
+      BY_JOB.computeIfPresent(
+          jobId,
+          (id, spoiled) -> new TopologyClassLoader(classPath, ClassPath.class.getClassLoader()));
+    }
   }
 
   static @Nullable ClassLoader find(String jobId) {

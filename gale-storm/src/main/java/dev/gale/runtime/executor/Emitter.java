@@ -61,6 +61,7 @@ final class Emitter {
     boolean held = outbox.lock.lock();
     try {
       if (!instance.isLive()) {
+        instance.unwindUnlessCleaningUp();
         return Route.NOBODY;
       }
       Route route = router.route(stream);

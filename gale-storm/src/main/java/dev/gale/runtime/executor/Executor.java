@@ -8,7 +8,10 @@ import dev.gale.runtime.sync.Doorbell;
 import dev.gale.runtime.transport.Exchange;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.apache.storm.shade.com.google.common.util.concurrent.Uninterruptibles;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +31,8 @@ public final class Executor {
 
   /** How long a crashed instance may keep the thread before the whole worker restarts. */
   private static final Duration STUCK = Duration.ofSeconds(10);
+
+  private static final int MAX_CAUSES = 20;
 
   final PlannedExecutor planned;
   final WorkerServices worker;
@@ -100,11 +105,15 @@ public final class Executor {
       }
       long startedAt = System.nanoTime();
       Throwable crash = instance.run();
-      if (crash == null || !install(null)) {
+      if (crash == null) {
         return;
       }
-      if (crash instanceof VirtualMachineError error && !(crash instanceof StackOverflowError)) {
-        throw error;
+      Optional<Error> fatal = beyondRestart(crash);
+      if (fatal.isPresent()) {
+        throw fatal.get();
+      }
+      if (!install(null)) {
+        return;
       }
       if (System.nanoTime() - startedAt > STABLE.toNanos()) {
         delay = FIRST_RESTART_DELAY;
@@ -123,7 +132,22 @@ public final class Executor {
     }
   }
 
+  /** What a new instance cannot mend: a broken JVM, or a class whose initializer has failed. */
+  private static Optional<Error> beyondRestart(Throwable crash) {
+    return Stream.iterate(crash, Objects::nonNull, Throwable::getCause)
+        .limit(MAX_CAUSES)
+        .filter(
+            e ->
+                e instanceof ExceptionInInitializerError
+                    || (e instanceof VirtualMachineError && !(e instanceof StackOverflowError)))
+        .map(Error.class::cast)
+        .findFirst();
+  }
+
   private static String siteOf(Throwable crash) {
+    if (crash instanceof StackOverflowError) {
+      return "anywhere"; // Its top frame differs each time.
+    }
     StackTraceElement[] stack = crash.getStackTrace();
     return crash.getClass().getName() + (stack.length == 0 ? "" : stack[0]);
   }

@@ -67,6 +67,11 @@ public final class Incidents {
 
   private static String summary(Throwable error) {
     return StringUtils.abbreviate(
-        error.toString().lines().findFirst().orElse(""), MAX_SUMMARY_CHARS);
+        (error.getMessage() == null && error.getCause() != null ? error.getCause() : error)
+            .toString()
+            .lines()
+            .findFirst()
+            .orElse(""),
+        MAX_SUMMARY_CHARS);
   }
 }

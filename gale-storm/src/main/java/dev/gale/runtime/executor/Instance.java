@@ -37,7 +37,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * One life of an executor's tasks, from their serialized form to a crash or the stop. Once it is
- * retired its collectors do nothing, so threads that it leaves behind cannot touch its successor.
+ * retired its collectors send nothing, so threads that it leaves behind cannot touch its successor.
  */
 abstract class Instance implements UserThreads.Owner {
   private static final Logger LOG = LoggerFactory.getLogger(Instance.class);
@@ -56,6 +56,7 @@ abstract class Instance implements UserThreads.Owner {
   private final AtomicReference<@Nullable Throwable> crash = new AtomicReference<>();
   private final ClassLoader loader = Thread.currentThread().getContextClassLoader();
   private Control control;
+  private volatile @Nullable Thread cleaner;
 
   @SuppressWarnings("UnusedVariable") // Used through its handle.
   private boolean isLive = true;
@@ -206,6 +207,24 @@ abstract class Instance implements UserThreads.Owner {
     return (boolean) IS_LIVE.getOpaque(this);
   }
 
+  /**
+   * Ends a thread that emits for a retired instance, as the end of its JVM would on Storm. Left
+   * running, a spout's reader would go on taking messages that nobody processes.
+   */
+  final void unwindUnlessCleaningUp() {
+    if (Thread.currentThread() != cleaner) {
+      throw new Retired(
+          executor.planned + " has restarted or stopped since it gave out this collector");
+    }
+  }
+
+  /** An error, so that {@code catch (Exception e)} lets it pass. */
+  private static final class Retired extends Error {
+    Retired(String message) {
+      super(message);
+    }
+  }
+
   /** For any thread. */
   final void retire() {
     IS_LIVE.setVolatile(this, false);
@@ -217,6 +236,10 @@ abstract class Instance implements UserThreads.Owner {
 
   @Override
   public final void exitRequested(UserThreads.ExitRequest exit) {
+    if (!isLive() && crash.get() != null) {
+      // The thread may serve a static pool by now, so there is no telling whom to restart.
+      executor.reportError(exit);
+    }
     threadDied(exit);
   }
 
@@ -232,7 +255,9 @@ abstract class Instance implements UserThreads.Owner {
 
   /** On a thread of its own, as on Storm, since the executor's may be stuck. */
   final Thread startCleanup() {
-    Thread thread = UserThreads.newThread(executor.planned + "-cleanup", loader, this::cleanUp);
+    String name = executor.worker.plan().name() + "-" + executor.planned + "-cleanup";
+    Thread thread = UserThreads.newThread(name, loader, this::cleanUp);
+    cleaner = thread;
     thread.start();
     return thread;
   }
