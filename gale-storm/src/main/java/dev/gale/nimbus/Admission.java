@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.apache.storm.Config;
 import org.apache.storm.daemon.StormCommon;
 import org.apache.storm.generated.InvalidTopologyException;
 import org.apache.storm.generated.StormTopology;
@@ -52,7 +53,9 @@ record Admission(ConfigAssembly assembly, Consumer<String> warnings) {
 
   private void checkSettings(
       ConfigAssembly layers, Map<String, Object> submitted, StormTopology topology) {
-    Settings.of("The cluster's config", layers.clusterConf()).checkTypes();
+    Map<String, Object> clusterConf = new HashMap<>(layers.clusterConf());
+    clusterConf.remove(Config.NIMBUS_THRIFT_PORT); // The server takes 0, which Storm does not.
+    Settings.of("The cluster's config", clusterConf).checkTypes();
     Settings overrides = Settings.of("The overrides", layers.overrides());
     overrides.checkTypes();
     overrides.refuseMisspellings();

@@ -54,6 +54,7 @@ final class NamedClasses {
           try (var loader =
               new URLClassLoader(urls.toArray(URL[]::new), Config.class.getClassLoader())) {
             new NamedClasses(loader).check(submission);
+            WorkerHooks.check(submission.topology(), loader);
           }
         });
   }

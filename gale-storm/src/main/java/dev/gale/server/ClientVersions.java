@@ -20,8 +20,11 @@ import org.apache.storm.utils.VersionInfo;
 final class ClientVersions {
   private static final Pattern VERSION = Pattern.compile("(\\d{1,4})\\.(\\d{1,4})");
   private static final int MAJOR = 2;
-  private static final int FIRST_MINOR = 0;
+  private static final int FIRST_MINOR = 6;
   private static final int LAST_MINOR = 8;
+
+  /** Storm 2.7 replaced the methods of these spouts' emitters. */
+  private static final String PARTITIONED_SPOUT = "PartitionedTridentSpoutExecutor";
 
   private static final String USE_GALE_JAR =
       "Submit it with `gale jar` in place of `storm jar`, which runs its main with Gale's own"
@@ -45,12 +48,17 @@ final class ClientVersions {
           "It was built with Storm 0.x, whose packages are backtype.storm and storm.trident."
               + " Build it against Storm 2, and submit it with `gale jar`.");
     }
-    if (!isAccepted(String.valueOf(topology.get_storm_version()))) {
+    int minor = minorOf(String.valueOf(topology.get_storm_version()));
+ if (minor < FIRST_MINOR || minor > LAST_MINOR) {
       throw new RefusedException(
           "It was serialized by %s, and this server takes Storm %d.%d to %d.%d. %s"
               .formatted(client, MAJOR, FIRST_MINOR, MAJOR, LAST_MINOR, USE_GALE_JAR));
     }
     for (SerializedClasses.Descriptor used : classes) {
+      if (minor < 7 && used.name().endsWith(PARTITIONED_SPOUT)) {
+        throw new RefusedException(
+            "It has a partitioned Trident spout for %s, whose interface changed in 2.7. Build it against Storm 2.8.".formatted(client));
+      }
       if (hasChanged(used)) {
         throw new RefusedException(
             "It holds a %s from %s, whose serialVersionUID is not that of Gale's Storm %s. %s"
@@ -59,12 +67,12 @@ final class ClientVersions {
     }
   }
 
-  private static boolean isAccepted(String version) {
+  /** Negative for another major version, or none. */
+  private static int minorOf(String version) {
     Matcher parts = VERSION.matcher(version);
-    return parts.lookingAt()
-        && Integer.parseInt(parts.group(1)) == MAJOR
-        && Integer.parseInt(parts.group(2)) >= FIRST_MINOR
-        && Integer.parseInt(parts.group(2)) <= LAST_MINOR;
+    return parts.lookingAt() && Integer.parseInt(parts.group(1)) == MAJOR
+        ? Integer.parseInt(parts.group(2))
+        : -1;
   }
 
   private static boolean hasChanged(SerializedClasses.Descriptor used) {

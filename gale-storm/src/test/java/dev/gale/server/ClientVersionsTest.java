@@ -1,0 +1,67 @@
+package dev.gale.server;
+
+import static dev.gale.nimbus.Fixtures.wordCount;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.gale.nimbus.FakeCluster;
+import dev.gale.nimbus.Fixtures;
+import java.nio.ByteBuffer;
+import java.util.Map;
+import org.apache.storm.generated.ComponentObject;
+import org.apache.storm.generated.StormTopology;
+import org.apache.storm.hooks.BaseWorkerHook;
+import org.apache.storm.task.WorkerTopologyContext;
+import org.apache.storm.trident.spout.OpaquePartitionedTridentSpoutExecutor;
+import org.apache.storm.utils.Utils;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ClientVersionsTest {
+  private final StormTopology topology = wordCount();
+
+  /** As it looks once it was built against a Storm that had this method. */
+  public static final class OldHook extends BaseWorkerHook {
+    public void start(Map<String, Object> conf, WorkerTopologyContext context) {}
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2.5.0, Storm 2.5.0", "1.2.4, Storm 1.2.4", "3.0.0, Storm 3.0.0", ", older than 1.1"})
+  void otherVersionsAreSentToGaleJar(String version, String named) {
+    topology.set_storm_version(version);
+    assertRefused(named, "`gale jar`");
+  }
+
+  @Test
+  void changedSerialVersionUidIsRefusedWhateverTheVersionSays() {
+    String name = "org.apache.storm.topology.BasicBoltExecutor";
+    byte[] bolt = topology.get_bolts().get("count").get_bolt_object().get_serialized_java();
+    bolt[new String(bolt, ISO_8859_1).indexOf(name) + name.length()] ^= 1;
+    setBolt(bolt);
+    assertRefused(name, "serialVersionUID");
+  }
+
+  @Test
+  void partitionedTridentSpoutNeedsTheNewInterface() {
+    topology.set_storm_version("2.6.4");
+    setBolt(Utils.javaSerialize(new OpaquePartitionedTridentSpoutExecutor(null)));
+    assertRefused("changed in 2.7");
+  }
+
+  @Test
+  void hookThatWouldNeverStartIsRefused() {
+    topology.add_to_worker_hooks(ByteBuffer.wrap(Utils.javaSerialize(new OldHook())));
+    assertThatThrownBy(
+            () -> Fixtures.nimbusOn(new FakeCluster()).submitTopology("a", "", "{}", topology))
+        .hasMessageContainingAll("OldHook", "WorkerUserContext");
+  }
+
+  private void setBolt(byte[] serialized) {
+    topology.get_bolts().get("count").set_bolt_object(ComponentObject.serialized_java(serialized));
+  }
+
+  private void assertRefused(String... phrases) {
+    assertThatThrownBy(() -> ClientVersions.check(topology)).hasMessageContainingAll(phrases);
+  }
+}
