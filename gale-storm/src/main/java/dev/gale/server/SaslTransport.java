@@ -65,8 +65,14 @@ record SaslTransport(int port, TTransportFactory factory) implements Transport {
 
   @Override
   public Peer handshake(TSocket socket) throws TTransportException {
-    TTransport transport = factory.getTransport(socket);
-    // Storm's Kerberos factory answers a failed handshake with a transport that has no server.
+    TTransport transport;
+    try {
+      transport = factory.getTransport(socket);
+    } catch (RuntimeException e) {
+      // Thrift wraps the reason, and Storm's Kerberos factory loses it.
+      throw new TTransportException(
+          "The client did not authenticate" + (e.getCause() == null ? "" : ": " + e.getCause()), e);
+    }
     if (!(transport instanceof TSaslServerTransport sasl)
         || sasl.getSaslServer() == null
         || !sasl.getSaslServer().isComplete()) {

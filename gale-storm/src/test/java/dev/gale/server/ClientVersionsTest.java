@@ -2,12 +2,17 @@ package dev.gale.server;
 
 import static dev.gale.nimbus.Fixtures.wordCount;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.gale.nimbus.FakeCluster;
 import dev.gale.nimbus.Fixtures;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Map;
+import org.apache.storm.generated.NimbusSummary;
+import org.apache.storm.thrift.protocol.TBinaryProtocol;
+import org.apache.storm.thrift.transport.TMemoryBuffer;
 import org.apache.storm.generated.ComponentObject;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.hooks.BaseWorkerHook;
@@ -55,6 +60,15 @@ class ClientVersionsTest {
     assertThatThrownBy(
             () -> Fixtures.nimbusOn(new FakeCluster()).submitTopology("a", "", "{}", topology))
         .hasMessageContainingAll("OldHook", "WorkerUserContext");
+  }
+
+  @Test
+  void summaryBeginsWithTheUptimeThatOldClientsRequire() throws Exception {
+    var summary = new SummaryForAllClients(List.of(), new NimbusSummary("h", 1, 42, true, "2"));
+    var wire = new TBinaryProtocol(new TMemoryBuffer(256));
+    summary.write(wire);
+    assertThat(wire.readFieldBegin().id).isEqualTo((short) 2);
+    assertThat(wire.readI32()).isEqualTo(42);
   }
 
   private void setBolt(byte[] serialized) {
