@@ -37,7 +37,8 @@ final class WorkerHooks {
 
   private static void check(Class<?> hook) throws NoSuchMethodException {
     var old = hook.getMethod("start", Map.class, WorkerTopologyContext.class);
-    Class<?> starter = hook.getMethod("start", Map.class, WorkerUserContext.class).getDeclaringClass();
+    Class<?> starter =
+        hook.getMethod("start", Map.class, WorkerUserContext.class).getDeclaringClass();
     if (starter.isAssignableFrom(BaseWorkerHook.class)) {
       throw new RefusedException(
           ("The worker hook %s has start(Map, WorkerTopologyContext), which Storm no longer calls."

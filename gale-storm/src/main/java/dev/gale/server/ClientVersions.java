@@ -49,7 +49,7 @@ final class ClientVersions {
               + " Build it against Storm 2, and submit it with `gale jar`.");
     }
     int minor = minorOf(String.valueOf(topology.get_storm_version()));
- if (minor < FIRST_MINOR || minor > LAST_MINOR) {
+    if (minor < FIRST_MINOR || minor > LAST_MINOR) {
       throw new RefusedException(
           "It was serialized by %s, and this server takes Storm %d.%d to %d.%d. %s"
               .formatted(client, MAJOR, FIRST_MINOR, MAJOR, LAST_MINOR, USE_GALE_JAR));
@@ -57,7 +57,8 @@ final class ClientVersions {
     for (SerializedClasses.Descriptor used : classes) {
       if (minor < 7 && used.name().endsWith(PARTITIONED_SPOUT)) {
         throw new RefusedException(
-            "It has a partitioned Trident spout for %s, whose interface changed in 2.7. Build it against Storm 2.8.".formatted(client));
+            "It has a partitioned Trident spout for %s, whose interface changed in 2.7. Build it against Storm 2.8."
+                .formatted(client));
       }
       if (hasChanged(used)) {
         throw new RefusedException(

@@ -71,7 +71,9 @@ class StoredFormatsTest {
 
   @Test
   void jars() throws Exception {
-    put("topologies/a-1-2-368cb12dbf37bf920c7dfd1c/jars.json", "{\"format\":1,\"id\":\"a-1-2\",\"jars\":[\"own.jar\"]}");
+    put(
+        "topologies/a-1-2-368cb12dbf37bf920c7dfd1c/jars.json",
+        "{\"format\":1,\"id\":\"a-1-2\",\"jars\":[\"own.jar\"]}");
     put("topologies/a-1-2-368cb12dbf37bf920c7dfd1c/0.jar", "classes");
     try (LocalJars jars = new StoredJars(storage).fetch("a-1-2").orElseThrow()) {
       assertThat(Path.of(jars.files().get(0))).hasFileName("own.jar").hasContent("classes");
@@ -96,7 +98,9 @@ class StoredFormatsTest {
   @Test
   void claimHoldsUntilItRunsOut() {
     Claims claims = new Claims(() -> storage);
-    put("claims/a-1-2-368cb12dbf37bf920c7dfd1c.other", "{\"format\":1,\"expiresAt\":99999999999999}");
+    put(
+        "claims/a-1-2-368cb12dbf37bf920c7dfd1c.other",
+        "{\"format\":1,\"expiresAt\":99999999999999}");
     assertThat(claims.tryTake("a-1-2")).isEmpty();
     put("claims/a-1-2-368cb12dbf37bf920c7dfd1c.other", "{\"format\":1,\"expiresAt\":1}");
     claims.tryTake("a-1-2").orElseThrow().close();

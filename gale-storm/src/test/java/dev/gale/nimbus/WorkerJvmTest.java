@@ -44,7 +44,10 @@ class WorkerJvmTest {
                 1,
                 List.of("-XX:+IgnoreUnrecognizedVMOptions", "-Dheap=1000 mb", "-XX:+UseG1GC"),
                 Map.of("A", "b c")));
-    assertThat(warningsOn(Hosting.DEDICATED, conf)).singleElement().asString().contains("artifacts");
+    assertThat(warningsOn(Hosting.DEDICATED, conf))
+        .singleElement()
+        .asString()
+        .contains("artifacts");
   }
 
   @Test

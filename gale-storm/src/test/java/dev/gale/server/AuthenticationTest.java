@@ -178,16 +178,21 @@ class AuthenticationTest {
   }
 
   private Map<String, Object> jaas(String content) throws Exception {
-    return Map.of(JAAS, Files.writeString(Files.createTempFile(directory, "jaas", ""), content) + "");
+    return Map.of(
+        JAAS, Files.writeString(Files.createTempFile(directory, "jaas", ""), content) + "");
   }
 
   private Map<String, Object> stores(String side, String keys, String trusted) {
     return new HashMap<>(
         Map.of(
-            TLS + side + ".keystore.path", directory.resolve(keys).toString(),
-            TLS + side + ".keystore.password", PASSWORD,
-            TLS + side + ".truststore.path", directory.resolve(trusted).toString(),
-            TLS + side + ".truststore.password", PASSWORD));
+            TLS + side + ".keystore.path",
+            directory.resolve(keys).toString(),
+            TLS + side + ".keystore.password",
+            PASSWORD,
+            TLS + side + ".truststore.path",
+            directory.resolve(trusted).toString(),
+            TLS + side + ".truststore.password",
+            PASSWORD));
   }
 
   private void createKeyStore(String file, String name) throws Exception {

@@ -170,7 +170,8 @@ class NimbusServerTest {
       }
       assertThat(blobs.listKeys()).toIterable().containsExactly("K", "k");
       assertThat(blobs.getBlobReplication("k")).isEqualTo(1);
-      assertThatThrownBy(() -> blobs.updateBlobReplication("k", 3)).hasMessageContaining("one copy");
+      assertThatThrownBy(() -> blobs.updateBlobReplication("k", 3))
+          .hasMessageContaining("one copy");
       assertThatThrownBy(() -> blobs.createBlob("k", open))
           .isInstanceOf(KeyAlreadyExistsException.class);
       assertThatThrownBy(() -> blobs.createBlob("../k", open)).hasMessageContaining("cannot be");

@@ -19,11 +19,11 @@ import org.apache.storm.shade.org.apache.zookeeper.server.ZooKeeperServer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
-import org.slf4j.Logger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.slf4j.Logger;
 
 /** Unchanged storm-client jars, each in a process of its own, submit to the server. */
 class StockClientIT {
@@ -96,7 +96,9 @@ class StockClientIT {
     EmbeddedServer.platform().stream()
         .filter(jar -> !Path.of(jar).getFileName().toString().contains("storm"))
         .forEach(jars::add);
-    jars.add(Path.of(Logger.class.getProtectionDomain().getCodeSource().getLocation().toURI()).toString());
+    jars.add(
+        Path.of(Logger.class.getProtectionDomain().getCodeSource().getLocation().toURI())
+            .toString());
     jars.add(EmbeddedServer.FIXTURES.toString());
     return jars;
   }

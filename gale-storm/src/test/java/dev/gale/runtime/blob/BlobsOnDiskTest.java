@@ -28,7 +28,8 @@ class BlobsOnDiskTest {
 
   @Test
   void whatIsNotABlobIsNeverReplaced() throws Exception {
-    Files.createSymbolicLink(working.resolve("lib"), Files.writeString(own.resolve("1"), "Flink's"));
+    Files.createSymbolicLink(
+        working.resolve("lib"), Files.writeString(own.resolve("1"), "Flink's"));
     SharedLink link = new SharedLink(working, "lib");
     assertThatThrownBy(() -> link.pointAt(own)).hasMessageContaining("another localname");
     link.release();
@@ -49,7 +50,8 @@ class BlobsOnDiskTest {
     Process tar =
         new ProcessBuilder("tar", "-czf", file.toString(), "a").directory(working.toFile()).start();
     assertThat(tar.waitFor()).isZero();
-    assertThat(Archives.unpack("k.tar.gz", file, own.resolve("good")).resolve("a")).hasContent("hi");
+    assertThat(Archives.unpack("k.tar.gz", file, own.resolve("good")).resolve("a"))
+        .hasContent("hi");
 
     Files.writeString(file, "no archive ".repeat(100));
     assertThatThrownBy(() -> Archives.unpack("k.tgz", file, own.resolve("bad")))

@@ -69,8 +69,8 @@ final class Workers implements WorkerHost {
 
   @Override
   public Optional<Storage> storage() {
- return Optional.empty();
- }
+    return Optional.empty();
+  }
 
   @Override
   public void report(byte[] report) {
