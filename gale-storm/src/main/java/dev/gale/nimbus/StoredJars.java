@@ -9,17 +9,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** The jars of running topologies, kept so that any process can deploy them again. */
 record StoredJars(Storage storage) {
   private static final String ROOT = "topologies";
   private static final String INDEX = "/jars.json";
-  private static final String MISSED = "/missed.json";
+  private static final String MISSED = "missed";
 
   /** A topology that is starting, or whose JobManager is, may be missing from Flink's list. */
   private static final Duration GRACE = Duration.ofMinutes(30);
@@ -60,18 +60,21 @@ record StoredJars(Storage storage) {
 
   /** Deletes the jars of topologies that ended while no one watched. */
   void sweep(List<String> runningIds, Instant now) throws IOException {
-    Set<String> inUse = runningIds.stream().map(StoredJars::folderOf).collect(Collectors.toSet());
-    for (String name : storage.list(ROOT)) {
-      String folder = ROOT + "/" + name;
-      Optional<Document> missed = Document.read(storage, folder + MISSED);
-      if (inUse.contains(folder)) {
-        if (missed.isPresent()) {
-          storage.delete(folder + MISSED);
-        }
-      } else if (missed.isEmpty()) {
-        Document.write(storage, folder + MISSED, Map.of("since", now.toEpochMilli()));
+    Set<String> unused = new HashSet<>(storage.list(ROOT));
+    runningIds.forEach(id -> unused.remove(FileNames.of(id)));
+    for (String name : storage.list(MISSED)) {
+      if (!unused.contains(name)) {
+        storage.delete(MISSED + "/" + name);
+      }
+    }
+    for (String name : unused) {
+      String marker = MISSED + "/" + name;
+      Optional<Document> missed = Document.read(storage, marker);
+      if (missed.isEmpty()) {
+        Document.write(storage, marker, Map.of("since", now.toEpochMilli()));
       } else if (missed.get().number("since") < now.minus(GRACE).toEpochMilli()) {
-        storage.delete(folder);
+        storage.delete(ROOT + "/" + name);
+        storage.delete(marker);
       }
     }
   }
