@@ -47,6 +47,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
   private final ExecutorService sharedPool;
   private final Exchange exchange;
   private final List<Executor> executors;
+  private final WorkerSubject subject;
   private final WorkerPlugins plugins;
   private final WorkerUpkeep upkeep;
   private final Reporter reporter;
@@ -63,6 +64,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
     shutdownWait =
         Duration.ofSeconds(
             ObjectReader.getInt(conf.get(Config.SUPERVISOR_WORKER_SHUTDOWN_SLEEP_SECS)));
+    subject = new WorkerSubject(conf);
     String hostName = Utils.localHostname();
     incidents = new Incidents(plan.name(), host, hostName, Plan.portOf(index));
     // Executors may still set a timer while they stop.
@@ -79,7 +81,8 @@ final class StormWorker implements Worker, UserThreads.Owner {
     StreamTable streams = new StreamTable(plan.systemTopology());
     exchange = new Exchange(plan, streams, host, timer, incidents::giveUp);
     var surroundings = new Router.Surroundings(plan, context.forWorker(), streams);
-    var services = new WorkerServices(plan, context, surroundings, exchange, timer, incidents);
+    var services =
+        new WorkerServices(plan, context, surroundings, exchange, timer, incidents, subject::runAs);
     executors =
         plan.executors().stream()
             .filter(planned -> planned.worker() == index)
@@ -96,7 +99,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
     Runnable owned =
         () -> {
           UserThreads.workFor(this);
-          body.run();
+          subject.runAs(body);
         };
     return UserThreads.newThread(name + "-" + role, loader, owned);
   }
@@ -110,6 +113,9 @@ final class StormWorker implements Worker, UserThreads.Owner {
   public synchronized void control(byte[] bytes) {
     Control control = Control.fromBytes(bytes);
     upkeep.control(control);
+    if (subject.offer(control.credentials()) && hasStarted && !isClosed) {
+      thread("credentials", subject::refresh).start();
+    }
     executors.forEach(executor -> executor.control(control));
     if (!hasStarted && !isClosed) {
       hasStarted = true;
@@ -121,6 +127,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
   @SuppressWarnings("FutureReturnValueIgnored") // It ends with the timer.
   private void start() {
     upkeep.prepare();
+    subject.refresh();
     plugins.start();
     executors.forEach(Executor::start);
     timer.scheduleWithFixedDelay(reporter, 0, 1, TimeUnit.SECONDS);

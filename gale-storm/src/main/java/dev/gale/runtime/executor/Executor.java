@@ -82,7 +82,7 @@ public final class Executor {
 
   private void supervise() {
     try {
-      runInstances();
+      worker.asSubject().accept(this::runInstances);
     } catch (RuntimeException | Error e) {
       worker.incidents().giveUp(planned.component(), e);
     }

@@ -256,7 +256,9 @@ abstract class Instance implements UserThreads.Owner {
   /** On a thread of its own, as on Storm, since the executor's may be stuck. */
   final Thread startCleanup() {
     String name = executor.worker.plan().name() + "-" + executor.planned + "-cleanup";
-    Thread thread = UserThreads.newThread(name, loader, this::cleanUp);
+    Thread thread =
+        UserThreads.newThread(
+            name, loader, () -> executor.worker.asSubject().accept(this::cleanUp));
     cleaner = thread;
     thread.start();
     return thread;
