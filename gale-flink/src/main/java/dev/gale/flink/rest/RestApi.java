@@ -24,7 +24,6 @@ import org.apache.flink.configuration.ConfigConstants;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.configuration.SecurityOptions;
-import org.apache.flink.runtime.net.SSLUtils;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonProcessingException;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
@@ -55,7 +54,7 @@ public final class RestApi {
             .connectTimeout(CONNECT_TIMEOUT);
     if (SecurityOptions.isRestSSLEnabled(config)) {
       try {
-        builder.sslContext(SSLUtils.createRestSSLContext(config, true));
+        builder.sslContext(RestTls.context(config));
       } catch (Exception e) {
         throw new ClusterException(
             "Cannot set up TLS for %s: %s. Check the Flink options security.ssl.rest.*."
