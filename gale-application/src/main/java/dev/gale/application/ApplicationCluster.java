@@ -1,0 +1,141 @@
+package dev.gale.application;
+
+import dev.gale.bridge.Cluster;
+import dev.gale.bridge.ClusterException;
+import dev.gale.bridge.Deployment;
+import dev.gale.bridge.Hosting;
+import dev.gale.bridge.Job;
+import dev.gale.bridge.Storage;
+import dev.gale.flink.Target;
+import dev.gale.flink.control.Launch;
+import dev.gale.flink.ship.JobJar;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.util.FileUtils;
+import org.apache.flink.util.ShutdownHookUtil;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs each topology as a Flink application of its own. The scheduler knows which ones run. */
+public final class ApplicationCluster implements Cluster {
+  private static final Logger LOG = LoggerFactory.getLogger(ApplicationCluster.class);
+
+  private final Scheduler scheduler;
+  private final Target.Settings settings;
+  private final LaunchRecords records;
+
+  /** By launch id. They are kept for their connections. */
+  private final Map<String, ApplicationJob> known = new ConcurrentHashMap<>();
+
+  /** Closing the cluster closes {@code scheduler}. */
+  public ApplicationCluster(Scheduler scheduler, Target.Settings settings) {
+    this.scheduler = scheduler;
+    this.settings = settings;
+    records = new LaunchRecords(scheduler.storage());
+  }
+
+  @Override
+  public Job deploy(Deployment deployment, ClassLoader submitterLoader) {
+    Launch launch = Launch.of(deployment, settings.flinkOptions(), scheduler.storage().root());
+    ApplicationJob job = new ApplicationJob(launch, scheduler.applicationOf(launch), records);
+    Thread ifAbandoned = ShutdownHookUtil.addShutdownHook(job::remove, deployment.name(), LOG);
+    try {
+      return Failures.attempt("Could not deploy " + deployment.name(), () -> start(launch, job));
+    } catch (ClusterException e) {
+      throw undo(job, e);
+    } finally {
+      ShutdownHookUtil.removeShutdownHook(ifAbandoned, deployment.name(), LOG);
+    }
+  }
+
+  private Job start(Launch launch, ApplicationJob job) throws IOException, InterruptedException {
+    Deployment deployment = launch.deployment();
+    Configuration options = Configuration.fromMap(launch.flinkOptions());
+    StartWatch watch = new StartWatch(deployment.name(), options, InstantSource.system());
+    Path folder = Files.createTempDirectory(settings.scratch(), "launch-");
+    try {
+      Path jobJar = folder.resolve("gale-job.jar");
+      JobJar.write(launch, jobJar);
+      records.write(launch);
+      known.put(launch.id(), job);
+      job.application().submit(jobJar, folder, watch);
+    } finally {
+      FileUtils.deleteDirectoryQuietly(folder.toFile());
+    }
+    settings.progress().accept("Waiting for the workers of " + deployment.name());
+    job.awaitStart(watch);
+    return job;
+  }
+
+  /** Returns what to throw. */
+  private static ClusterException undo(ApplicationJob job, ClusterException failure) {
+    boolean wasInterrupted = Thread.interrupted();
+    try {
+      job.remove();
+      return failure;
+    } catch (ClusterException e) {
+      return new ClusterException(
+          failure.getMessage() + "\nPart of it may be left. " + e.getMessage(), failure);
+    } finally {
+      if (wasInterrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  @Override
+  public List<Job> jobs() {
+    Set<String> live = scheduler.liveLaunches();
+    known.forEach(
+        (id, job) -> {
+          if (!live.contains(id) && known.remove(id, job)) {
+            job.disconnect();
+          }
+        });
+    return live.stream()
+        .<Job>flatMap(id -> find(id).stream())
+        .sorted(Comparator.comparing(Job::submittedAt))
+        .toList();
+  }
+
+  private Optional<ApplicationJob> find(String launchId) {
+    ApplicationJob cached = known.get(launchId);
+    if (cached != null) {
+      return Optional.of(cached);
+    }
+    Optional<Launch> launch = records.read(launchId);
+    if (launch.isEmpty()) {
+      LOG.info("Launch {} is not listed, since {} does not hold it", launchId, records.root());
+    }
+    return launch.map(
+        found ->
+            known.computeIfAbsent(
+                launchId,
+                id -> new ApplicationJob(found, scheduler.applicationOf(found), records)));
+  }
+
+  @Override
+  public Hosting hosting() {
+    return Hosting.DEDICATED;
+  }
+
+  @Override
+  public Storage storage() {
+    return scheduler.storage();
+  }
+
+  @Override
+  public void close() {
+    known.values().forEach(ApplicationJob::close);
+    scheduler.close();
+  }
+}

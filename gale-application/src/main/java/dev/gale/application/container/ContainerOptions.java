@@ -1,0 +1,87 @@
+package dev.gale.application.container;
+
+import dev.gale.bridge.WorkerSetup;
+import dev.gale.flink.control.Launch;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.configuration.JobManagerOptions;
+import org.apache.flink.configuration.MemorySize;
+import org.apache.flink.configuration.PipelineOptionsInternal;
+import org.apache.flink.configuration.TaskManagerOptions;
+import org.apache.flink.configuration.WebOptions;
+
+/** The Flink options that give a launch one TaskManager for each worker. */
+public final class ContainerOptions {
+  private static final MemorySize JOB_MANAGER_MEMORY = MemorySize.ofMebiBytes(1024);
+
+  /** Flink would set aside 40% for sorting and RocksDB, which workers do not use. */
+  private static final MemorySize MANAGED_MEMORY = MemorySize.ofMebiBytes(16);
+
+  /** The same as in bin/gale. Flink and Kryo reflect into these packages. */
+  private static final String JVM_FLAGS =
+      Stream.of(
+              "java.lang",
+              "java.lang.invoke",
+              "java.lang.reflect",
+              "java.io",
+              "java.net",
+              "java.nio",
+              "java.text",
+              "java.time",
+              "java.util",
+              "java.util.concurrent",
+              "java.util.concurrent.atomic",
+              "java.util.concurrent.locks",
+              "sun.nio.ch")
+          .map(name -> "--add-opens=java.base/" + name + "=ALL-UNNAMED")
+          .collect(Collectors.joining(" ", "-Dfile.encoding=UTF-8 ", ""));
+
+  private ContainerOptions() {}
+
+  /** Fixed, so that a JobManager that builds the job anew gives it the same id. */
+  public static JobID jobId(Launch launch) {
+    return JobID.fromHexString(launch.id());
+  }
+
+  /** In rising precedence: the worker's setup, the target's defaults, the user's Flink options. */
+  public static Configuration of(Launch launch, Configuration targetDefaults) {
+    Configuration user = Configuration.fromMap(launch.flinkOptions());
+    Configuration options = memory(launch.deployment().setup(), user);
+    options.set(TaskManagerOptions.NUM_TASK_SLOTS, 1);
+    options.set(WebOptions.SUBMIT_ENABLE, false);
+    options.addAll(targetDefaults);
+    options.addAll(user);
+    options.set(PipelineOptionsInternal.PIPELINE_FIXED_JOB_ID, jobId(launch).toHexString());
+    prepend(options, CoreOptions.FLINK_DEFAULT_JVM_OPTIONS, JVM_FLAGS);
+    return options;
+  }
+
+  /** Adds JVM flags where the user's own can still override them. */
+  public static void prepend(Configuration options, ConfigOption<String> jvmOptions, String flags) {
+    options.set(jvmOptions, (flags + " " + options.get(jvmOptions, "")).strip());
+  }
+
+  /** Flink refuses sizes that do not add up, so a total from the user replaces Gale's parts. */
+  private static Configuration memory(WorkerSetup setup, Configuration user) {
+    Configuration sizes = new Configuration();
+    if (!user.contains(JobManagerOptions.TOTAL_FLINK_MEMORY)
+        && !user.contains(JobManagerOptions.JVM_HEAP_MEMORY)) {
+      sizes.set(JobManagerOptions.TOTAL_PROCESS_MEMORY, JOB_MANAGER_MEMORY);
+    }
+    sizes.set(TaskManagerOptions.TASK_OFF_HEAP_MEMORY, MemorySize.ofMebiBytes(setup.offHeapMb()));
+    boolean hasTotal =
+        user.contains(TaskManagerOptions.TOTAL_PROCESS_MEMORY)
+            || user.contains(TaskManagerOptions.TOTAL_FLINK_MEMORY);
+    if (!hasTotal) {
+      sizes.set(TaskManagerOptions.TASK_HEAP_MEMORY, MemorySize.ofMebiBytes(setup.heapMb()));
+    }
+    if (!hasTotal || !user.contains(TaskManagerOptions.MANAGED_MEMORY_FRACTION)) {
+      sizes.set(TaskManagerOptions.MANAGED_MEMORY_SIZE, MANAGED_MEMORY);
+    }
+    return sizes;
+  }
+}
