@@ -69,45 +69,6 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <!-- Built before the tests, and kept off their class path. -->
-    <dependency>
-      <groupId>dev.gale</groupId>
-      <artifactId>gale-hadoop-servers</artifactId>
-      <version>${project.version}</version>
-      <type>pom</type>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <!-- The tests' topology, and what bin/gale runs it with. -->
-    <dependency>
-      <groupId>org.apache.storm</groupId>
-      <artifactId>storm-client</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.gale</groupId>
-      <artifactId>gale-cli</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.gale</groupId>
-      <artifactId>gale-platform</artifactId>
-      <version>${project.version}</version>
-      <type>pom</type>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.gale</groupId>
-      <artifactId>gale-examples</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>
@@ -148,4 +109,57 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Off when bin/gale builds this module, which must not rebuild the gale that is running. -->
+    <profile>
+      <id>tests</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <!-- Built before the tests, and kept off their class path. -->
+        <dependency>
+          <groupId>dev.gale</groupId>
+          <artifactId>gale-hadoop-servers</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <!-- The tests' topology, and what bin/gale runs it with. -->
+        <dependency>
+          <groupId>org.apache.storm</groupId>
+          <artifactId>storm-client</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>dev.gale</groupId>
+          <artifactId>gale-cli</artifactId>
+          <version>${project.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>dev.gale</groupId>
+          <artifactId>gale-platform</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>dev.gale</groupId>
+          <artifactId>gale-examples</artifactId>
+          <version>${project.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -1,0 +1,134 @@
+package com.acme;
+
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import org.apache.storm.Config;
+import org.apache.storm.StormSubmitter;
+import org.apache.storm.spout.SpoutOutputCollector;
+import org.apache.storm.task.TopologyContext;
+import org.apache.storm.topology.BasicOutputCollector;
+import org.apache.storm.topology.OutputFieldsDeclarer;
+import org.apache.storm.topology.TopologyBuilder;
+import org.apache.storm.topology.base.BaseBasicBolt;
+import org.apache.storm.topology.base.BaseRichSpout;
+import org.apache.storm.tuple.Fields;
+import org.apache.storm.tuple.Tuple;
+import org.apache.storm.tuple.Values;
+import org.slf4j.LoggerFactory;
+
+/** A topology of two workers, each of which keeps a file up to date with what it sees. */
+public final class Witness {
+  public static final String TEXT = "a \"b\"  $HOME `id` {{PWD}} <LOG_DIR> \\ ;é";
+
+  private Witness() {}
+
+  /** Takes the topology's name, and the folder for the files. */
+  public static void main(String[] args) throws Exception {
+    Files.writeString(Path.of(args[1], "main"), "ran\n", CREATE, APPEND);
+    TopologyBuilder builder = new TopologyBuilder();
+    builder.setSpout("witness", new Spout(args[1]), 2);
+    builder.setBolt("sink", new Sink(), 2).allGrouping("witness");
+    Config conf = new Config();
+    conf.setNumWorkers(2);
+    conf.setMaxSpoutPending(1);
+    conf.put(Config.TOPOLOGY_ENVIRONMENT, Map.of("TEXT", TEXT + "'"));
+    conf.put(Config.TOPOLOGY_WORKER_CHILDOPTS, List.of("-Xmx300m", "-Dtext=" + TEXT));
+    StormSubmitter.submitTopology(args[0], conf, builder.createTopology());
+  }
+
+  private static final class Spout extends BaseRichSpout {
+    private final String folder;
+    private final Properties seen = new Properties();
+    private transient SpoutOutputCollector collector;
+    private int index;
+
+    Spout(String folder) {
+      this.folder = folder;
+    }
+
+    @Override
+    public void open(Map<String, Object> conf, TopologyContext context, SpoutOutputCollector out) {
+      collector = out;
+      index = context.getThisTaskIndex();
+      LoggerFactory.getLogger(Witness.class).info("The witness is open");
+      seen.put("pid", String.valueOf(ProcessHandle.current().pid()));
+      seen.put("id", conf.get(Config.STORM_ID));
+      seen.put("flags", ManagementFactory.getRuntimeMXBean().getInputArguments().toString());
+      seen.put("property", System.getProperty("text", ""));
+      seen.put("variable", System.getenv().getOrDefault("TEXT", ""));
+      for (String file : List.of("blob.txt", "shipped.txt")) {
+        try {
+          seen.put(file, Files.readString(Path.of(file)));
+        } catch (IOException absent) {
+          seen.put(file, absent.toString());
+        }
+      }
+      note("state", "open");
+    }
+
+    @Override
+    public void activate() {
+      note("state", "active");
+    }
+
+    @Override
+    public void deactivate() {
+      note("state", "inactive");
+    }
+
+    @Override
+    public void nextTuple() {
+      if (!seen.containsKey("acked")) {
+        collector.emit(new Values(index), index);
+      }
+    }
+
+    /** The tuple went to both workers. */
+    @Override
+    public void ack(Object id) {
+      note("acked", "yes");
+    }
+
+    @Override
+    public void close() {
+      note("state", "closed");
+    }
+
+    private void note(String key, String value) {
+      seen.put(key, value);
+      try {
+        Path draft = Files.createTempFile(Path.of(folder), "draft", "");
+        try (Writer out = Files.newBufferedWriter(draft)) {
+          seen.store(out, null);
+        }
+        Files.move(draft, Path.of(folder, "worker-" + index), StandardCopyOption.ATOMIC_MOVE);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+
+    @Override
+    public void declareOutputFields(OutputFieldsDeclarer declarer) {
+      declarer.declare(new Fields("index"));
+    }
+  }
+
+  private static final class Sink extends BaseBasicBolt {
+    @Override
+    public void execute(Tuple input, BasicOutputCollector collector) {}
+
+    @Override
+    public void declareOutputFields(OutputFieldsDeclarer declarer) {}
+  }
+}

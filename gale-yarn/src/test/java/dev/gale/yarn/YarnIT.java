@@ -1,0 +1,270 @@
+package dev.gale.yarn;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import com.acme.Witness;
+import java.io.IOException;
+import java.io.Reader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Properties;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.spi.ToolProvider;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocket;
+import org.apache.flink.shaded.netty4.io.netty.handler.ssl.util.InsecureTrustManagerFactory;
+import org.apache.hadoop.yarn.api.records.ApplicationReport;
+import org.apache.hadoop.yarn.api.records.YarnApplicationState;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.CleanupMode;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs bin/gale against real Hadoop servers. After a failure their logs stay in the sandbox. */
+class YarnIT {
+  private static final int PATIENCE_SECONDS = 150;
+  private static final org.apache.hadoop.fs.Path STORAGE =
+      new org.apache.hadoop.fs.Path(".gale/yarn");
+
+  @TempDir(cleanup = CleanupMode.ON_SUCCESS)
+  static Path sandbox;
+
+  private static HadoopServers hadoop;
+  private static Gale gale;
+  private static Path jar;
+
+  @TempDir Path witnessed;
+
+  @BeforeAll
+  static void startHadoop() throws Exception {
+    jar = sandbox.resolve("my topology.jar");
+    ToolProvider.findFirst("jar")
+        .orElseThrow()
+        .run(System.out, System.err, "cf", jar.toString(), "-C", "target/test-classes", "com");
+    hadoop = new HadoopServers(Files.createDirectory(sandbox.resolve("hadoop")));
+    hadoop.start();
+    gale = new Gale(sandbox, hadoop.configFolder());
+  }
+
+  @AfterAll
+  static void stopHadoop() {
+    hadoop.close();
+  }
+
+  /** One story, since each deployment is slow. */
+  @Test
+  void aTopologyRunsOutlivesItsContainersAndLeavesNothing() throws Exception {
+    Path blob = Files.writeString(sandbox.resolve("blob"), "from the blob store");
+    gale.succeed("blobstore create", "--file", blob, "words");
+    gale.succeed(
+        "jar",
+        submission(
+            "-ynm",
+            "My words",
+            "-yt",
+            Files.writeString(sandbox.resolve("shipped.txt"), "from -yt"),
+            "-Dgale.yarn.generate-key=true",
+            "-c",
+            "topology.blobstore.map={\"words\":{\"localname\":\"blob.txt\"}}"));
+    List<Properties> first = awaitWorkers(worker -> worker.containsKey("acked"));
+    first.forEach(YarnIT::assertIsSetUpByTheTopology);
+    assertIsStagedLoggedAndGuarded();
+
+    List<Properties> second = loseATaskManager(first);
+    gale.succeed("deactivate", "witness");
+    awaitWorkers(worker -> worker.get("state").equals("inactive"));
+    loseTheJobManager();
+
+    assertThat(gale.succeed("list")).containsPattern("witness +INACTIVE");
+    List<Object> oldPids = second.stream().map(worker -> worker.get("pid")).toList();
+    assertThat(workers()).allMatch(worker -> oldPids.contains(worker.get("pid")));
+    gale.succeed("activate", "witness");
+    List<Properties> third =
+        awaitWorkers(worker -> !oldPids.contains(worker.get("pid")) && worker.containsKey("acked"));
+    assertThat(Stream.of(first, second, third).flatMap(List::stream).map(it -> it.get("id")))
+        .containsOnly(first.get(0).get("id"));
+    assertThat(witnessed.resolve("main")).hasContent("ran");
+    assertThat(gale.succeed("logs", "witness")).contains("The witness is open");
+
+    gale.succeed("kill", "witness", "-w", "0");
+    assertThat(workers()).allMatch(worker -> worker.get("state").equals("closed"));
+    assertNothingIsLeft();
+  }
+
+  private static void assertIsSetUpByTheTopology(Properties worker) {
+    assertThat(worker)
+        .containsEntry("property", Witness.TEXT)
+        .containsEntry("variable", Witness.TEXT + "'")
+        .containsEntry("blob.txt", "from the blob store")
+        .containsEntry("shipped.txt", "from -yt");
+    long heapWithFlinks = (300L + 128) << 20;
+    assertThat(worker.getProperty("flags")).contains("-Xmx" + heapWithFlinks);
+  }
+
+  private static void assertIsStagedLoggedAndGuarded() throws Exception {
+    ApplicationReport application = liveApplications().get(0);
+    assertThat(application.getName()).isEqualTo("My words");
+    assertThat(application.getApplicationResourceUsageReport().getNumUsedContainers()).isEqualTo(3);
+    assertThat(jobFiles()).contains("gale-job.jar").anyMatch(it -> it.startsWith("flink-runtime"));
+    assertThat(hadoop.hdfs().getFileStatus(STORAGE).getPermission()).hasToString("rwx------");
+
+    Path logs = hadoop.containerLogs().resolve(application.getApplicationId().toString());
+    StringBuilder logged = new StringBuilder();
+    try (Stream<Path> files = Files.walk(logs)) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        logged.append(Files.readString(file));
+      }
+    }
+    assertThat(logged.toString().contains("The witness is open")).isTrue();
+    assertThat(logged.toString().lines()).noneMatch(line -> line.contains(Witness.TEXT + "'"));
+
+    assertThat(listeningAddresses()).isNotEmpty().allMatch(it -> it.contains("127.0.0.1"));
+    assertRefusesAClientWithoutTheKey(application.getRpcPort());
+  }
+
+  private static void assertRefusesAClientWithoutTheKey(int restPort) throws Exception {
+    SSLContext keyless = SSLContext.getInstance("TLS");
+    keyless.init(null, InsecureTrustManagerFactory.INSTANCE.getTrustManagers(), null);
+    try (var rest = (SSLSocket) keyless.getSocketFactory().createSocket("127.0.0.1", restPort)) {
+      rest.setEnabledProtocols(new String[] {"TLSv1.2"}); // 1.3 refuses after the handshake.
+      assertThatThrownBy(rest::startHandshake).isInstanceOf(IOException.class);
+    }
+  }
+
+  private List<Properties> loseATaskManager(List<Properties> before) {
+    String pid = before.get(0).getProperty("pid");
+    kill(process -> pid.equals(String.valueOf(process.pid())));
+    return awaitWorkers(worker -> !worker.get("pid").equals(pid) && worker.containsKey("acked"));
+  }
+
+  /** Returns when the next one has its workers' containers. */
+  private static void loseTheJobManager() {
+    kill(process -> process.info().command().orElse("").endsWith("java") && isJobManager(process));
+    await()
+        .atMost(PATIENCE_SECONDS, SECONDS)
+        .until(
+            () -> liveApplications().get(0),
+            report ->
+                report.getCurrentApplicationAttemptId().getAttemptId() == 2
+                    && report.getApplicationResourceUsageReport().getNumUsedContainers() == 3);
+  }
+
+  private static boolean isJobManager(ProcessHandle process) {
+    return process.info().commandLine().orElse("").contains("/jobmanager.log");
+  }
+
+  private static void kill(Predicate<ProcessHandle> container) {
+    List<ProcessHandle> found = hadoop.processes().filter(container).toList();
+    assertThat(found).hasSize(1);
+    found.get(0).destroyForcibly();
+  }
+
+  @Test
+  void anUnknownQueueIsNamed() throws Exception {
+    assertThat(gale.fail("jar", submission("-yqu", "nowhere"))).contains("unknown queue: nowhere");
+    assertNothingIsLeft();
+  }
+
+  @Test
+  void aQueueWithNoRoomForTheJobManagerIsNamed() throws Exception {
+    assertThat(gale.fail("jar", submission("-yqu", "shut", "-Dgale.start.blocked-timeout=2s")))
+        .contains("shut has no room for its JobManager");
+    assertNothingIsLeft();
+  }
+
+  @Test
+  void aQueueWithNoRoomForTheWorkersIsNamed() throws Exception {
+    assertThat(gale.fail("jar", submission("-yqu", "narrow", "-Dgale.start.blocked-timeout=8s")))
+        .contains("narrow has room for 0 of its 2 workers");
+    assertNothingIsLeft();
+  }
+
+  @Test
+  void workersWhoseJvmCannotStartAreNamed() throws Exception {
+    Object[] submission =
+        submission(
+            "-Denv.java.opts.taskmanager=-javaagent:missing.jar",
+            "-Dmetrics.fetcher.update-interval=1s",
+            "-Dgale.start.blocked-timeout=10s");
+    assertThat(gale.fail("jar", submission)).contains("JVMs exit as they start", "yarn logs");
+    assertNothingIsLeft();
+  }
+
+  @Test
+  void aContainerLargerThanYarnAllowsIsRefused() throws Exception {
+    assertThat(gale.fail("jar", submission("-ytm", "5g")))
+        .contains("Each worker needs a container of 5120 MB, but YARN allows at most 4096");
+    assertNothingIsLeft();
+  }
+
+  private Object[] submission(Object... flags) {
+    List<Object> args = new ArrayList<>(List.of(flags));
+    args.add("-Denv.java.opts.all=" + String.join(" ", HadoopServers.QUICK_START));
+    args.addAll(List.of(jar, Witness.class.getName(), "witness", witnessed));
+    return args.toArray();
+  }
+
+  private List<Properties> workers() throws IOException {
+    List<Properties> workers = List.of(new Properties(), new Properties());
+    for (int i = 0; i < workers.size(); i++) {
+      try (Reader file = Files.newBufferedReader(witnessed.resolve("worker-" + i))) {
+        workers.get(i).load(file);
+      }
+    }
+    return workers;
+  }
+
+  private List<Properties> awaitWorkers(Predicate<Properties> condition) {
+    return await()
+        .atMost(PATIENCE_SECONDS, SECONDS)
+        .ignoreExceptionsInstanceOf(IOException.class)
+        .until(this::workers, workers -> workers.stream().allMatch(condition));
+  }
+
+  private static List<ApplicationReport> liveApplications() throws Exception {
+    return hadoop
+        .yarn()
+        .getApplications(EnumSet.range(YarnApplicationState.NEW, YarnApplicationState.RUNNING));
+  }
+
+  private static List<String> jobFiles() throws IOException {
+    List<String> names = new ArrayList<>();
+    var files = hadoop.hdfs().listFiles(STORAGE, true);
+    while (files.hasNext()) {
+      var file = files.next().getPath();
+      if (!file.toString().contains("/blobs/")) {
+        names.add(file.getName());
+      }
+    }
+    return names;
+  }
+
+  /** Of the servers and the containers. */
+  private static List<String> listeningAddresses() throws IOException {
+    Set<String> owners =
+        hadoop.processes().map(it -> "pid=" + it.pid() + ",").collect(Collectors.toSet());
+    Process ss = new ProcessBuilder("ss", "-Hltnp").start();
+    return new String(ss.getInputStream().readAllBytes(), UTF_8)
+        .lines()
+        .filter(socket -> owners.stream().anyMatch(socket::contains))
+        .map(socket -> socket.split(" +", -1)[3])
+        .toList();
+  }
+
+  private static void assertNothingIsLeft() throws Exception {
+    assertThat(jobFiles()).isEmpty();
+    // An application that has signed off is live until its JobManager exits.
+    await().atMost(PATIENCE_SECONDS, SECONDS).until(YarnIT::liveApplications, List::isEmpty);
+  }
+}
