@@ -11,6 +11,10 @@
   <artifactId>gale-kubernetes</artifactId>
   <description>The kubernetes target.</description>
 
+  <properties>
+    <fabric8.version>7.3.1</fabric8.version>
+  </properties>
+
   <dependencies>
     <!-- target/lib gets only what gale-cli's lib lacks. -->
     <dependency>
@@ -33,12 +37,6 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>io.fabric8</groupId>
-      <artifactId>kubernetes-server-mock</artifactId>
-      <version>7.3.1</version>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 
@@ -69,4 +67,30 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Off when bin/gale builds this module, so that users download none of this. -->
+    <profile>
+      <id>tests</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>io.fabric8</groupId>
+          <artifactId>kubernetes-server-mock</artifactId>
+          <version>${fabric8.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.fabric8</groupId>
+          <artifactId>kubernetes-client</artifactId>
+          <version>${fabric8.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -1,0 +1,81 @@
+package dev.gale.kubernetes;
+
+import dev.gale.application.container.ContainerOptions;
+import dev.gale.flink.control.Launch;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.DeploymentOptions;
+import org.apache.flink.kubernetes.configuration.KubernetesConfigOptions;
+import org.apache.flink.kubernetes.configuration.KubernetesConfigOptions.ServiceExposedType;
+import org.apache.flink.kubernetes.configuration.KubernetesDeploymentTarget;
+import org.apache.flink.runtime.util.EnvironmentInformation;
+
+/** The Flink options of a launch on Kubernetes. */
+final class KubernetesOptions {
+  static final String WORKER_FOLDER = "/opt/gale/worker";
+
+  private static final String TOPOLOGY_LABEL = "gale-topology";
+
+  /** Flink allows 45 characters in all. */
+  private static final int NAME_LENGTH = 31;
+
+  private static final int UNIQUE_LENGTH = 8;
+
+  private KubernetesOptions() {}
+
+  static Configuration of(Launch launch) {
+    Configuration options = ContainerOptions.of(launch, defaults(launch));
+    options.set(DeploymentOptions.TARGET, KubernetesDeploymentTarget.APPLICATION.getName());
+    Map<String, String> labels =
+        Map.of(KubernetesScheduler.LAUNCH_LABEL, launch.id(), TOPOLOGY_LABEL, legalName(launch));
+    add(options, KubernetesConfigOptions.JOB_MANAGER_LABELS, labels);
+    add(options, KubernetesConfigOptions.TASK_MANAGER_LABELS, labels);
+    add(
+        options,
+        KubernetesConfigOptions.KUBERNETES_SECRETS,
+        Map.of(workerSecret(options), WORKER_FOLDER));
+    return options;
+  }
+
+  static String workerSecret(Configuration options) {
+    return options.get(KubernetesConfigOptions.CLUSTER_ID) + "-worker";
+  }
+
+  private static Configuration defaults(Launch launch) {
+    Configuration defaults = new Configuration();
+    defaults.set(
+        KubernetesConfigOptions.CLUSTER_ID,
+        "gale-" + legalName(launch) + "-" + launch.id().substring(0, UNIQUE_LENGTH));
+    defaults.set(
+        KubernetesConfigOptions.CONTAINER_IMAGE,
+        "flink:" + EnvironmentInformation.getVersion() + "-java17");
+    defaults.set(KubernetesConfigOptions.REST_SERVICE_EXPOSED_TYPE, ServiceExposedType.ClusterIP);
+    double cores = launch.deployment().setup().cpuCores();
+    if (cores > 0) {
+      defaults.set(KubernetesConfigOptions.TASK_MANAGER_CPU, cores);
+    }
+    // Storm's hints reserve CPU, and a JVM that is capped at a small hint takes minutes to start.
+    if (cores > 0
+        && cores < 1
+        && !launch.flinkOptions().containsKey(KubernetesConfigOptions.TASK_MANAGER_CPU.key())) {
+      defaults.set(KubernetesConfigOptions.TASK_MANAGER_CPU_LIMIT_FACTOR, Math.ceil(1 / cores));
+    }
+    return defaults;
+  }
+
+  private static String legalName(Launch launch) {
+    String name = launch.deployment().name().toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-");
+    name = name.substring(0, Math.min(name.length(), NAME_LENGTH)).replaceAll("^-|-$", "");
+    return name.isEmpty() ? "topology" : name;
+  }
+
+  private static void add(
+      Configuration options, ConfigOption<Map<String, String>> option, Map<String, String> own) {
+    Map<String, String> all = new HashMap<>(options.getOptional(option).orElse(Map.of()));
+    all.putAll(own);
+    options.set(option, all);
+  }
+}
