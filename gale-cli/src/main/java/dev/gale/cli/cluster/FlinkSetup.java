@@ -30,6 +30,8 @@ record FlinkSetup(
     recoverQuickly(options, directory, clusterId, ports);
     fitManyTopologies(options);
     sizeHeap(options, user);
+    // As on Storm, what a bolt prints goes to its worker's log.
+    options.put("taskmanager.system-out.mode", "LOG");
     options.putAll(user.flinkOptions);
     options.put("rest.port", String.valueOf(ports.flink()));
     options.put("rest.bind-port", String.valueOf(ports.flink()));
