@@ -32,6 +32,7 @@
     <module>gale-e2e</module>
     <module>gale-bench/topologies</module>
     <module>gale-bench/harness</module>
+    <module>gale-conformance/official-flink</module>
     <module>gale-conformance</module>
   </modules>
 

@@ -31,6 +31,59 @@
       <artifactId>storm-server</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- These make Maven build what the engines with several processes run. -->
+    <dependency>
+      <groupId>dev.gale</groupId>
+      <artifactId>gale-cli</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.gale</groupId>
+      <artifactId>gale-examples</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.gale</groupId>
+      <artifactId>gale-platform</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.gale</groupId>
+      <artifactId>gale-official-flink</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
@@ -93,6 +146,39 @@
                   <reportsDirectory>${project.build.directory}/surefire-reports/storm</reportsDirectory>
                   <systemPropertyVariables>
                     <engine>storm</engine>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+              <execution>
+                <id>gale-cluster</id>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <excludedGroups>not-on-gale-cluster</excludedGroups>
+                  <reportsDirectory>${project.build.directory}/surefire-reports/gale-cluster</reportsDirectory>
+                  <systemPropertyVariables>
+                    <engine>gale-cluster</engine>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+              <execution>
+                <id>gale-session</id>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <!-- Only what depends on Flink's version: each submission uploads Storm's jars. -->
+                  <includes>
+                    <include>**/cluster/*Test.java</include>
+                    <include>**/CheckpointTest.java</include>
+                  </includes>
+                  <excludedGroups>not-on-gale-session</excludedGroups>
+                  <reportsDirectory>${project.build.directory}/surefire-reports/gale-session</reportsDirectory>
+                  <systemPropertyVariables>
+                    <engine>gale-session</engine>
                   </systemPropertyVariables>
                 </configuration>
               </execution>

@@ -4,20 +4,13 @@ import static dev.gale.conformance.kit.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gale.conformance.engine.Engine;
-import dev.gale.conformance.engine.GaleEngine;
+import dev.gale.conformance.engine.FlinkEngine;
 import dev.gale.conformance.kit.Bolts;
 import dev.gale.conformance.kit.ConformanceTest;
 import dev.gale.conformance.kit.Gate;
 import dev.gale.conformance.kit.Probe;
 import dev.gale.conformance.kit.RunningTopology;
 import dev.gale.conformance.kit.Spouts;
-import java.io.IOException;
-import java.io.InputStream;
-import java.net.URI;
-import java.nio.charset.StandardCharsets;
-import java.util.List;
-import java.util.Map;
-import org.apache.storm.shade.net.minidev.json.JSONValue;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -25,23 +18,13 @@ import org.junit.jupiter.api.Test;
 @Tag(Engine.NOT_ON_GALE)
 class CheckpointTest extends ConformanceTest {
 
-  private Map<?, ?> get(String path) throws IOException {
-    URI address = ((GaleEngine) engine()).webAddress().resolve(path);
-    try (InputStream body = address.toURL().openStream()) {
-      return (Map<?, ?>) JSONValue.parse(new String(body.readAllBytes(), StandardCharsets.UTF_8));
-    }
-  }
-
-  private int checkpoints(RunningTopology topology, String kind) throws IOException {
-    Object jobId =
-        ((List<?>) get("/jobs/overview").get("jobs"))
-            .stream()
-                .map(job -> (Map<?, ?>) job)
-                .filter(job -> job.get("name").toString().startsWith(topology.name()))
-                .findFirst()
-                .orElseThrow()
-                .get("jid");
-    return (Integer) ((Map<?, ?>) get("/jobs/" + jobId + "/checkpoints").get("counts")).get(kind);
+  private int checkpoints(RunningTopology topology, String kind) {
+    FlinkEngine flink = (FlinkEngine) engine();
+    return flink
+        .rest()
+        .get(flink.jobPath(topology.name()) + "/checkpoints")
+        .at("/counts/" + kind)
+        .asInt();
   }
 
   @Test

@@ -2,18 +2,19 @@ package dev.gale.conformance.engine;
 
 import dev.gale.bridge.ClassPath;
 import dev.gale.flink.EmbeddedCluster;
+import dev.gale.flink.rest.RestApi;
 import dev.gale.nimbus.GaleNimbus;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.flink.configuration.Configuration;
 import org.apache.storm.generated.Nimbus;
 import org.apache.storm.utils.NimbusClient;
 import org.apache.storm.utils.Utils;
 
 /** Gale on a Flink inside this JVM. */
-public final class GaleEngine implements Engine {
+public final class GaleEngine implements FlinkEngine {
   private final int taskManagers;
   private final EmbeddedCluster flink;
   private final GaleNimbus nimbus;
@@ -28,9 +29,9 @@ public final class GaleEngine implements Engine {
     override = new NimbusClient.LocalOverride(nimbus);
   }
 
-  /** Where Flink's REST API answers. */
-  public URI webAddress() {
-    return flink.webAddress();
+  @Override
+  public RestApi rest() {
+    return new RestApi(flink.webAddress().toString(), new Configuration());
   }
 
   @Override

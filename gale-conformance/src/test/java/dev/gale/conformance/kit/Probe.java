@@ -5,26 +5,18 @@ import static dev.gale.conformance.kit.Waiting.settle;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.Serializable;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
 import org.apache.storm.utils.Utils;
 
 /**
  * An append-only list that a test shares with the tasks of its topology: the only way in which they
- * talk. A task holds just the probe's id and values are stored serialized, so an engine with
- * several processes needs to replace only the storage.
+ * talk. It is a file, so it works across processes and outlives them.
  */
 public final class Probe<T> implements Serializable {
-  private static final Map<String, List<byte[]>> STORAGE = new ConcurrentHashMap<>();
-
   private final String id;
 
   public Probe() {
-    this(UUID.randomUUID().toString());
+    this(ProbeFile.create());
   }
 
   /** Finds a probe again, in a plug-in that Storm makes by name and that has only the config. */
@@ -37,7 +29,7 @@ public final class Probe<T> implements Serializable {
   }
 
   public void add(T value) {
-    entries().add(Utils.javaSerialize(value));
+    new ProbeFile(id).append(Utils.javaSerialize(value));
   }
 
   public int size() {
@@ -47,9 +39,7 @@ public final class Probe<T> implements Serializable {
   /** What has been added so far, in order. */
   @SuppressWarnings("unchecked") // Only add(T) stores entries.
   public List<T> values() {
-    return List.copyOf(entries()).stream()
-        .map(bytes -> (T) Utils.javaDeserialize(bytes, Object.class))
-        .toList();
+    return entries().stream().map(bytes -> (T) Utils.javaDeserialize(bytes, Object.class)).toList();
   }
 
   /** Waits until there are at least so many values, and returns all. */
@@ -96,6 +86,6 @@ public final class Probe<T> implements Serializable {
   }
 
   private List<byte[]> entries() {
-    return STORAGE.computeIfAbsent(id, key -> Collections.synchronizedList(new ArrayList<>()));
+    return new ProbeFile(id).entries();
   }
 }

@@ -13,11 +13,13 @@ import dev.gale.conformance.kit.RunningTopology;
 import dev.gale.conformance.kit.ScriptedSpout;
 import dev.gale.conformance.kit.Spouts;
 import org.apache.storm.Config;
+import org.apache.storm.StormSubmitter;
 import org.apache.storm.generated.AlreadyAliveException;
 import org.apache.storm.generated.InvalidTopologyException;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Values;
+import org.apache.storm.utils.Utils;
 import org.junit.jupiter.api.Test;
 
 class SubmitTest extends ConformanceTest {
@@ -91,11 +93,8 @@ class SubmitTest extends ConformanceTest {
     assertThatThrownBy(() -> submit(first.name(), definition, null))
         .isExactlyInstanceOf(RuntimeException.class)
         .hasMessageContaining(first.name());
-    assertThatThrownBy(
-            () ->
-                nimbus()
-                    .submitTopology(
-                        first.name(), System.getProperty("storm.jar"), "{}", definition))
+    String jar = StormSubmitter.submitJar(Utils.readStormConfig(), System.getProperty("storm.jar"));
+    assertThatThrownBy(() -> nimbus().submitTopology(first.name(), jar, "{}", definition))
         .isInstanceOf(AlreadyAliveException.class);
 
     first.kill(0);
