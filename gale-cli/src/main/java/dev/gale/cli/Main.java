@@ -67,7 +67,17 @@ public final class Main {
 
   private static int reportUsage(ParameterException error) {
     CommandLine command = error.getCommandLine();
-    command.getErr().println("gale: " + error.getMessage());
+    if (!command.getSubcommands().isEmpty() && !(error instanceof UnmatchedArgumentException)) {
+      command.usage(command.getErr()); // No command was named, so show them.
+      return CommandLine.ExitCode.USAGE;
+    }
+    String complaint =
+        error instanceof UnmatchedArgumentException unmatched
+                && !unmatched.isUnknownOption()
+                && !command.getSubcommands().isEmpty()
+            ? "Unknown command: " + unmatched.getUnmatched().get(0)
+            : error.getMessage();
+    command.getErr().println("gale: " + complaint);
     UnmatchedArgumentException.printSuggestions(error, command.getErr());
     command.getErr().printf("See '%s --help'.%n", command.getCommandSpec().qualifiedName());
     return CommandLine.ExitCode.USAGE;

@@ -2,6 +2,7 @@ package dev.gale.client;
 
 import dev.gale.bridge.ClassPath;
 import dev.gale.bridge.Cluster;
+import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.Session;
 import dev.gale.bridge.client.ConfigSources;
@@ -135,6 +136,8 @@ public final class ConfiguredClient implements StormClient {
     try (nimbus;
         Progress waiting = Progress.of("Waiting for a kill or rebalance to finish")) {
       nimbus.awaitPending();
+    } catch (ClusterException alreadyShown) {
+      throw new ClusterException("The kill or rebalance failed.", alreadyShown);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }

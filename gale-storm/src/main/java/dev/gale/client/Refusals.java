@@ -57,7 +57,7 @@ final class Refusals {
 
   static Optional<String> explain(Throwable error) {
     if (error instanceof InvalidTopologyException invalid) {
-      return Optional.of(invalid.get_msg());
+      return Optional.of(reworded(invalid.get_msg()));
     }
     if (error instanceof AlreadyAliveException alive) {
       return Optional.of("Topology " + alive.get_msg() + ". Give each topology its own name.");
@@ -80,9 +80,20 @@ final class Refusals {
     if (error instanceof TApplicationException
         || (error instanceof UnsupportedOperationException && thrownBy("dev.gale.", error))
         || (thrownBy(StormSubmitter.class.getName(), error) && error.getCause() == null)) {
-      return Optional.ofNullable(error.getMessage());
+      return Optional.ofNullable(error.getMessage()).map(Refusals::reworded);
     }
     return Settings.explainSubmitterCheck(error);
+  }
+
+  /** Two of StormSubmitter's own checks give no way out. It has already found the name valid. */
+  private static String reworded(String message) {
+    return message
+        .replaceFirst(
+            "is either not allowed or it already exists on the cluster$",
+            "already exists on the cluster. Kill it first, or choose another name.")
+        .replaceFirst(
+            "^Key not found: ",
+            "topology.blobstore.map names a blob that 'gale blobstore' lacks: ");
   }
 
   private static boolean thrownBy(String classPrefix, Throwable error) {

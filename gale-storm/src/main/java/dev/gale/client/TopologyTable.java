@@ -31,6 +31,10 @@ record TopologyTable(List<TopologySummary> topologies) {
     printRow(out, HEADINGS);
     out.println("-".repeat(RULE_LENGTH));
     topologies.forEach(topology -> printRow(out, cells(topology)));
+    // Such as why a rebalance failed. Storm's table has no column for it.
+    topologies.stream()
+        .filter(TopologySummary::is_set_sched_status)
+        .forEach(each -> Progress.CONSOLE.warn("{}: {}", each.get_name(), each.get_sched_status()));
   }
 
   void printJson(PrintStream out) {
@@ -45,6 +49,7 @@ record TopologyTable(List<TopologySummary> topologies) {
     List<?> cells = cells(topology);
     Map<String, Object> object = new LinkedHashMap<>();
     JSON_KEYS.forEach(key -> object.put(key, cells.get(object.size())));
+    object.put("notice", topology.get_sched_status());
     return object;
   }
 

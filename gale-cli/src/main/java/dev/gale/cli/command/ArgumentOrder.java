@@ -14,11 +14,17 @@ import picocli.CommandLine.Model.OptionSpec;
  * argument of main's such as {@code -count}, so the two kinds are parted first.
  */
 public final class ArgumentOrder {
+  private static final List<String> CONFIG_OPTIONS =
+      List.of("-c", "-storm_config_opts", "--config");
+
   private ArgumentOrder() {}
 
   /** For a command that runs a jar, gives Gale's options, {@code --}, then all the rest. */
   public static String[] optionsFirst(CommandLine gale, String... args) {
     CommandLine command = args.length == 0 ? null : gale.getSubcommands().get(args[0]);
+    if (command != null && command.getCommand() instanceof BlobstoreCommand) {
+      return actionFirst(args);
+    }
     if (command == null || !(command.getCommand() instanceof RunCommand)) {
       return args;
     }
@@ -46,5 +52,18 @@ public final class ArgumentOrder {
       }
     }
     return Stream.of(options, List.of("--"), rest).flatMap(List::stream).toArray(String[]::new);
+  }
+
+  /** Storm takes its config options between {@code blobstore} and the action too. */
+  private static String[] actionFirst(String... args) {
+    List<String> words = new ArrayList<>(List.of(args));
+    int action = 1;
+    while (action + 2 < args.length && CONFIG_OPTIONS.contains(args[action])) {
+      action += 2;
+    }
+    if (action > 1) {
+      words.add(1, words.remove(action));
+    }
+    return words.toArray(String[]::new);
   }
 }

@@ -48,7 +48,7 @@ public record Destination(StormSide storm, TargetChoice choice, GaleDirectory di
     }
     if (!storm.client().usesLocalCluster()) {
       throw new RefusedException(
-          "Nimbus's protocol cannot carry this. Name the server's Flink with --jobmanager or"
+          "A server cannot answer this, as Nimbus has no such call. Name the server's Flink with --jobmanager or"
               + " --target, or look at the TaskManagers in Flink's web UI.");
     }
     return FlinkTargets.connect(
