@@ -18,7 +18,10 @@ final class Gale implements AutoCloseable {
   static final Path CHECKOUT = Path.of("..").toAbsolutePath().normalize();
   static final Path FIXTURES = Path.of("target/fixtures.jar").toAbsolutePath();
 
-  private static final int PATIENCE_SECONDS = 120;
+  static final int PATIENCE_SECONDS = 120;
+
+  private static final String WORK = "work";
+  private static final String GALE_DIR = "gale dir";
 
   /** A build started in the background ignores SIGINT, and its children would inherit that. */
   private static final List<String> WITH_SIGINT =
@@ -29,20 +32,29 @@ final class Gale implements AutoCloseable {
 
   Gale(Path sandbox, Map<String, String> environment, Object... args) throws IOException {
     this.sandbox = sandbox;
+    process =
+        command(sandbox, environment, args)
+            .redirectErrorStream(true)
+            .redirectOutput(sandbox.resolve("console").toFile())
+            .start();
+  }
+
+  static ProcessBuilder command(Path sandbox, Map<String, String> environment, Object... args)
+      throws IOException {
     Path link = sandbox.resolve("link to gale");
-    Files.deleteIfExists(link);
+    if (!Files.exists(link)) {
+      Files.createSymbolicLink(link, CHECKOUT.resolve("bin/gale"));
+    }
     List<String> command = new ArrayList<>(WITH_SIGINT);
-    command.add(Files.createSymbolicLink(link, CHECKOUT.resolve("bin/gale")).toString());
+    command.add(link.toString());
     Arrays.stream(args).map(String::valueOf).forEach(command::add);
     ProcessBuilder builder =
         new ProcessBuilder(command)
-            .directory(Files.createDirectories(workingDirectory()).toFile())
-            .redirectErrorStream(true)
-            .redirectOutput(sandbox.resolve("console").toFile());
+            .directory(Files.createDirectories(sandbox.resolve(WORK)).toFile());
     builder.environment().remove("STORM_CONF_DIR");
-    builder.environment().put("GALE_DIR", galeDir().toString());
+    builder.environment().put("GALE_DIR", sandbox.resolve(GALE_DIR).toString());
     builder.environment().putAll(environment);
-    process = builder.start();
+    return builder;
   }
 
   static Gale start(Path sandbox, Object... args) throws IOException {
@@ -50,11 +62,11 @@ final class Gale implements AutoCloseable {
   }
 
   Path workingDirectory() {
-    return sandbox.resolve("work");
+    return sandbox.resolve(WORK);
   }
 
   Path galeDir() {
-    return sandbox.resolve("gale dir");
+    return sandbox.resolve(GALE_DIR);
   }
 
   long pid() {

@@ -1,0 +1,292 @@
+package dev.gale.e2e;
+
+import static dev.gale.e2e.Gale.FIXTURES;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.jar.JarOutputStream;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import org.awaitility.core.ThrowingRunnable;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Every command, against one {@code gale cluster}. Tests that can do so share one topology. */
+class ClusterCommandsIT {
+  private static final String SHARED = "shared";
+
+  @TempDir static Path dir;
+  private static Shell gale;
+  private static String flinkAddress;
+
+  @BeforeAll
+  static void startClusterAndSubmit() throws Exception {
+    // A home of its own keeps the developer's Maven settings and repository out of it.
+    gale = new Shell(dir, Map.of("GALE_JAVA_OPTS", "-Duser.home=" + dir));
+    String started =
+        gale.ok("cluster", "start", "--taskmanagers", 2, "--port", 0, "--flink-port", 0);
+    flinkAddress = find("http://(\\S+)", started);
+    assertThat(gale.ok("list")).isEqualTo("No topologies running.\n");
+
+    gale.ok("blobstore", "create", "motto", "-f", file("first"));
+    String submitted =
+        gale.ok(
+            feed(
+                SHARED,
+                "-c",
+                "topology.blobstore.map={\"motto\": {\"localname\": \"motto.txt\"}}",
+                "--override",
+                file("layer.override: operator"),
+                "--jars",
+                jarWith("extra.txt", dir.resolve("extra.jar")),
+                "--artifacts",
+                "acme:part:1",
+                "--artifactRepositories",
+                "own^" + repositoryWithPart().toUri()));
+    assertThat(submitted).isEqualTo("Finished submitting topology: shared\n");
+    awaitDiary(SHARED, "activated", "blob: first");
+  }
+
+  @AfterAll
+  static void stopCluster() throws Exception {
+    gale.ok("cluster", "stop");
+    assertThat(gale.fails(1, "list")).contains("No cluster is configured");
+  }
+
+  @Test
+  void jarRunsMainOnceAndShipsJarsArtifactsAndOverrides() throws Exception {
+    assertThat(diary(SHARED))
+        .containsOnlyOnce("main ran")
+        .contains("extra jar: true", "artifact: true", "override: operator");
+  }
+
+  @Test
+  void jarSaysWhatSharedWorkersCannotTake() throws Exception {
+    Object[] line = feed("fussy", "-c", "topology.environment={\"ZONE\": \"eu\"}");
+    assertThat(gale.fails(1, line)).contains("topology.environment", "YARN");
+    assertThat(gale.ok("list")).doesNotContain("fussy");
+  }
+
+  @Test
+  void jarSaysWhatStandsInItsWay() throws Exception {
+    assertThat(gale.fails(1, "jar", FIXTURES, "com.acme.Feed", SHARED, diaryFile("twin")))
+        .contains("shared already exists", "Kill it first");
+    assertThat(gale.fails(1, feed("needy", "-c", "topology.blobstore.map={\"atlas\": {}}")))
+        .contains("topology.blobstore.map", "atlas");
+  }
+
+  @Test
+  void listHasStormsColumnsOrJson() throws Exception {
+    assertThat(gale.ok("list").lines().map(line -> line.strip().replaceAll(" +", " ")))
+        .startsWith("Topology_name Status Num_tasks Num_workers Uptime_secs Topology_Id Owner")
+        .anyMatch(line -> line.matches("shared ACTIVE 3 1 \\d+ shared-\\S+ \\S+"));
+    assertThat(gale.ok("list", "--json"))
+        .contains("{\"name\":\"shared\",\"status\":\"ACTIVE\",\"tasks\":3,\"workers\":1,");
+  }
+
+  @Test
+  void deactivateAndActivateReachTheSpout() throws Exception {
+    assertThat(gale.ok("deactivate", SHARED)).isEqualTo("Deactivated topology: shared\n");
+    awaitDiary(SHARED, "deactivated");
+    assertThat(gale.ok("list")).containsPattern("shared +INACTIVE");
+    assertThat(gale.ok("activate", SHARED)).isEqualTo("Activated topology: shared\n");
+    awaitDiary(SHARED, "deactivated", "activated");
+    assertThat(gale.fails(1, "activate", "nobody")).contains("nobody is not alive");
+  }
+
+  @Test
+  void monitorCountsAStream() throws Exception {
+    assertThat(gale.ok("monitor", SHARED).lines()).contains("feed", "witness");
+    assertThat(gale.fails(1, "monitor", SHARED, "-m", "feed", "-s", "typo")).contains("default");
+    try (Shell.Running monitor = gale.start("monitor", SHARED, "-m", "feed", "-i", 1)) {
+      eventually(
+          () ->
+              assertThat(monitor.out())
+                  .startsWith("topology\tcomponent\tparallelism\tstream\ttime-diff ms\temitted\t")
+                  .containsPattern("shared\tfeed\t1\tdefault\t[1-9]\\d+\t[1-9]\\d*\t\\S+\n"));
+    }
+  }
+
+  @Test
+  void getErrorsPrintsStormsJson() throws Exception {
+    eventually(
+        () ->
+            assertThat(gale.ok("get-errors", SHARED))
+                .startsWith("{\"Topology Name\":\"shared\",\"Comp-Errors\":{\"feed\":")
+                .contains("the feed's own error"));
+    assertThat(gale.ok("get-errors", "nobody"))
+        .isEqualTo("{\"Failure\":\"No topologies running with name nobody\"}\n");
+  }
+
+  @Test
+  void logLevelsChangeAndLogsFollowThem() throws Exception {
+    try (Shell.Running logs = gale.start("logs", SHARED, "--follow")) {
+      eventually(() -> assertThat(logs.out()).contains("witness of shared-"));
+      gale.ok("set_log_level", SHARED, "-l", "com.acme=debug");
+      awaitDiary(SHARED, "debug: true");
+      eventually(() -> assertThat(logs.out()).contains("debug is now true"));
+      assertThat(logs.out().lines().filter(line -> line.contains("is ready"))).hasSize(2);
+    }
+    gale.ok("set_log_level", SHARED, "-r", "com.acme");
+    awaitDiary(SHARED, "debug: true", "debug: false");
+  }
+
+  @Test
+  void credentialsReachTheSpoutAndNoLog() throws Exception {
+    gale.ok("upload-credentials", SHARED, "-f", file("token=hunter2"), "user", "etl");
+    awaitDiary(SHARED, "credentials {token=hunter2, user=etl}");
+    assertThat(gale.fails(1, "upload-credentials", SHARED, "-e")).contains("No credentials");
+    try (Stream<Path> files = Files.walk(dir)) {
+      assertThat(files.filter(file -> file.toString().matches(".*\\.(log|out)")))
+          .isNotEmpty()
+          .allSatisfy(log -> assertThat(log).content(UTF_8).doesNotContain("hunter2"));
+    }
+  }
+
+  @Test
+  void updatedBlobReachesTheRunningTopology() throws Exception {
+    try (Shell.Running update = gale.start("blobstore", "update", "motto")) {
+      update.process().getOutputStream().write("second".getBytes(UTF_8));
+      assertThat(update.end().out()).isEqualTo("Successfully updated motto\n");
+    }
+    awaitDiary(SHARED, "blob: first", "blob: second");
+  }
+
+  @Test
+  void blobstoreKeepsBytesAndMetadata() throws Exception {
+    byte[] content = new byte[3_000_000];
+    new Random(1).nextBytes(content);
+    Path source = Files.write(dir.resolve("geo source"), content);
+    gale.ok("blobstore", "create", "geo", "-f", source, "-a", "o::rwa");
+    assertThat(gale.fails(1, "blobstore", "create", "geo", "-f", source)).contains("exists");
+    gale.ok("blobstore", "cat", "geo", "-f", dir.resolve("geo copy"));
+    assertThat(dir.resolve("geo copy")).hasSameBinaryContentAs(source);
+
+    gale.ok("blobstore", "set-acl", "geo", "-s", "u:bob:r,o::rwa");
+    assertThat(gale.ok("blobstore", "list")).containsPattern("(?m)^geo \\d+ \\[.*u:bob:r--");
+    assertThat(gale.ok("blobstore", "list", "geo", "--json")).startsWith("[{\"key\":\"geo\",");
+    assertThat(gale.ok("blobstore", "replication", "--read", "geo"))
+        .startsWith("Current replication factor ");
+
+    assertThat(gale.ok("blobstore", "delete", "geo")).isEqualTo("deleted geo\n");
+    assertThat(gale.fails(1, "blobstore", "cat", "geo")).contains("There is no blob geo");
+  }
+
+  @Test
+  void confValuesComeFromHereOrFromTheServer() throws Exception {
+    String mine = "topology.message.timeout.secs=5";
+    assertThat(gale.ok("localconfvalue", "topology.message.timeout.secs", "-c", mine))
+        .isEqualTo("topology.message.timeout.secs: 5\n");
+    assertThat(gale.ok("remoteconfvalue", "topology.message.timeout.secs", "-c", mine))
+        .isEqualTo("topology.message.timeout.secs: 30\n");
+  }
+
+  @Test
+  void rebalanceKeepsTheIdAndKillClosesTheSpout() throws Exception {
+    Shell.Result submitted = gale.run(feed("moving", "-c", "topology.worker.childopts=-Xss2m"));
+    assertThat(submitted.err()).contains("topology.worker.childopts: no effect");
+    String id = find("\\b(moving-\\S+)", gale.ok("list"));
+    awaitDiary("moving", "opened as " + id + " with mood null");
+
+    gale.ok("rebalance", "moving", "-w", 0, "-n", 2, "-e", "witness=2", "-t", "{\"feed.mood\":1}");
+    awaitDiary("moving", "closed", "opened as " + id + " with mood 1", "activated");
+    eventually(() -> assertThat(gale.ok("list")).containsPattern("ACTIVE +3 +2 +\\d+ +" + id));
+
+    Shell.Result killed = gale.run("kill", "-i", "-w", 1, "nobody", "moving");
+    assertThat(killed.status()).isOne();
+    assertThat(killed.out()).isEqualTo("Killed topology: moving\n");
+    awaitDiary("moving", "closed", "activated", "deactivated", "closed");
+    eventually(() -> assertThat(gale.ok("list")).doesNotContain("moving"));
+    assertThat(diary("moving")).containsOnlyOnce("main ran");
+  }
+
+  @Test
+  void commandsWorkOnASessionClusterWithNoServer() throws Exception {
+    gale.ok(feed("direct", "--jobmanager", flinkAddress));
+    awaitDiary("direct", "activated");
+    Path stormYaml =
+        file(
+            "gale.target: session\ngale.flink.options:\n  rest.address: %s\n  rest.port: %s"
+                .formatted((Object[]) flinkAddress.split(":", 2)));
+    assertThat(gale.ok("list", "--config", stormYaml)).containsPattern("direct +ACTIVE");
+
+    gale.ok("kill", "direct", "-w", 1, "-m", flinkAddress);
+    assertThat(diary("direct")).as("kill waits").containsSubsequence("deactivated", "closed");
+  }
+
+  @Test
+  void serverFrontsASessionClusterAndLeavesItsTopologiesRunning() throws Exception {
+    String port = "nimbus.thrift.port=" + Shell.freePort();
+    try (Shell.Running server = gale.start("server", "-m", flinkAddress, "-c", port)) {
+      eventually(() -> assertThat(server.out()).contains("is taking submissions on 127.0.0.1:"));
+      assertThat(gale.ok("list", "-c", port)).contains(SHARED);
+
+      server.process().destroy();
+      assertThat(server.end().status()).isEqualTo(143);
+      assertThat(gale.fails(1, "list", "-c", port)).contains("Connection refused");
+    }
+    assertThat(gale.ok("list")).containsPattern("shared +ACTIVE");
+  }
+
+  private static Object[] feed(String name, Object... options) {
+    Stream<Object> line = Stream.of("jar", FIXTURES, "com.acme.Feed", name, diaryFile(name));
+    return Stream.concat(line, Stream.of(options)).toArray();
+  }
+
+  private static Path diaryFile(String topology) {
+    return dir.resolve("diary of " + topology);
+  }
+
+  private static List<String> diary(String topology) throws IOException {
+    return Files.readAllLines(diaryFile(topology));
+  }
+
+  private static void awaitDiary(String topology, String... linesInOrder) {
+    eventually(() -> assertThat(diary(topology)).containsSubsequence(linesInOrder));
+  }
+
+  private static void eventually(ThrowingRunnable assertion) {
+    await().atMost(Gale.PATIENCE_SECONDS, SECONDS).untilAsserted(assertion);
+  }
+
+  private static String find(String pattern, String text) {
+    Matcher match = Pattern.compile(pattern).matcher(text);
+    assertThat(match.find()).as("%s in %s", pattern, text).isTrue();
+    return match.group(1);
+  }
+
+  private static Path file(String text) throws IOException {
+    return Files.writeString(Files.createTempFile(dir, "a file", null), text);
+  }
+
+  private static Path jarWith(String resource, Path jar) throws IOException {
+    try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar))) {
+      out.putNextEntry(new ZipEntry(resource));
+    }
+    return jar;
+  }
+
+  private static Path repositoryWithPart() throws IOException {
+    Path folder = Files.createDirectories(dir.resolve("repository/acme/part/1"));
+    jarWith("artifact.txt", folder.resolve("part-1.jar"));
+    Files.writeString(
+        folder.resolve("part-1.pom"),
+        """
+        <project><modelVersion>4.0.0</modelVersion>
+        <groupId>acme</groupId><artifactId>part</artifactId><version>1</version></project>
+        """);
+    return dir.resolve("repository");
+  }
+}
