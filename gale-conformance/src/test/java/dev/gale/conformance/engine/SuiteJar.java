@@ -12,6 +12,7 @@ import java.util.jar.JarOutputStream;
 import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert;
 import org.awaitility.core.ThrowingRunnable;
+import org.hamcrest.Matcher;
 import org.junit.jupiter.api.TestInfo;
 
 /** The suite as a topology's jar, for workers that do not share its class path. */
@@ -21,9 +22,9 @@ public final class SuiteJar {
   public static Path write(Path target) throws IOException, URISyntaxException {
     try (JarOutputStream jar = new JarOutputStream(Files.newOutputStream(target))) {
       addClasses(sourceOf(SuiteJar.class), jar);
-      // Restoring a lambda loads the types that its test class mentions.
+      // Tasks may wait as tests do, and restoring a lambda loads what its test class mentions.
       for (Class<?> library :
-          List.of(TestInfo.class, ThrowableAssert.class, ThrowingRunnable.class)) {
+          List.of(TestInfo.class, ThrowableAssert.class, ThrowingRunnable.class, Matcher.class)) {
         try (FileSystem zip = FileSystems.newFileSystem(sourceOf(library))) {
           addClasses(zip.getPath("/"), jar);
         }
