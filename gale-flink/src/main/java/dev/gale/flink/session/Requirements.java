@@ -14,10 +14,9 @@ import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 /** What a session cluster must offer. Checked before anything is sent to it. */
 final class Requirements {
   private static final int FLINK_MAJOR = 2;
-  private static final int OLDEST_FLINK_MINOR = 0;
   private static final int OLDEST_JAVA = 17;
 
-  private static final Pattern FLINK_VERSION = Pattern.compile("(\\d{1,4})\\.(\\d{1,4}).*");
+  private static final Pattern FLINK_VERSION = Pattern.compile("(\\d{1,4})\\..*");
 
   /** As in "OpenJDK 64-Bit Server VM - Debian - 17/17.0.21+9". */
   private static final Pattern JAVA_VERSION = Pattern.compile(" - ((\\d{1,4})[\\d.]*)/");
@@ -59,13 +58,8 @@ final class Requirements {
 
   private static void checkFlink(RestApi flink, String version) {
     Matcher parts = FLINK_VERSION.matcher(version);
-    if (parts.matches()
-        && (Integer.parseInt(parts.group(1)) != FLINK_MAJOR
-            || Integer.parseInt(parts.group(2)) < OLDEST_FLINK_MINOR)) {
-      throw refusal(
-          flink,
-          "is version %s. Gale needs Flink %d.%d or a later %d.x"
-              .formatted(version, FLINK_MAJOR, OLDEST_FLINK_MINOR, FLINK_MAJOR));
+    if (parts.matches() && Integer.parseInt(parts.group(1)) != FLINK_MAJOR) {
+      throw refusal(flink, "is version %s. Gale needs Flink %d.x".formatted(version, FLINK_MAJOR));
     }
   }
 
