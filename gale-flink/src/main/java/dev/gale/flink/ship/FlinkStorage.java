@@ -21,6 +21,9 @@ import org.apache.flink.util.TemporaryClassLoaderContext;
 public record FlinkStorage(String root) implements Storage {
   private static final String PARTIAL = ".partial-";
 
+  /** Marks a file's old content, which counts for as long as the new is not in its place. */
+  private static final String REPLACED = ".replaced-";
+
   /** Flink takes a path's text as it is, so the escapes of a real URI would name another folder. */
   public static FlinkStorage local(java.nio.file.Path folder) {
     return new FlinkStorage("file://" + folder.toAbsolutePath());
@@ -46,7 +49,15 @@ public record FlinkStorage(String root) implements Storage {
 
   @Override
   public InputStream read(String path) throws IOException {
-    return files().open(resolve(path));
+    Path file = resolve(path);
+    for (Path candidate : List.of(file, replaced(file))) {
+      try {
+        return files().open(candidate);
+      } catch (FileNotFoundException absent) {
+        // A writer may be between its two renames.
+      }
+    }
+    return files().open(file);
   }
 
   @Override
@@ -58,11 +69,14 @@ public record FlinkStorage(String root) implements Storage {
       try (OutputStream out = files.create(partial, FileSystem.WriteMode.NO_OVERWRITE)) {
         content.transferTo(out);
       }
-      // HDFS does not rename over a file.
-      if (!files.rename(partial, target)
-          && !(files.delete(target, false) && files.rename(partial, target))) {
-        throw new IOException("Cannot write " + target);
+      if (!files.rename(partial, target)) {
+        // HDFS does not rename over a file.
+        files.delete(replaced(target), false);
+        if (!files.rename(target, replaced(target)) || !files.rename(partial, target)) {
+          throw new IOException("Cannot write " + target);
+        }
       }
+      files.delete(replaced(target), false);
     } finally {
       files.delete(partial, false);
     }
@@ -81,13 +95,20 @@ public record FlinkStorage(String root) implements Storage {
         : Arrays.stream(entries)
             .map(entry -> entry.getPath().getName())
             .filter(name -> !name.startsWith(PARTIAL))
+            .map(name -> name.startsWith(REPLACED) ? name.substring(REPLACED.length()) : name)
+            .distinct()
             .sorted()
             .toList();
   }
 
   @Override
   public void delete(String path) throws IOException {
+    files().delete(replaced(resolve(path)), false);
     files().delete(resolve(path), true);
+  }
+
+  private static Path replaced(Path file) {
+    return new Path(file.getParent(), REPLACED + file.getName());
   }
 
   private Path resolve(String path) {

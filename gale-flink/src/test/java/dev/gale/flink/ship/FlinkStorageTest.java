@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -34,5 +35,17 @@ class FlinkStorageTest {
   void relativeFolderIsRefused() {
     assertThatThrownBy(() -> FlinkStorage.named("shared", Map.of()))
         .hasMessageContaining("must be an absolute path or a URI");
+  }
+
+  @Test
+  void writerThatDiedBetweenItsRenamesLeavesTheOldContent(@TempDir Path root) throws Exception {
+    Files.writeString(Files.createDirectory(root.resolve("job")).resolve(".replaced-state"), "old");
+    FlinkStorage storage = FlinkStorage.local(root);
+
+    assertThat(storage.read("job/state")).hasContent("old");
+    assertThat(storage.list("job")).containsExactly("state");
+
+    storage.delete("job/state");
+    assertThat(storage.list("job")).isEmpty();
   }
 }
