@@ -1,4 +1,5 @@
 package dev.gale.bridge;
+import java.util.OptionalInt;
 
 import java.util.List;
 
@@ -19,6 +20,11 @@ public interface Cluster extends AutoCloseable {
   Hosting hosting();
 
   Storage storage();
+
+  /** The loopback port of a ZooKeeper that the cluster has for its topologies, if it has one. */
+  default OptionalInt zooKeeperPort() {
+    return OptionalInt.empty();
+  }
 
   /** Lets go of the cluster. An embedded one stops, and its topologies with it. */
   @Override

@@ -1,4 +1,8 @@
 package dev.gale.client;
+import java.util.function.Supplier;
+import dev.gale.zookeeper.SharedZooKeeper;
+import dev.gale.zookeeper.ZooKeeperChoice;
+import java.util.OptionalInt;
 
 import dev.gale.bridge.ClassPath;
 import dev.gale.bridge.Cluster;
@@ -63,16 +67,16 @@ public final class ConfiguredClient implements StormClient {
   }
 
   @Override
-  public Session openEmbedded(Cluster cluster) {
-    GaleNimbus nimbus = nimbusOver(cluster, config.clusterConf());
+  public Session openEmbedded(Cluster cluster, Path zooKeeperDir) throws IOException {
+    SharedZooKeeper zooKeeper = new SharedZooKeeper(zooKeeperDir);
+    GaleNimbus nimbus = nimbusOver(cluster, config.clusterConf(), () -> OptionalInt.of(zooKeeper.port()));
     routeStormTo(nimbus);
-    return new EmbeddedSession(nimbus);
+    return new EmbeddedSession(nimbus, zooKeeper);
   }
 
   @Override
   public Connection connect(Cluster cluster) {
-    GaleNimbus nimbus = nimbusOver(cluster, config.clusterConf());
-    return open(nimbus, () -> awaitPending(nimbus));
+    GaleNimbus nimbus = nimbusOver(cluster, config.clusterConf(), cluster::zooKeeperPort); return open(nimbus, () -> awaitPending(nimbus));
   }
 
   @Override
@@ -88,7 +92,7 @@ public final class ConfiguredClient implements StormClient {
   public Server serve(Cluster cluster) {
     Map<String, Object> clusterConf = config.clusterConf();
     clusterConf.putAll(OperatorConfig.forStorm(config.options()));
-    GaleNimbus nimbus = nimbusOver(cluster, clusterConf);
+    GaleNimbus nimbus = nimbusOver(cluster, clusterConf, cluster::zooKeeperPort);
     NimbusServer server = NimbusServer.start(nimbus, config.all());
     return new Server() {
       @Override
@@ -109,9 +113,9 @@ public final class ConfiguredClient implements StormClient {
     return Refusals.explain(error);
   }
 
-  private GaleNimbus nimbusOver(Cluster cluster, Map<String, Object> clusterConf) {
-    return new GaleNimbus(
-        cluster, classPath, clusterConf, OperatorConfig.forStorm(config.overrides()));
+  private GaleNimbus nimbusOver(Cluster cluster, Map<String, Object> clusterConf, Supplier<OptionalInt> zooKeeperPort) {
+    Map<String, Object> operators = OperatorConfig.forStorm(config.stormYaml(), config.options(), config.overrides());
+    return new GaleNimbus( cluster, classPath, clusterConf, OperatorConfig.forStorm(config.overrides()), ZooKeeperChoice.of(operators, zooKeeperPort));
   }
 
   private Connection open(Nimbus.Iface nimbus, Runnable onClose) {

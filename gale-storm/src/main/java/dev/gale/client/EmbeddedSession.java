@@ -1,11 +1,12 @@
 package dev.gale.client;
+import dev.gale.zookeeper.SharedZooKeeper;
 
 import dev.gale.bridge.Session;
 import dev.gale.nimbus.GaleNimbus;
 import java.time.Duration;
 
 /** The topologies of an embedded run, which end with it. */
-record EmbeddedSession(GaleNimbus nimbus) implements Session {
+record EmbeddedSession(GaleNimbus nimbus, SharedZooKeeper zooKeeper) implements Session {
   private static final Duration WAIT_FOR_ACKS = Duration.ofSeconds(2);
 
   @Override
@@ -20,6 +21,6 @@ record EmbeddedSession(GaleNimbus nimbus) implements Session {
 
   @Override
   public void close() {
-    nimbus.closeAfter(WAIT_FOR_ACKS);
+    try (zooKeeper) { nimbus.closeAfter(WAIT_FOR_ACKS); }
   }
 }

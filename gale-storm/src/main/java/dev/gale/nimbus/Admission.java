@@ -1,4 +1,5 @@
 package dev.gale.nimbus;
+import dev.gale.zookeeper.ZooKeeperChoice;
 
 import dev.gale.bridge.RefusedException;
 import dev.gale.config.Settings;
@@ -18,7 +19,7 @@ import org.apache.storm.utils.WrappedInvalidTopologyException;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what was submitted into a plan, or refuses it without asking the cluster. */
-record Admission(ConfigAssembly assembly, Consumer<String> warnings) {
+record Admission(ConfigAssembly assembly, ZooKeeperChoice zooKeeper, Consumer<String> warnings) {
   Plan admit(String id, String name, String jsonConf, StormTopology topology)
       throws InvalidTopologyException {
     try {
@@ -28,7 +29,8 @@ record Admission(ConfigAssembly assembly, Consumer<String> warnings) {
       ConfigAssembly layers = assembly.withOverridesFrom(submitted);
       submitted.remove(ConfigAssembly.OVERRIDES);
       checkSettings(layers, submitted, topology);
-      return Plan.of(layers.assemble(id, name, submitted, topology));
+ submitted.putAll(zooKeeper.settingsFor(Utils.merge(submitted, layers.overrides()), topology));
+ return Plan.of(layers.assemble(id, name, submitted, topology));
     } catch (InvalidTopologyException | RefusedException | IllegalArgumentException e) {
       throw refusal("run", name, e);
     }

@@ -1,4 +1,5 @@
 package dev.gale.nimbus;
+import dev.gale.zookeeper.ZooKeeperChoice;
 
 import dev.gale.blob.BlobStore;
 import dev.gale.blob.Upload;
@@ -70,6 +71,11 @@ public final class GaleNimbus extends UnsupportedCalls implements Nimbus.Iface, 
   private final Rebalancer rebalancer;
   private final Instant startedAt = Instant.now();
 
+  /** Takes the ZooKeeper in {@code clusterConf} as meant. */
+  public GaleNimbus(Cluster cluster, ClassPath classPath, Map<String, Object> clusterConf, Map<String, Object> overrides) {
+    this(cluster, classPath, clusterConf, overrides, ZooKeeperChoice.CONFIGURED);
+  }
+
   /**
    * Does not touch the cluster yet.
    *
@@ -82,11 +88,10 @@ public final class GaleNimbus extends UnsupportedCalls implements Nimbus.Iface, 
       Cluster cluster,
       ClassPath classPath,
       Map<String, Object> clusterConf,
-      Map<String, Object> overrides) {
-    this.clusterConf = new HashMap<>(clusterConf);
+      Map<String, Object> overrides, ZooKeeperChoice zooKeeper) { this.clusterConf = new HashMap<>(clusterConf);
     admission =
         new Admission(
-            new ConfigAssembly(this.clusterConf, new HashMap<>(overrides)), Console.LOG::warn);
+            new ConfigAssembly(this.clusterConf, new HashMap<>(overrides)), zooKeeper, Console.LOG::warn);
     Claims claims = new Claims(cluster::storage);
     topologies = new Topologies(cluster, claims);
     launcher = new Launcher(cluster, classPath);

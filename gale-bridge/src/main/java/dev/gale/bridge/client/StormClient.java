@@ -1,4 +1,5 @@
 package dev.gale.bridge.client;
+import java.io.IOException;
 
 import dev.gale.bridge.ClassPath;
 import dev.gale.bridge.Cluster;
@@ -41,7 +42,8 @@ public interface StormClient {
   /** A setting of this process, as {@code storm localconfvalue} shows it. */
   String confValue(String key);
 
-  Session openEmbedded(Cluster cluster);
+  /** {@code zooKeeperDir} holds the data of the ZooKeeper for topologies that name none. */
+  Session openEmbedded(Cluster cluster, Path zooKeeperDir) throws IOException;
 
   /** Drives {@code cluster} from this process. */
   Connection connect(Cluster cluster);

@@ -41,7 +41,9 @@ record ClusterStart(ClusterDirectory directory, StartOptions options, Consumer<S
       }
       // Under the same id, Flink recovers the topologies that ran when the machine went down.
       String id = unstopped.map(ClusterPlan::id).orElseGet(() -> UUID.randomUUID().toString());
-      ClusterPlan.Ports ports = PortChoice.of(options);
+      // They still know the ZooKeeper's old port.
+      int zooKeeperPort = unstopped.map(plan -> plan.ports().zooKeeper()).orElse(0);
+      ClusterPlan.Ports ports = PortChoice.of(options, zooKeeperPort);
       FlinkSetup flink = FlinkSetup.of(directory, id, ports, options);
 
       progress.accept("Starting ZooKeeper, Flink and the Gale server");

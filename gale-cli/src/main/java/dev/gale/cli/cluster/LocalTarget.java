@@ -1,4 +1,5 @@
 package dev.gale.cli.cluster;
+import java.util.OptionalInt;
 
 import dev.gale.bridge.Cluster;
 import dev.gale.bridge.ClusterException;
@@ -38,6 +39,6 @@ public final class LocalTarget implements Target {
         plan.flinkAddress(),
         new Settings(options, named, settings.galeDir(), settings.scratch(), settings.progress()),
         new SessionCluster.Site(
-            Hosting.LOCAL_CLUSTER, storage, true, jar -> jar.startsWith(directory.lib())));
+            Hosting.LOCAL_CLUSTER, storage, true, jar -> jar.startsWith(directory.lib()), OptionalInt.of(plan.ports().zooKeeper())));
   }
 }

@@ -9,11 +9,11 @@ import java.net.ServerSocket;
 final class PortChoice {
   private PortChoice() {}
 
-  static ClusterPlan.Ports of(StartOptions options) throws IOException {
+  static ClusterPlan.Ports of(StartOptions options, int zooKeeperPort) throws IOException {
     // All are held at once, so that no two are the same.
     try (ServerSocket server = claim(options.serverPort, "--port");
         ServerSocket flink = claim(flinkPort(options), "--flink-port");
-        ServerSocket zooKeeper = listen(0)) {
+        ServerSocket zooKeeper = claim(zooKeeperPort, "'gale cluster stop', which ends the topologies that use it")) {
       return new ClusterPlan.Ports(
           server.getLocalPort(), flink.getLocalPort(), zooKeeper.getLocalPort());
     }

@@ -1,4 +1,5 @@
 package dev.gale.cli.run;
+import java.util.OptionalInt;
 
 import dev.gale.bridge.Cluster;
 import dev.gale.bridge.ClusterException;
@@ -40,6 +41,11 @@ public final class StartingCluster implements Cluster {
   @Override
   public Storage storage() {
     return started().storage();
+  }
+
+  @Override
+  public OptionalInt zooKeeperPort() {
+    return started().zooKeeperPort();
   }
 
   private Cluster started() {

@@ -32,6 +32,7 @@ public interface Engine extends AutoCloseable {
     System.setProperty("storm.jar", jar.toString());
     System.setProperty("storm.options", ClusterSettings.COMMAND_LINE);
 
+    System.setProperty("zookeeper.forceSync", "no");
     String name = System.getProperty("engine", "gale");
     return switch (name) {
       case "storm" -> new StormEngine(directory);

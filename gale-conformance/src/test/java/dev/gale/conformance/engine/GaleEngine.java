@@ -1,4 +1,5 @@
 package dev.gale.conformance.engine;
+import dev.gale.zookeeper.LoopbackZooKeeper;
 
 import dev.gale.bridge.ClassPath;
 import dev.gale.flink.EmbeddedCluster;
@@ -16,14 +17,16 @@ import org.apache.storm.utils.Utils;
 /** Gale on a Flink inside this JVM. */
 public final class GaleEngine implements FlinkEngine {
   private final int taskManagers;
+  private final LoopbackZooKeeper zooKeeper;
   private final EmbeddedCluster flink;
   private final GaleNimbus nimbus;
   private final NimbusClient.LocalOverride override;
 
-  GaleEngine(Path directory, int taskManagers, Map<String, String> flinkOptions) {
-    this.taskManagers = taskManagers;
+  GaleEngine(Path directory, int taskManagers, Map<String, String> flinkOptions) throws IOException { this.taskManagers = taskManagers;
+ zooKeeper = LoopbackZooKeeper.start(directory.resolve("zookeeper"), 0);
     Map<String, Object> clusterConf = new HashMap<>(Utils.readDefaultConfig());
     clusterConf.putAll(ClusterSettings.STORM_YAML);
+clusterConf.putAll(zooKeeper.settings());
     flink = EmbeddedCluster.start(directory, taskManagers, flinkOptions);
     nimbus = new GaleNimbus(flink, ClassPath.INHERITED, clusterConf, ClusterSettings.OVERRIDES);
     override = new NimbusClient.LocalOverride(nimbus);
@@ -46,8 +49,7 @@ public final class GaleEngine implements FlinkEngine {
 
   @Override
   public void close() throws IOException {
-    try (flink;
-        nimbus) {
+    try (zooKeeper; flink; nimbus) {
       override.close();
     } catch (Exception e) {
       throw new IOException("Gale did not stop", e);

@@ -1,4 +1,5 @@
 package dev.gale.conformance.engine;
+import dev.gale.zookeeper.LoopbackZooKeeper;
 
 import static dev.gale.conformance.kit.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -29,17 +30,14 @@ final class OfficialFlink implements AutoCloseable {
   private static final int TASK_MANAGERS = 2;
 
   private final Path directory;
-  private final NIOServerCnxnFactory zooKeeper = new NIOServerCnxnFactory();
+  private final LoopbackZooKeeper zooKeeper;
   private final Map<String, Process> processes = new ConcurrentHashMap<>();
   private final RestApi rest;
 
   OfficialFlink(Path directory) throws Exception {
     this.directory = Files.createDirectories(directory);
     Runtime.getRuntime().addShutdownHook(new Thread(this::killProcesses));
-    System.setProperty("zookeeper.forceSync", "no");
-    File data = directory.resolve("zookeeper").toFile();
-    zooKeeper.configure(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    zooKeeper.startup(new ZooKeeperServer(data, data, 1000));
+    zooKeeper = LoopbackZooKeeper.start(directory.resolve("zookeeper"), 0);
 
     int port;
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
@@ -56,7 +54,7 @@ final class OfficialFlink implements AutoCloseable {
         high-availability.zookeeper.quorum: 127.0.0.1:%d
         high-availability.storageDir: 'file://%s'
         """
-            .formatted(port, zooKeeper.getLocalPort(), recoveryFolder()),
+            .formatted(port, zooKeeper.port(), recoveryFolder()),
         StandardOpenOption.APPEND);
 
     startJobManager();
@@ -116,7 +114,7 @@ final class OfficialFlink implements AutoCloseable {
   @Override
   public void close() throws IOException {
     killProcesses();
-    zooKeeper.shutdown();
+    zooKeeper.close();
     FileUtils.deleteDirectory(directory.resolve("tmp").toFile());
   }
 }

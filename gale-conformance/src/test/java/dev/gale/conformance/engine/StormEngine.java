@@ -1,4 +1,5 @@
 package dev.gale.conformance.engine;
+import dev.gale.zookeeper.LoopbackZooKeeper;
 
 import java.io.File;
 import java.io.IOException;
@@ -19,29 +20,24 @@ import org.apache.storm.shade.org.apache.zookeeper.server.ZooKeeperServer;
 final class StormEngine implements Engine {
   private static final int PATIENCE_SECS = 600;
 
-  private final NIOServerCnxnFactory zooKeeper = new NIOServerCnxnFactory();
+  private final LoopbackZooKeeper zooKeeper;
   private final LocalCluster cluster;
 
   StormEngine(Path directory) throws Exception {
     // LocalCluster's own ZooKeeper would listen on every interface.
-    System.setProperty("zookeeper.forceSync", "no");
-    File data = directory.resolve("zookeeper").toFile();
-    zooKeeper.configure(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    zooKeeper.startup(new ZooKeeperServer(data, data, 10_000));
+    zooKeeper = LoopbackZooKeeper.start(directory.resolve("zookeeper"), 0);
 
     cluster =
         new LocalCluster.Builder()
             .withSupervisors(1)
             .withPortsPerSupervisor(48)
-            .withDaemonConf(daemonConf(zooKeeper.getLocalPort()))
+            .withDaemonConf(daemonConf())
             .build();
   }
 
-  private static Map<String, Object> daemonConf(int zooKeeperPort) {
+  private Map<String, Object> daemonConf() {
     Map<String, Object> conf = new HashMap<>(ClusterSettings.STORM_YAML);
-    String loopback = InetAddress.getLoopbackAddress().getHostAddress();
-    conf.put(Config.STORM_ZOOKEEPER_SERVERS, List.of(loopback));
-    conf.put(Config.STORM_ZOOKEEPER_PORT, zooKeeperPort);
+    conf.putAll(zooKeeper.settings());
     conf.put(Config.STORM_LOCAL_HOSTNAME, "localhost");
 
     // As on a real cluster, where LocalCluster differs.
@@ -80,7 +76,7 @@ final class StormEngine implements Engine {
     } catch (Exception e) {
       throw new IOException("Storm's LocalCluster did not stop", e);
     } finally {
-      zooKeeper.shutdown();
+      zooKeeper.close();
     }
   }
 }

@@ -1,4 +1,5 @@
 package dev.gale.flink.session;
+import java.util.OptionalInt;
 
 import static java.util.stream.Collectors.toMap;
 
@@ -53,7 +54,7 @@ public final class SessionCluster implements Cluster {
       Hosting hosting,
       FlinkStorage storage,
       boolean isStorageShared,
-      Predicate<Path> isInstalled) {}
+      Predicate<Path> isInstalled, OptionalInt zooKeeperPort) {}
 
   private final RestApi api;
   private final RestClusterClient<String> client;
@@ -177,6 +178,11 @@ public final class SessionCluster implements Cluster {
   @Override
   public Storage storage() {
     return site.storage();
+  }
+
+  @Override
+  public OptionalInt zooKeeperPort() {
+    return site.zooKeeperPort();
   }
 
   @Override

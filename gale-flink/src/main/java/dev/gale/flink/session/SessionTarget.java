@@ -1,4 +1,5 @@
 package dev.gale.flink.session;
+import java.util.OptionalInt;
 
 import dev.gale.bridge.Cluster;
 import dev.gale.bridge.ClusterException;
@@ -30,7 +31,7 @@ public final class SessionTarget implements Target {
     return new SessionCluster(
         address,
         settings,
-        new SessionCluster.Site(Hosting.SESSION, storage, named != null, jar -> false));
+        new SessionCluster.Site(Hosting.SESSION, storage, named != null, jar -> false, OptionalInt.empty()));
   }
 
   private static FlinkStorage privateStorage(Path galeDir, RestAddress address) {
