@@ -1,7 +1,7 @@
 package dev.gale.bridge;
-import java.util.OptionalInt;
 
 import java.util.List;
+import java.util.OptionalInt;
 
 /** A Flink cluster, as the Storm side sees it. Thread-safe. */
 public interface Cluster extends AutoCloseable {

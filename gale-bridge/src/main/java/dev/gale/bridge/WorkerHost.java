@@ -2,6 +2,7 @@ package dev.gale.bridge;
 
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** What Flink does for a worker. Thread-safe, and no method blocks. */
 public interface WorkerHost {
@@ -27,6 +28,9 @@ public interface WorkerHost {
   void report(byte[] report);
 
   void reportError(ComponentError error);
+
+  /** Adds one of a task's metrics to Flink's. {@code value} must not block. */
+  void addMetric(String component, int task, String name, Supplier<Number> value);
 
   /** Gives up this attempt: Flink restarts every worker of the topology. */
   void failOver(Throwable cause);

@@ -19,7 +19,8 @@ final class StormOnlyCommands {
           case "pacemaker", "heartbeats" -> "Flink has its own heartbeats, so nothing is needed.";
           case "admin" -> "Flink is the record of what runs: see 'gale list' and Flink's web UI.";
           case "dev-zookeeper" ->
-              "Embedded runs and 'gale cluster start' bring their own. For other targets, set" + " storm.zookeeper.servers.";
+              "Embedded runs and 'gale cluster start' bring their own. For other targets, set"
+                  + " storm.zookeeper.servers.";
           case "drpc", "drpc-client" -> "Keep using Storm's own, and set drpc.servers.";
           case "shell", "repl", "sql" -> "Build a topology jar, and submit it with 'gale jar'.";
           case "server_classpath" -> "'gale classpath' prints what topologies run on.";

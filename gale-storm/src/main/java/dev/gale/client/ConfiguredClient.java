@@ -1,8 +1,4 @@
 package dev.gale.client;
-import java.util.function.Supplier;
-import dev.gale.zookeeper.SharedZooKeeper;
-import dev.gale.zookeeper.ZooKeeperChoice;
-import java.util.OptionalInt;
 
 import dev.gale.bridge.ClassPath;
 import dev.gale.bridge.Cluster;
@@ -16,12 +12,16 @@ import dev.gale.bridge.client.TargetChoice;
 import dev.gale.config.OperatorConfig;
 import dev.gale.nimbus.GaleNimbus;
 import dev.gale.server.NimbusServer;
+import dev.gale.zookeeper.SharedZooKeeper;
+import dev.gale.zookeeper.ZooKeeperChoice;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Supplier;
 import org.apache.storm.generated.Nimbus;
 import org.apache.storm.utils.NimbusClient;
 
@@ -69,14 +69,16 @@ public final class ConfiguredClient implements StormClient {
   @Override
   public Session openEmbedded(Cluster cluster, Path zooKeeperDir) throws IOException {
     SharedZooKeeper zooKeeper = new SharedZooKeeper(zooKeeperDir);
-    GaleNimbus nimbus = nimbusOver(cluster, config.clusterConf(), () -> OptionalInt.of(zooKeeper.port()));
+    GaleNimbus nimbus =
+        nimbusOver(cluster, config.clusterConf(), () -> OptionalInt.of(zooKeeper.port()));
     routeStormTo(nimbus);
     return new EmbeddedSession(nimbus, zooKeeper);
   }
 
   @Override
   public Connection connect(Cluster cluster) {
-    GaleNimbus nimbus = nimbusOver(cluster, config.clusterConf(), cluster::zooKeeperPort); return open(nimbus, () -> awaitPending(nimbus));
+    GaleNimbus nimbus = nimbusOver(cluster, config.clusterConf(), cluster::zooKeeperPort);
+    return open(nimbus, () -> awaitPending(nimbus));
   }
 
   @Override
@@ -113,9 +115,16 @@ public final class ConfiguredClient implements StormClient {
     return Refusals.explain(error);
   }
 
-  private GaleNimbus nimbusOver(Cluster cluster, Map<String, Object> clusterConf, Supplier<OptionalInt> zooKeeperPort) {
-    Map<String, Object> operators = OperatorConfig.forStorm(config.stormYaml(), config.options(), config.overrides());
-    return new GaleNimbus( cluster, classPath, clusterConf, OperatorConfig.forStorm(config.overrides()), ZooKeeperChoice.of(operators, zooKeeperPort));
+  private GaleNimbus nimbusOver(
+      Cluster cluster, Map<String, Object> clusterConf, Supplier<OptionalInt> zooKeeperPort) {
+    Map<String, Object> operators =
+        OperatorConfig.forStorm(config.stormYaml(), config.options(), config.overrides());
+    return new GaleNimbus(
+        cluster,
+        classPath,
+        clusterConf,
+        OperatorConfig.forStorm(config.overrides()),
+        ZooKeeperChoice.of(operators, zooKeeperPort));
   }
 
   private Connection open(Nimbus.Iface nimbus, Runnable onClose) {

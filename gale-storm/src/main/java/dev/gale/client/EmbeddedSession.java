@@ -1,8 +1,8 @@
 package dev.gale.client;
-import dev.gale.zookeeper.SharedZooKeeper;
 
 import dev.gale.bridge.Session;
 import dev.gale.nimbus.GaleNimbus;
+import dev.gale.zookeeper.SharedZooKeeper;
 import java.time.Duration;
 
 /** The topologies of an embedded run, which end with it. */
@@ -21,6 +21,8 @@ record EmbeddedSession(GaleNimbus nimbus, SharedZooKeeper zooKeeper) implements 
 
   @Override
   public void close() {
-    try (zooKeeper) { nimbus.closeAfter(WAIT_FOR_ACKS); }
+    try (zooKeeper) {
+      nimbus.closeAfter(WAIT_FOR_ACKS);
+    }
   }
 }

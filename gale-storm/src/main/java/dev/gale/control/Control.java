@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param logLevels by the logger's name
  * @param blobVersions by key; a worker that has an older version fetches the blob again
+ * @param eventPercents how many emits in a hundred go to the event loggers, by component or for
+ *     {@link #ALL_COMPONENTS}
  * @param killAt set once the topology is killed, to when its job is to be cancelled
  * @param notice why the last rebalance was undone, if it was
  */
@@ -19,43 +21,58 @@ public record Control(
     Map<String, String> credentials,
     Map<String, LoggerSetting> logLevels,
     Map<String, Long> blobVersions,
+    Map<String, Double> eventPercents,
     @Nullable Instant killAt,
     @Nullable String notice) {
 
+  public static final String ALL_COMPONENTS = "";
+
   public Control {
+    eventPercents = Map.copyOf(eventPercents);
     credentials = Map.copyOf(credentials);
     logLevels = Map.copyOf(logLevels);
     blobVersions = Map.copyOf(blobVersions);
   }
 
   public Control(boolean active, Map<String, String> credentials) {
-    this(active, credentials, Map.of(), Map.of(), null, null);
+    this(active, credentials, Map.of(), Map.of(), Map.of(), null, null);
   }
 
   public Control withActive(boolean active) {
-    return new Control(active, credentials, logLevels, blobVersions, killAt, notice);
+    return new Control(active, credentials, logLevels, blobVersions, eventPercents, killAt, notice);
   }
 
   public Control withCredentials(Map<String, String> credentials) {
-    return new Control(active, credentials, logLevels, blobVersions, killAt, notice);
+    return new Control(active, credentials, logLevels, blobVersions, eventPercents, killAt, notice);
   }
 
   public Control withLogLevels(Map<String, LoggerSetting> logLevels) {
-    return new Control(active, credentials, logLevels, blobVersions, killAt, notice);
+    return new Control(active, credentials, logLevels, blobVersions, eventPercents, killAt, notice);
   }
 
   public Control withBlobVersions(Map<String, Long> blobVersions) {
-    return new Control(active, credentials, logLevels, blobVersions, killAt, notice);
+    return new Control(active, credentials, logLevels, blobVersions, eventPercents, killAt, notice);
+  }
+
+  public Control withEventPercent(String component, double percent) {
+    Map<String, Double> percents = new HashMap<>(eventPercents);
+    percents.put(component, percent);
+    return new Control(active, credentials, logLevels, blobVersions, percents, killAt, notice);
+  }
+
+  public double eventPercentOf(String component) {
+    return eventPercents.getOrDefault(component, eventPercents.getOrDefault(ALL_COMPONENTS, 0.0));
   }
 
   public Control withNotice(@Nullable String notice) {
-    return new Control(active, credentials, logLevels, blobVersions, killAt, notice);
+    return new Control(active, credentials, logLevels, blobVersions, eventPercents, killAt, notice);
   }
 
   /** A second kill can bring the end nearer, but not put it off. */
   public Control killedAt(Instant deadline) {
     Instant earliest = killAt != null && killAt.isBefore(deadline) ? killAt : deadline;
-    return new Control(false, credentials, logLevels, blobVersions, earliest, notice);
+    return new Control(
+        false, credentials, logLevels, blobVersions, eventPercents, earliest, notice);
   }
 
   public byte[] toBytes() {
@@ -66,6 +83,7 @@ public record Control(
     fields.put("credentials", credentials);
     fields.put("logLevels", levels);
     fields.put("blobVersions", blobVersions);
+    fields.put("eventPercents", eventPercents);
     if (killAt != null) {
       fields.put("killAt", killAt.toEpochMilli());
     }
@@ -82,6 +100,7 @@ public record Control(
         stored.entries("credentials", Document::text),
         stored.entries("logLevels", (levels, logger) -> LoggerSetting.of(levels.child(logger))),
         stored.entries("blobVersions", Document::number),
+        stored.entries("eventPercents", Document::fraction),
         stored.has("killAt") ? Instant.ofEpochMilli(stored.number("killAt")) : null,
         stored.has("notice") ? stored.text("notice") : null);
   }

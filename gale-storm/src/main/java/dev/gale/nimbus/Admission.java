@@ -1,9 +1,9 @@
 package dev.gale.nimbus;
-import dev.gale.zookeeper.ZooKeeperChoice;
 
 import dev.gale.bridge.RefusedException;
 import dev.gale.config.Settings;
 import dev.gale.plan.Plan;
+import dev.gale.zookeeper.ZooKeeperChoice;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -29,8 +29,8 @@ record Admission(ConfigAssembly assembly, ZooKeeperChoice zooKeeper, Consumer<St
       ConfigAssembly layers = assembly.withOverridesFrom(submitted);
       submitted.remove(ConfigAssembly.OVERRIDES);
       checkSettings(layers, submitted, topology);
- submitted.putAll(zooKeeper.settingsFor(Utils.merge(submitted, layers.overrides()), topology));
- return Plan.of(layers.assemble(id, name, submitted, topology));
+      submitted.putAll(zooKeeper.settingsFor(Utils.merge(submitted, layers.overrides()), topology));
+      return Plan.of(layers.assemble(id, name, submitted, topology));
     } catch (InvalidTopologyException | RefusedException | IllegalArgumentException e) {
       throw refusal("run", name, e);
     }

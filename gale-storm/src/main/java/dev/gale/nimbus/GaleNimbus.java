@@ -1,5 +1,4 @@
 package dev.gale.nimbus;
-import dev.gale.zookeeper.ZooKeeperChoice;
 
 import dev.gale.blob.BlobStore;
 import dev.gale.blob.Upload;
@@ -10,6 +9,7 @@ import dev.gale.bridge.Session.Tally;
 import dev.gale.control.Control;
 import dev.gale.plan.Plan;
 import dev.gale.store.Claims;
+import dev.gale.zookeeper.ZooKeeperChoice;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.apache.storm.Config;
 import org.apache.storm.generated.AlreadyAliveException;
@@ -72,7 +73,11 @@ public final class GaleNimbus extends UnsupportedCalls implements Nimbus.Iface, 
   private final Instant startedAt = Instant.now();
 
   /** Takes the ZooKeeper in {@code clusterConf} as meant. */
-  public GaleNimbus(Cluster cluster, ClassPath classPath, Map<String, Object> clusterConf, Map<String, Object> overrides) {
+  public GaleNimbus(
+      Cluster cluster,
+      ClassPath classPath,
+      Map<String, Object> clusterConf,
+      Map<String, Object> overrides) {
     this(cluster, classPath, clusterConf, overrides, ZooKeeperChoice.CONFIGURED);
   }
 
@@ -88,10 +93,14 @@ public final class GaleNimbus extends UnsupportedCalls implements Nimbus.Iface, 
       Cluster cluster,
       ClassPath classPath,
       Map<String, Object> clusterConf,
-      Map<String, Object> overrides, ZooKeeperChoice zooKeeper) { this.clusterConf = new HashMap<>(clusterConf);
+      Map<String, Object> overrides,
+      ZooKeeperChoice zooKeeper) {
+    this.clusterConf = new HashMap<>(clusterConf);
     admission =
         new Admission(
-            new ConfigAssembly(this.clusterConf, new HashMap<>(overrides)), zooKeeper, Console.LOG::warn);
+            new ConfigAssembly(this.clusterConf, new HashMap<>(overrides)),
+            zooKeeper,
+            Console.LOG::warn);
     Claims claims = new Claims(cluster::storage);
     topologies = new Topologies(cluster, claims);
     launcher = new Launcher(cluster, classPath);
@@ -170,6 +179,14 @@ public final class GaleNimbus extends UnsupportedCalls implements Nimbus.Iface, 
       throw new WrappedAuthorizationException(name + " belongs to " + owner + ", not " + expected);
     }
     topologies.change(topology.id(), control -> control.withCredentials(entriesOf(credentials)));
+  }
+
+  @Override
+  public void debug(String name, @Nullable String component, boolean enable, double percent)
+      throws NotAliveException {
+    String scope = Objects.requireNonNullElse(component, Control.ALL_COMPONENTS);
+    double sampled = enable && percent > 0 ? Math.min(percent, 100) : 0;
+    topologies.change(byName(name).id(), control -> control.withEventPercent(scope, sampled));
   }
 
   @Override

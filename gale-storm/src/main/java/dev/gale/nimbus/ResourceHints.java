@@ -77,7 +77,9 @@ final class ResourceHints {
     return IntStream.range(0, plan.workers())
         .mapToDouble(
             worker ->
-                sum(resource, plan.executors().stream().filter(e -> e.worker() == worker).toList()))
+                sum(
+                    resource,
+                    plan.numberedExecutors().stream().filter(e -> e.worker() == worker).toList()))
         .max()
         .orElse(0);
   }

@@ -34,8 +34,8 @@ final class TopologyViews {
         new TopologySummary(
             plan.id(),
             plan.name(),
-            plan.executors().stream().mapToInt(executor -> executor.tasks().size()).sum(),
-            plan.executors().size(),
+            plan.numberedExecutors().stream().mapToInt(executor -> executor.tasks().size()).sum(),
+            plan.numberedExecutors().size(),
             plan.workers(),
             secondsSince(topology.startedAt()),
             topology.status());
@@ -61,7 +61,8 @@ final class TopologyViews {
             new ArrayList<>(),
             topology.status(),
             errors(topology, errors));
-    plan.executors().forEach(e -> info.add_to_executors(executor(e, reports.get(e.worker()))));
+    plan.numberedExecutors()
+        .forEach(e -> info.add_to_executors(executor(e, reports.get(e.worker()))));
     info.set_owner(setting(plan, Config.TOPOLOGY_SUBMITTER_USER));
     info.set_storm_version(VersionInfo.getVersion());
     topology.control().map(Control::notice).ifPresent(info::set_sched_status);

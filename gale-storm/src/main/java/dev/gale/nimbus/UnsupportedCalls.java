@@ -25,11 +25,6 @@ abstract class UnsupportedCalls implements Nimbus.Iface {
   }
 
   @Override
-  public void debug(String name, String component, boolean enable, double samplingPercentage) {
-    throw unsupported("debug", "it does not sample tuples for event loggers");
-  }
-
-  @Override
   public void setWorkerProfiler(String id, ProfileRequest request) {
     throw unsupported("setWorkerProfiler", NO_PROFILER);
   }

@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.apache.storm.Config;
+import org.apache.storm.Constants;
 import org.apache.storm.Thrift;
 import org.apache.storm.daemon.Acker;
 import org.apache.storm.daemon.StormCommon;
@@ -24,15 +25,15 @@ import org.apache.storm.generated.StormTopology;
 import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.Utils;
 import org.apache.storm.utils.WrappedInvalidTopologyException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where each task of a topology runs and how tuples flow between them. Every worker derives the
  * same plan from the same submission.
  *
  * @param systemTopology the topology with Storm's system streams and components added
- * @param taskToComponent Storm's task numbering; ackers and event loggers keep their ids but never
- *     run
- * @param executors those that run, in task order
+ * @param taskToComponent Storm's task numbering; ackers keep their ids but never run
+ * @param executors those that run: in task order, and then any for the workers' own metrics
  * @param flowOrder the components that run, each before its targets but for feedback edges
  */
 public record Plan(
@@ -61,10 +62,10 @@ public record Plan(
 
     NavigableMap<String, List<Integer>> running = new TreeMap<>(Utils.reverseMap(taskToComponent));
     running.remove(Acker.ACKER_COMPONENT_ID);
-    running.remove(StormCommon.EVENTLOGGER_COMPONENT_ID);
+
     int maxWorkers = Math.max(1, ObjectReader.getInt(conf.get(Config.TOPOLOGY_WORKERS), 1));
     List<PlannedExecutor> executors = new ArrayList<>();
-    Map<String, Set<String>> sources = new HashMap<>();
+
     running.forEach(
         (component, tasks) -> {
           var common = Utils.getComponentCommon(system, component);
@@ -80,13 +81,17 @@ public record Plan(
                     run.get(run.size() - 1),
                     index % maxWorkers));
           }
-          sources.put(
-              component,
-              common.get_inputs().keySet().stream()
-                  .map(GlobalStreamId::get_componentId)
-                  .filter(running::containsKey)
-                  .collect(Collectors.toSet()));
         });
+    int workers = Math.max(1, Math.min(maxWorkers, executors.size()));
+    if (hasMetricsReaders(conf) || isFilled(conf.get(Config.TOPOLOGY_WORKER_METRICS))) {
+      int task = (int) Constants.SYSTEM_TASK_ID;
+      running.put(Constants.SYSTEM_COMPONENT_ID, List.of(task));
+      for (int worker = 0; worker < workers; worker++) {
+        executors.add(
+            new PlannedExecutor(
+                executors.size(), Constants.SYSTEM_COMPONENT_ID, false, task, task, worker));
+      }
+    }
 
     refuseOver(MAX_EXECUTORS, executors.size(), "executors");
     refuseOver(MAX_TASKS_AND_STREAMS, taskToComponent.size(), "tasks");
@@ -94,15 +99,42 @@ public record Plan(
 
     List<String> spoutsFirst = new ArrayList<>(running.keySet());
     spoutsFirst.sort(Comparator.comparing(system.get_bolts()::containsKey));
-    ComponentGraph graph = new ComponentGraph(spoutsFirst, sources);
+    ComponentGraph graph = new ComponentGraph(spoutsFirst, sourcesOf(running.keySet(), system));
     return new Plan(
         submission,
         system,
         Collections.unmodifiableNavigableMap(taskToComponent),
-        Math.max(1, Math.min(maxWorkers, executors.size())),
+        workers,
         List.copyOf(executors),
         graph.flowOrder(),
         graph.edges());
+  }
+
+  private static Map<String, Set<String>> sourcesOf(Set<String> running, StormTopology system) {
+    Map<String, Set<String>> sources = new HashMap<>();
+    for (String component : running) {
+      sources.put(
+          component,
+          Utils.getComponentCommon(system, component).get_inputs().keySet().stream()
+              .map(GlobalStreamId::get_componentId)
+              .filter(running::contains)
+              .collect(Collectors.toSet()));
+    }
+    return sources;
+  }
+
+  /** Whether the topology has a metrics consumer or reporter. */
+  public boolean hasMetricsReaders() {
+    return hasMetricsReaders(submission.conf());
+  }
+
+  private static boolean hasMetricsReaders(Map<String, Object> conf) {
+    return isFilled(conf.get(Config.TOPOLOGY_METRICS_CONSUMER_REGISTER))
+        || isFilled(conf.get(Config.TOPOLOGY_METRICS_REPORTERS));
+  }
+
+  private static boolean isFilled(@Nullable Object setting) {
+    return setting != null && !List.of(List.of(), Map.of()).contains(setting);
   }
 
   private static void refuseOver(int limit, int count, String things)
@@ -124,6 +156,11 @@ public record Plan(
 
   public String name() {
     return (String) Objects.requireNonNull(submission.conf().get(Config.TOPOLOGY_NAME));
+  }
+
+  /** Those that Storm counts and shows: all but the workers' own. */
+  public List<PlannedExecutor> numberedExecutors() {
+    return executors.stream().filter(executor -> !executor.isSystem()).toList();
   }
 
   public List<PlannedExecutor> executorsOf(String component) {

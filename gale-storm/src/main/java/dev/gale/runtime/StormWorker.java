@@ -10,6 +10,8 @@ import dev.gale.runtime.executor.Executor;
 import dev.gale.runtime.executor.Incidents;
 import dev.gale.runtime.executor.WorkerContext;
 import dev.gale.runtime.executor.WorkerServices;
+import dev.gale.runtime.executor.WorkerSubject;
+import dev.gale.runtime.metrics.FlinkMetrics;
 import dev.gale.runtime.routing.Router;
 import dev.gale.runtime.transport.Exchange;
 import java.net.UnknownHostException;
@@ -53,6 +55,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
   private final Reporter reporter;
   private final Thread starter;
   private final Thread flusher;
+  private final Thread metrics;
   private final Duration shutdownWait;
   private boolean hasStarted;
   private volatile boolean isClosed;
@@ -81,8 +84,10 @@ final class StormWorker implements Worker, UserThreads.Owner {
     StreamTable streams = new StreamTable(plan.systemTopology());
     exchange = new Exchange(plan, streams, host, timer, incidents::giveUp);
     var surroundings = new Router.Surroundings(plan, context.forWorker(), streams);
+    FlinkMetrics flinkMetrics = new FlinkMetrics(host, context.metrics);
     var services =
-        new WorkerServices(plan, context, surroundings, exchange, timer, incidents, subject::runAs);
+        new WorkerServices(
+            plan, context, surroundings, exchange, timer, incidents, flinkMetrics, subject);
     executors =
         plan.executors().stream()
             .filter(planned -> planned.worker() == index)
@@ -93,6 +98,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
     reporter = new Reporter(index, hostName, executors, host);
     starter = thread("start", this::start);
     flusher = thread("flusher", exchange.timedFlush());
+    metrics = thread("metrics", new MetricsUpkeep(plan, executors, context.metrics, flinkMetrics));
   }
 
   private Thread thread(String role, Runnable body) {
@@ -130,6 +136,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
     subject.refresh();
     plugins.start();
     executors.forEach(Executor::start);
+    metrics.start();
     timer.scheduleWithFixedDelay(reporter, 0, 1, TimeUnit.SECONDS);
     upkeep.follow();
   }
@@ -176,6 +183,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
     Uninterruptibles.joinUninterruptibly(starter, INTERRUPT_WAIT);
     executors.forEach(executor -> executor.awaitEnd(left(INTERRUPT_WAIT, interrupted)));
     flusher.interrupt();
+    metrics.interrupt();
     timer.shutdownNow();
     cleanUpExecutors();
     Thread stopper = thread("stop", plugins::stop);

@@ -7,6 +7,8 @@ import dev.gale.plan.Plan;
 import dev.gale.plan.Submission;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
 import org.apache.storm.generated.InvalidTopologyException;
 
 /** Where Flink enters the Storm side. */
@@ -15,6 +17,7 @@ public final class StormWorkerFactory implements Worker.Factory {
   @Override
   public Worker create(Deployment deployment, int index, WorkerHost host) {
     try {
+      giveStormAHome();
       WorkerFiles files = new WorkerFiles(host.directory());
       files.create(deployment.classPath());
       Plan plan = Plan.of(Submission.fromBytes(deployment.submission()));
@@ -23,6 +26,16 @@ public final class StormWorkerFactory implements Worker.Factory {
       throw new IllegalArgumentException(e.get_msg(), e);
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot set up the worker's folder: " + e.getMessage(), e);
+    }
+  }
+
+  /** The event logger and the CSV reporter write under these, or else in a folder named "null". */
+  private static void giveStormAHome() {
+    String flinkLog = System.getProperty("log.file");
+    String galeDir = System.getProperty("gale.dir", System.getProperty("java.io.tmpdir"));
+    Path logs = flinkLog == null ? Path.of(galeDir, "logs") : Path.of(flinkLog).resolveSibling("");
+    for (String key : List.of("storm.home", "storm.log.dir")) {
+      System.getProperties().putIfAbsent(key, logs.toAbsolutePath().normalize().toString());
     }
   }
 }

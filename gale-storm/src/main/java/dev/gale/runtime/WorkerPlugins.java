@@ -23,7 +23,7 @@ final class WorkerPlugins {
 
   void start() {
     hasMetrics = true;
-    context.metrics.start(submission.conf(), context.port());
+    context.metrics.registry.start(submission.conf(), context.port());
     List<ByteBuffer> hooks = submission.topology().get_worker_hooks();
     for (ByteBuffer bytes : Objects.requireNonNullElse(hooks, List.<ByteBuffer>of())) {
       IWorkerHook hook = Utils.javaDeserialize(Utils.toByteArray(bytes), IWorkerHook.class);
@@ -37,7 +37,7 @@ final class WorkerPlugins {
       started.forEach(IWorkerHook::shutdown);
     } finally {
       if (hasMetrics) {
-        context.metrics.stop();
+        context.metrics.registry.stop();
       }
     }
   }

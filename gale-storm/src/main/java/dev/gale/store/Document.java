@@ -82,6 +82,10 @@ public final class Document {
     return get(field, Number.class).longValue();
   }
 
+  public double fraction(String field) {
+    return get(field, Number.class).doubleValue();
+  }
+
   public boolean flag(String field) {
     return get(field, Boolean.class);
   }

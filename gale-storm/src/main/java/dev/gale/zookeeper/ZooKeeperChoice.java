@@ -1,11 +1,11 @@
 package dev.gale.zookeeper;
 
 import dev.gale.bridge.RefusedException;
-import java.util.stream.Stream;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.storm.Config;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.utils.Utils;
@@ -48,7 +48,9 @@ public interface ZooKeeperChoice {
     };
   }
 
-  /** Trident falls back on Storm's servers and port one by one, so half a pair must be kept whole. */
+  /**
+   * Trident falls back on Storm's servers and port one by one, so half a pair must be kept whole.
+   */
   private static Map<String, Object> ownSettings(
       int port, Map<String, Object> operators, Map<String, Object> submitted) {
     Map<String, Object> settings = Utils.merge(LoopbackZooKeeper.settingsOf(port), Map.of());

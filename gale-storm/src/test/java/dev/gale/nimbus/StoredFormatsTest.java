@@ -21,6 +21,7 @@ class StoredFormatsTest {
   private static final String CONTROL =
       """
       {"format":1,"active":false,"credentials":{"k":"v"},"blobVersions":{"b":7},"killAt":9000,
+       "eventPercents":{"bolt":2.5},
        "logLevels":{"ROOT":{"level":"WARN","setAt":5,"timeoutSecs":30}},"notice":"n","later":[]}""";
 
   /** The topology is in Thrift's binary protocol, and has no components. */
@@ -39,6 +40,7 @@ class StoredFormatsTest {
             Map.of("k", "v"),
             Map.of("ROOT", new LoggerSetting("WARN", 5, 30)),
             Map.of("b", 7L),
+            Map.of("bolt", 2.5),
             Instant.ofEpochSecond(9),
             "n");
     assertThat(Control.fromBytes(CONTROL.getBytes(UTF_8))).isEqualTo(expected);

@@ -1,9 +1,9 @@
 package dev.gale.bridge.client;
-import java.io.IOException;
 
 import dev.gale.bridge.ClassPath;
 import dev.gale.bridge.Cluster;
 import dev.gale.bridge.Session;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
 

@@ -1,5 +1,4 @@
 package dev.gale.cli.cluster;
-import java.util.OptionalInt;
 
 import dev.gale.bridge.Cluster;
 import dev.gale.bridge.ClusterException;
@@ -9,6 +8,7 @@ import dev.gale.flink.session.SessionCluster;
 import dev.gale.flink.ship.FlinkStorage;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.OptionalInt;
 
 /** The Flink that {@code gale cluster start} runs, reached without the server in front of it. */
 public final class LocalTarget implements Target {
@@ -39,6 +39,10 @@ public final class LocalTarget implements Target {
         plan.flinkAddress(),
         new Settings(options, named, settings.galeDir(), settings.scratch(), settings.progress()),
         new SessionCluster.Site(
-            Hosting.LOCAL_CLUSTER, storage, true, jar -> jar.startsWith(directory.lib()), OptionalInt.of(plan.ports().zooKeeper())));
+            Hosting.LOCAL_CLUSTER,
+            storage,
+            true,
+            jar -> jar.startsWith(directory.lib()),
+            OptionalInt.of(plan.ports().zooKeeper())));
   }
 }

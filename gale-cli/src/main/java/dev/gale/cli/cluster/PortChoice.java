@@ -13,7 +13,8 @@ final class PortChoice {
     // All are held at once, so that no two are the same.
     try (ServerSocket server = claim(options.serverPort, "--port");
         ServerSocket flink = claim(flinkPort(options), "--flink-port");
-        ServerSocket zooKeeper = claim(zooKeeperPort, "'gale cluster stop', which ends the topologies that use it")) {
+        ServerSocket zooKeeper =
+            claim(zooKeeperPort, "'gale cluster stop', which ends the topologies that use it")) {
       return new ClusterPlan.Ports(
           server.getLocalPort(), flink.getLocalPort(), zooKeeper.getLocalPort());
     }

@@ -56,7 +56,8 @@ public final class EmbeddedRun {
     Cluster cluster = new StartingCluster(() -> EmbeddedCluster.start(flinkFiles, 1, flinkOptions));
     Session session;
     try {
-      session = storm.client().openEmbedded(cluster, directory.root().resolve("zookeeper")); } catch (IOException | RuntimeException e) {
+      session = storm.client().openEmbedded(cluster, directory.root().resolve("zookeeper"));
+    } catch (IOException | RuntimeException e) {
       stop(cluster::close);
       throw e;
     }

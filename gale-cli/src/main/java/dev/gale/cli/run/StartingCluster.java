@@ -1,5 +1,4 @@
 package dev.gale.cli.run;
-import java.util.OptionalInt;
 
 import dev.gale.bridge.Cluster;
 import dev.gale.bridge.ClusterException;
@@ -9,6 +8,7 @@ import dev.gale.bridge.Job;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.Storage;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;

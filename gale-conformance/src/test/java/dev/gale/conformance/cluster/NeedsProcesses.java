@@ -10,4 +10,4 @@ import org.junit.jupiter.api.Tag;
 @Tag(Engine.NOT_ON_STORM)
 @Tag(Engine.NOT_ON_GALE)
 @Tag(Engine.NOT_ON_GALE_WORKERS)
-@interface NeedsProcesses {}
+public @interface NeedsProcesses {}

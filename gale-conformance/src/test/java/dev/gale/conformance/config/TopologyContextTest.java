@@ -130,9 +130,7 @@ class TopologyContextTest extends ConformanceTest {
                         new Place(
                             task.id(),
                             task.context().getThisWorkerPort(),
-                            task.context().getThisWorkerTasks().stream()
-                                .filter(id -> id > 0)
-                                .toList()))),
+                            List.copyOf(task.context().getThisWorkerTasks())))),
         6);
     submit();
 
@@ -143,6 +141,9 @@ class TopologyContextTest extends ConformanceTest {
         .allSatisfy(
             p ->
                 assertThat(p.neighbours())
-                    .containsExactlyInAnyOrderElementsOf(tasksByPort.get(p.port())));
+                    .as("the worker's tasks, and its system task")
+                    .containsAll(tasksByPort.get(p.port()))
+                    .contains(-1)
+                    .hasSize(tasksByPort.get(p.port()).size() + 1));
   }
 }

@@ -1,10 +1,10 @@
 package dev.gale.conformance.engine;
-import dev.gale.zookeeper.LoopbackZooKeeper;
 
 import dev.gale.bridge.ClassPath;
 import dev.gale.flink.EmbeddedCluster;
 import dev.gale.flink.rest.RestApi;
 import dev.gale.nimbus.GaleNimbus;
+import dev.gale.zookeeper.LoopbackZooKeeper;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -22,11 +22,13 @@ public final class GaleEngine implements FlinkEngine {
   private final GaleNimbus nimbus;
   private final NimbusClient.LocalOverride override;
 
-  GaleEngine(Path directory, int taskManagers, Map<String, String> flinkOptions) throws IOException { this.taskManagers = taskManagers;
- zooKeeper = LoopbackZooKeeper.start(directory.resolve("zookeeper"), 0);
+  GaleEngine(Path directory, int taskManagers, Map<String, String> flinkOptions)
+      throws IOException {
+    this.taskManagers = taskManagers;
+    zooKeeper = LoopbackZooKeeper.start(directory.resolve("zookeeper"), 0);
     Map<String, Object> clusterConf = new HashMap<>(Utils.readDefaultConfig());
     clusterConf.putAll(ClusterSettings.STORM_YAML);
-clusterConf.putAll(zooKeeper.settings());
+    clusterConf.putAll(zooKeeper.settings());
     flink = EmbeddedCluster.start(directory, taskManagers, flinkOptions);
     nimbus = new GaleNimbus(flink, ClassPath.INHERITED, clusterConf, ClusterSettings.OVERRIDES);
     override = new NimbusClient.LocalOverride(nimbus);
@@ -49,7 +51,9 @@ clusterConf.putAll(zooKeeper.settings());
 
   @Override
   public void close() throws IOException {
-    try (zooKeeper; flink; nimbus) {
+    try (zooKeeper;
+        flink;
+        nimbus) {
       override.close();
     } catch (Exception e) {
       throw new IOException("Gale did not stop", e);

@@ -1,15 +1,13 @@
 package dev.gale.conformance.engine;
-import dev.gale.zookeeper.LoopbackZooKeeper;
 
 import static dev.gale.conformance.kit.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
 import dev.gale.flink.rest.RestApi;
-import java.io.File;
+import dev.gale.zookeeper.LoopbackZooKeeper;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,8 +17,6 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.util.FileUtils;
-import org.apache.storm.shade.org.apache.zookeeper.server.NIOServerCnxnFactory;
-import org.apache.storm.shade.org.apache.zookeeper.server.ZooKeeperServer;
 
 /** A session cluster with high availability, from the jars in the folder {@code flink.lib}. */
 final class OfficialFlink implements AutoCloseable {

@@ -1,20 +1,14 @@
 package dev.gale.conformance.engine;
-import dev.gale.zookeeper.LoopbackZooKeeper;
 
-import java.io.File;
+import dev.gale.zookeeper.LoopbackZooKeeper;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.apache.storm.Config;
 import org.apache.storm.DaemonConfig;
 import org.apache.storm.LocalCluster;
 import org.apache.storm.generated.Nimbus;
-import org.apache.storm.shade.org.apache.zookeeper.server.NIOServerCnxnFactory;
-import org.apache.storm.shade.org.apache.zookeeper.server.ZooKeeperServer;
 
 /** Real Storm, the judge of what the suite expects. */
 final class StormEngine implements Engine {

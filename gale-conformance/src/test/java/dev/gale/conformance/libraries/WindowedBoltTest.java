@@ -5,53 +5,122 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.gale.conformance.kit.Bolts;
 import dev.gale.conformance.kit.ConformanceTest;
 import dev.gale.conformance.kit.Delivery;
+import dev.gale.conformance.kit.Gate;
 import dev.gale.conformance.kit.Probe;
+import dev.gale.conformance.kit.ScriptedBolt;
 import dev.gale.conformance.kit.Spouts;
-import java.util.Map;
-import org.apache.storm.task.OutputCollector;
-import org.apache.storm.task.TopologyContext;
-import org.apache.storm.topology.OutputFieldsDeclarer;
-import org.apache.storm.topology.base.BaseWindowedBolt;
+import java.util.Arrays;
+import org.apache.storm.bolt.JoinBolt;
+import org.apache.storm.topology.base.BaseWindowedBolt.Count;
+import org.apache.storm.topology.base.BaseWindowedBolt.Duration;
 import org.apache.storm.tuple.Fields;
+import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.Values;
-import org.apache.storm.windowing.TupleWindow;
 import org.junit.jupiter.api.Test;
 
 class WindowedBoltTest extends ConformanceTest {
-
-  private static final class Summing extends BaseWindowedBolt {
-    private transient OutputCollector out;
-
-    @Override
-    public void prepare(Map<String, Object> conf, TopologyContext context, OutputCollector out) {
-      this.out = out;
-    }
-
-    @Override
-    public void execute(TupleWindow window) {
-      out.emit(new Values(window.get().stream().mapToInt(input -> input.getInteger(0)).sum()));
-    }
-
-    @Override
-    public void declareOutputFields(OutputFieldsDeclarer declarer) {
-      declarer.declare(new Fields("sum"));
-    }
-  }
-
   @Test
   void slidingCountWindowEmitsItsSumsAndAcksWhatExpires() throws Exception {
     Probe<Delivery> sums = new Probe<>();
     Probe<String> outcomes = new Probe<>();
     builder.setSpout("spout", Spouts.tracked(8).outcomesTo(outcomes));
     builder
-        .setBolt(
-            "window",
-            new Summing().withWindow(BaseWindowedBolt.Count.of(4), BaseWindowedBolt.Count.of(2)))
+        .setBolt("window", new SummingWindow().withWindow(Count.of(4), Count.of(2)))
         .globalGrouping("spout");
     builder.setBolt("sink", Bolts.recording(sums)).globalGrouping("window");
     submit();
 
     assertThat(sums.await(4)).extracting(Delivery::number).containsExactly(1, 6, 14, 22);
     assertThat(outcomes.awaitSettled(4)).containsExactlyInAnyOrderElementsOf(Spouts.acks(4));
+  }
+
+  @Test
+  void timeWindowEmitsAndAcksFromItsTimerWhenNoTupleFollows() throws Exception {
+    Probe<Delivery> sums = new Probe<>();
+    Probe<String> outcomes = new Probe<>();
+    builder.setSpout("spout", Spouts.tracked(100).outcomesTo(outcomes));
+    // A window drops what is older than its length, which on a busy machine may be any tuple.
+    builder
+        .setBolt("window", new SummingWindow().withWindow(Duration.seconds(4), Duration.of(500)))
+        .globalGrouping("spout");
+    builder.setBolt("sink", Bolts.recording(sums)).globalGrouping("window");
+    submit();
+
+    assertThat(outcomes.await(100)).containsExactlyInAnyOrderElementsOf(Spouts.acks(100));
+    assertThat(sums.values()).extracting(Delivery::number).contains(4950);
+  }
+
+  @Test
+  void eventTimeWindowWaitsForEveryInputAndSendsLateTuplesToTheirStream() throws Exception {
+    Probe<Delivery> sums = new Probe<>();
+    Probe<Object> late = new Probe<>();
+    Gate closed = new Gate();
+    // The whole input tuple goes on the late stream, and no Kryo can carry that to another worker.
+    conf.setNumWorkers(1);
+    builder.setSpout(
+        "early",
+        Spouts.idle()
+            .fields("n", "time")
+            .times(4, (task, n) -> task.out().emit(new Values(1, 500L + 1000 * n), n))
+            .after(closed, task -> task.out().emit(new Values(7, 100L), "late")));
+    builder.setSpout(
+        "slow",
+        Spouts.idle()
+            .fields("n", "time")
+            .once(task -> task.out().emit(new Values(10, 400L)))
+            .once(task -> Thread.sleep(1500))
+            .times(2, (task, n) -> task.out().emit(new Values(100, 1600L + 1000 * n))));
+    builder
+        .setBolt(
+            "window",
+            new SummingWindow()
+                .withTumblingWindow(Duration.seconds(1))
+                .withTimestampField("time")
+                .withLag(Duration.of(500))
+                .withLateTupleStream("late"))
+        .globalGrouping("early")
+        .globalGrouping("slow");
+    builder.setBolt("sink", Bolts.recording(sums)).globalGrouping("window");
+    builder
+        .setBolt(
+            "rescue",
+            new ScriptedBolt((task, in) -> late.add(((Tuple) in.getValue(0)).getValue(0))))
+        .globalGrouping("window", "late");
+    submit();
+
+    assertThat(sums.await(2)).extracting(Delivery::number).containsExactly(11, 101);
+    closed.open();
+    assertThat(late.awaitFirst()).isEqualTo(7);
+  }
+
+  @Test
+  void joinBoltMatchesTuplesOfOneWindow() throws Exception {
+    Probe<Delivery> rows = new Probe<>();
+    builder.setSpout(
+        "users",
+        Spouts.idle()
+            .fields("id", "name")
+            .times(3, (task, n) -> task.out().emit(new Values(n, "user" + n), n)));
+    builder.setSpout(
+        "orders",
+        Spouts.idle()
+            .fields("user", "sum")
+            .times(3, (task, n) -> task.out().emit(new Values(n + 1, 10 * n))));
+    builder
+        .setBolt(
+            "join",
+            new JoinBolt("users", "id")
+                .leftJoin("orders", "user", "users")
+                .select("name,sum")
+                .withTumblingWindow(Count.of(6)))
+        .fieldsGrouping("users", new Fields("id"))
+        .fieldsGrouping("orders", new Fields("user"));
+    builder.setBolt("sink", Bolts.recording(rows)).globalGrouping("join");
+    submit();
+
+    assertThat(rows.await(3))
+        .extracting(Delivery::values)
+        .containsExactlyInAnyOrder(
+            Arrays.asList("user0", null), Arrays.asList("user1", 0), Arrays.asList("user2", 10));
   }
 }

@@ -1,5 +1,4 @@
 package dev.gale.flink.session;
-import java.util.OptionalInt;
 
 import static java.util.stream.Collectors.toMap;
 
@@ -23,6 +22,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -54,7 +54,8 @@ public final class SessionCluster implements Cluster {
       Hosting hosting,
       FlinkStorage storage,
       boolean isStorageShared,
-      Predicate<Path> isInstalled, OptionalInt zooKeeperPort) {}
+      Predicate<Path> isInstalled,
+      OptionalInt zooKeeperPort) {}
 
   private final RestApi api;
   private final RestClusterClient<String> client;

@@ -1,5 +1,4 @@
 package dev.gale.flink.session;
-import java.util.OptionalInt;
 
 import dev.gale.bridge.Cluster;
 import dev.gale.bridge.ClusterException;
@@ -10,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.OptionalInt;
 
 /** Someone else's Flink session cluster, by its REST address. */
 public final class SessionTarget implements Target {
@@ -31,7 +31,8 @@ public final class SessionTarget implements Target {
     return new SessionCluster(
         address,
         settings,
-        new SessionCluster.Site(Hosting.SESSION, storage, named != null, jar -> false, OptionalInt.empty()));
+        new SessionCluster.Site(
+            Hosting.SESSION, storage, named != null, jar -> false, OptionalInt.empty()));
   }
 
   private static FlinkStorage privateStorage(Path galeDir, RestAddress address) {

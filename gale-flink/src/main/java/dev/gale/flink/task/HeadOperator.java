@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.function.Supplier;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.runtime.execution.Environment;
 import org.apache.flink.runtime.operators.coordination.OperatorEvent;
@@ -137,6 +138,14 @@ final class HeadOperator extends PortOperator implements WorkerHost {
   @Override
   public void reportError(ComponentError error) {
     tell(new Messages.Failure(error));
+  }
+
+  @Override
+  public void addMetric(String component, int task, String name, Supplier<Number> value) {
+    getMetricGroup()
+        .addGroup("storm_component", component)
+        .addGroup("storm_task", Integer.toString(task))
+        .gauge(name, value::get);
   }
 
   /** By mail, so that the error reported just before it reaches the coordinator first. */

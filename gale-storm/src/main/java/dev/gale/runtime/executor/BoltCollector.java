@@ -39,6 +39,7 @@ final class BoltCollector extends OutputCollector {
 
   @Override
   public List<Integer> emit(String stream, Tuple anchor, List<Object> values) {
+    emitter.sampleEvent(values, null);
     return isAcking
         ? emitter.emit(stream, Emitter.BY_GROUPING, values, ONE_ANCHOR, anchor)
         : emitter.emitUntracked(stream, Emitter.BY_GROUPING, values);
@@ -58,6 +59,7 @@ final class BoltCollector extends OutputCollector {
 
   private List<Integer> emitTo(
       long directTask, String stream, @Nullable Collection<Tuple> anchors, List<Object> values) {
+    emitter.sampleEvent(values, null);
     if (!isAcking || anchors == null || anchors.isEmpty()) {
       return emitter.emitUntracked(stream, directTask, values);
     }

@@ -20,6 +20,7 @@ import org.apache.storm.generated.ComponentObject;
 import org.apache.storm.generated.GlobalStreamId;
 import org.apache.storm.generated.ShellComponent;
 import org.apache.storm.hooks.info.BoltExecuteInfo;
+import org.apache.storm.policy.IWaitStrategy.WaitSituation;
 import org.apache.storm.task.GeneralTopologyContext;
 import org.apache.storm.task.IBolt;
 import org.apache.storm.task.ShellBolt;
@@ -88,7 +89,9 @@ final class BoltInstance extends Instance implements Receiver {
   }
 
   @Override
-  void work() {
+  void work() throws InterruptedException {
+    OwnWaitStrategy ownWait =
+        OwnWaitStrategy.of(conf, Config.TOPOLOGY_BOLT_WAIT_STRATEGY, WaitSituation.BOLT_WAIT);
     if (tickSeconds > 0) {
       ringEvery(tickSeconds, ticksDue::incrementAndGet);
     }
@@ -99,10 +102,13 @@ final class BoltInstance extends Instance implements Receiver {
       if (isTickDue()) {
         tick();
       } else if (outbox.isCongested()) {
-        outbox.awaitCredit();
-      } else if (isLive() && !inbox.deliver(this)) {
+        awaitCredit();
+      } else if (isLive() && inbox.deliver(this)) {
+        ownWait.reset();
+        hasCreditAgain();
+      } else if (isLive()) {
         outbox.flush();
-        if (ticksDue.get() == 0) {
+        if (ticksDue.get() == 0 && !ownWait.idle()) {
           bell.await(Long.MAX_VALUE);
         }
       }
@@ -192,8 +198,11 @@ final class BoltInstance extends Instance implements Receiver {
     bolts[offset].execute(tuple);
     long nanos = System.nanoTime() - start;
     tally.sampleExecute(nanos);
-    new BoltExecuteInfo(tuple, task.id(), TimeUnit.NANOSECONDS.toMillis(nanos))
-        .applyOn(task.context());
+    long millis = TimeUnit.NANOSECONDS.toMillis(nanos);
+    if (isDebug) {
+      LOG.info("Execute done TUPLE {} TASK: {} DELTA: {}", tuple, task.id(), millis);
+    }
+    new BoltExecuteInfo(tuple, task.id(), millis).applyOn(task.context());
   }
 
   @Override

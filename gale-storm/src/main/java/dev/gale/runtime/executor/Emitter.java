@@ -7,10 +7,14 @@ import dev.gale.runtime.routing.Target;
 import dev.gale.runtime.routing.TaskIds;
 import dev.gale.runtime.transport.Outbox;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
 import org.apache.storm.Config;
+import org.apache.storm.daemon.StormCommon;
 import org.apache.storm.hooks.info.EmitInfo;
+import org.apache.storm.tuple.Values;
 import org.apache.storm.utils.ObjectReader;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -34,6 +38,7 @@ final class Emitter {
   private final Outbox outbox;
   private final Router router;
   private final BooleanSupplier isLive;
+  private final boolean hasEventLoggers;
 
   Emitter(Instance instance, Task task, Router router) {
     this.instance = instance;
@@ -41,11 +46,26 @@ final class Emitter {
     this.router = router;
     outbox = instance.outbox;
     isLive = instance::isLive;
+    hasEventLoggers = StormCommon.hasEventLoggers(instance.conf);
     isDebug = ObjectReader.getBoolean(instance.conf.get(Config.TOPOLOGY_DEBUG), false);
   }
 
   List<Integer> emitUntracked(String stream, long directTask, List<Object> values) {
     return emit(stream, directTask, values, UNTRACKED, "");
+  }
+
+  /** Gives the event loggers their share of the emits, while Nimbus asks for one. */
+  void sampleEvent(List<Object> values, @Nullable Object messageId) {
+    if (hasEventLoggers) {
+      String component = instance.executor.planned.component();
+      double percent = instance.executor.control().eventPercentOf(component);
+      if (ThreadLocalRandom.current().nextDouble(100) < percent) {
+        emitUntracked(
+            StormCommon.EVENTLOGGER_STREAM_ID,
+            BY_GROUPING,
+            new Values(component, messageId, System.currentTimeMillis(), values));
+      }
+    }
   }
 
   /** Returns the tasks that got a copy. */

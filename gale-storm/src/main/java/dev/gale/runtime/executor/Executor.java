@@ -67,6 +67,10 @@ public final class Executor {
     return endpoint.outbox().isBackPressured();
   }
 
+  public long queued() {
+    return endpoint.inbox().backlog();
+  }
+
   public void start() {
     thread.start();
   }
@@ -82,7 +86,7 @@ public final class Executor {
 
   private void supervise() {
     try {
-      worker.asSubject().accept(this::runInstances);
+      worker.subject().runAs(this::runInstances);
     } catch (RuntimeException | Error e) {
       worker.incidents().giveUp(planned.component(), e);
     }
@@ -193,6 +197,7 @@ public final class Executor {
   }
 
   void reportError(Throwable error) {
+    tallies.reportedErrors.incrementAndGet();
     worker
         .incidents()
         .reported(planned.component(), error, errorThrottle.admits(System.nanoTime()));

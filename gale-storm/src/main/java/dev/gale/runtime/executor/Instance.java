@@ -27,6 +27,7 @@ import org.apache.storm.generated.ComponentObject;
 import org.apache.storm.generated.JavaObject;
 import org.apache.storm.generated.ShellComponent;
 import org.apache.storm.hooks.ITaskHook;
+import org.apache.storm.policy.IWaitStrategy.WaitSituation;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.ReflectionUtils;
@@ -55,6 +56,7 @@ abstract class Instance implements UserThreads.Owner {
   private final List<Future<?>> timers = new CopyOnWriteArrayList<>();
   private final AtomicReference<@Nullable Throwable> crash = new AtomicReference<>();
   private final ClassLoader loader = Thread.currentThread().getContextClassLoader();
+  private OwnWaitStrategy backPressureWait = OwnWaitStrategy.none();
   private Control control;
   private volatile @Nullable Thread cleaner;
 
@@ -89,6 +91,9 @@ abstract class Instance implements UserThreads.Owner {
   final @Nullable Throwable run() {
     UserThreads.workFor(this);
     try {
+      backPressureWait =
+          OwnWaitStrategy.of(
+              conf, Config.TOPOLOGY_BACKPRESSURE_WAIT_STRATEGY, WaitSituation.BACK_PRESSURE_WAIT);
       openTasks();
       work();
     } catch (Throwable e) {
@@ -116,10 +121,8 @@ abstract class Instance implements UserThreads.Owner {
       emitters.add(emitter);
     }
     scope.hasOpened().set(true);
-    scope
-        .metricsByIntervalAndTask()
-        .forEach(
-            (seconds, byTask) -> every(seconds, new MetricsTick(this, seconds, byTask, emitters)));
+    MetricsTick.allOf(this, scope.metricsByIntervalAndTask(), emitters)
+        .forEach(tick -> every(tick.seconds(), tick));
     if (router.hasLoadListeners()) {
       every(1, () -> locked(router::refreshLoad));
     }
@@ -128,12 +131,14 @@ abstract class Instance implements UserThreads.Owner {
 
   private Task createTask(int id) {
     Object component = Utils.getSetComponentObject(serializedForm());
-    if (component instanceof ShellComponent shell) {
+    if (executor.planned.isSystem()) {
+      component = new SystemMetricsBolt(executor.worker.subject().plugins());
+    } else if (component instanceof ShellComponent shell) {
       component = wrap(shell);
     } else if (component instanceof JavaObject description) {
       component = Thrift.instantiateJavaObject(description);
     }
-    executor.worker.context().forgetMetricsOf(id);
+    executor.worker.context().metrics.forget(id, executor.worker.context().port());
     TopologyContext context = executor.worker.context().forTask(id, scope);
     for (String hook : ObjectReader.getStrings(conf.get(Config.TOPOLOGY_AUTO_TASK_HOOKS))) {
       context.addTaskHook(ReflectionUtils.<ITaskHook>newInstance(hook));
@@ -158,6 +163,17 @@ abstract class Instance implements UserThreads.Owner {
       chore.run();
     }
     return control.active();
+  }
+
+  /** Gale's own wait follows the user's, since it is what keeps a loop turning. */
+  final void awaitCredit() throws InterruptedException {
+    outbox.flush();
+    backPressureWait.idle();
+    outbox.awaitCredit();
+  }
+
+  final void hasCreditAgain() {
+    backPressureWait.reset();
   }
 
   /** Has the executor's thread run a chore at each interval; once, if it misses several. */
@@ -257,8 +273,7 @@ abstract class Instance implements UserThreads.Owner {
   final Thread startCleanup() {
     String name = executor.worker.plan().name() + "-" + executor.planned + "-cleanup";
     Thread thread =
-        UserThreads.newThread(
-            name, loader, () -> executor.worker.asSubject().accept(this::cleanUp));
+        UserThreads.newThread(name, loader, () -> executor.worker.subject().runAs(this::cleanUp));
     cleaner = thread;
     thread.start();
     return thread;

@@ -31,6 +31,7 @@ final class SpoutCollector implements ISpoutOutputCollector {
   private List<Integer> emitTo(
       long directTask, String stream, List<Object> values, @Nullable Object messageId) {
     instance.hasEmitted = true;
+    emitter.sampleEvent(values, messageId);
     if (messageId != null && isAcking) {
       return emitter.emit(stream, directTask, values, trees, messageId);
     }

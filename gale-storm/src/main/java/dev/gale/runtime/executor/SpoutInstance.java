@@ -1,6 +1,7 @@
 package dev.gale.runtime.executor;
 
 import dev.gale.runtime.acking.Ledger;
+import dev.gale.runtime.stats.ExecutorTallies;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -13,10 +14,12 @@ import org.apache.storm.spout.ISpout;
 import org.apache.storm.spout.ShellSpout;
 import org.apache.storm.spout.SpoutOutputCollector;
 import org.apache.storm.utils.ObjectReader;
-import org.apache.storm.utils.ReflectionUtils;
 
 /** Asks an executor's spouts for tuples while there is room for them, and delivers their acks. */
 final class SpoutInstance extends Instance {
+  /** A long wait ends this often, to be counted. */
+  private static final long COUNT_WAITS_NANOS = TimeUnit.SECONDS.toNanos(1);
+
   private final ISpout[] spouts;
   private final Emitter[] emitters;
   private final PendingTrees trees;
@@ -81,8 +84,10 @@ final class SpoutInstance extends Instance {
   @Override
   void work() throws InterruptedException {
     IWaitStrategy waitStrategy =
-        ReflectionUtils.newInstance((String) conf.get(Config.TOPOLOGY_SPOUT_WAIT_STRATEGY));
-    waitStrategy.prepare(conf, IWaitStrategy.WaitSituation.SPOUT_WAIT);
+        OwnWaitStrategy.prepare(
+            conf, Config.TOPOLOGY_SPOUT_WAIT_STRATEGY, IWaitStrategy.WaitSituation.SPOUT_WAIT);
+    boolean isUsersStrategy = !OwnWaitStrategy.isStorms(conf, Config.TOPOLOGY_SPOUT_WAIT_STRATEGY);
+    ExecutorTallies tallies = executor.tallies;
     startTimeout();
     int idleCount = 0;
     while (isLive()) {
@@ -92,11 +97,21 @@ final class SpoutInstance extends Instance {
       }
       if (!isActive || trees.count() >= maxPending) {
         outbox.flush();
-        bell.await(Long.MAX_VALUE);
+        long start = System.nanoTime();
+        if (isActive && isUsersStrategy) {
+          idleCount = waitStrategy.idle(idleCount);
+        } else {
+          bell.await(COUNT_WAITS_NANOS);
+        }
+        (isActive ? tallies.nanosAtMaxPending : tallies.nanosInactive)
+            .addAndGet(System.nanoTime() - start);
       } else if (outbox.isCongested()) {
-        outbox.awaitCredit();
+        long start = System.nanoTime();
+        awaitCredit();
+        tallies.nanosBackPressured.addAndGet(System.nanoTime() - start);
       } else if (askForTuples()) {
         idleCount = 0;
+        hasCreditAgain();
       } else {
         outbox.flush();
         if (!hasSettled) {

@@ -2,6 +2,7 @@ package dev.gale.runtime.executor;
 
 import dev.gale.plan.Plan;
 import dev.gale.plan.PlannedExecutor;
+import dev.gale.runtime.metrics.TaskMetrics;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -12,10 +13,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import org.apache.storm.Constants;
 import org.apache.storm.daemon.StormCommon;
 import org.apache.storm.generated.NodeInfo;
 import org.apache.storm.metric.api.IMetric;
-import org.apache.storm.metrics2.StormMetricRegistry;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.task.WorkerTopologyContext;
 import org.apache.storm.task.WorkerUserContext;
@@ -24,7 +25,7 @@ import org.apache.storm.utils.Utils;
 
 /** Builds the context objects of Storm's API for one worker. They share its maps. */
 public final class WorkerContext {
-  public final StormMetricRegistry metrics = new StormMetricRegistry();
+  public final TaskMetrics metrics = new TaskMetrics();
 
   private final Plan plan;
   private final int port;
@@ -70,7 +71,8 @@ public final class WorkerContext {
                       (name, info) -> byStream.put(name, new Fields(info.get_output_fields())));
               fields.put(id, byStream);
             });
-    for (PlannedExecutor executor : plan.executors()) {
+    workerTasks.add((int) Constants.SYSTEM_TASK_ID);
+    for (PlannedExecutor executor : plan.numberedExecutors()) {
       // Workers are not told where their peers run, so all count as being on this host.
       NodeInfo node = new NodeInfo(host, Set.of((long) Plan.portOf(executor.worker())));
       executor.tasks().forEach(task -> taskToNode.put(task, node));
@@ -128,12 +130,6 @@ public final class WorkerContext {
         scope.data(),
         scope.metricsByIntervalAndTask(),
         scope.hasOpened(),
-        metrics);
-  }
-
-  /** Lets a restarted task register its metrics again. */
-  void forgetMetricsOf(int task) {
-    String infix = "." + task + "." + port + "-";
-    metrics.getRegistry().removeMatching((name, metric) -> name.contains(infix));
+        metrics.registry);
   }
 }

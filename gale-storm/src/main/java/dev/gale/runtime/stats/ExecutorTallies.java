@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import org.apache.storm.generated.BoltStats;
@@ -15,7 +16,14 @@ import org.apache.storm.generated.SpoutStats;
 /** The tallies of one executor, across its restarts, and Storm's view of them. */
 public final class ExecutorTallies {
   private static final String ALL_TIME = ":all-time";
-  private static final double NANOS_PER_MILLI = 1e6;
+
+  public final AtomicLong reportedErrors = new AtomicLong();
+
+  /** How long a spout was not asked for tuples, by the reason. */
+  public final AtomicLong nanosAtMaxPending = new AtomicLong();
+
+  public final AtomicLong nanosInactive = new AtomicLong();
+  public final AtomicLong nanosBackPressured = new AtomicLong();
 
   private final boolean isSpout;
   private final Map<GlobalStreamId, StreamTally> byStream = new ConcurrentHashMap<>();
@@ -36,9 +44,14 @@ public final class ExecutorTallies {
     return byStream.values().stream().mapToLong(count).sum();
   }
 
+  /** A copy that does not change. */
+  Map<GlobalStreamId, StreamTally> snapshot() {
+    return TimeWindow.difference(byStream, Map.of());
+  }
+
   /** The figures by time window. For one thread, at least once in 30 s while they change. */
   public ExecutorStats render(long uptimeSeconds) {
-    Map<GlobalStreamId, StreamTally> now = TimeWindow.difference(byStream, Map.of());
+    Map<GlobalStreamId, StreamTally> now = snapshot();
     Map<String, Map<GlobalStreamId, StreamTally>> byWindow = new HashMap<>();
     byWindow.put(ALL_TIME, now);
     windows.forEach(window -> byWindow.put(window.name(), window.advance(uptimeSeconds, now)));
@@ -51,14 +64,14 @@ public final class ExecutorTallies {
                 new SpoutStats(
                     outputs.counts(t -> t.acked),
                     outputs.counts(t -> t.failed),
-                    outputs.means(t -> t.ackNanos, t -> t.ackSamples)))
+                    outputs.cells(t -> t.ackSamples, StreamTally::ackMillis)))
             : ExecutorSpecificStats.bolt(
                 new BoltStats(
                     inputs.counts(t -> t.acked),
                     inputs.counts(t -> t.failed),
-                    inputs.means(t -> t.ackNanos, t -> t.ackSamples),
+                    inputs.cells(t -> t.ackSamples, StreamTally::ackMillis),
                     inputs.counts(t -> t.executed),
-                    inputs.means(t -> t.executeNanos, t -> t.executeSamples)));
+                    inputs.cells(t -> t.executeSamples, StreamTally::executeMillis)));
     double sampleRate = 1;
     return new ExecutorStats(
         outputs.counts(t -> t.emitted), outputs.counts(t -> t.transferred), specific, sampleRate);
@@ -72,12 +85,7 @@ public final class ExecutorTallies {
       return cells(count, count::applyAsLong);
     }
 
-    Map<String, Map<K, Double>> means(
-        ToLongFunction<StreamTally> nanos, ToLongFunction<StreamTally> samples) {
-      return cells(samples, t -> nanos.applyAsLong(t) / NANOS_PER_MILLI / samples.applyAsLong(t));
-    }
-
-    private <V> Map<String, Map<K, V>> cells(
+    <V> Map<String, Map<K, V>> cells(
         ToLongFunction<StreamTally> count, Function<StreamTally, V> value) {
       Map<String, Map<K, V>> table = new HashMap<>();
       byWindow.forEach(

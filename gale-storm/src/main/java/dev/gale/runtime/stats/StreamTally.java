@@ -5,6 +5,8 @@ package dev.gale.runtime.stats;
  * writer at a time. The reporter reads them with no lock and may be a moment behind.
  */
 public final class StreamTally {
+  private static final double NANOS_PER_MILLI = 1e6;
+
   public long emitted;
   public long transferred;
   public long executed;
@@ -27,6 +29,14 @@ public final class StreamTally {
   public void sampleAck(long nanos) {
     ackNanos += nanos;
     ackSamples++;
+  }
+
+  double executeMillis() {
+    return executeNanos / NANOS_PER_MILLI / executeSamples;
+  }
+
+  double ackMillis() {
+    return ackNanos / NANOS_PER_MILLI / ackSamples;
   }
 
   /** What was counted since {@code earlier}. */

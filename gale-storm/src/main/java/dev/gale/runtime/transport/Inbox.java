@@ -111,7 +111,8 @@ public final class Inbox {
     }
   }
 
-  long backlog() {
+  /** The weight of the tuples that wait. For any thread. */
+  public long backlog() {
     return backlogOf(channels);
   }
 

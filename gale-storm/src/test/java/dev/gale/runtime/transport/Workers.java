@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.function.Supplier;
 
 /** A plan's exchanges on the test's thread. Frames move, and timers fire, only when it says so. */
 final class Workers implements WorkerHost {
@@ -76,6 +77,9 @@ final class Workers implements WorkerHost {
   public void report(byte[] report) {
     throw new AssertionError("An exchange reports nothing");
   }
+
+  @Override
+  public void addMetric(String component, int task, String name, Supplier<Number> value) {}
 
   @Override
   public void reportError(ComponentError error) {

@@ -1,0 +1,146 @@
+package dev.gale.runtime.stats;
+
+import com.codahale.metrics.Gauge;
+import dev.gale.plan.Plan;
+import dev.gale.plan.PlannedExecutor;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.apache.storm.generated.GlobalStreamId;
+import org.apache.storm.metrics2.RateCounter;
+import org.apache.storm.metrics2.StormMetricRegistry;
+import org.apache.storm.utils.Utils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Copies an executor's tallies into Storm's built-in metrics, under its first task. Storm updates
+ * those inside each emit and ack, which would cost more than all the rest. For one thread.
+ */
+public final class BuiltInMetrics {
+  private static final int CAPACITY_SECONDS = 600;
+
+  private final StormMetricRegistry registry;
+  private final String topologyId;
+  private final PlannedExecutor executor;
+  private final ExecutorTallies tallies;
+  private final Map<String, RateCounter> counters = new HashMap<>();
+  private final Map<String, Long> counted = new HashMap<>();
+  private final Map<String, Level> gauges = new HashMap<>();
+  private final TimeWindow capacityWindow = new TimeWindow(CAPACITY_SECONDS);
+  private Map<GlobalStreamId, StreamTally> previous = Map.of();
+
+  private static final class Level implements Gauge<Number> {
+    volatile Number value = 0;
+
+    @Override
+    public Number getValue() {
+      return value;
+    }
+  }
+
+  /** The registry must have started. */
+  public BuiltInMetrics(
+      StormMetricRegistry registry,
+      String topologyId,
+      PlannedExecutor executor,
+      ExecutorTallies tallies) {
+    this.registry = registry;
+    this.topologyId = topologyId;
+    this.executor = executor;
+    this.tallies = tallies;
+  }
+
+  public void update(long uptimeSeconds, long queued, int queueCapacity) {
+    Map<GlobalStreamId, StreamTally> now = tallies.snapshot();
+    TimeWindow.difference(now, previous)
+        .forEach(
+            (stream, lately) -> updateStream(stream, now.getOrDefault(stream, lately), lately));
+    previous = now;
+
+    count("__reported-error-count", null, tallies.reportedErrors.get());
+    if (executor.isSpout()) {
+      count("__skipped-max-spout-ms", null, millis(tallies.nanosAtMaxPending.get()));
+      count("__skipped-inactive-ms", null, millis(tallies.nanosInactive.get()));
+      count("__skipped-backpressure-ms", null, millis(tallies.nanosBackPressured.get()));
+    } else {
+      set("__capacity", Utils.DEFAULT_STREAM_ID, capacity(uptimeSeconds, now));
+      set("receive-queue-capacity", null, queueCapacity);
+      set("receive-queue-population", null, queued);
+      set("receive-queue-pct_full", null, (double) queued / queueCapacity);
+    }
+  }
+
+  /** As on Storm, a stream has a metric only once there is something to count. */
+  private void updateStream(GlobalStreamId id, StreamTally total, StreamTally lately) {
+    String stream = id.get_streamId();
+    String input = executor.isSpout() ? stream : id.get_componentId() + ":" + stream;
+    if (lately.emitted > 0) {
+      count("__emit-count-" + stream, stream, total.emitted);
+      count("__transfer-count-" + stream, stream, total.transferred);
+    }
+    if (lately.executed > 0) {
+      count("__execute-count-" + input, stream, total.executed);
+    }
+    if (lately.acked > 0) {
+      count("__ack-count-" + input, stream, total.acked);
+    }
+    if (lately.failed > 0) {
+      count("__fail-count-" + input, stream, total.failed);
+    }
+    if (lately.executeSamples > 0) {
+      set("__execute-latency-" + input, stream, lately.executeMillis());
+    }
+    if (lately.ackSamples > 0) {
+      String latency = executor.isSpout() ? "__complete-latency-" : "__process-latency-";
+      set(latency + input, stream, lately.ackMillis());
+    }
+  }
+
+  /** The share of the time that is spent in {@code execute}. */
+  private double capacity(long uptimeSeconds, Map<GlobalStreamId, StreamTally> now) {
+    double busyMillis =
+        capacityWindow.advance(uptimeSeconds, now).values().stream()
+            .filter(tally -> tally.executeSamples > 0)
+            .mapToDouble(tally -> tally.executed * tally.executeMillis())
+            .sum();
+    return busyMillis / 1000 / Math.max(1, Math.min(uptimeSeconds, CAPACITY_SECONDS));
+  }
+
+  private void count(String name, @Nullable String stream, long total) {
+    long before = counted.getOrDefault(name, 0L);
+    counted.put(name, total);
+    counters.computeIfAbsent(name, n -> newCounter(name, stream)).inc(total - before);
+  }
+
+  private RateCounter newCounter(String name, @Nullable String stream) {
+    return stream == null
+        ? registry.rateCounter(name, executor.component(), executor.firstTask())
+        : registry.rateCounter(
+            name, topologyId, executor.component(), executor.firstTask(), port(), stream);
+  }
+
+  private void set(String name, @Nullable String stream, Number value) {
+    Level level = gauges.get(name);
+    if (level != null) {
+      level.value = value;
+      return;
+    }
+    level = new Level();
+    level.value = value;
+    gauges.put(name, level);
+    if (stream == null) {
+      registry.gauge(name, level, executor.component(), executor.firstTask());
+    } else {
+      registry.gauge(
+          name, level, topologyId, executor.component(), stream, executor.firstTask(), port());
+    }
+  }
+
+  private int port() {
+    return Plan.portOf(executor.worker());
+  }
+
+  private static long millis(long nanos) {
+    return TimeUnit.NANOSECONDS.toMillis(nanos);
+  }
+}

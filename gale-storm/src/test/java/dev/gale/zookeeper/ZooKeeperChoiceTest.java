@@ -1,0 +1,63 @@
+package dev.gale.zookeeper;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.gale.bridge.RefusedException;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import org.apache.storm.generated.StormTopology;
+import org.apache.storm.trident.TridentTopology;
+import org.apache.storm.trident.testing.FeederBatchSpout;
+import org.apache.storm.utils.Utils;
+import org.junit.jupiter.api.Test;
+
+class ZooKeeperChoiceTest {
+  private static final Map<String, Object> NAMED =
+      Map.of("storm.zookeeper.servers", List.of("localhost"));
+  private static final Map<String, Object> FOR_TRIDENT =
+      Map.of("transactional.zookeeper.servers", List.of("zk"));
+  private static final Map<String, Object> OWN =
+      Map.of("storm.zookeeper.servers", List.of("127.0.0.1"), "storm.zookeeper.port", 99);
+
+  private static StormTopology trident() {
+    TridentTopology trident = new TridentTopology();
+    trident.newStream("s", new FeederBatchSpout(List.of("n"))).peek(tuple -> {});
+    return trident.build();
+  }
+
+  private static Map<String, Object> choose(
+      Map<String, Object> operators, Map<String, Object> submitted, OptionalInt own) {
+    return ZooKeeperChoice.of(operators, () -> own).settingsFor(submitted, trident());
+  }
+
+  @Test
+  void namedOneIsKeptEvenIfItIsLocalhost() {
+    assertThat(choose(NAMED, Map.of(), OptionalInt.of(99))).isEmpty();
+    assertThat(choose(Map.of(), NAMED, OptionalInt.of(99))).isEmpty();
+    assertThat(choose(FOR_TRIDENT, Map.of(), OptionalInt.empty())).isEmpty();
+  }
+
+  @Test
+  void galesOwnReplacesStormsDefaultAlsoWhenTheJarSubmitsThat() {
+    assertThat(choose(Map.of(), Map.of(), OptionalInt.of(99))).isEqualTo(OWN);
+    assertThat(choose(Map.of(), Utils.readDefaultConfig(), OptionalInt.of(99))).isEqualTo(OWN);
+  }
+
+  @Test
+  void tridentsServersDoNotGetThePortOfGalesOwn() {
+    assertThat(choose(Map.of(), FOR_TRIDENT, OptionalInt.of(99)))
+        .containsEntry("transactional.zookeeper.port", 2181);
+  }
+
+  @Test
+  void withNoneOnlyTridentIsRefused() {
+    assertThatThrownBy(() -> choose(Map.of(), Utils.readDefaultConfig(), OptionalInt.empty()))
+        .isInstanceOf(RefusedException.class)
+        .hasMessageContaining("storm.zookeeper.servers");
+    StormTopology plain = new StormTopology(Map.of(), Map.of(), Map.of());
+    assertThat(ZooKeeperChoice.of(Map.of(), OptionalInt::empty).settingsFor(Map.of(), plain))
+        .isEmpty();
+  }
+}
