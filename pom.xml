@@ -21,7 +21,10 @@
     <module>gale-bridge</module>
     <module>gale-storm</module>
     <module>gale-flink</module>
+    <module>gale-local-mode</module>
     <module>gale-platform</module>
+    <module>gale-testing</module>
+    <module>gale-testing/on-storm</module>
     <module>gale-cli</module>
     <module>gale-artifacts</module>
     <module>gale-examples</module>

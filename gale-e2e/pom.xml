@@ -17,6 +17,17 @@
       <artifactId>storm-client</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.storm</groupId>
+      <artifactId>storm-server</artifactId>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- These make Maven build what bin/gale runs before the tests start. -->
     <dependency>
       <groupId>dev.gale</groupId>
@@ -73,6 +84,11 @@
                 <artifactItem>
                   <groupId>org.apache.storm</groupId>
                   <artifactId>storm-client</artifactId>
+                  <version>${storm.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.storm</groupId>
+                  <artifactId>storm-server</artifactId>
                   <version>${storm.version}</version>
                 </artifactItem>
               </artifactItems>

@@ -15,7 +15,8 @@
   <dependencies>
     <dependency>
       <groupId>dev.gale</groupId>
-      <artifactId>gale-storm</artifactId>
+      <artifactId>gale-local-mode</artifactId>
+      <version>${project.version}</version>
       <!-- A topology's class loader takes these from its host. -->
       <exclusions>
         <exclusion>

@@ -6,6 +6,8 @@ import dev.gale.cli.command.BlobstoreCommand;
 import dev.gale.cli.command.ClasspathCommand;
 import dev.gale.cli.command.CompletionCommand;
 import dev.gale.cli.command.ConfValueCommand;
+import dev.gale.cli.command.DrpcClientCommand;
+import dev.gale.cli.command.DrpcCommand;
 import dev.gale.cli.command.GetErrorsCommand;
 import dev.gale.cli.command.KillCommand;
 import dev.gale.cli.command.ListCommand;
@@ -39,7 +41,9 @@ final class CommandTable {
           SetLogLevelCommand.class,
           UploadCredentialsCommand.class,
           BlobstoreCommand.class,
+          DrpcClientCommand.class,
           ServerCommand.class,
+          DrpcCommand.class,
           ClusterCommand.class,
           ClasspathCommand.class,
           ConfValueCommand.Local.class,

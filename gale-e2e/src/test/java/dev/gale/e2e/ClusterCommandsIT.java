@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -229,7 +231,7 @@ class ClusterCommandsIT {
   @Test
   void serverFrontsASessionClusterAndLeavesItsTopologiesRunning() throws Exception {
     String port = "nimbus.thrift.port=" + Shell.freePort();
-    try (Shell.Running server = gale.start("server", "-m", flinkAddress, "-c", port)) {
+    try (Shell.Running server = gale.start("server", "-m", flinkAddress, "-c", port, "--no-drpc")) {
       eventually(() -> assertThat(server.out()).contains("is taking submissions on 127.0.0.1:"));
       assertThat(gale.ok("list", "-c", port)).contains(SHARED);
 
@@ -238,6 +240,22 @@ class ClusterCommandsIT {
       assertThat(gale.fails(1, "list", "-c", port)).contains("Connection refused");
     }
     assertThat(gale.ok("list")).containsPattern("shared +ACTIVE");
+  }
+
+  @Test
+  void drpcTopologyFindsTheClustersServerWhichAnswersEveryKindOfClient() throws Exception {
+    assertThat(gale.fails(1, "jar", FIXTURES, "com.acme.Exclaim", "misdirect"))
+        .contains("LocalDRPC", "drpc.servers");
+    // Past the server, which the conformance suite goes through.
+    assertThat(gale.ok("jar", "-t", "local", FIXTURES, "com.acme.Exclaim", "submit"))
+        .endsWith("submitted!\n");
+    assertThat(gale.ok("drpc-client", "-f", "exclaim", "a b", "c"))
+        .isEqualTo("exclaim \"a b\" => \"a b!\"\nexclaim \"c\" => \"c!\"\n");
+    URI web = URI.create(find("(http://\\S+/drpc)", gale.ok("cluster", "status")) + "/exclaim/web");
+    try (InputStream reply = web.toURL().openStream()) {
+      assertThat(reply).hasContent("web!");
+    }
+    gale.ok("kill", "exclaim", "-w", 0);
   }
 
   private static Object[] feed(String name, Object... options) {

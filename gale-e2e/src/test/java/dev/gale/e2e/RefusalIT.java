@@ -43,20 +43,13 @@ class RefusalIT {
     assertRefused(jar, "com.acme.Numbers", "is not a readable jar", "Build or copy it again");
   }
 
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      value = {
-        "backtype.storm | Config | built for Storm 0.x | org.apache.storm",
-        "org.apache.storm | LocalCluster | uses org.apache.storm.LocalCluster | StormSubmitter"
-      })
-  void refusesAMainThatUsesAnotherStorm(String pkg, String type, String cause, String wayOut)
-      throws Exception {
+  @Test
+  void refusesAMainThatUsesAnOldStorm() throws Exception {
     Path bundled =
         Files.writeString(
-            dir.resolve(type + ".java"), "package %s; public class %s {}".formatted(pkg, type));
-    Path classes = compileMain("new %s.%s();".formatted(pkg, type), bundled);
-    assertRefused(jarOf(classes), "App", cause, wayOut);
+            dir.resolve("Config.java"), "package backtype.storm; public class Config {}");
+    Path classes = compileMain("new backtype.storm.Config();", bundled);
+    assertRefused(jarOf(classes), "App", "built for Storm 0.x", "org.apache.storm");
   }
 
   @Test

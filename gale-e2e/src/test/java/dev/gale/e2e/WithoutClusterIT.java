@@ -25,6 +25,8 @@ class WithoutClusterIT {
         "1 | list -yqu etl | Add --target yarn",
         "1 | list -c gale.targte=yarn | Did you mean gale.target?",
         "1 | upload-credentials a -f none | Cannot read none: no such file",
+        "1 | drpc-client f x | drpc.servers names no server",
+        "2 | drpc-client f | -f",
         "2 | supervisor | TaskManagers",
         "2 | rebalanse | gale rebalance",
         "2 | list -t mesos | choose from embedded, local",
@@ -41,6 +43,30 @@ class WithoutClusterIT {
     String address = "127.0.0.1:" + Shell.freePort();
     assertThat(new Shell(dir).fails(1, "jar", "-m", address, Gale.FIXTURES, "com.acme.Numbers"))
         .contains(address, "nothing listens there");
+  }
+
+  @Test
+  void drpcServesOnItsOwnAndTheClientSaysWhatWentWrong() throws Exception {
+    Path config =
+        Files.writeString(
+            dir.resolve("drpc.yaml"),
+            """
+            drpc.servers: [127.0.0.1]
+            drpc.port: %d
+            drpc.invocations.port: %d
+            drpc.http.port: 0
+            drpc.request.timeout.secs: 1
+            """
+                .formatted(Shell.freePort(), Shell.freePort()));
+    Shell gale = new Shell(dir);
+    try (Gale server = Gale.start(dir, "drpc", "--config", config)) {
+      server.awaitConsole("is taking DRPC calls on 127.0.0.1:");
+      assertThat(gale.fails(1, "drpc-client", "--config", config, "unserved", "x"))
+          .contains("unserved failed: Timed Out");
+      assertThat(server.stopWith("TERM")).isEqualTo(143);
+    }
+    assertThat(gale.fails(1, "drpc-client", "--config", config, "f", "x"))
+        .contains("Cannot reach a DRPC server", "Connection refused");
   }
 
   @Test

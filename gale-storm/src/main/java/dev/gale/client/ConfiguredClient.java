@@ -10,7 +10,9 @@ import dev.gale.bridge.client.Connection;
 import dev.gale.bridge.client.StormClient;
 import dev.gale.bridge.client.TargetChoice;
 import dev.gale.config.OperatorConfig;
+import dev.gale.drpc.InProcessDrpc;
 import dev.gale.nimbus.GaleNimbus;
+import dev.gale.server.DrpcServer;
 import dev.gale.server.NimbusServer;
 import dev.gale.zookeeper.SharedZooKeeper;
 import dev.gale.zookeeper.ZooKeeperChoice;
@@ -22,8 +24,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Supplier;
+import org.apache.storm.Config;
 import org.apache.storm.generated.Nimbus;
-import org.apache.storm.utils.NimbusClient;
+import org.apache.storm.utils.ObjectReader;
+import org.jspecify.annotations.Nullable;
 
 /** Stands in for Storm's launcher: sets up Storm's client classes, and gives them a Nimbus. */
 public final class ConfiguredClient implements StormClient {
@@ -71,13 +75,29 @@ public final class ConfiguredClient implements StormClient {
     SharedZooKeeper zooKeeper = new SharedZooKeeper(zooKeeperDir);
     GaleNimbus nimbus =
         nimbusOver(cluster, config.clusterConf(), () -> OptionalInt.of(zooKeeper.port()));
-    routeStormTo(nimbus);
-    return new EmbeddedSession(nimbus, zooKeeper);
+    routeStormTo(LocalDrpcUse.inLocalMode(nimbus));
+    // As under storm local, whatever drpc.servers says: a trial takes no real server's requests.
+    ClientRoute.DRPC.leadTo(new InProcessDrpc(config.all()));
+    EmbeddedSession session = EmbeddedSession.begin(cluster, this::localNimbus, zooKeeper::close);
+    session.include(nimbus);
+    return session;
+  }
+
+  @Override
+  public Session hostLocalClusters(Cluster embedded) {
+    return EmbeddedSession.begin(embedded, this::localNimbus, () -> {});
+  }
+
+  private GaleNimbus localNimbus(Cluster share, Map<String, Object> clusterConf) {
+    return new GaleNimbus(
+        share, classPath, clusterConf, OperatorConfig.forStorm(config.overrides()));
   }
 
   @Override
   public Connection connect(Cluster cluster) {
-    GaleNimbus nimbus = nimbusOver(cluster, config.clusterConf(), cluster::zooKeeperPort);
+    Map<String, Object> clusterConf = config.clusterConf();
+    clusterConf.putAll(OperatorConfig.forStorm(config.localCluster(), config.stormYaml()));
+    GaleNimbus nimbus = nimbusOver(cluster, clusterConf, cluster::zooKeeperPort);
     return open(nimbus, () -> awaitPending(nimbus));
   }
 
@@ -91,9 +111,12 @@ public final class ConfiguredClient implements StormClient {
 
   /** As for {@code storm nimbus}, {@code -c} changes the cluster's config here. */
   @Override
-  public Server serve(Cluster cluster) {
+  public Server serve(Cluster cluster, @Nullable Drpc drpc) {
     Map<String, Object> clusterConf = config.clusterConf();
     clusterConf.putAll(OperatorConfig.forStorm(config.options()));
+    if (drpc != null && ObjectReader.getStrings(clusterConf.get(Config.DRPC_SERVERS)).isEmpty()) {
+      clusterConf.putAll(drpc.settingsFor(cluster.hosting()));
+    }
     GaleNimbus nimbus = nimbusOver(cluster, clusterConf, cluster::zooKeeperPort);
     NimbusServer server = NimbusServer.start(nimbus, config.all());
     return new Server() {
@@ -108,6 +131,16 @@ public final class ConfiguredClient implements StormClient {
         nimbus.close();
       }
     };
+  }
+
+  @Override
+  public Drpc serveDrpc() {
+    return DrpcServer.start(config.withoutLocalCluster().all());
+  }
+
+  @Override
+  public Functions connectToDrpc() {
+    return DrpcLink.open(config.all());
   }
 
   @Override
@@ -128,7 +161,7 @@ public final class ConfiguredClient implements StormClient {
   }
 
   private Connection open(Nimbus.Iface nimbus, Runnable onClose) {
-    SubmissionProgress progress = new SubmissionProgress(nimbus);
+    SubmissionProgress progress = new SubmissionProgress(LocalDrpcUse.refused(nimbus));
     routeStormTo(progress.nimbus());
     return new NimbusConnection(progress, config, onClose);
   }
@@ -157,8 +190,7 @@ public final class ConfiguredClient implements StormClient {
   }
 
   /** Never undone: a thread that main left behind would go looking for a real Nimbus. */
-  @SuppressWarnings("CheckReturnValue") // The constructor is the switch.
   private static void routeStormTo(Nimbus.Iface nimbus) {
-    new NimbusClient.LocalOverride(nimbus);
+    ClientRoute.NIMBUS.leadTo(nimbus);
   }
 }

@@ -120,7 +120,7 @@ final class ServerLink implements AutoCloseable {
     return new NimbusClient(conf, host, port, timeoutMillis, asUser, tls);
   }
 
-  private static String causeOf(Exception error) {
+  static String causeOf(Exception error) {
     Throwable root = Throwables.getRootCause(error);
     if (root instanceof UnknownHostException) {
       return "unknown host";

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.client.ConfigSources;
 import dev.gale.bridge.client.TargetChoice;
+import dev.gale.bridge.client.TargetKind;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;
@@ -25,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The layers of config that come from the operator rather than the jar, read and checked.
  *
- * @param localCluster empty unless that cluster is the one in use
+ * @param localCluster empty unless that cluster is the one in use; without the way to its server if
+ *     the target is its Flink
  */
 public record OperatorConfig(
     Settings localCluster, Settings stormYaml, Settings options, Settings overrides) {
@@ -42,11 +44,24 @@ public record OperatorConfig(
       typed.checkTypes();
       typed.refuseMisspellings();
     }
-    boolean local =
-        new TargetSettings(List.of(stormYaml, options, overrides)).leaveRoomForLocalCluster();
-    Settings localCluster = readFile(local ? sources.localCluster() : null);
+    TargetSettings target = new TargetSettings(List.of(stormYaml, options, overrides));
+    Settings localCluster =
+        target.choice().kind() == TargetKind.LOCAL
+            ? drpcPartOf(readFile(sources.localCluster()))
+            : readFile(target.leaveRoomForLocalCluster() ? sources.localCluster() : null);
     localCluster.checkTypes();
     return new OperatorConfig(localCluster, stormYaml, options, overrides);
+  }
+
+  private static Settings drpcPartOf(Settings settings) {
+    Map<String, Object> values = new LinkedHashMap<>(settings.values());
+    values.keySet().removeIf(key -> !key.startsWith("drpc."));
+    return new Settings(values, settings.sourceOf());
+  }
+
+  /** For a server, whose own ports are not those of the cluster on this machine. */
+  public OperatorConfig withoutLocalCluster() {
+    return new OperatorConfig(readFile(null), stormYaml, options, overrides);
   }
 
   public TargetChoice target() {

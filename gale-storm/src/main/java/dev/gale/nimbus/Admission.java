@@ -2,7 +2,9 @@ package dev.gale.nimbus;
 
 import dev.gale.bridge.RefusedException;
 import dev.gale.config.Settings;
+import dev.gale.drpc.DrpcSpouts;
 import dev.gale.plan.Plan;
+import dev.gale.plan.Submission;
 import dev.gale.zookeeper.ZooKeeperChoice;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,7 +32,9 @@ record Admission(ConfigAssembly assembly, ZooKeeperChoice zooKeeper, Consumer<St
       submitted.remove(ConfigAssembly.OVERRIDES);
       checkSettings(layers, submitted, topology);
       submitted.putAll(zooKeeper.settingsFor(Utils.merge(submitted, layers.overrides()), topology));
-      return Plan.of(layers.assemble(id, name, submitted, topology));
+      Submission submission = layers.assemble(id, name, submitted, topology);
+      DrpcSpouts.of(topology).requireServers(submission.conf());
+      return Plan.of(submission);
     } catch (InvalidTopologyException | RefusedException | IllegalArgumentException e) {
       throw refusal("run", name, e);
     }

@@ -115,7 +115,7 @@ final class Authorization {
     return new WrappedAuthorizationException(message);
   }
 
-  private static @Nullable IAuthorizer load(Map<String, Object> conf, String key) {
+  static @Nullable IAuthorizer load(Map<String, Object> conf, String key) {
     if (conf.get(key) == null) {
       return null;
     }

@@ -2,6 +2,7 @@ package dev.gale.server;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
@@ -19,6 +20,7 @@ import org.apache.storm.thrift.protocol.TBinaryProtocol;
 import org.apache.storm.thrift.protocol.TProtocol;
 import org.apache.storm.thrift.transport.TSocket;
 import org.apache.storm.thrift.transport.TTransportException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,6 +30,7 @@ final class Listener implements AutoCloseable {
   private static final int MAX_CONNECTIONS = 512;
   private static final int HANDSHAKE_MILLIS = 30_000;
   private static final Duration ACCEPT_PAUSE = Duration.ofMillis(200);
+  private static final Duration DRAIN_LIMIT = Duration.ofSeconds(1);
 
   private final Transport transport;
   private final ServerSocket port;
@@ -41,6 +44,16 @@ final class Listener implements AutoCloseable {
 
   static ThreadFactory daemons(String name) {
     return new ThreadFactoryBuilder().setDaemon(true).setNameFormat(name + "-%d").build();
+  }
+
+  /** Tells Storm's authorizers whom the current thread serves. */
+  static void noteCaller(InetAddress address, @Nullable String principal) {
+    ReqContext caller = ReqContext.context();
+    caller.setRemoteAddress(address);
+    caller.setSubject(
+        principal == null
+            ? null
+            : new Subject(true, Set.of(new SingleUserPrincipal(principal)), Set.of(), Set.of()));
   }
 
   int port() {
@@ -82,13 +95,7 @@ final class Listener implements AutoCloseable {
       Transport.Peer peer = transport.handshake(plain);
       socket.setSoTimeout(0); // A client may keep its connection for as long as it lives.
       socket.setKeepAlive(true);
-      ReqContext caller = ReqContext.context();
-      caller.setRemoteAddress(socket.getInetAddress());
-      caller.setSubject(
-          peer.principal() == null
-              ? null
-              : new Subject(
-                  true, Set.of(new SingleUserPrincipal(peer.principal())), Set.of(), Set.of()));
+      noteCaller(socket.getInetAddress(), peer.principal());
       TProtocol protocol = new TBinaryProtocol(peer.transport());
       while (!port.isClosed()) {
         processor.process(protocol, protocol);
@@ -105,6 +112,16 @@ final class Listener implements AutoCloseable {
     }
   }
 
+  /** Reads no more calls, and gives those in progress a moment to reply. */
+  void drain() {
+    close(port);
+    connections.forEach(socket -> close(socket::shutdownInput));
+    long deadline = System.nanoTime() + DRAIN_LIMIT.toNanos();
+    while (!connections.isEmpty() && System.nanoTime() - deadline < 0) {
+      Uninterruptibles.sleepUninterruptibly(DRAIN_LIMIT.dividedBy(100));
+    }
+  }
+
   @Override
   public void close() {
     close(port);
@@ -115,7 +132,7 @@ final class Listener implements AutoCloseable {
     try {
       socket.close();
     } catch (IOException e) {
-      LOG.warn("Cannot close {}", socket, e);
+      LOG.debug("Cannot close {}", socket, e);
     }
   }
 }

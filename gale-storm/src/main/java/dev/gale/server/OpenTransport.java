@@ -1,17 +1,11 @@
 package dev.gale.server;
 
-import org.apache.storm.Config;
 import org.apache.storm.thrift.transport.TSocket;
 import org.apache.storm.thrift.transport.TTransportException;
 import org.apache.storm.thrift.transport.layered.TFramedTransport;
 
 /** Storm's default transport, which lets anyone in. */
-record OpenTransport(int port, int maxFrameBytes) implements Transport {
-
-  @Override
-  public String portKey() {
-    return Config.NIMBUS_THRIFT_PORT;
-  }
+record OpenTransport(String portKey, int port, int maxFrameBytes) implements Transport {
 
   @Override
   public boolean authenticates() {

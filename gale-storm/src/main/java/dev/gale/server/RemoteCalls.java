@@ -28,7 +28,11 @@ import org.slf4j.LoggerFactory;
  * each failure is put so that it reaches the client.
  */
 record RemoteCalls(
-    GaleNimbus nimbus, Authorization authorization, JarInbox inbox, Supplier<NimbusSummary> leader)
+    GaleNimbus nimbus,
+    Authorization authorization,
+    JarInbox inbox,
+    boolean usesUploads,
+    Supplier<NimbusSummary> leader)
     implements InvocationHandler {
 
   Nimbus.Iface asNimbus() {
@@ -88,7 +92,7 @@ record RemoteCalls(
         throw new RefusedException("The call holds no topology.");
       }
       ClientVersions.check(topology);
-      jar = inbox.jarAt(String.valueOf(arguments[1]));
+      jar = usesUploads ? inbox.jarAt(String.valueOf(arguments[1])) : null;
     } catch (RefusedException e) {
       throw new WrappedInvalidTopologyException(
           "Cannot run topology '" + name + "'. " + e.getMessage());

@@ -3,7 +3,6 @@ package dev.gale.server;
 import dev.gale.bridge.RefusedException;
 import java.io.IOException;
 import java.util.Map;
-import org.apache.storm.Config;
 import org.apache.storm.security.auth.ClientAuthUtils;
 import org.apache.storm.security.auth.ThriftConnectionType;
 import org.apache.storm.security.auth.digest.DigestSaslTransportPlugin;
@@ -17,13 +16,13 @@ import org.apache.storm.thrift.transport.TTransportException;
 import org.apache.storm.thrift.transport.TTransportFactory;
 
 /** Storm's digest and Kerberos transports, set up from the JAAS file's StormServer section. */
-record SaslTransport(int port, TTransportFactory factory) implements Transport {
+record SaslTransport(String portKey, int port, TTransportFactory factory) implements Transport {
 
-  static SaslTransport digest(Map<String, Object> conf) throws IOException {
+  static SaslTransport digest(Service service, Map<String, Object> conf) throws IOException {
     requireJaas(conf);
     var users =
         new SimpleSaslServerCallbackHandler(
-            Authorization.allowsImpersonation(conf), new JassPasswordProvider(conf));
+            service.allowsImpersonation(conf), new JassPasswordProvider(conf));
     var factory = new TSaslServerTransport.Factory();
     // With no server name, clients may call this host by any of its names.
     factory.addServerDefinition(
@@ -32,17 +31,18 @@ record SaslTransport(int port, TTransportFactory factory) implements Transport {
         null,
         Map.of("com.sun.security.sasl.digest.realm", "gale"),
         users);
-    return new SaslTransport(ThriftConnectionType.NIMBUS.getPort(conf), factory);
+    return new SaslTransport(service.portKey, service.type.getPort(conf), factory);
   }
 
-  static SaslTransport kerberos(Map<String, Object> conf) throws IOException {
+  static SaslTransport kerberos(Service service, Map<String, Object> conf) throws IOException {
     requireJaas(conf);
     KerberosSaslTransportPlugin plugin = new KerberosSaslTransportPlugin();
     // This type has no worker tokens, whose keys the plug-in would look for in ZooKeeper.
     plugin.prepare(ThriftConnectionType.NIMBUS_TLS, conf);
     return new SaslTransport(
-        ThriftConnectionType.NIMBUS.getPort(conf),
-        plugin.getServerTransportFactory(Authorization.allowsImpersonation(conf)));
+        service.portKey,
+        service.type.getPort(conf),
+        plugin.getServerTransportFactory(service.allowsImpersonation(conf)));
   }
 
   private static void requireJaas(Map<String, Object> conf) {
@@ -51,11 +51,6 @@ record SaslTransport(int port, TTransportFactory factory) implements Transport {
           "SASL needs java.security.auth.login.config in storm.yaml, naming a JAAS file with a"
               + " StormServer section.");
     }
-  }
-
-  @Override
-  public String portKey() {
-    return Config.NIMBUS_THRIFT_PORT;
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.gale.server;
 
 import static dev.gale.nimbus.Fixtures.after;
+import static dev.gale.server.Credentials.PASSWORD;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,7 +9,6 @@ import dev.gale.bridge.RefusedException;
 import dev.gale.nimbus.Fixtures;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -29,9 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
 class AuthenticationTest {
   private static final String AUTH = "org.apache.storm.security.auth.";
   private static final String TRANSPORT = "storm.thrift.transport";
-  private static final String JAAS = "java.security.auth.login.config";
   private static final String TLS = "nimbus.thrift.tls.";
-  private static final String PASSWORD = "changeit";
   private static final Map<String, Object> NO_AUTHENTICATION =
       Map.of(TRANSPORT, AUTH + "SimpleTransportPlugin", "nimbus.thrift.client.use.tls", false);
 
@@ -70,11 +68,11 @@ class AuthenticationTest {
     conf.put("storm.blobstore.acl.validation.enabled", true);
     conf.put("storm.group.mapping.service", AUTH + "FixedGroupsMapping");
     conf.put("storm.group.mapping.service.params", Map.of("storm.fixed.group.mapping", Map.of()));
-    conf.putAll(jaas("StormServer { Digest required user_ann=\"a\" user_bob=\"b\"; };"));
+    conf.putAll(files().jaas("StormServer { Digest required user_ann=\"a\" user_bob=\"b\"; };"));
     try (TestServer server = new TestServer(conf);
-        NimbusClient annsClient = server.connect(digestLogin("ann", "a"));
-        NimbusClient bobsClient = server.connect(digestLogin("bob", "b"))) {
-      assertShutOut(server, digestLogin("ann", "b"));
+        NimbusClient annsClient = server.connect(files().digestLogin("ann", "a"));
+        NimbusClient bobsClient = server.connect(files().digestLogin("bob", "b"))) {
+      assertShutOut(server, files().digestLogin("ann", "b"));
       assertShutOut(server, NO_AUTHENTICATION);
       Nimbus.Iface ann = annsClient.getClient();
       Nimbus.Iface bob = bobsClient.getClient();
@@ -101,8 +99,8 @@ class AuthenticationTest {
 
   @Test
   void mutualTlsLetsInOnlyATrustedCertificate() throws Exception {
-    createKeyStore("trusted.p12", "CN=ann, O=Acme");
-    createKeyStore("other.p12", "CN=eve");
+    files().createKeyStore("trusted.p12", "CN=ann, O=Acme");
+    files().createKeyStore("other.p12", "CN=eve");
     conf.putAll(stores("server", "trusted.p12", "trusted.p12"));
     conf.put(TLS + "server.only", true);
     conf.put("nimbus.thrift.client.use.tls", true);
@@ -142,11 +140,12 @@ class AuthenticationTest {
           """;
       conf.put(TRANSPORT, AUTH + "kerberos.KerberosSaslTransportPlugin");
       conf.put("storm.principal.tolocal", AUTH + "KerberosPrincipalToLocal");
-      conf.put(NimbusServer.HOST, "localhost");
+      conf.put("gale.server.host", "localhost");
       conf.putAll(
-          jaas(
-              section.formatted("StormServer", keytab, "storm/localhost")
-                  + section.formatted("StormClient", keytab, "ann")));
+          files()
+              .jaas(
+                  section.formatted("StormServer", keytab, "storm/localhost")
+                      + section.formatted("StormClient", keytab, "ann")));
       try (TestServer server = new TestServer(conf);
           NimbusClient ann = server.connect(Map.of())) {
         TestServer.submit(ann.getClient(), "a");
@@ -160,6 +159,10 @@ class AuthenticationTest {
     }
   }
 
+  private Credentials files() {
+    return new Credentials(directory);
+  }
+
   private void assertUnsafe(InetAddress address, String message) {
     assertThatThrownBy(() -> Transports.configuredIn(conf, address))
         .isInstanceOf(RefusedException.class)
@@ -169,17 +172,6 @@ class AuthenticationTest {
   private static void assertShutOut(TestServer server, Map<String, Object> clientConf) {
     assertThatThrownBy(() -> server.connect(clientConf))
         .isInstanceOf(NimbusLeaderNotFoundException.class);
-  }
-
-  private Map<String, Object> digestLogin(String user, String password) throws Exception {
-    return jaas(
-        "StormClient { Digest required username=\"%s\" password=\"%s\"; };"
-            .formatted(user, password));
-  }
-
-  private Map<String, Object> jaas(String content) throws Exception {
-    return Map.of(
-        JAAS, Files.writeString(Files.createTempFile(directory, "jaas", ""), content) + "");
   }
 
   private Map<String, Object> stores(String side, String keys, String trusted) {
@@ -193,26 +185,5 @@ class AuthenticationTest {
             directory.resolve(trusted).toString(),
             TLS + side + ".truststore.password",
             PASSWORD));
-  }
-
-  private void createKeyStore(String file, String name) throws Exception {
-    Process keytool =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
-                "-genkeypair",
-                "-keyalg",
-                "EC",
-                "-dname",
-                name,
-                "-ext",
-                "san=dns:localhost,ip:127.0.0.1",
-                "-keystore",
-                directory.resolve(file).toString(),
-                "-storepass",
-                PASSWORD)
-            .redirectErrorStream(true)
-            .redirectOutput(directory.resolve("keytool.log").toFile())
-            .start();
-    assertThat(keytool.waitFor()).isZero();
   }
 }

@@ -2,10 +2,13 @@ package dev.gale.bridge.client;
 
 import dev.gale.bridge.ClassPath;
 import dev.gale.bridge.Cluster;
+import dev.gale.bridge.Hosting;
 import dev.gale.bridge.Session;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The Storm side, as the {@code gale} command sees it. Storm finds its files through the context
@@ -25,10 +28,24 @@ public interface StormClient {
     StormClient configure(ClassPath classPath, ConfigSources sources, Path scratch);
   }
 
-  /** The Nimbus protocol on a port. Closing it leaves the topologies running. */
+  /** A protocol on its ports. Closing it leaves the topologies running. */
   interface Server extends AutoCloseable {
     /** As {@code host:port}. */
     String address();
+
+    @Override
+    void close();
+  }
+
+  /** A DRPC server, whose address lists every port for callers. */
+  interface Drpc extends Server {
+    /** The settings that lead workers here; none if they could not get through. */
+    Map<String, Object> settingsFor(Hosting workers);
+  }
+
+  /** The way to a DRPC server. */
+  interface Functions extends AutoCloseable {
+    String call(String function, String argument);
 
     @Override
     void close();
@@ -45,13 +62,21 @@ public interface StormClient {
   /** {@code zooKeeperDir} holds the data of the ZooKeeper for topologies that name none. */
   Session openEmbedded(Cluster cluster, Path zooKeeperDir) throws IOException;
 
+  /** For a main whose StormSubmitter goes elsewhere. {@code embedded} may never be used. */
+  Session hostLocalClusters(Cluster embedded);
+
   /** Drives {@code cluster} from this process. */
   Connection connect(Cluster cluster);
 
   /** Drives the Gale server that {@code nimbus.seeds} names. Its first use opens the socket. */
   Connection connectToServer();
 
-  Server serve(Cluster cluster);
+  /** Topologies are told of {@code drpc}, unless the config names DRPC servers. */
+  Server serve(Cluster cluster, @Nullable Drpc drpc);
+
+  Drpc serveDrpc();
+
+  Functions connectToDrpc();
 
   /** The message for the user, if {@code error} is Storm's way of refusing a request. */
   Optional<String> explain(Throwable error);

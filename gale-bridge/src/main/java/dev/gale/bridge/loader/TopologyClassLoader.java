@@ -43,11 +43,7 @@ public final class TopologyClassLoader extends URLClassLoader {
   /** Storm refuses to start if it sees two of these. */
   private static final String STORM_DEFAULTS = "defaults.yaml";
 
-  /** A bundled copy would run the topology on Storm while it seemed to run on Gale. */
-  private static final String LOCAL_CLUSTER = "org/apache/storm/LocalCluster.class";
-
   private final ClassLoader host;
-  private final URLClassLoader platformFiles;
   private final URLClassLoader userFiles;
   private final ClassFiles classFiles = new ClassFiles();
 
@@ -61,7 +57,6 @@ public final class TopologyClassLoader extends URLClassLoader {
     // JDK modules, and Log4j its context, by walking up from here.
     super(urls(Stream.concat(classPath.platform().stream(), classPath.user().stream())), host);
     this.host = host;
-    this.platformFiles = new URLClassLoader(urls(classPath.platform().stream()), null);
     this.userFiles = new URLClassLoader(urls(classPath.user().stream()), null);
   }
 
@@ -99,9 +94,6 @@ public final class TopologyClassLoader extends URLClassLoader {
 
   @Override
   public @Nullable URL findResource(String name) {
-    if (name.equals(LOCAL_CLUSTER)) {
-      return platformFiles.findResource(name);
-    }
     URL users = startsWithAny(name, USER_FIRST) ? userFiles.findResource(name) : null;
     return users != null ? users : super.findResource(name);
   }
@@ -131,7 +123,6 @@ public final class TopologyClassLoader extends URLClassLoader {
   @Override
   public void close() throws IOException {
     try (classFiles;
-        platformFiles;
         userFiles) {
       super.close();
     }

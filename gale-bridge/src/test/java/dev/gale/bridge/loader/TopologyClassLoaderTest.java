@@ -73,17 +73,13 @@ class TopologyClassLoaderTest {
     Path platform = classes("platform", "a", "");
     Path user = classes("user", "b", "");
     Files.writeString(platform.resolve("defaults.yaml"), "platform");
-    for (String name :
-        List.of("defaults.yaml", "log4j2.yaml", "org/apache/storm/LocalCluster.class")) {
-      Files.createDirectories(user.resolve(name).getParent());
+    for (String name : List.of("defaults.yaml", "log4j2.yaml")) {
       Files.writeString(user.resolve(name), "user");
     }
     try (var loader = loader(platform, user)) {
       assertThat(Collections.list(loader.getResources("defaults.yaml")))
           .containsExactly(platform.resolve("defaults.yaml").toUri().toURL());
       assertThat(loader.getResource("log4j2.yaml")).isNull();
-      assertThatThrownBy(() -> loader.loadClass("org.apache.storm.LocalCluster"))
-          .isInstanceOf(ClassNotFoundException.class);
       assertThat(originOf(loader.loadClass("b.Probe"))).isEqualTo(user);
     }
   }

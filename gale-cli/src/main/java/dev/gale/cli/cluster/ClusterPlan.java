@@ -12,6 +12,7 @@ import java.util.Optional;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.DeserializationFeature;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a started cluster consists of. It is stored from the start until the stop.
@@ -27,7 +28,15 @@ record ClusterPlan(
   static final ObjectMapper JSON =
       new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
 
-  record Ports(int server, int flink, int zooKeeper) {}
+  /** {@code drpc} is null if the cluster serves none. */
+  record Ports(int server, int flink, int zooKeeper, @Nullable DrpcPorts drpc) {}
+
+  /** {@code http} is negative if it is off. */
+  record DrpcPorts(int callers, int topologies, int http) {
+    static final String CALLERS = "drpc.port";
+    static final String TOPOLOGIES = "drpc.invocations.port";
+    static final String HTTP = "drpc.http.port";
+  }
 
   /** A process that the supervisor keeps running. */
   record Daemon(String name, List<String> command) {}

@@ -41,9 +41,8 @@ record ClusterStart(ClusterDirectory directory, StartOptions options, Consumer<S
       }
       // Under the same id, Flink recovers the topologies that ran when the machine went down.
       String id = unstopped.map(ClusterPlan::id).orElseGet(() -> UUID.randomUUID().toString());
-      // They still know the ZooKeeper's old port.
-      int zooKeeperPort = unstopped.map(plan -> plan.ports().zooKeeper()).orElse(0);
-      ClusterPlan.Ports ports = PortChoice.of(options, zooKeeperPort);
+      ClusterPlan.Ports ports =
+          PortChoice.of(options, unstopped.map(ClusterPlan::ports).orElse(null));
       FlinkSetup flink = FlinkSetup.of(directory, id, ports, options);
 
       progress.accept("Starting ZooKeeper, Flink and the Gale server");
@@ -156,12 +155,23 @@ record ClusterStart(ClusterDirectory directory, StartOptions options, Consumer<S
   }
 
   private static String clientSettings(ClusterPlan plan) {
-    return """
+    String server =
+        """
         # Written by 'gale cluster start', and removed by 'gale cluster stop'.
         gale.target: server
         nimbus.seeds: ["%s"]
         nimbus.thrift.port: %d
         """
-        .formatted(ClusterPlan.LOOPBACK, plan.ports().server());
+            .formatted(ClusterPlan.LOOPBACK, plan.ports().server());
+    ClusterPlan.DrpcPorts drpc = plan.ports().drpc();
+    return drpc == null
+        ? server
+        : server
+            + """
+            drpc.servers: ["%s"]
+            drpc.port: %d
+            drpc.invocations.port: %d
+            """
+                .formatted(ClusterPlan.LOOPBACK, drpc.callers(), drpc.topologies());
   }
 }

@@ -21,6 +21,7 @@ record ClusterStatus(
     String state,
     @Nullable String server,
     @Nullable String dashboard,
+    ClusterPlan.@Nullable DrpcPorts drpc,
     @Nullable Load load,
     List<Member> processes,
     String logs) {
@@ -80,7 +81,7 @@ record ClusterStatus(
             .map(plan -> new Processes(directory, plan))
             .filter(Processes::anyRuns);
     if (running.isEmpty()) {
-      return new ClusterStatus(STOPPED, null, null, null, List.of(), logs);
+      return new ClusterStatus(STOPPED, null, null, null, null, List.of(), logs);
     }
     Processes processes = running.get();
     List<Member> members =
@@ -95,6 +96,7 @@ record ClusterStatus(
         isWhole ? RUNNING : "degraded",
         processes.plan().serverAddress(),
         probe.flink.address(),
+        processes.plan().ports().drpc(),
         probe.load().orElse(null),
         members,
         logs);
@@ -117,6 +119,11 @@ record ClusterStatus(
     String row = "  %-16s %s%n";
     out.printf(row, "Gale server", server);
     out.printf(row, "Flink dashboard", dashboard);
+    if (drpc != null) {
+      String http = " and http://%s:%d/drpc".formatted(ClusterPlan.LOOPBACK, drpc.http());
+      out.printf(
+          row, "DRPC", ClusterPlan.LOOPBACK + ":" + drpc.callers() + (drpc.http() < 0 ? "" : http));
+    }
     if (load != null) {
       out.printf(row, "Topologies", load.topologies());
       out.printf(row, "Free slots", load.freeSlots() + " of " + load.slots());

@@ -115,6 +115,14 @@ record Daemons(ClusterDirectory directory, String clusterId, Installation jars) 
     command.add("-Dgale.platform=" + jars.platformList());
     command.addAll(List.of("-jar", jars.launcher().toString(), "server", "--target", "local"));
     command.addAll(List.of("-c", "nimbus.thrift.port=" + ports.server()));
+    ClusterPlan.DrpcPorts drpc = ports.drpc();
+    if (drpc == null) {
+      command.add("--no-drpc");
+    } else {
+      command.addAll(List.of("-c", ClusterPlan.DrpcPorts.CALLERS + "=" + drpc.callers()));
+      command.addAll(List.of("-c", ClusterPlan.DrpcPorts.TOPOLOGIES + "=" + drpc.topologies()));
+      command.addAll(List.of("-c", ClusterPlan.DrpcPorts.HTTP + "=" + drpc.http()));
+    }
     addFile(command, "--config", options.stormYaml);
     addFile(command, "--override", options.override);
     return new Daemon(SERVER, command);

@@ -1,23 +1,48 @@
 package dev.gale.cli.cluster;
 
 import dev.gale.bridge.RefusedException;
+import dev.gale.cli.cluster.ClusterPlan.DrpcPorts;
+import dev.gale.cli.cluster.ClusterPlan.Ports;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.util.IOUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Settles a cluster's ports before any of its processes starts. */
 final class PortChoice {
+  private static final String STOP = "'gale cluster stop', which ends the topologies that use it";
+
+  /** All are held at once, so that no two are the same. */
+  private final List<ServerSocket> held = new ArrayList<>();
+
   private PortChoice() {}
 
-  static ClusterPlan.Ports of(StartOptions options, int zooKeeperPort) throws IOException {
-    // All are held at once, so that no two are the same.
-    try (ServerSocket server = claim(options.serverPort, "--port");
-        ServerSocket flink = claim(flinkPort(options), "--flink-port");
-        ServerSocket zooKeeper =
-            claim(zooKeeperPort, "'gale cluster stop', which ends the topologies that use it")) {
-      return new ClusterPlan.Ports(
-          server.getLocalPort(), flink.getLocalPort(), zooKeeper.getLocalPort());
+  /** Topologies that come back after a crash still know the ports that they had {@code before}. */
+  static Ports of(StartOptions options, @Nullable Ports before) throws IOException {
+    DrpcPorts wanted = DrpcChoice.of(options);
+    PortChoice choice = new PortChoice();
+    try {
+      return new Ports(
+          choice.claim(options.serverPort, "--port"),
+          choice.claim(flinkPort(options), "--flink-port"),
+          choice.claim(before == null ? 0 : before.zooKeeper(), STOP),
+          wanted == null ? null : choice.claim(wanted, before == null ? null : before.drpc()));
+    } finally {
+      IOUtils.closeAllQuietly(choice.held);
     }
+  }
+
+  private DrpcPorts claim(DrpcPorts wanted, @Nullable DrpcPorts before) {
+    String setting = " in storm.yaml, or take free ports with --port 0";
+    return new DrpcPorts(
+        claim(wanted.callers(), DrpcPorts.CALLERS + setting),
+        before == null
+            ? claim(wanted.topologies(), DrpcPorts.TOPOLOGIES + setting)
+            : claim(before.topologies(), STOP),
+        wanted.http() < 0 ? -1 : claim(wanted.http(), DrpcPorts.HTTP + setting));
   }
 
   private static int flinkPort(StartOptions options) {
@@ -29,18 +54,16 @@ final class PortChoice {
     }
   }
 
-  private static ServerSocket claim(int port, String flag) {
+  private int claim(int port, String flag) {
     try {
-      return listen(port);
+      ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress());
+      held.add(socket);
+      return socket.getLocalPort();
     } catch (IOException | IllegalArgumentException e) {
       throw new RefusedException(
           "Cannot listen on port %d (%s). Choose another with %s."
               .formatted(port, e.getMessage(), flag),
           e);
     }
-  }
-
-  private static ServerSocket listen(int port) throws IOException {
-    return new ServerSocket(port, 1, InetAddress.getLoopbackAddress());
   }
 }

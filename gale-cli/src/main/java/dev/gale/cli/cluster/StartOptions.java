@@ -23,7 +23,7 @@ final class StartOptions {
   @Option(
       names = "--port",
       paramLabel = "PORT",
-      description = "The Gale server's port; 0 takes a free one. Default: 6627.")
+      description = "The Gale server's port; 0 takes free ones, for DRPC too. Default: 6627.")
   int serverPort = 6627;
 
   @Option(

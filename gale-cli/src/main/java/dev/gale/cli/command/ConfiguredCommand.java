@@ -8,12 +8,10 @@ import dev.gale.cli.run.GaleDirectory;
 import dev.gale.cli.run.Logging;
 import dev.gale.cli.run.StormSide;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -77,7 +75,10 @@ abstract class ConfiguredCommand implements Callable<Integer> {
     target.kind().ifPresent(kind -> all.add(TargetKind.SETTING + "=" + kind));
     ConfigSources sources =
         new ConfigSources(
-            directory.localClusterSettings().orElse(null), stormYaml(directory), all, override);
+            directory.localClusterSettings().orElse(null),
+            directory.stormYaml(config),
+            all,
+            override);
     StormSide storm = StormSide.load(jars, sources, directory.scratch());
     Destination destination =
         new Destination(storm, target.applyTo(storm.client().target()), directory);
@@ -96,26 +97,5 @@ abstract class ConfiguredCommand implements Callable<Integer> {
     if (value != null && value < least) {
       throw usage(option + " must be " + least + " or more.");
     }
-  }
-
-  private @Nullable Path stormYaml(GaleDirectory directory) {
-    Stream<Path> folders =
-        Stream.concat(
-            Stream.ofNullable(System.getenv("STORM_CONF_DIR"))
-                .filter(folder -> !folder.isEmpty())
-                .map(Path::of),
-            Stream.of(directory.root()));
-    if (config == null) {
-      return folders
-          .map(f -> f.resolve("storm.yaml"))
-          .filter(Files::exists)
-          .findFirst()
-          .orElse(null);
-    }
-    // Storm finds a bare name in its conf folder too.
-    return Stream.concat(Stream.of(config), folders.map(folder -> folder.resolve(config)))
-        .filter(Files::exists)
-        .findFirst()
-        .orElse(config);
   }
 }

@@ -61,7 +61,10 @@ public abstract class RunCommand extends ConfiguredCommand {
   @Parameters(index = "0", paramLabel = "JAR", description = "A jar built for Storm 2.x.")
   Path jar;
 
-  @Parameters(index = "1", paramLabel = "CLASS", description = "Its main calls StormSubmitter.")
+  @Parameters(
+      index = "1",
+      paramLabel = "CLASS",
+      description = "Its main uses StormSubmitter or LocalCluster.")
   String mainClass;
 
   @Parameters(
@@ -122,7 +125,7 @@ public abstract class RunCommand extends ConfiguredCommand {
     if (ttlSeconds != null) {
       throw usage("--local-ttl would not stop a topology on a cluster. Use 'gale local'.");
     }
-    return destination.connect(new ClusterRun(program, destination.storm())::run);
+    return destination.connect(new ClusterRun(program, destination.storm(), directory)::run);
   }
 
   UserProgram program() {

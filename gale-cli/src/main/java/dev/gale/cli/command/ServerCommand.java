@@ -14,7 +14,7 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "server",
-    description = "Speaks Nimbus's protocol in front of a Flink, until Ctrl-C.",
+    description = "Speaks Nimbus's protocol in front of a Flink, and serves DRPC, until Ctrl-C.",
     footer = {
       "  gale server -m flink.example.com:8081 -c gale.storage.dir=hdfs:///gale",
       "  gale server -t yarn -yqu etl -c nimbus.thrift.port=7627"
@@ -27,6 +27,9 @@ public final class ServerCommand extends ConfiguredCommand {
       description = "YAML settings that beat all others, for every topology.")
   @Nullable Path override;
 
+  @Option(names = "--no-drpc", description = "Open no DRPC ports.")
+  boolean withoutDrpc;
+
   @Override
   public Integer call() throws IOException {
     Destination destination = destination(override);
@@ -35,14 +38,23 @@ public final class ServerCommand extends ConfiguredCommand {
           "A server needs a Flink behind it. Name one with --jobmanager, or with --target yarn or"
               + " kubernetes; or run 'gale cluster start' for both on this machine.");
     }
+    StormClient storm = destination.storm().client();
     try (Cluster flink = destination.flink();
-        StormClient.Server server = destination.storm().client().serve(flink)) {
-      CompletableFuture<Integer> signal = new CompletableFuture<>();
-      Signals.onTermination(signal::complete);
-      System.out.printf(
-          "Gale server is taking submissions on %s for target %s. Log: %s%n",
-          server.address(), destination.choice().kind(), destination.directory().logFile());
-      return signal.join();
+        StormClient.Drpc drpc = withoutDrpc ? null : storm.serveDrpc();
+        StormClient.Server server = storm.serve(flink, drpc)) {
+      String news =
+          "Gale server is taking submissions on %s for target %s"
+              .formatted(server.address(), destination.choice().kind());
+      return announceAndWait(
+          drpc == null ? news : news + ", and DRPC calls on " + drpc.address(), destination);
     }
+  }
+
+  /** Returns the exit status of the signal that ends a server. */
+  static int announceAndWait(String news, Destination destination) {
+    CompletableFuture<Integer> signal = new CompletableFuture<>();
+    Signals.onTermination(signal::complete);
+    System.out.printf("%s. Log: %s%n", news, destination.directory().logFile());
+    return signal.join();
   }
 }

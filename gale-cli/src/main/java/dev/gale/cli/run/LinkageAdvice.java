@@ -12,8 +12,8 @@ final class LinkageAdvice {
 
   private static final Pattern CLASS_FILE_VERSION = Pattern.compile("class file version (\\d+)");
   private static final int CLASS_FILE_VERSION_OFFSET = 44;
-  private static final Pattern IN_STORM_SERVER =
-      Pattern.compile("org\\.apache\\.storm\\.(LocalCluster|LocalDRPC|Testing)(\\$.*)?");
+  private static final Pattern LOCAL_MODE =
+      Pattern.compile("org\\.apache\\.storm\\.(LocalCluster|LocalDRPC)\\b");
 
   private LinkageAdvice() {}
 
@@ -27,6 +27,14 @@ final class LinkageAdvice {
                   + " %d or later, or build the jar with --release %d.")
               .formatted(needed, running, needed, running));
     }
+    if (error instanceof NoSuchMethodError
+        && LOCAL_MODE.matcher(String.valueOf(error.getMessage())).find()) {
+      return Optional.of(
+          ("This jar calls %s. Gale has the LocalCluster and LocalDRPC of Storm 2, less the methods"
+                  + " that hand out or replace parts of Storm's daemons. Remove the call, or build"
+                  + " the jar against Storm 2.")
+              .formatted(error.getMessage()));
+    }
     if (error instanceof NoClassDefFoundError
         && error.getCause() instanceof ClassNotFoundException missing) {
       return Optional.of(aboutMissing(String.valueOf(missing.getMessage())));
@@ -37,11 +45,6 @@ final class LinkageAdvice {
   private static String aboutMissing(String className) {
     if (className.startsWith("backtype.storm.") || className.startsWith("storm.trident.")) {
       return OLD_STORM;
-    }
-    if (IN_STORM_SERVER.matcher(className).matches()) {
-      return "This main uses %s, which Gale does not provide. Submit with StormSubmitter instead;"
-              .formatted(className)
-          + " many mains do so when given a topology name.";
     }
     return "The class %s is in none of the jars. Add the jar that holds it with --jars."
         .formatted(className);

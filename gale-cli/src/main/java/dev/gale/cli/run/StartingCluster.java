@@ -17,10 +17,29 @@ import java.util.function.Supplier;
  * A cluster that starts or connects in the background, while the user's main builds its topology.
  */
 public final class StartingCluster implements Cluster {
+  private final CompletableFuture<Boolean> isNeeded;
   private final CompletableFuture<Cluster> cluster;
 
   public StartingCluster(Supplier<Cluster> starter) {
-    cluster = CompletableFuture.supplyAsync(starter, task -> Daemons.start("gale-flink", task));
+    this(starter, CompletableFuture.completedFuture(true));
+  }
+
+  /** The thread is made now, so that Flink's threads never descend from the user's. */
+  private StartingCluster(Supplier<Cluster> starter, CompletableFuture<Boolean> isNeeded) {
+    this.isNeeded = isNeeded;
+    Supplier<Cluster> start =
+        () -> {
+          if (!isNeeded.join()) {
+            throw new RefusedException("Gale is stopping and takes no more topologies.");
+          }
+          return starter.get();
+        };
+    cluster = CompletableFuture.supplyAsync(start, task -> Daemons.start("gale-flink", task));
+  }
+
+  /** One that starts at its first use, if it has any. */
+  static StartingCluster whenNeeded(Supplier<Cluster> starter) {
+    return new StartingCluster(starter, new CompletableFuture<>());
   }
 
   @Override
@@ -49,6 +68,7 @@ public final class StartingCluster implements Cluster {
   }
 
   private Cluster started() {
+    isNeeded.complete(true);
     try {
       return cluster.join();
     } catch (CompletionException e) {
@@ -62,6 +82,7 @@ public final class StartingCluster implements Cluster {
   /** Waits for a start in progress, which would go on writing to the scratch folder. */
   @Override
   public void close() {
+    isNeeded.complete(false);
     Cluster started = cluster.exceptionally(neverStarted -> null).join();
     if (started != null) {
       started.close();

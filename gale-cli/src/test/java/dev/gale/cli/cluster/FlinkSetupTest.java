@@ -15,7 +15,10 @@ class FlinkSetupTest {
   private static FlinkSetup setUp(String... args) {
     StartOptions options = CommandLine.populateCommand(new StartOptions(), args);
     return FlinkSetup.of(
-        new ClusterDirectory(Path.of("/gale")), "id", new ClusterPlan.Ports(1, 2, 3), options);
+        new ClusterDirectory(Path.of("/gale")),
+        "id",
+        new ClusterPlan.Ports(1, 2, 3, null),
+        options);
   }
 
   @Test

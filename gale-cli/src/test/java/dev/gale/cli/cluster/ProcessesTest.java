@@ -26,7 +26,11 @@ class ProcessesTest {
         new Processes(
             new ClusterDirectory(galeDir),
             new ClusterPlan(
-                ClusterPlan.VERSION, "ours", new ClusterPlan.Ports(1, 2, 3), Map.of(), daemons));
+                ClusterPlan.VERSION,
+                "ours",
+                new ClusterPlan.Ports(1, 2, 3, null),
+                Map.of(),
+                daemons));
     Process own = startWith(Processes.mark("ours", "server"));
     Process stranger = startWith(Processes.mark("another", Processes.SUPERVISOR));
     try {

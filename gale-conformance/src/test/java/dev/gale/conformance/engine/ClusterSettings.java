@@ -23,5 +23,8 @@ public final class ClusterSettings {
   /** What an operator would pass to Gale with {@code --override}. */
   static final Map<String, Object> OVERRIDES = Map.of("layer.override", "override");
 
+  static final Map<String, Object> FREE_DRPC_PORTS =
+      Map.of(Config.DRPC_PORT, 0, Config.DRPC_INVOCATIONS_PORT, 0, "drpc.http.port", -1);
+
   private ClusterSettings() {}
 }

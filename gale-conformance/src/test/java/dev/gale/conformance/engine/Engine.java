@@ -26,6 +26,11 @@ public interface Engine extends AutoCloseable {
   /** How many workers a topology gets unless its test asks for a number. */
   int defaultWorkers();
 
+  /** What a DRPC client needs on top of Storm's own config to reach the engine's server. */
+  default Map<String, Object> drpcSettings() {
+    return Map.of();
+  }
+
   /** Starts the engine that the system property {@code engine} names. */
   static Engine start(Path directory) throws Exception {
     Path jar = SuiteJar.write(directory.resolve("topology.jar"));

@@ -4,6 +4,7 @@ import dev.gale.bridge.ClassPath;
 import dev.gale.flink.EmbeddedCluster;
 import dev.gale.flink.rest.RestApi;
 import dev.gale.nimbus.GaleNimbus;
+import dev.gale.server.DrpcServer;
 import dev.gale.zookeeper.LoopbackZooKeeper;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -19,6 +20,7 @@ public final class GaleEngine implements FlinkEngine {
   private final int taskManagers;
   private final LoopbackZooKeeper zooKeeper;
   private final EmbeddedCluster flink;
+  private final DrpcServer drpc = DrpcServer.start(ClusterSettings.FREE_DRPC_PORTS);
   private final GaleNimbus nimbus;
   private final NimbusClient.LocalOverride override;
 
@@ -28,6 +30,7 @@ public final class GaleEngine implements FlinkEngine {
     zooKeeper = LoopbackZooKeeper.start(directory.resolve("zookeeper"), 0);
     Map<String, Object> clusterConf = new HashMap<>(Utils.readDefaultConfig());
     clusterConf.putAll(ClusterSettings.STORM_YAML);
+    clusterConf.putAll(drpc.settings());
     clusterConf.putAll(zooKeeper.settings());
     flink = EmbeddedCluster.start(directory, taskManagers, flinkOptions);
     nimbus = new GaleNimbus(flink, ClassPath.INHERITED, clusterConf, ClusterSettings.OVERRIDES);
@@ -45,13 +48,19 @@ public final class GaleEngine implements FlinkEngine {
   }
 
   @Override
+  public Map<String, Object> drpcSettings() {
+    return drpc.settings();
+  }
+
+  @Override
   public int defaultWorkers() {
     return taskManagers;
   }
 
   @Override
   public void close() throws IOException {
-    try (zooKeeper;
+    try (drpc;
+        zooKeeper;
         flink;
         nimbus) {
       override.close();

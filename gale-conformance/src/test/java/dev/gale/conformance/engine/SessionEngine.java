@@ -6,6 +6,7 @@ import dev.gale.flink.Target;
 import dev.gale.flink.rest.RestApi;
 import dev.gale.flink.session.SessionTarget;
 import dev.gale.nimbus.GaleNimbus;
+import dev.gale.server.DrpcServer;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,6 +27,7 @@ public final class SessionEngine implements MultiProcessEngine {
   private final Path directory;
   private final OfficialFlink flink;
   private final Cluster cluster;
+  private final DrpcServer drpc = DrpcServer.start(ClusterSettings.FREE_DRPC_PORTS);
   private final GaleNimbus nimbus;
   private final NimbusClient.LocalOverride override;
 
@@ -33,6 +35,7 @@ public final class SessionEngine implements MultiProcessEngine {
     this.directory = directory;
     Map<String, Object> clusterConf = new HashMap<>(Utils.readDefaultConfig());
     clusterConf.putAll(ClusterSettings.STORM_YAML);
+    clusterConf.putAll(drpc.settings());
     List<String> platform =
         Arrays.stream(Files.readString(PLATFORM).strip().split(File.pathSeparator, -1))
             .map(jar -> PLATFORM.resolveSibling(jar).toString())
@@ -74,13 +77,19 @@ public final class SessionEngine implements MultiProcessEngine {
   }
 
   @Override
+  public Map<String, Object> drpcSettings() {
+    return drpc.settings();
+  }
+
+  @Override
   public int defaultWorkers() {
     return 2;
   }
 
   @Override
   public void close() throws IOException {
-    try (flink;
+    try (drpc;
+        flink;
         cluster;
         nimbus) {
       override.close();

@@ -8,7 +8,9 @@ import java.util.Map;
 import org.apache.storm.Config;
 import org.apache.storm.DaemonConfig;
 import org.apache.storm.LocalCluster;
+import org.apache.storm.LocalDRPC;
 import org.apache.storm.generated.Nimbus;
+import org.apache.storm.utils.DRPCClient;
 
 /** Real Storm, the judge of what the suite expects. */
 final class StormEngine implements Engine {
@@ -16,6 +18,9 @@ final class StormEngine implements Engine {
 
   private final LoopbackZooKeeper zooKeeper;
   private final LocalCluster cluster;
+
+  /** As under {@code storm local}: in local mode, results go back to no other server. */
+  private final DRPCClient.LocalOverride drpc = new DRPCClient.LocalOverride(new LocalDRPC());
 
   StormEngine(Path directory) throws Exception {
     // LocalCluster's own ZooKeeper would listen on every interface.
@@ -65,7 +70,7 @@ final class StormEngine implements Engine {
 
   @Override
   public void close() throws IOException {
-    try {
+    try (drpc) {
       cluster.close();
     } catch (Exception e) {
       throw new IOException("Storm's LocalCluster did not stop", e);

@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.gale</groupId>
+    <artifactId>gale</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>gale-local-mode</artifactId>
+  <description>Gale's LocalCluster, LocalDRPC and Testing, under the names that storm-server gives them.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.gale</groupId>
+      <artifactId>gale-storm</artifactId>
+    </dependency>
+  </dependencies>
+</project>
