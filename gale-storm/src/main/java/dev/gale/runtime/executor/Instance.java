@@ -31,6 +31,7 @@ import org.apache.storm.policy.IWaitStrategy.WaitSituation;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.ReflectionUtils;
+import org.apache.storm.utils.Time;
 import org.apache.storm.utils.Utils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -201,7 +202,12 @@ abstract class Instance implements UserThreads.Owner {
           bell.ring();
         };
     timers.add(
-        executor.worker.timer().scheduleAtFixedRate(alarm, seconds, seconds, TimeUnit.SECONDS));
+        Time.isSimulating()
+            ? SimulatedInterval.start(executor.worker.timer(), seconds, alarm)
+            : executor
+                .worker
+                .timer()
+                .scheduleAtFixedRate(alarm, seconds, seconds, TimeUnit.SECONDS));
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // A ring after the instance's end does no harm.

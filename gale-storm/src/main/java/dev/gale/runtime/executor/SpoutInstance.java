@@ -4,6 +4,7 @@ import dev.gale.runtime.acking.Ledger;
 import dev.gale.runtime.stats.ExecutorTallies;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.apache.storm.Config;
 import org.apache.storm.daemon.StormCommon;
@@ -14,6 +15,7 @@ import org.apache.storm.spout.ISpout;
 import org.apache.storm.spout.ShellSpout;
 import org.apache.storm.spout.SpoutOutputCollector;
 import org.apache.storm.utils.ObjectReader;
+import org.apache.storm.utils.Time;
 
 /** Asks an executor's spouts for tuples while there is room for them, and delivers their acks. */
 final class SpoutInstance extends Instance {
@@ -27,6 +29,8 @@ final class SpoutInstance extends Instance {
   private final boolean hasTimeouts;
   private final long timeoutNanos;
   private final int maxPending;
+  private final boolean isTimeSimulated = Time.isSimulating();
+  private final Semaphore simulatedTimeouts = new Semaphore(0);
   private long timeoutOverAt;
   private boolean isActive;
 
@@ -136,16 +140,29 @@ final class SpoutInstance extends Instance {
       isActive = shouldBeActive;
       Arrays.stream(spouts).forEach(isActive ? ISpout::activate : ISpout::deactivate);
     }
-    boolean isTimeoutOver = hasTimeouts && System.nanoTime() - timeoutOverAt >= 0;
-    if (isTimeoutOver) {
+    return trees.settle(isTimeSimulated ? takeSimulatedTimeout() : takeTimeout());
+  }
+
+  private boolean takeTimeout() {
+    boolean isOver = hasTimeouts && System.nanoTime() - timeoutOverAt >= 0;
+    if (isOver) {
       startTimeout();
     }
-    return trees.settle(isTimeoutOver);
+    return isOver;
+  }
+
+  private boolean takeSimulatedTimeout() {
+    if (simulatedTimeouts.availablePermits() > 1) {
+      bell.ring(); // A test may pass several at once.
+    }
+    return simulatedTimeouts.tryAcquire();
   }
 
   /** Counted from now, so that a spout that was blocked never sees two end in quick succession. */
   private void startTimeout() {
-    if (hasTimeouts) {
+    if (hasTimeouts && isTimeSimulated) {
+      ringEvery((int) TimeUnit.NANOSECONDS.toSeconds(timeoutNanos), simulatedTimeouts::release);
+    } else if (hasTimeouts) {
       timeoutOverAt = System.nanoTime() + timeoutNanos;
       ringAfter(timeoutNanos);
     }
