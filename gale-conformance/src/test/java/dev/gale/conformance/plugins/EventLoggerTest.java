@@ -29,7 +29,9 @@ public class EventLoggerTest extends ConformanceTest {
 
     @Override
     public void log(EventInfo event) {
-      events.add(event.getComponent() + " " + event.getMessageId() + " " + event.getValues());
+      if (!event.getComponent().equals("__acker")) {
+        events.add(event.getComponent() + " " + event.getMessageId() + " " + event.getValues());
+      }
     }
 
     @Override

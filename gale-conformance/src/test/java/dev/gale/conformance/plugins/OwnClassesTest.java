@@ -99,6 +99,7 @@ public class OwnClassesTest extends ConformanceTest {
   @Test
   void kryoFactoryCarriesValuesAndSubmitterHookLearnsTheId() throws Exception {
     Probe<String> news = new Probe<>();
+    Probe<String> contents = new Probe<>();
     conf.put(PROBE, news.id());
     conf.setNumWorkers(2);
     conf.setNumAckers(0);
@@ -115,11 +116,13 @@ public class OwnClassesTest extends ConformanceTest {
                 }));
     builder
         .setBolt(
-            "bolt", new ScriptedBolt((task, in) -> news.add(((Parcel) in.getValue(0)).content)), 2)
+            "bolt",
+            new ScriptedBolt((task, in) -> contents.add(((Parcel) in.getValue(0)).content)),
+            2)
         .allGrouping("spout");
     RunningTopology topology = submit();
 
-    assertThat(news.await(3))
-        .containsExactlyInAnyOrder("tea", "tea", "submitted " + topology.id() + " [spout]");
+    assertThat(news.values()).containsOnly("submitted " + topology.id() + " [spout]");
+    assertThat(contents.await(2)).containsExactly("tea", "tea");
   }
 }

@@ -4,12 +4,9 @@ import com.codahale.metrics.Gauge;
 import com.codahale.metrics.Metered;
 import com.codahale.metrics.Metric;
 import com.codahale.metrics.Snapshot;
-import java.util.Collections;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Set;
-import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.apache.storm.metrics2.PerReporterGauge;
@@ -22,41 +19,39 @@ public final class TaskMetrics {
 
   public final StormMetricRegistry registry = new StormMetricRegistry();
 
-  /** Storm's registry goes on listing a task's metrics after they have been removed. */
-  private final Set<Metric> forgotten =
-      Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+  /** By task, then short name. Storm's registry goes on listing these under their task. */
+  private final Map<Integer, Map<String, String>> removedNames = new ConcurrentHashMap<>();
 
   /** Lets a restarted task register its own metrics again. */
   public void forget(int task, int port) {
     String infix = "." + task + "." + port + "-";
-    Set<Metric> own = new HashSet<>();
-    registry
-        .getRegistry()
-        .getMetrics()
-        .forEach(
-            (name, metric) -> {
-              if (name.startsWith("storm.topology.") && name.contains(infix)) {
-                own.add(metric);
-              }
-            });
-    if (!own.isEmpty()) {
-      forgotten.addAll(own);
-      registry.deregister(own);
+    for (String name : registry.getRegistry().getNames()) {
+      if (name.startsWith("storm.topology.") && name.contains(infix)) {
+        removedNames
+            .computeIfAbsent(task, t -> new ConcurrentHashMap<>())
+            .put(name.substring(name.indexOf(infix) + infix.length()), name);
+        registry.getRegistry().remove(name);
+      }
     }
   }
 
   /** Counters, meters, histograms and timers. Reading them runs no user code. */
   public Map<String, Number> counts(int task) {
     Map<String, Number> values = new LinkedHashMap<>();
-    each(registry.getTaskCounters(task), (name, counter) -> values.put(name, counter.getCount()));
-    each(registry.getTaskMeters(task), (name, meter) -> addRates(values, name, meter));
     each(
+        task,
+        registry.getTaskCounters(task),
+        (name, counter) -> values.put(name, counter.getCount()));
+    each(task, registry.getTaskMeters(task), (name, meter) -> addRates(values, name, meter));
+    each(
+        task,
         registry.getTaskHistograms(task),
         (name, histogram) -> {
           addSpread(values, name, histogram.getSnapshot());
           values.put(name + ".count", histogram.getCount());
         });
     each(
+        task,
         registry.getTaskTimers(task),
         (name, timer) -> {
           addSpread(values, name, timer.getSnapshot());
@@ -69,6 +64,7 @@ public final class TaskMetrics {
   public Map<String, Number> gauges(int task, Function<Gauge<?>, @Nullable Object> read) {
     Map<String, Number> values = new LinkedHashMap<>();
     each(
+        task,
         registry.getTaskGauges(task),
         (name, gauge) -> {
           if (read.apply(gauge) instanceof Number number) {
@@ -85,8 +81,16 @@ public final class TaskMetrics {
         : gauge.getValue();
   }
 
-  private <M extends Metric> void each(Map<String, M> metrics, BiConsumer<String, M> action) {
-    metrics.values().removeIf(forgotten::contains);
+  private <M extends Metric> void each(
+      int task, Map<String, M> metrics, BiConsumer<String, M> action) {
+    removedNames
+        .getOrDefault(task, Map.of())
+        .forEach(
+            (shortName, name) -> {
+              if (!registry.getRegistry().getMetrics().containsKey(name)) {
+                metrics.remove(shortName);
+              }
+            });
     metrics.forEach(action);
   }
 
