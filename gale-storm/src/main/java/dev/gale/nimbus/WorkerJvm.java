@@ -78,11 +78,8 @@ public final class WorkerJvm {
           "Gale does not add topology.classpath to a worker's class path. Remove the setting, and"
               + " pass the jars with --jars.");
     }
-    return switch (hosting) {
-      case EMBEDDED -> checkEmbedded();
-      case LOCAL_CLUSTER, SESSION -> checkShared();
-      case DEDICATED -> checkDedicated();
-    };
+    List<String> warnings = switch (hosting) { case EMBEDDED -> checkEmbedded(); case LOCAL_CLUSTER, SESSION -> checkShared(); case DEDICATED -> checkDedicated(); };
+    return Stream.concat(warnings.stream(), new DaemonFeatures(conf).check(hosting).stream()).toList();
   }
 
   private List<String> checkEmbedded() {

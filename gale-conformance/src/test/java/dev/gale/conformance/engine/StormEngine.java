@@ -23,6 +23,7 @@ final class StormEngine implements Engine {
   private final DRPCClient.LocalOverride drpc = new DRPCClient.LocalOverride(new LocalDRPC());
 
   StormEngine(Path directory) throws Exception {
+    TimerExitGuard.install();
     // LocalCluster's own ZooKeeper would listen on every interface.
     zooKeeper = LoopbackZooKeeper.start(directory.resolve("zookeeper"), 0);
 
