@@ -28,7 +28,9 @@ record DaemonFeatures(Map<String, Object> conf) {
               "storm\\.(cluster\\.metrics\\.consumer\\.register|daemon\\.metrics\\.reporter\\.plugins)",
               "java\\.library\\.path"));
 
-  /** Returns a warning, and throws {@link RefusedException} where a guard or a result is at stake. */
+  /**
+   * Returns a warning, and throws {@link RefusedException} where a guard or a result is at stake.
+   */
   Optional<String> check(Hosting hosting) {
     refuse(
         "nimbus.topology.validator",
@@ -55,7 +57,11 @@ record DaemonFeatures(Map<String, Object> conf) {
       refuse(Config.NIMBUS_CREDENTIAL_RENEWERS, why);
     }
     List<String> idle =
-        conf.keySet().stream().filter(HARMLESS.asMatchPredicate()).filter(this::isOn).sorted().toList();
+        conf.keySet().stream()
+            .filter(HARMLESS.asMatchPredicate())
+            .filter(this::isOn)
+            .sorted()
+            .toList();
     return idle.isEmpty()
         ? Optional.empty()
         : Optional.of(String.join(", ", idle) + ": no effect, as Storm's daemons do not run.");

@@ -78,8 +78,14 @@ public final class WorkerJvm {
           "Gale does not add topology.classpath to a worker's class path. Remove the setting, and"
               + " pass the jars with --jars.");
     }
-    List<String> warnings = switch (hosting) { case EMBEDDED -> checkEmbedded(); case LOCAL_CLUSTER, SESSION -> checkShared(); case DEDICATED -> checkDedicated(); };
-    return Stream.concat(warnings.stream(), new DaemonFeatures(conf).check(hosting).stream()).toList();
+    List<String> warnings =
+        switch (hosting) {
+          case EMBEDDED -> checkEmbedded();
+          case LOCAL_CLUSTER, SESSION -> checkShared();
+          case DEDICATED -> checkDedicated();
+        };
+    return Stream.concat(warnings.stream(), new DaemonFeatures(conf).check(hosting).stream())
+        .toList();
   }
 
   private List<String> checkEmbedded() {

@@ -25,7 +25,8 @@ class CompatibilityPageTest {
     List<String> rows =
         Files.readAllLines(Path.of("../docs/compatibility.md")).stream()
             .filter(line -> line.startsWith("| `"))
-            .flatMap(row -> Pattern.compile("`([\\w.*-]+)`").matcher(row.split("\\|", -1)[1]).results())
+            .flatMap(
+                row -> Pattern.compile("`([\\w.*-]+)`").matcher(row.split("\\|", -1)[1]).results())
             .map(name -> name.group(1).replace(".", "\\.").replace("*", ".*"))
             .toList();
 

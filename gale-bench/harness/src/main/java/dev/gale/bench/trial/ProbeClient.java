@@ -8,6 +8,7 @@ import dev.gale.bench.process.BenchmarkException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,9 +68,8 @@ final class ProbeClient {
     Files.createFile(files.stop());
   }
 
-  /** Only the first call has an effect. */
   void nudgeSpouts() throws IOException {
-    Files.writeString(files.nudge(), "");
+    Files.writeString(files.nudge(), "+", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
   }
 
   private void requireAlive(long workerPid) {

@@ -89,7 +89,7 @@ public record Trial(Duration warmUp, Duration window, int rate, int workers) {
       List<String> earlier = problems;
       problems = check.problems(probes.read());
       unchanged = problems.equals(earlier) ? unchanged + 1 : 0;
-      if (unchanged == STALL_READINGS && contender.strandsTuples()) {
+      if (unchanged > 0 && unchanged % STALL_READINGS == 0 && contender.strandsTuples()) {
         probes.nudgeSpouts();
       }
     }

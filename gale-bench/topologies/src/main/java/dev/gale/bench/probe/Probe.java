@@ -26,7 +26,7 @@ public final class Probe {
   private final List<Supplier<TaskReport>> tasks = new CopyOnWriteArrayList<>();
   private final AtomicBoolean stopRequested = new AtomicBoolean();
   private final ProbeFiles files;
-  private volatile boolean nudged;
+  private volatile long nudges;
 
   private Probe(ProbeFiles files) {
     this.files = files;
@@ -47,8 +47,8 @@ public final class Probe {
     return stopRequested.getOpaque();
   }
 
-  public boolean nudged() {
-    return nudged;
+  public long nudges() {
+    return nudges;
   }
 
   private static Probe start(Path directory) {
@@ -72,7 +72,7 @@ public final class Probe {
     while (!Thread.currentThread().isInterrupted()) {
       if (files.stop().toFile().exists()) {
         stopRequested.set(true);
-        nudged = files.nudge().toFile().exists();
+        nudges = files.nudge().toFile().length();
       }
       if (files.request(next).toFile().exists()) {
         reply(next++);

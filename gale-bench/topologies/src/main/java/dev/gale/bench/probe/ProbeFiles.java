@@ -34,7 +34,7 @@ public record ProbeFiles(Path directory) {
     return directory.resolve("stop");
   }
 
-  /** Tells stopped spouts to emit a last few tuples. */
+  /** Tells stopped spouts to emit a few more tuples for each of its bytes. */
   public Path nudge() {
     return directory.resolve("nudge");
   }

@@ -12,7 +12,7 @@ import org.apache.storm.tuple.Values;
 /** A spout that keeps count of what it emits and of what comes back, and stops when told. */
 abstract class SourceSpout extends BaseRichSpout {
   /** Enough to travel every edge of every shape, and too few to fill a queue. */
-  private static final int NUDGE_TUPLES = 2_000;
+  private static final int NUDGE_TUPLES = 200;
 
   private final boolean tracked;
 
@@ -45,11 +45,11 @@ abstract class SourceSpout extends BaseRichSpout {
   public final void nextTuple() {
     if (!probe.stopRequested()) {
       emitNext();
-    } else if (!probe.nudged()) {
+    } else if (probe.nudges() == 0) {
       emittedAtStop = emitted.total().count();
       stopped = true;
     } else {
-      stopped = emitted.total().count() >= emittedAtStop + NUDGE_TUPLES;
+      stopped = emitted.total().count() >= emittedAtStop + probe.nudges() * NUDGE_TUPLES;
       if (!stopped) {
         emitNext();
       }
