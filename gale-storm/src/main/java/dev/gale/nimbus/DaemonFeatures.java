@@ -20,7 +20,7 @@ record DaemonFeatures(Map<String, Object> conf) {
       Pattern.compile(
           String.join(
               "|",
-              "topology\\.(isolate\\.machines|spread\\.components|logging\\.config)",
+              "topology\\.(isolate\\.machines|spread\\.components|logging\\.config|oci\\.image)",
               "topology\\.serialized\\.message\\.size\\.metrics",
               "topology\\.ras\\.(constraints|one\\..*)|topology\\.scheduler\\.(un)?favored\\.nodes",
               "nimbus\\.((slots|executors)\\.perTopology|topology\\.action\\.notifier\\..*)",

@@ -1,5 +1,6 @@
 package dev.gale.conformance.libraries;
 
+import static dev.gale.conformance.kit.Waiting.settle;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gale.conformance.kit.Bolts;
@@ -8,6 +9,7 @@ import dev.gale.conformance.kit.Delivery;
 import dev.gale.conformance.kit.Gate;
 import dev.gale.conformance.kit.Probe;
 import dev.gale.conformance.kit.ScriptedBolt;
+import dev.gale.conformance.kit.ScriptedSpout;
 import dev.gale.conformance.kit.Spouts;
 import java.util.Arrays;
 import org.apache.storm.bolt.JoinBolt;
@@ -50,36 +52,41 @@ class WindowedBoltTest extends ConformanceTest {
     assertThat(sums.values()).extracting(Delivery::number).contains(4950);
   }
 
+  private static ScriptedSpout twoSecondsOf(int unit, Probe<String> sent) {
+    return Spouts.idle()
+        .fields("n", "time")
+        .times(2, (task, n) -> task.out().emit(new Values(unit * (n + 1), 500L + 1000 * n)))
+        .once(task -> sent.add("both"));
+  }
+
   @Test
   void eventTimeWindowWaitsForEveryInputAndSendsLateTuplesToTheirStream() throws Exception {
     Probe<Delivery> sums = new Probe<>();
     Probe<Object> late = new Probe<>();
+    Probe<String> sent = new Probe<>();
+    Gate firstMovesOn = new Gate();
+    Gate secondMovesOn = new Gate();
     Gate closed = new Gate();
     // The whole input tuple goes on the late stream, and no Kryo can carry that to another worker.
     conf.setNumWorkers(1);
     builder.setSpout(
-        "early",
-        Spouts.idle()
-            .fields("n", "time")
-            .times(4, (task, n) -> task.out().emit(new Values(1, 500L + 1000 * n), n))
-            .after(closed, task -> task.out().emit(new Values(7, 100L), "late")));
+        "first",
+        twoSecondsOf(1, sent)
+            .after(firstMovesOn, task -> task.out().emit(new Values(0, 4000L)))
+            .after(closed, task -> task.out().emit(new Values(7, 100L))));
     builder.setSpout(
-        "slow",
-        Spouts.idle()
-            .fields("n", "time")
-            .once(task -> task.out().emit(new Values(10, 400L)))
-            .once(task -> Thread.sleep(1500))
-            .times(2, (task, n) -> task.out().emit(new Values(100, 1600L + 1000 * n))));
+        "second",
+        twoSecondsOf(10, sent).after(secondMovesOn, task -> task.out().emit(new Values(0, 4000L))));
     builder
         .setBolt(
             "window",
             new SummingWindow()
                 .withTumblingWindow(Duration.seconds(1))
                 .withTimestampField("time")
-                .withLag(Duration.of(500))
+                .withLag(Duration.seconds(2))
                 .withLateTupleStream("late"))
-        .globalGrouping("early")
-        .globalGrouping("slow");
+        .globalGrouping("first")
+        .globalGrouping("second");
     builder.setBolt("sink", Bolts.recording(sums)).globalGrouping("window");
     builder
         .setBolt(
@@ -88,7 +95,12 @@ class WindowedBoltTest extends ConformanceTest {
         .globalGrouping("window", "late");
     submit();
 
-    assertThat(sums.await(2)).extracting(Delivery::number).containsExactly(11, 101);
+    sent.await(2);
+    firstMovesOn.open();
+    settle();
+    assertThat(sums.values()).isEmpty();
+    secondMovesOn.open();
+    assertThat(sums.await(2)).extracting(Delivery::number).containsExactly(11, 22);
     closed.open();
     assertThat(late.awaitFirst()).isEqualTo(7);
   }

@@ -198,7 +198,7 @@ public class MetricsV2Test extends ConformanceTest {
     eventually(
         () ->
             assertThat(flinkMetrics(topology.name(), prefix))
-                .contains("seen=50", "level=7", "shelf.books=3", "__ack-count-spout_default=40"));
+                .contains("seen=50", "level=7", "shelf_books=3", "__ack-count-spout_default=40"));
   }
 
   /** As text: a method's signature must name only types that a worker can load. */

@@ -134,7 +134,7 @@ record NumberLog(int size) implements Serializable {
 
     @Override
     public Map<String, Object> getComponentConfiguration() {
-      return Map.of();
+      return null;
     }
 
     @Override
@@ -157,7 +157,7 @@ record NumberLog(int size) implements Serializable {
 
     @Override
     public Map<String, Object> getComponentConfiguration() {
-      return Map.of();
+      return null;
     }
 
     @Override
