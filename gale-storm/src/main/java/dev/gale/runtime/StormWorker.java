@@ -13,6 +13,7 @@ import dev.gale.runtime.executor.WorkerServices;
 import dev.gale.runtime.executor.WorkerSubject;
 import dev.gale.runtime.metrics.FlinkMetrics;
 import dev.gale.runtime.routing.Router;
+import dev.gale.runtime.shell.PidFiles;
 import dev.gale.runtime.transport.Exchange;
 import java.net.UnknownHostException;
 import java.time.Duration;
@@ -57,6 +58,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
   private final Thread flusher;
   private final Thread metrics;
   private final Duration shutdownWait;
+  private final PidFiles children;
   private boolean hasStarted;
   private volatile boolean isClosed;
 
@@ -67,6 +69,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
     shutdownWait =
         Duration.ofSeconds(
             ObjectReader.getInt(conf.get(Config.SUPERVISOR_WORKER_SHUTDOWN_SLEEP_SECS)));
+    children = new PidFiles(files.pids());
     subject = new WorkerSubject(conf);
     String hostName = Utils.localHostname();
     incidents = new Incidents(plan.name(), host, hostName, Plan.portOf(index));
@@ -190,6 +193,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
     stopper.start();
     Uninterruptibles.joinUninterruptibly(stopper, shutdownWait);
     sharedPool.shutdownNow();
+    children.endTheLiving();
     upkeep.close();
   }
 

@@ -5,7 +5,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.apache.logging.log4j.Level;
+import org.apache.logging.log4j.core.Filter;
 import org.apache.logging.log4j.core.config.Configurator;
+import org.apache.logging.log4j.core.config.builder.api.AppenderRefComponentBuilder;
 import org.apache.logging.log4j.core.config.builder.api.ConfigurationBuilder;
 import org.apache.logging.log4j.core.config.builder.api.ConfigurationBuilderFactory;
 import org.apache.logging.log4j.core.config.builder.api.LoggerComponentBuilder;
@@ -29,6 +31,10 @@ public final class Logging {
                   + " com.rabbitmq com.zaxxer org.eclipse org.elasticsearch org.hibernate"
                   + " org.springframework redis.clients reactor")
               .split(" ", -1));
+
+  /** Storm logs what a child process asks it to under these names. */
+  private static final List<String> SHELLS =
+      List.of("org.apache.storm.task.ShellBolt", "org.apache.storm.spout.ShellSpout");
 
   private static final String TO_FILE = "file";
   private static final String AS_USER = "user";
@@ -102,6 +108,7 @@ public final class Logging {
     if (!own.isEmpty() && !LIBRARIES.contains(own) && !own.equals("org.apache.storm")) {
       route(own, Level.INFO, AS_USER, Level.INFO);
     }
+    SHELLS.forEach(name -> routeShell(name, verbose));
     route(CONSOLE, Level.INFO, AS_GALE, Level.INFO);
     // At INFO it logs the whole config, and a ZooKeeper secret.
     route("org.apache.storm.StormSubmitter", Level.WARN, AS_USER, verbose ? Level.WARN : Level.OFF);
@@ -115,13 +122,28 @@ public final class Logging {
         .collect(Collectors.joining("."));
   }
 
+  private void routeShell(String name, boolean verbose) {
+    AppenderRefComponentBuilder console = config.newAppenderRef(AS_USER);
+    if (!verbose) {
+      console.add(
+          config
+              .newFilter("StringMatchFilter", Filter.Result.ACCEPT, Filter.Result.DENY)
+              .addAttribute("text", "ShellLog "));
+    }
+    route(name, Level.INFO, console);
+  }
+
   private void route(String name, Level logged, String console, Level shown) {
+    route(name, logged, config.newAppenderRef(console).addAttribute("level", shown));
+  }
+
+  private void route(String name, Level logged, AppenderRefComponentBuilder console) {
     LoggerComponentBuilder logger =
         config
             .newLogger(name, logged)
             .addAttribute("additivity", false)
             .add(config.newAppenderRef(TO_FILE))
-            .add(config.newAppenderRef(console).addAttribute("level", shown));
+            .add(console);
     config.add(logger);
   }
 }

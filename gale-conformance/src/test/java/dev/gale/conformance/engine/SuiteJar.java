@@ -21,12 +21,12 @@ public final class SuiteJar {
 
   public static Path write(Path target) throws IOException, URISyntaxException {
     try (JarOutputStream jar = new JarOutputStream(Files.newOutputStream(target))) {
-      addClasses(sourceOf(SuiteJar.class), jar);
+      addClassesAndScripts(sourceOf(SuiteJar.class), jar);
       // Tasks may wait as tests do, and restoring a lambda loads what its test class mentions.
       for (Class<?> library :
           List.of(TestInfo.class, ThrowableAssert.class, ThrowingRunnable.class, Matcher.class)) {
         try (FileSystem zip = FileSystems.newFileSystem(sourceOf(library))) {
-          addClasses(zip.getPath("/"), jar);
+          addClassesAndScripts(zip.getPath("/"), jar);
         }
       }
     }
@@ -37,11 +37,12 @@ public final class SuiteJar {
     return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI());
   }
 
-  private static void addClasses(Path root, JarOutputStream jar) throws IOException {
+  private static void addClassesAndScripts(Path root, JarOutputStream jar) throws IOException {
     try (Stream<Path> files = Files.walk(root)) {
       for (Path file : files.toList()) {
         String name = root.relativize(file).toString();
-        if (name.endsWith(".class") && !name.endsWith("module-info.class")) {
+        boolean isScript = name.startsWith("resources/") && Files.isRegularFile(file);
+        if (isScript || (name.endsWith(".class") && !name.endsWith("module-info.class"))) {
           jar.putNextEntry(new JarEntry(name));
           Files.copy(file, jar);
         }

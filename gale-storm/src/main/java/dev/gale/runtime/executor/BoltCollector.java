@@ -155,6 +155,7 @@ final class BoltCollector extends OutputCollector {
 
   @Override
   public void reportError(Throwable error) {
+    instance.shells.interceptDeath(error);
     instance.executor.reportError(error);
   }
 }

@@ -37,7 +37,7 @@ final class Emitter {
   private final Instance instance;
   private final Outbox outbox;
   private final Router router;
-  private final BooleanSupplier isLive;
+  private final BooleanSupplier keepsWaiting;
   private final boolean hasEventLoggers;
 
   Emitter(Instance instance, Task task, Router router) {
@@ -45,7 +45,11 @@ final class Emitter {
     this.task = task;
     this.router = router;
     outbox = instance.outbox;
-    isLive = instance::isLive;
+    keepsWaiting =
+        () -> {
+          instance.shells.excuseSilence();
+          return instance.isLive();
+        };
     hasEventLoggers = StormCommon.hasEventLoggers(instance.conf);
     isDebug = ObjectReader.getBoolean(instance.conf.get(Config.TOPOLOGY_DEBUG), false);
   }
@@ -97,7 +101,7 @@ final class Emitter {
     if (isDebug || task.hasHooks()) {
       announce(stream, values, new TaskIds(targets));
     }
-    outbox.restrainEmitter(isLive);
+    outbox.restrainEmitter(keepsWaiting);
     return targets;
   }
 

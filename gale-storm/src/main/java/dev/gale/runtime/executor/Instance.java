@@ -4,6 +4,7 @@ import dev.gale.bridge.UserThreads;
 import dev.gale.control.Control;
 import dev.gale.plan.ComponentConf;
 import dev.gale.runtime.routing.Router;
+import dev.gale.runtime.shell.Shells;
 import dev.gale.runtime.sync.Doorbell;
 import dev.gale.runtime.sync.Handles;
 import dev.gale.runtime.transport.Outbox;
@@ -32,7 +33,6 @@ import org.apache.storm.task.TopologyContext;
 import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.ReflectionUtils;
 import org.apache.storm.utils.Time;
-import org.apache.storm.utils.Utils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -50,6 +50,7 @@ abstract class Instance implements UserThreads.Owner {
   final Outbox outbox;
   final Doorbell bell;
   final Map<String, Object> conf;
+  final Shells shells;
 
   private final WorkerContext.ExecutorScope scope = new WorkerContext.ExecutorScope();
   private final List<Task> tasks = new CopyOnWriteArrayList<>();
@@ -70,6 +71,7 @@ abstract class Instance implements UserThreads.Owner {
     bell = outbox.bell();
     conf = ComponentConf.of(executor.worker.plan(), executor.planned.component());
     control = executor.control();
+    shells = new Shells(this, executor.worker.surroundings().context());
   }
 
   abstract ComponentObject serializedForm();
@@ -131,13 +133,13 @@ abstract class Instance implements UserThreads.Owner {
   }
 
   private Task createTask(int id) {
-    Object component = Utils.getSetComponentObject(serializedForm());
+    Object component = shells.unpack(serializedForm());
     if (executor.planned.isSystem()) {
       component = new SystemMetricsBolt(executor.worker.subject().plugins());
     } else if (component instanceof ShellComponent shell) {
-      component = wrap(shell);
+      component = shells.adopt(wrap(shell));
     } else if (component instanceof JavaObject description) {
-      component = Thrift.instantiateJavaObject(description);
+      component = shells.adopt(Thrift.instantiateJavaObject(description));
     }
     executor.worker.context().metrics.forget(id, executor.worker.context().port());
     TopologyContext context = executor.worker.context().forTask(id, scope);
@@ -270,6 +272,7 @@ abstract class Instance implements UserThreads.Owner {
     if (isLive() && crash.compareAndSet(null, error)) {
       retire();
       executor.evict(this);
+      shells.abandon();
     } else {
       LOG.info("A thread of {} ended after its tasks had", executor.planned, error);
     }
@@ -287,6 +290,10 @@ abstract class Instance implements UserThreads.Owner {
 
   private void cleanUp() {
     UserThreads.workFor(this);
+    shells.endAfter(this::closeTasks);
+  }
+
+  private void closeTasks() {
     tasks.forEach(task -> task.hooks().forEach(hook -> logFailureOf(hook::cleanup)));
     if (scope.hasOpened().get()) {
       tasks.forEach(task -> logFailureOf(() -> close(task)));

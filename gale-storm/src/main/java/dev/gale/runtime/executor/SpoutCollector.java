@@ -54,6 +54,7 @@ final class SpoutCollector implements ISpoutOutputCollector {
 
   @Override
   public void reportError(Throwable error) {
+    instance.shells.interceptDeath(error);
     instance.executor.reportError(error);
   }
 }

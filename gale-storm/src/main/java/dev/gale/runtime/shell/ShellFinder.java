@@ -1,0 +1,43 @@
+package dev.gale.runtime.shell;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.util.function.UnaryOperator;
+import org.apache.storm.generated.ComponentObject;
+import org.jspecify.annotations.Nullable;
+
+/** Shows each object of a serialized component, since a shell may be deep inside wrappers. */
+final class ShellFinder extends ObjectInputStream {
+  private final UnaryOperator<Object> visitor;
+
+  private ShellFinder(byte[] serialized, UnaryOperator<Object> visitor) throws IOException {
+    super(new ByteArrayInputStream(serialized));
+    this.visitor = visitor;
+    enableResolveObject(true);
+  }
+
+  /** A serialized object names its class and all that this extends. */
+  static boolean mayFindAnyIn(ComponentObject form) {
+    if (!form.is_set_serialized_java()) {
+      return false;
+    }
+    String text = new String(form.get_serialized_java(), ISO_8859_1);
+    return Shell.KINDS.stream().map(Class::getName).anyMatch(text::contains);
+  }
+
+  static Object read(byte[] serialized, UnaryOperator<Object> visitor) {
+    try (ShellFinder in = new ShellFinder(serialized, visitor)) {
+      return in.readObject();
+    } catch (IOException | ClassNotFoundException e) {
+      throw new IllegalStateException("Cannot deserialize a shell component: " + e, e);
+    }
+  }
+
+  @Override
+  protected @Nullable Object resolveObject(@Nullable Object object) {
+    return object == null ? null : visitor.apply(object);
+  }
+}
