@@ -23,6 +23,13 @@
       <artifactId>HdrHistogram</artifactId>
       <version>2.2.2</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.storm</groupId>
+      <artifactId>multilang-python</artifactId>
+      <version>${storm.version}</version>
+      <!-- Shaded into this jar, and not wanted on Storm's own class path. -->
+      <optional>true</optional>
+    </dependency>
   </dependencies>
 
   <build>
@@ -46,7 +53,7 @@
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <filters>
                 <filter>
-                  <artifact>org.hdrhistogram:*</artifact>
+                  <artifact>org.*:*</artifact>
                   <excludes>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                   </excludes>

@@ -1,5 +1,7 @@
 package dev.gale.bench.engine;
 
+import dev.gale.bench.topology.Case;
+import java.util.HashMap;
 import java.util.Map;
 import org.apache.storm.Config;
 
@@ -20,20 +22,18 @@ public enum Contender {
   }
 
   /** What differs from the engine's defaults. */
-  public Map<String, Object> settings() {
-    return switch (this) {
-      case STORM_DEFAULT, GALE -> Map.of();
-      case STORM_TUNED ->
-          Map.of(
-              Config.TOPOLOGY_PRODUCER_BATCH_SIZE,
-              500,
-              Config.TOPOLOGY_TRANSFER_BATCH_SIZE,
-              100,
-              Config.TOPOLOGY_STATS_SAMPLE_RATE,
-              0.0005,
-              Config.TOPOLOGY_DISABLE_LOADAWARE_MESSAGING,
-              true);
-    };
+  public Map<String, Object> settings(Case benchmarkCase) {
+    Map<String, Object> settings = new HashMap<>();
+    if (this == STORM_TUNED) {
+      settings.put(Config.TOPOLOGY_STATS_SAMPLE_RATE, 0.0005);
+      settings.put(Config.TOPOLOGY_DISABLE_LOADAWARE_MESSAGING, true);
+      // Storm never flushes the batches of a shell bolt's reader thread, so that case would stall.
+      if (benchmarkCase != Case.PYTHON_BOLT) {
+        settings.put(Config.TOPOLOGY_PRODUCER_BATCH_SIZE, 500);
+        settings.put(Config.TOPOLOGY_TRANSFER_BATCH_SIZE, 100);
+      }
+    }
+    return settings;
   }
 
   /**

@@ -23,7 +23,7 @@ record Comparison(Metric metric, OptionalDouble goal) {
     return switch (benchmarkCase) {
       case RELAY_ACKED, WORD_COUNT_ACKED, FIVE_STAGES_ACKED -> throughput(4);
       case RELAY_UNACKED, WORD_COUNT_UNACKED, FIVE_STAGES_UNACKED -> throughput(1.5);
-      case BLOCKING_BOLTS -> throughput(0.95);
+      case BLOCKING_BOLTS, TRIDENT_WORD_COUNT, SLIDING_WINDOWS, PYTHON_BOLT -> throughput(0.95);
       case FIXED_RATE, BURSTS ->
           List.of(
               new Comparison(Metric.P50, OptionalDouble.empty()),

@@ -14,12 +14,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.apache.storm.Config;
-import org.apache.storm.generated.Bolt;
-import org.apache.storm.generated.ComponentCommon;
-import org.apache.storm.generated.SpoutSpec;
-import org.apache.storm.generated.StormTopology;
 
 /** How one case is run once: start, warm up, measure, drain, check and kill. */
 public record Trial(Duration warmUp, Duration window, int rate, int workers) {
@@ -47,9 +42,9 @@ public record Trial(Duration warmUp, Duration window, int rate, int workers) {
     Files.createDirectories(files.startedTasks());
     String name = directory.getFileName().toString();
     SubmitCase submission = new SubmitCase(name, benchmarkCase, rate, files.directory());
-    int taskCount = taskCount(benchmarkCase.topology(rate));
+    int taskCount = benchmarkCase.probedTasks();
 
-    Map<String, Object> settings = new HashMap<>(contender.settings());
+    Map<String, Object> settings = new HashMap<>(contender.settings(benchmarkCase));
     settings.put(Config.TOPOLOGY_WORKERS, workers);
     Engine.RunningTopology topology = engine.submit(submission, settings, directory);
     try {
@@ -98,13 +93,5 @@ public record Trial(Duration warmUp, Duration window, int rate, int workers) {
     if (!problems.isEmpty()) {
       throw new BenchmarkException("wrong output: " + String.join("; ", problems));
     }
-  }
-
-  private static int taskCount(StormTopology topology) {
-    return Stream.concat(
-            topology.get_spouts().values().stream().map(SpoutSpec::get_common),
-            topology.get_bolts().values().stream().map(Bolt::get_common))
-        .mapToInt(ComponentCommon::get_parallelism_hint)
-        .sum();
   }
 }

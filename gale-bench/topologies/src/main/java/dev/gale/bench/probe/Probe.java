@@ -34,11 +34,16 @@ public final class Probe {
 
   /** Adds a task to this process's snapshots. The probe's thread calls {@code report}. */
   public static Probe attach(TopologyContext context, Supplier<TaskReport> report) {
-    Object directory = context.getConf().get(ProbeFiles.DIRECTORY_SETTING);
+    return attach(context.getConf(), Integer.toString(context.getThisTaskId()), report);
+  }
+
+  /** For Trident's operations, which are not told their task's id and must make up a name. */
+  public static Probe attach(Map<String, Object> conf, String task, Supplier<TaskReport> report) {
+    Object directory = conf.get(ProbeFiles.DIRECTORY_SETTING);
     Objects.requireNonNull(directory, ProbeFiles.DIRECTORY_SETTING);
     Probe probe = BY_DIRECTORY.computeIfAbsent(Path.of(directory.toString()), Probe::start);
     probe.tasks.add(report);
-    probe.announce(context.getThisTaskId());
+    probe.announce(task);
     return probe;
   }
 
@@ -59,9 +64,9 @@ public final class Probe {
     return probe;
   }
 
-  private void announce(int task) {
+  private void announce(String task) {
     try {
-      files.write(files.startedTasks().resolve(Integer.toString(task)), pid);
+      files.write(files.startedTasks().resolve(task), pid);
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot announce task " + task + " in " + files, e);
     }

@@ -1,8 +1,13 @@
 package dev.gale.bench.topology;
 
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.apache.storm.Config;
+import org.apache.storm.generated.Bolt;
+import org.apache.storm.generated.ComponentCommon;
+import org.apache.storm.generated.SpoutSpec;
 import org.apache.storm.generated.StormTopology;
+import org.apache.storm.topology.BasicBoltExecutor;
 
 /** A topology and its settings, the same on every engine. */
 public enum Case {
@@ -13,13 +18,18 @@ public enum Case {
   FIVE_STAGES_ACKED(true),
   FIVE_STAGES_UNACKED(false),
   BLOCKING_BOLTS(true),
+  TRIDENT_WORD_COUNT(true),
+  SLIDING_WINDOWS(true),
+  PYTHON_BOLT(true),
   FIXED_RATE(true),
   BURSTS(true);
 
   private static final int MAX_PENDING = 5_000;
 
-  /** Keeps every blocking bolt busy, yet drains in about a second. */
-  private static final int MAX_PENDING_WHEN_BLOCKING = 1_000;
+  /** Keeps every slow bolt busy, yet drains in about a second. */
+  private static final int MAX_PENDING_WHEN_SLOW = 1_000;
+
+  private static final int MAX_PENDING_BATCHES = 4;
 
   private final boolean acked;
 
@@ -36,7 +46,11 @@ public enum Case {
     return switch (this) {
       case RELAY_ACKED, RELAY_UNACKED ->
           Topologies.relay(new SequenceSpout(acked), NumberSink.counting());
-      case WORD_COUNT_ACKED, WORD_COUNT_UNACKED -> Topologies.wordCount(acked);
+      case WORD_COUNT_ACKED, WORD_COUNT_UNACKED ->
+          Topologies.wordCount(acked, new BasicBoltExecutor(new SplitBolt()));
+      case TRIDENT_WORD_COUNT -> TridentWordCount.topology();
+      case SLIDING_WINDOWS -> Windows.topology(acked);
+      case PYTHON_BOLT -> Topologies.wordCount(acked, new PythonSplitBolt());
       case FIVE_STAGES_ACKED, FIVE_STAGES_UNACKED -> Topologies.fiveStages(acked);
       case BLOCKING_BOLTS -> Topologies.blockingPipeline(acked);
       case FIXED_RATE ->
@@ -45,10 +59,28 @@ public enum Case {
     };
   }
 
+  /** How many tasks report to a probe. */
+  public int probedTasks() {
+    if (this == TRIDENT_WORD_COUNT) {
+      return TridentWordCount.PROBED_TASKS;
+    }
+    StormTopology topology = topology(1);
+    return Stream.concat(
+            topology.get_spouts().values().stream().map(SpoutSpec::get_common),
+            topology.get_bolts().values().stream().map(Bolt::get_common))
+        .mapToInt(ComponentCommon::get_parallelism_hint)
+        .sum();
+  }
+
   Config config() {
     Config config = new Config();
-    if (acked) {
-      config.setMaxSpoutPending(this == BLOCKING_BOLTS ? MAX_PENDING_WHEN_BLOCKING : MAX_PENDING);
+    if (this == TRIDENT_WORD_COUNT) {
+      config.setMaxSpoutPending(MAX_PENDING_BATCHES);
+      // The default allows two batches a second, on any engine.
+      config.put(Config.TOPOLOGY_TRIDENT_BATCH_EMIT_INTERVAL_MILLIS, 1);
+    } else if (acked) {
+      boolean isSlow = this == BLOCKING_BOLTS || this == PYTHON_BOLT;
+      config.setMaxSpoutPending(isSlow ? MAX_PENDING_WHEN_SLOW : MAX_PENDING);
     } else {
       config.setNumAckers(0);
     }

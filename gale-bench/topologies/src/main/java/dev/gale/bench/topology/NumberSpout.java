@@ -21,8 +21,12 @@ abstract class NumberSpout extends SourceSpout {
   }
 
   final void emitNumber(long number) {
+    emit(withNextKey(number), number);
+  }
+
+  final Values withNextKey(long number) {
     nextKey = (nextKey + 1) % KEY_COUNT;
-    emit(new Values(KEYS[nextKey], number), number);
+    return new Values(KEYS[nextKey], number);
   }
 
   @Override

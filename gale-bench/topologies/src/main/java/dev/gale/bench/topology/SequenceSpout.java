@@ -5,7 +5,7 @@ import org.apache.storm.spout.SpoutOutputCollector;
 import org.apache.storm.task.TopologyContext;
 
 /** Emits a number that no other task emits, whenever the engine asks. */
-final class SequenceSpout extends NumberSpout {
+class SequenceSpout extends NumberSpout {
   private long next;
   private int step;
 

@@ -31,6 +31,9 @@ abstract class SourceSpout extends BaseRichSpout {
   /** Does the work of one {@code nextTuple}. */
   abstract void emitNext();
 
+  /** Takes the place of {@link #emitNext} while the topology drains. */
+  void whileStopped() {}
+
   @Override
   public void open(
       Map<String, Object> conf, TopologyContext context, SpoutOutputCollector collector) {
@@ -48,12 +51,19 @@ abstract class SourceSpout extends BaseRichSpout {
     } else if (probe.nudges() == 0) {
       emittedAtStop = emitted.total().count();
       stopped = true;
+      whileStopped();
     } else {
       stopped = emitted.total().count() >= emittedAtStop + probe.nudges() * NUDGE_TUPLES;
-      if (!stopped) {
+      if (stopped) {
+        whileStopped();
+      } else {
         emitNext();
       }
     }
+  }
+
+  final void emitUncounted(Values values) {
+    collector.emit(values);
   }
 
   /** The number goes into the checksum, and is the message id if tuples are tracked. */

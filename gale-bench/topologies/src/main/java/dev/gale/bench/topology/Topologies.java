@@ -1,6 +1,7 @@
 package dev.gale.bench.topology;
 
 import org.apache.storm.generated.StormTopology;
+import org.apache.storm.topology.IRichBolt;
 import org.apache.storm.topology.TopologyBuilder;
 import org.apache.storm.tuple.Fields;
 
@@ -16,10 +17,10 @@ final class Topologies {
     return builder.createTopology();
   }
 
-  static StormTopology wordCount(boolean tracked) {
+  static StormTopology wordCount(boolean tracked, IRichBolt split) {
     TopologyBuilder builder = new TopologyBuilder();
     builder.setSpout("sentences", new SentenceSpout(tracked), 1);
-    builder.setBolt("split", new SplitBolt(), 2).shuffleGrouping("sentences");
+    builder.setBolt("split", split, 2).shuffleGrouping("sentences");
     builder.setBolt("count", new CountBolt(), 2).fieldsGrouping("split", SplitBolt.FIELDS);
     return builder.createTopology();
   }
