@@ -61,6 +61,8 @@
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
+        <!-- Later versions read each jar's POM, and the parent of flux-core's does not resolve. -->
+        <version>2.8</version>
         <executions>
           <execution>
             <phase>package</phase>
@@ -89,6 +91,11 @@
                 <artifactItem>
                   <groupId>org.apache.storm</groupId>
                   <artifactId>storm-server</artifactId>
+                  <version>${storm.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.storm</groupId>
+                  <artifactId>flux-core</artifactId>
                   <version>${storm.version}</version>
                 </artifactItem>
               </artifactItems>

@@ -17,6 +17,7 @@ import dev.gale.cli.command.RebalanceCommand;
 import dev.gale.cli.command.RunCommand;
 import dev.gale.cli.command.ServerCommand;
 import dev.gale.cli.command.SetLogLevelCommand;
+import dev.gale.cli.command.ShellCommand;
 import dev.gale.cli.command.UploadCredentialsCommand;
 import dev.gale.cli.command.VersionCommand;
 import dev.gale.cli.destination.TargetOptions;
@@ -30,6 +31,7 @@ final class CommandTable {
       List.of(
           RunCommand.Local.class,
           RunCommand.Jar.class,
+          ShellCommand.class,
           ListCommand.class,
           KillCommand.class,
           ActivationCommand.Activate.class,

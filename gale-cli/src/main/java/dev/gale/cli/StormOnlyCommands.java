@@ -21,7 +21,7 @@ final class StormOnlyCommands {
           case "dev-zookeeper" ->
               "Embedded runs and 'gale cluster start' bring their own. For other targets, set"
                   + " storm.zookeeper.servers.";
-          case "shell", "repl", "sql" -> "Build a topology jar, and submit it with 'gale jar'.";
+          case "repl", "sql" -> "Build a topology jar, and submit it with 'gale jar'.";
           case "server_classpath" -> "'gale classpath' prints what topologies run on.";
           default -> null;
         };

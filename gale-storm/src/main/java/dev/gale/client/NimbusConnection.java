@@ -6,7 +6,10 @@ import dev.gale.bridge.client.BlobCommands;
 import dev.gale.bridge.client.Connection;
 import dev.gale.bridge.client.TopologyCommands;
 import dev.gale.config.OperatorConfig;
+import java.nio.file.Path;
 import java.util.List;
+import org.apache.storm.StormSubmitter;
+import org.apache.storm.generated.NimbusSummary;
 import org.apache.storm.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +32,13 @@ record NimbusConnection(SubmissionProgress submissions, OperatorConfig config, R
   public String confValue(String key) {
     return asStormShows(
         Utils.parseJson(Refusals.get(submissions.nimbus()::getNimbusConf)).get(key));
+  }
+
+  @Override
+  public Upload upload(Path jar) {
+    NimbusSummary leader = Refusals.get(submissions.nimbus()::getLeader);
+    String location = Refusals.get(() -> StormSubmitter.submitJar(config.all(), jar.toString()));
+    return new Upload(leader.get_host(), leader.get_port(), location);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.gale.bridge.client;
 
+import java.nio.file.Path;
+
 /**
  * The way to a cluster that outlives this process. Commands print what Storm's print. One that
  * fails throws {@link dev.gale.bridge.RefusedException} or {@link
@@ -13,6 +15,12 @@ public interface Connection extends AutoCloseable {
 
   /** A setting of the cluster, as {@code storm remoteconfvalue} shows it. */
   String confValue(String key);
+
+  /** Where a server is, and what it calls a jar that it was sent. */
+  record Upload(String host, int port, String location) {}
+
+  /** For a program that submits over Thrift by itself. */
+  Upload upload(Path jar);
 
   boolean hasSubmitted();
 

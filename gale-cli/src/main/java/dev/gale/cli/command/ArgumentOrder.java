@@ -19,13 +19,15 @@ public final class ArgumentOrder {
 
   private ArgumentOrder() {}
 
-  /** For a command that runs a jar, gives Gale's options, {@code --}, then all the rest. */
+  /** For a command that runs a program, gives Gale's options, {@code --}, then all the rest. */
   public static String[] optionsFirst(CommandLine gale, String... args) {
     CommandLine command = args.length == 0 ? null : gale.getSubcommands().get(args[0]);
     if (command != null && command.getCommand() instanceof BlobstoreCommand) {
       return actionFirst(args);
     }
-    if (command == null || !(command.getCommand() instanceof RunCommand)) {
+    if (command == null
+        || !(command.getCommand() instanceof RunCommand
+            || command.getCommand() instanceof ShellCommand)) {
       return args;
     }
     Map<String, OptionSpec> known = command.getCommandSpec().optionsMap();
