@@ -54,7 +54,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- Storm mostly sleeps, and simulated time holds for a whole JVM. -->
-          <forkCount>2</forkCount>
+          <forkCount>3</forkCount>
           <environmentVariables>
             <!-- Storm's daemons may need more than 10 s on a busy machine. -->
             <STORM_TEST_TIMEOUT_MS>120000</STORM_TEST_TIMEOUT_MS>
