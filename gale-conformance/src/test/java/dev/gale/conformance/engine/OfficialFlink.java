@@ -68,6 +68,10 @@ final class OfficialFlink implements AutoCloseable {
     return rest;
   }
 
+  Map<String, Object> zooKeeperSettings() {
+    return zooKeeper.settings();
+  }
+
   Path recoveryFolder() {
     return directory.resolve("recovery");
   }

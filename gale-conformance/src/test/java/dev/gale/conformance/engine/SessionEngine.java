@@ -41,6 +41,7 @@ public final class SessionEngine implements MultiProcessEngine {
             .map(jar -> PLATFORM.resolveSibling(jar).toString())
             .toList();
     flink = new OfficialFlink(directory.resolve("flink"));
+    clusterConf.putAll(flink.zooKeeperSettings());
     cluster = connect();
     ClassPath classPath = new ClassPath(platform, List.of(suiteJar.toString()));
     nimbus = new GaleNimbus(cluster, classPath, clusterConf, ClusterSettings.OVERRIDES);
