@@ -71,6 +71,7 @@ class UnrulyChildTest extends ConformanceTest {
         .setBolt("frozen-bolt", new ChildBolt(stubborn("bolt", "frozen-bolt")))
         .shuffleGrouping("bystander");
     builder.setBolt("unprepared", failingOnceInPrepare("unprepared")).shuffleGrouping("bystander");
+    builder.setBolt("missing", new ChildBolt("no-such-interpreter", "stubborn.py"));
     builder.setBolt("mute", new ChildBolt(stubborn("mute", "mute")));
     builder.setBolt("made-late", madeInPrepare(stubborn("bolt", "made-late")));
     expectErrors();
@@ -89,6 +90,7 @@ class UnrulyChildTest extends ConformanceTest {
     topology.awaitError("dying-bolt", "name:dying-bolt");
     topology.awaitError("frozen-spout", "name:frozen-spout", "heartbeat timeout");
     topology.awaitError("frozen-bolt", "name:frozen-bolt", "heartbeat timeout");
+    topology.awaitError("missing", "\"no-such-interpreter\"", "on the worker's PATH");
     restarted.open();
     outcomes.awaitValue("ack 0");
     assertThat(bystanderOpened.values()).hasSize(1);

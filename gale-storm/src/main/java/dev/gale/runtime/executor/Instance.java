@@ -101,7 +101,7 @@ abstract class Instance implements UserThreads.Owner {
       work();
     } catch (Throwable e) {
       if (isLive()) {
-        crash.compareAndSet(null, e);
+        crash.compareAndSet(null, shells.explain(e));
       }
     }
     retire();

@@ -73,9 +73,12 @@ final class Reaper {
     }
   }
 
-  void watch(Shell shell) {
+  void watch(Shell shell, File codeDir) {
     shell.addToEnvironment(MARK_VARIABLE, mark);
-    shell.launchThrough(OWN_SESSION);
+    // Through setsid, a program that is missing would look like a child that died.
+    if (shell.findsProgram(codeDir)) {
+      shell.launchThrough(OWN_SESSION);
+    }
   }
 
   /** Kills all marked processes, and ends. */

@@ -1,5 +1,6 @@
 package dev.gale.runtime.shell;
 
+import java.io.File;
 import java.lang.reflect.Field;
 import java.util.HashMap;
 import java.util.List;
@@ -42,6 +43,22 @@ record Shell(Class<?> kind, Object component) {
     get("env", Map.class).ifPresent(own -> environment.putAll((Map<?, ?>) own));
     environment.put(name, value);
     set("env", environment);
+  }
+
+  /** Whether the program can be started as things are now, from the PATH or from {@code folder}. */
+  boolean findsProgram(File folder) {
+    String program =
+        get("command", String[].class)
+            .filter(words -> words.length > 0)
+            .map(words -> words[0])
+            .orElse("");
+    Stream<File> places =
+        program.contains("/")
+            ? Stream.of(program.startsWith("/") ? new File("/") : folder)
+            : Stream.of(System.getenv().getOrDefault("PATH", "").split(":", -1)).map(File::new);
+    return places
+        .map(place -> new File(place, program))
+        .anyMatch(f -> f.isFile() && f.canExecute());
   }
 
   /** Has the child started through {@code launcher}, which must exec its arguments. */

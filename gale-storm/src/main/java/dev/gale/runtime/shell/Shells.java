@@ -1,6 +1,8 @@
 package dev.gale.runtime.shell;
 
 import dev.gale.bridge.UserThreads;
+import java.io.File;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -54,7 +56,7 @@ public final class Shells {
       reaper = Reaper.start();
     }
     if (reaper != null) {
-      reaper.watch(shell);
+      reaper.watch(shell, new File(worker.getCodeDir()));
     }
     shells.add(shell);
   }
@@ -84,6 +86,19 @@ public final class Shells {
     Death(String details, Throwable cause) {
       super("The child process died, froze or broke the protocol. " + details.strip(), cause);
     }
+  }
+
+  /** Returns {@code crash}, reworded if Storm has buried the name of a missing program in it. */
+  public Throwable explain(Throwable crash) {
+    if (!shells.isEmpty()
+        && crash.getCause() instanceof IOException launch
+        && String.valueOf(launch.getMessage()).startsWith("Cannot run program")) {
+      return new IllegalStateException(
+          launch.getMessage()
+              + ". Put it on the worker's PATH. A script in resources/ needs its interpreter named.",
+          crash);
+    }
+    return crash;
   }
 
   /** After a crash, frees the threads that are blocked on a child's pipe. Returns at once. */
