@@ -69,7 +69,12 @@ record Benchmark(
         String name = benchmarkCase + "-on-" + contender;
         try {
           Measurement measurement =
-              trial.run(benchmarkCase, engine, contender, directory.resolve(name));
+              trial.run(
+                  checkout.topologiesJar(),
+                  benchmarkCase,
+                  engine,
+                  contender,
+                  directory.resolve(name));
           results.add(benchmarkCase, contender, measurement);
           progress.println(name + ": " + Report.summary(benchmarkCase, measurement));
         } catch (BenchmarkException e) {

@@ -1,17 +1,16 @@
 package dev.gale.bench.engine;
 
-import dev.gale.bench.topology.SubmitCase;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
-/** Something that runs the topologies jar, one topology at a time. Closed, it uses no CPU. */
+/** Something that runs Storm jars, one submission at a time. Closed, it uses no CPU. */
 public interface Engine extends AutoCloseable {
   List<Contender> contenders();
 
   /** Starts a topology, with the engine's files for it under {@code directory}. */
-  RunningTopology submit(SubmitCase submission, Map<String, Object> settings, Path directory)
+  RunningTopology submit(Submission submission, Map<String, Object> settings, Path directory)
       throws IOException, InterruptedException;
 
   @Override

@@ -2,7 +2,6 @@ package dev.gale.bench.engine;
 
 import dev.gale.bench.process.BenchmarkException;
 import dev.gale.bench.process.ChildProcess;
-import dev.gale.bench.topology.SubmitCase;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -22,7 +21,7 @@ public record GaleCluster(Checkout checkout, List<String> javaOptions, int taskM
   }
 
   @Override
-  public RunningTopology submit(SubmitCase submission, Map<String, Object> settings, Path directory)
+  public RunningTopology submit(Submission submission, Map<String, Object> settings, Path directory)
       throws IOException, InterruptedException {
     Started cluster = new Started(directory);
     try {
@@ -40,7 +39,7 @@ public record GaleCluster(Checkout checkout, List<String> javaOptions, int taskM
               "--port=0",
               "--flink-port=0",
               "-Denv.java.opts.taskmanager=" + flags.strip()));
-      run("gale-jar", directory, GaleEngine.arguments("jar", checkout, submission, settings));
+      run("gale-jar", directory, GaleEngine.arguments("jar", submission, settings));
       return cluster;
     } catch (IOException | InterruptedException | RuntimeException e) {
       cluster.kill();

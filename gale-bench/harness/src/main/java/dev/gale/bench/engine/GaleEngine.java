@@ -1,7 +1,6 @@
 package dev.gale.bench.engine;
 
 import dev.gale.bench.process.ChildProcess;
-import dev.gale.bench.topology.SubmitCase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,11 +47,11 @@ public final class GaleEngine implements Engine {
   }
 
   @Override
-  public RunningTopology submit(SubmitCase submission, Map<String, Object> settings, Path directory)
+  public RunningTopology submit(Submission submission, Map<String, Object> settings, Path directory)
       throws IOException {
     List<String> command = new ArrayList<>();
     command.add(checkout.galeCommand().toString());
-    command.addAll(arguments("local", checkout, submission, settings));
+    command.addAll(arguments("local", submission, settings));
     command.addAll(List.of("--local-ttl", Long.toString(timeToLive.toSeconds())));
 
     ProcessBuilder builder = new ProcessBuilder(command);
@@ -74,9 +73,8 @@ public final class GaleEngine implements Engine {
     };
   }
 
-  static List<String> arguments(
-      String verb, Checkout checkout, SubmitCase submission, Map<String, Object> settings) {
-    List<String> arguments = new ArrayList<>(List.of(verb, checkout.topologiesJar().toString()));
+  static List<String> arguments(String verb, Submission submission, Map<String, Object> settings) {
+    List<String> arguments = new ArrayList<>(List.of(verb, submission.jar().toString()));
     arguments.addAll(submission.commandLine());
     settings.forEach((key, value) -> arguments.addAll(List.of("-c", key + "=" + value)));
     return arguments;

@@ -2,6 +2,7 @@ package dev.gale.bench.trial;
 
 import dev.gale.bench.engine.Contender;
 import dev.gale.bench.engine.Engine;
+import dev.gale.bench.engine.Submission;
 import dev.gale.bench.probe.ProbeFiles;
 import dev.gale.bench.process.Await;
 import dev.gale.bench.process.BenchmarkException;
@@ -36,12 +37,14 @@ public record Trial(Duration warmUp, Duration window, int rate, int workers) {
    *
    * @throws BenchmarkException if the output is wrong or the engine fails
    */
-  public Measurement run(Case benchmarkCase, Engine engine, Contender contender, Path directory)
+  public Measurement run(
+      Path jar, Case benchmarkCase, Engine engine, Contender contender, Path directory)
       throws IOException, InterruptedException {
     ProbeFiles files = new ProbeFiles(directory.resolve("probe"));
     Files.createDirectories(files.startedTasks());
     String name = directory.getFileName().toString();
-    SubmitCase submission = new SubmitCase(name, benchmarkCase, rate, files.directory());
+    SubmitCase main = new SubmitCase(name, benchmarkCase, rate, files.directory());
+    Submission submission = new Submission(jar, main.commandLine(), List.of(name));
     int taskCount = benchmarkCase.probedTasks();
 
     Map<String, Object> settings = new HashMap<>(contender.settings(benchmarkCase));

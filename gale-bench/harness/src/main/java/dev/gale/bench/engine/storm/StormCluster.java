@@ -3,10 +3,10 @@ package dev.gale.bench.engine.storm;
 import dev.gale.bench.engine.Checkout;
 import dev.gale.bench.engine.Contender;
 import dev.gale.bench.engine.Engine;
+import dev.gale.bench.engine.Submission;
 import dev.gale.bench.process.Await;
 import dev.gale.bench.process.BenchmarkException;
 import dev.gale.bench.process.ChildProcess;
-import dev.gale.bench.topology.SubmitCase;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetAddress;
@@ -32,22 +32,19 @@ public final class StormCluster implements Engine {
   private static final String ZOOKEEPER_MAIN =
       "org.apache.storm.shade.org.apache.zookeeper.server.ZooKeeperServerMain";
 
-  private final Checkout checkout;
   private final StormHome home;
 
   /** The last one started comes first. */
   private final Deque<ChildProcess> daemons = new ArrayDeque<>();
 
-  private StormCluster(Checkout checkout, StormHome home) {
-    this.checkout = checkout;
+  private StormCluster(StormHome home) {
     this.home = home;
   }
 
   /** Returns once the cluster can run a topology. */
   public static StormCluster start(Checkout checkout, List<String> workerOptions, Path directory)
       throws IOException, InterruptedException {
-    StormCluster cluster =
-        new StormCluster(checkout, StormHome.layOut(checkout, workerOptions, directory));
+    StormCluster cluster = new StormCluster(StormHome.layOut(checkout, workerOptions, directory));
     try {
       cluster.startDaemons();
       return cluster;
@@ -57,22 +54,26 @@ public final class StormCluster implements Engine {
     }
   }
 
+  public int zooKeeperPort() {
+    return home.zooKeeperPort();
+  }
+
   @Override
   public List<Contender> contenders() {
     return List.of(Contender.STORM_DEFAULT, Contender.STORM_TUNED);
   }
 
   @Override
-  public RunningTopology submit(SubmitCase submission, Map<String, Object> settings, Path directory)
+  public RunningTopology submit(Submission submission, Map<String, Object> settings, Path directory)
       throws IOException, InterruptedException {
     List<String> arguments = new ArrayList<>();
-    arguments.add("-Dstorm.jar=" + checkout.topologiesJar());
+    arguments.add("-Dstorm.jar=" + submission.jar());
     arguments.add(
         settings.entrySet().stream()
             .map(setting -> setting.getKey() + "=" + setting.getValue())
             .collect(Collectors.joining(",", "-Dstorm.options=", "")));
     arguments.addAll(submission.commandLine());
-    ProcessBuilder client = home.java("client", List.of(checkout.topologiesJar()), arguments);
+    ProcessBuilder client = home.java("client", List.of(submission.jar()), arguments);
     try (ChildProcess process = ChildProcess.start("storm-client", client, directory)) {
       process.awaitSuccess(LIMIT);
     }
@@ -84,7 +85,7 @@ public final class StormCluster implements Engine {
 
       @Override
       public void kill() throws IOException, InterruptedException {
-        killTopology(submission.topologyName());
+        killTopologies(submission.topologyNames());
       }
     };
   }
@@ -115,13 +116,15 @@ public final class StormCluster implements Engine {
     daemons.push(ChildProcess.start(name, java, home.directory()));
   }
 
-  private void killTopology(String name) throws IOException, InterruptedException {
+  private void killTopologies(List<String> names) throws IOException, InterruptedException {
     KillOptions atOnce = new KillOptions();
     atOnce.set_wait_secs(0);
     try (NimbusClient nimbus = connect()) {
-      nimbus.getClient().killTopologyWithOpts(name, atOnce);
+      for (String name : names) {
+        nimbus.getClient().killTopologyWithOpts(name, atOnce);
+      }
     } catch (TException | NimbusLeaderNotFoundException e) {
-      throw new BenchmarkException("Nimbus did not kill " + name, e);
+      throw new BenchmarkException("Nimbus did not kill " + names, e);
     }
     ChildProcess supervisor = daemons.getFirst();
     await("Storm's workers to exit", () -> supervisor.descendants().isEmpty());
