@@ -9,7 +9,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.storm.hooks.IWorkerHook;
 import org.apache.storm.utils.Utils;
 
-/** The user code that runs once in each worker: metrics reporters and worker hooks. */
+/**
+ * The user code that runs once in each worker: JDBC drivers, metrics reporters and worker hooks.
+ */
 final class WorkerPlugins {
   private final Submission submission;
   private final WorkerContext context;
@@ -22,6 +24,7 @@ final class WorkerPlugins {
   }
 
   void start() {
+    JdbcDrivers.register();
     hasMetrics = true;
     context.metrics.registry.start(submission.conf(), context.port());
     List<ByteBuffer> hooks = submission.topology().get_worker_hooks();

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +47,7 @@ public final class TopologyClassLoader extends URLClassLoader {
   private final ClassLoader host;
   private final URLClassLoader userFiles;
   private final ClassFiles classFiles = new ClassFiles();
+  private final List<Runnable> closeActions = new CopyOnWriteArrayList<>();
 
   /**
    * Opens a loader over {@code classPath}.
@@ -120,10 +122,16 @@ public final class TopologyClassLoader extends URLClassLoader {
     return Collections.enumeration(found);
   }
 
+  /** For undoing what would keep this loader in memory. The action can still load classes. */
+  public void beforeClose(Runnable action) {
+    closeActions.add(action);
+  }
+
   @Override
   public void close() throws IOException {
     try (classFiles;
         userFiles) {
+      closeActions.forEach(Runnable::run);
       super.close();
     }
   }

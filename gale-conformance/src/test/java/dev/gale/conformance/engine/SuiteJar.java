@@ -42,7 +42,8 @@ public final class SuiteJar {
       for (Path file : files.toList()) {
         String name = root.relativize(file).toString();
         boolean isScript = name.startsWith("resources/") && Files.isRegularFile(file);
-        if (isScript || (name.endsWith(".class") && !name.endsWith("module-info.class"))) {
+        boolean isClass = name.endsWith(".class") && !name.endsWith("module-info.class");
+        if (isClass || isScript || name.equals("META-INF/services/java.sql.Driver")) {
           jar.putNextEntry(new JarEntry(name));
           Files.copy(file, jar);
         }
