@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>gale-hadoop-servers</artifactId>
-  <description>The class path of the servers that gale-yarn's tests start. It clashes with the client's.</description>
+  <description>The class path of the servers that the YARN and connector tests start. It clashes with the client's.</description>
   <packaging>pom</packaging>
 
   <dependencies>

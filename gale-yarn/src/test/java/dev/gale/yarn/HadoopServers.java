@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
@@ -17,9 +18,12 @@ import org.apache.hadoop.yarn.api.records.NodeState;
 import org.apache.hadoop.yarn.client.api.YarnClient;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 
-/** A NameNode, a DataNode, a ResourceManager and a NodeManager, each in a process of its own. */
-final class HadoopServers implements AutoCloseable {
-  private static final Path SERVER_JARS = Path.of("hadoop-servers/target/classpath");
+/**
+ * A NameNode, a DataNode, a ResourceManager and a NodeManager, each in a process of its own. The
+ * connectors' tests use the first two.
+ */
+public final class HadoopServers implements AutoCloseable {
+  private static final Path SERVER_JARS = Path.of("../gale-yarn/hadoop-servers/target/classpath");
   private static final String NAME_NODE = "org.apache.hadoop.hdfs.server.namenode.NameNode";
 
   /** These JVMs do little, and share a small machine. */
@@ -31,7 +35,7 @@ final class HadoopServers implements AutoCloseable {
   private final YarnClient yarn = YarnClient.createYarnClient();
   private final YarnConfiguration config;
 
-  HadoopServers(Path folder) throws IOException {
+  public HadoopServers(Path folder) throws IOException {
     this.folder = folder;
     configFolder = Files.createDirectories(folder.resolve("conf"));
     config = SiteFiles.write(configFolder, folder);
@@ -43,22 +47,36 @@ final class HadoopServers implements AutoCloseable {
 
   void start() throws Exception {
     servers.add(java("org.apache.hadoop.yarn.server.resourcemanager.ResourceManager"));
-    assertThat(java(NAME_NODE, "-format").waitFor()).as("formatting, logged in " + folder).isZero();
-    servers.add(java(NAME_NODE));
+    launchHdfs();
     servers.add(java("org.apache.hadoop.yarn.server.nodemanager.NodeManager"));
-    servers.add(java("org.apache.hadoop.hdfs.server.datanode.DataNode"));
     yarn.init(config);
     yarn.start();
+    awaitNode(() -> hasDataNode() && yarn.getNodeReports(NodeState.RUNNING).size() == 1);
+  }
+
+  public void startHdfs() throws Exception {
+    launchHdfs();
+    awaitNode(this::hasDataNode);
+  }
+
+  private void launchHdfs() throws Exception {
+    assertThat(java(NAME_NODE, "-format").waitFor()).as("formatting, logged in " + folder).isZero();
+    servers.add(java(NAME_NODE));
+    servers.add(java("org.apache.hadoop.hdfs.server.datanode.DataNode"));
+  }
+
+  private boolean hasDataNode() throws IOException {
+    return hdfs().getDataNodeStats().length == 1;
+  }
+
+  private void awaitNode(Callable<Boolean> hasJoined) {
     await()
         .atMost(240, SECONDS)
         .pollInterval(1, SECONDS)
         .ignoreExceptionsInstanceOf(IOException.class)
         .failFast(
             "A server exited; see " + folder, () -> !servers.stream().allMatch(Process::isAlive))
-        .until(
-            () ->
-                hdfs().getDataNodeStats().length == 1
-                    && yarn.getNodeReports(NodeState.RUNNING).size() == 1);
+        .until(hasJoined);
   }
 
   private Process java(String mainClass, String... args) throws IOException {
@@ -96,7 +114,7 @@ final class HadoopServers implements AutoCloseable {
     return yarn;
   }
 
-  DistributedFileSystem hdfs() throws IOException {
+  public DistributedFileSystem hdfs() throws IOException {
     return (DistributedFileSystem) FileSystem.get(config);
   }
 
