@@ -35,6 +35,8 @@
     <module>gale-e2e</module>
     <module>gale-bench/topologies</module>
     <module>gale-bench/harness</module>
+    <module>gale-connectors/kafka-broker</module>
+    <module>gale-connectors</module>
     <module>gale-conformance/official-flink</module>
     <module>gale-conformance</module>
   </modules>

@@ -1,0 +1,120 @@
+package dev.gale.connectors.servers;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.CommonClientConfigs;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+
+/** One Kafka broker in ZooKeeper mode, and the test's clients of it. */
+public final class Kafka implements AutoCloseable {
+  public static final int PARTITIONS = 2;
+
+  private static final Path BROKER_JARS = Path.of("kafka-broker/target/classpath");
+
+  private final String address;
+  private final Admin admin;
+  private final Producer<String, String> producer;
+  private final Consumer<String, String> consumer;
+
+  Kafka(Server broker) throws IOException {
+    broker.connect(() -> new Socket(InetAddress.getLoopbackAddress(), broker.port())).close();
+    address = Server.HOST + ":" + broker.port();
+    Map<String, Object> client = Map.of(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, address);
+    admin = Admin.create(client);
+    producer = new KafkaProducer<>(client, new StringSerializer(), new StringSerializer());
+    consumer = new KafkaConsumer<>(client, new StringDeserializer(), new StringDeserializer());
+  }
+
+  static Server startBroker(int zooKeeperPort, Path folder) throws IOException {
+    return new Server("kafka", folder, port -> command(port, zooKeeperPort, folder));
+  }
+
+  private static ProcessBuilder command(int port, int zooKeeperPort, Path folder)
+      throws IOException {
+    String settings =
+        """
+        listeners=PLAINTEXT://%1$s:%2$d
+        zookeeper.connect=%1$s:%3$d/kafka
+        zookeeper.connection.timeout.ms=120000
+        zookeeper.session.timeout.ms=60000
+        log.dirs=kafka
+        auto.create.topics.enable=false
+        offsets.topic.replication.factor=1
+        offsets.topic.num.partitions=1
+        log.cleaner.enable=false
+        controlled.shutdown.enable=false
+        """
+            .formatted(Server.HOST, port, zooKeeperPort);
+    return new ProcessBuilder(
+        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+        "-Xmx400m",
+        "-XX:TieredStopAtLevel=1",
+        "-XX:+UseSerialGC",
+        "-cp",
+        Files.readString(BROKER_JARS),
+        "kafka.Kafka",
+        Files.writeString(folder.resolve("kafka.properties"), settings).toString());
+  }
+
+  public String address() {
+    return address;
+  }
+
+  public void createTopic(String topic) throws ExecutionException, InterruptedException {
+    admin.createTopics(List.of(new NewTopic(topic, PARTITIONS, (short) 1))).all().get();
+  }
+
+  public void send(List<ProducerRecord<String, String>> records)
+      throws ExecutionException, InterruptedException {
+    for (Future<?> written : records.stream().map(producer::send).toList()) {
+      written.get();
+    }
+  }
+
+  /** Every value in a topic. */
+  public List<String> read(String topic) {
+    List<TopicPartition> partitions =
+        IntStream.range(0, PARTITIONS).mapToObj(index -> new TopicPartition(topic, index)).toList();
+    consumer.assign(partitions);
+    consumer.seekToBeginning(partitions);
+    long size = consumer.endOffsets(partitions).values().stream().mapToLong(end -> end).sum();
+    List<String> values = new ArrayList<>();
+    while (values.size() < size) {
+      consumer.poll(Duration.ofSeconds(1)).forEach(record -> values.add(record.value()));
+    }
+    return values;
+  }
+
+  /** The offset that a group has committed for each partition. */
+  public List<Long> committed(String group) throws ExecutionException, InterruptedException {
+    var offsets = admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata().get();
+    return offsets.values().stream().map(OffsetAndMetadata::offset).toList();
+  }
+
+  @Override
+  public void close() {
+    consumer.close();
+    producer.close();
+    admin.close();
+  }
+}
