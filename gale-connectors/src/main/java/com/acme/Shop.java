@@ -59,6 +59,8 @@ public record Shop(
         "{\"jedisPoolConfig\": {\"host\": \"%s\", \"port\": %d, \"timeout\": %d}}"
             .formatted(HOST, redisPort, TIMEOUT_SECS * 1000));
     config.put(Config.TOPOLOGY_STATE_CHECKPOINT_INTERVAL, 250);
+    // State is stored by task id, and an acker for each worker would shift those.
+    config.setNumAckers(1);
     // Storm does not register this itself, yet sends it between workers.
     config.registerSerialization(CheckPointState.Action.class);
     StormSubmitter.submitTopology(Billing.NAME, config, Billing.topology(this));
