@@ -8,6 +8,7 @@ import dev.gale.bridge.Job;
 import dev.gale.bridge.Storage;
 import dev.gale.flink.Target;
 import dev.gale.flink.control.Launch;
+import dev.gale.flink.job.UndoOnExit;
 import dev.gale.flink.ship.JobJar;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,7 +22,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.util.FileUtils;
-import org.apache.flink.util.ShutdownHookUtil;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -45,15 +45,31 @@ public final class ApplicationCluster implements Cluster {
 
   @Override
   public Job deploy(Deployment deployment, ClassLoader submitterLoader) {
-    Launch launch = Launch.of(deployment, settings.flinkOptions(), scheduler.storage().root());
+    return launch(deployment, scheduler.clientOptions().anchored(settings.flinkOptions()));
+  }
+
+  /** A scheduler does not tell beforehand whether it will find room. */
+  @Override
+  public Map<String, String> admitSuccessor(Job job, int workers) {
+    Map<String, String> options = scheduler.clientOptions().anchored(settings.optionsAfter(job));
+    scheduler.clientOptions().requireFiles(job.deployment().name(), options);
+    return options;
+  }
+
+  @Override
+  public Job redeploy(
+      Deployment deployment, Map<String, String> flinkOptions, ClassLoader submitterLoader) {
+    return launch(
+        deployment, scheduler.clientOptions().withAccessOf(settings.flinkOptions(), flinkOptions));
+  }
+
+  private Job launch(Deployment deployment, Map<String, String> options) {
+    Launch launch = Launch.of(deployment, options, scheduler.storage().root());
     ApplicationJob job = new ApplicationJob(launch, scheduler.applicationOf(launch), records);
-    Thread ifAbandoned = ShutdownHookUtil.addShutdownHook(job::remove, deployment.name(), LOG);
-    try {
+    try (var unused = UndoOnExit.whileStarting(deployment.name(), job::remove)) {
       return Failures.attempt("Could not deploy " + deployment.name(), () -> start(launch, job));
     } catch (ClusterException e) {
       throw undo(job, e);
-    } finally {
-      ShutdownHookUtil.removeShutdownHook(ifAbandoned, deployment.name(), LOG);
     }
   }
 

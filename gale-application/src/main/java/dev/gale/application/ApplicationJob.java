@@ -12,6 +12,7 @@ import dev.gale.flink.job.Patience;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -107,6 +108,11 @@ final class ApplicationJob implements Job {
   @Override
   public Instant submittedAt() {
     return launch.submittedAt();
+  }
+
+  @Override
+  public Map<String, String> flinkOptions() {
+    return launch.flinkOptions();
   }
 
   /** Falls back on the storage, so that one topology's outage holds up no listing. */

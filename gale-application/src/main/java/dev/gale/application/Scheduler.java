@@ -10,6 +10,8 @@ public interface Scheduler extends AutoCloseable {
   /** Clients and containers all reach it. */
   FlinkStorage storage();
 
+  ClientOptions clientOptions();
+
   /** The ids of the launches whose applications have not ended, whoever submitted them. */
   Set<String> liveLaunches();
 

@@ -1,6 +1,7 @@
 package dev.gale.bridge;
 
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 
 /** A Flink cluster, as the Storm side sees it. Thread-safe. */
@@ -13,6 +14,22 @@ public interface Cluster extends AutoCloseable {
    * @throws ClusterException if it cannot start, in which case nothing of it is left
    */
   Job deploy(Deployment deployment, ClassLoader submitterLoader);
+
+  /**
+   * Checks that a job with so many workers could take the place of {@code job}, which runs on.
+   *
+   * @return the Flink options for it: those of {@code job}, under this command's flags
+   * @throws ClusterException if it is known that it could not start
+   */
+  default Map<String, String> admitSuccessor(Job job, int workers) {
+    return job.flinkOptions();
+  }
+
+  /** As {@link #deploy}, for a topology that has run before, and not with this client's options. */
+  default Job redeploy(
+      Deployment deployment, Map<String, String> flinkOptions, ClassLoader submitterLoader) {
+    return deploy(deployment, submitterLoader);
+  }
 
   /** The topologies that run on it now, whoever started them. Flink is the record of that. */
   List<Job> jobs();

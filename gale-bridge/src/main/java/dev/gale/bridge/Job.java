@@ -2,6 +2,7 @@ package dev.gale.bridge;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
@@ -12,6 +13,11 @@ public interface Job {
   Deployment deployment();
 
   Instant submittedAt();
+
+  /** The user's Flink options, if a client chose them. They may be secret. */
+  default Map<String, String> flinkOptions() {
+    return Map.of();
+  }
 
   /** The latest control state. */
   byte[] control();

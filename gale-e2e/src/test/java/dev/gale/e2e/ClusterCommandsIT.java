@@ -22,10 +22,14 @@ import java.util.zip.ZipEntry;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Every command, against one {@code gale cluster}. Tests that can do so share one topology. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ClusterCommandsIT {
   private static final String SHARED = "shared";
 
@@ -147,7 +151,7 @@ class ClusterCommandsIT {
 
   @Test
   void credentialsReachTheSpoutAndNoLog() throws Exception {
-    gale.ok("upload-credentials", SHARED, "-f", file("token=hunter2"), "user", "etl");
+    gale.ok("upload-credentials", SHARED, "-f", file("\uFEFFtoken=hunter2"), "user", "etl");
     awaitDiary(SHARED, "credentials {token=hunter2, user=etl}");
     assertThat(gale.fails(1, "upload-credentials", SHARED, "-e")).contains("No credentials");
     try (Stream<Path> files = Files.walk(dir)) {
@@ -202,7 +206,11 @@ class ClusterCommandsIT {
     String id = find("\\b(moving-\\S+)", gale.ok("list"));
     awaitDiary("moving", "opened as " + id + " with mood null");
 
-    gale.ok("rebalance", "moving", "-w", 0, "-n", 2, "-e", "witness=2", "-t", "{\"feed.mood\":1}");
+    Shell.Result moved =
+        gale.run(
+            "rebalance", "moving", "-w", 0, "-n", 2, "-e", "witness=3", "-t", "{\"feed.mood\":1}");
+    assertThat(moved.status()).as(moved.toString()).isZero();
+    assertThat(moved.err()).contains("'witness' stop at its number of tasks, which is 2");
     awaitDiary("moving", "closed", "opened as " + id + " with mood 1", "activated");
     eventually(() -> assertThat(gale.ok("list")).containsPattern("ACTIVE +3 +2 +\\d+ +" + id));
 
@@ -216,8 +224,21 @@ class ClusterCommandsIT {
 
   @Test
   void commandsWorkOnASessionClusterWithNoServer() throws Exception {
-    gale.ok(feed("direct", "--jobmanager", flinkAddress));
+    gale.ok(
+        feed(
+            "direct",
+            "--jobmanager",
+            flinkAddress,
+            "--flink",
+            "execution.checkpointing.interval=2s"));
     awaitDiary("direct", "activated");
+    gale.ok("rebalance", "direct", "-w", 0, "-m", flinkAddress.replace("127.0.0.1", "localhost"));
+    String job =
+        find(
+            "\"jid\":\"(\\w+)\",\"name\":\"gale: direct\"[^}]*\"state\":\"RUNNING\"",
+            flink("/jobs/overview"));
+    assertThat(flink("/jobs/" + job + "/checkpoints/config")).contains("\"interval\":2000,");
+    awaitDiary("direct", "closed", "activated");
     Path stormYaml =
         file(
             "gale.target: session\ngale.flink.options:\n  rest.address: %s\n  rest.port: %s"
@@ -225,7 +246,9 @@ class ClusterCommandsIT {
     assertThat(gale.ok("list", "--config", stormYaml)).containsPattern("direct +ACTIVE");
 
     gale.ok("kill", "direct", "-w", 1, "-m", flinkAddress);
-    assertThat(diary("direct")).as("kill waits").containsSubsequence("deactivated", "closed");
+    assertThat(diary("direct"))
+        .as("kill waits")
+        .containsSubsequence("closed", "deactivated", "closed");
   }
 
   @Test
@@ -256,6 +279,35 @@ class ClusterCommandsIT {
       assertThat(reply).hasContent("web!");
     }
     gale.ok("kill", "exclaim", "-w", 0);
+  }
+
+  @Test
+  @Order(Integer.MAX_VALUE) // It ends the cluster.
+  void afterACrashStatusNamesWhatWaitsAndStopDropsAllOfIt() throws Exception {
+    gale.ok("rebalance", SHARED, "-w", 3600);
+    Pattern.compile("process (\\d+)")
+        .matcher(gale.ok("cluster", "status"))
+        .results()
+        .map(pid -> ProcessHandle.of(Long.parseLong(pid.group(1))).orElseThrow())
+        .forEach(ProcessHandle::destroyForcibly);
+    eventually(
+        () ->
+            assertThat(gale.run("cluster", "status").out())
+                .containsPattern("went down with these topologies: .*shared"));
+
+    assertThat(gale.ok("cluster", "stop")).containsPattern("Dropped .*shared");
+    try (Stream<Path> files = Files.find(dir, 9, (path, is) -> is.isRegularFile())) {
+      assertThat(files.map(Path::toString).filter(file -> file.contains("/cluster/storage/")))
+          .anyMatch(file -> file.contains("/blobs/motto"))
+          .noneMatch(
+              file -> file.matches(".*/storage/(rebalances/|topologies/shared|blobs/dep-extra).*"));
+    }
+  }
+
+  private static String flink(String path) throws IOException {
+    try (InputStream reply = URI.create("http://" + flinkAddress + path).toURL().openStream()) {
+      return new String(reply.readAllBytes(), UTF_8);
+    }
   }
 
   private static Object[] feed(String name, Object... options) {

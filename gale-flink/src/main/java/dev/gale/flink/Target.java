@@ -1,7 +1,9 @@
 package dev.gale.flink;
 
 import dev.gale.bridge.Cluster;
+import dev.gale.bridge.Job;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +15,7 @@ public interface Target {
    * How to reach a cluster.
    *
    * @param flinkOptions the user's, with Flink's own flags already turned into options
+   * @param flagOptions those of them that this command's flags gave. A server has none.
    * @param storageRoot the user's {@code gale.storage.dir}; each target has a default or refuses
    * @param galeDir the user's {@code $GALE_DIR}
    * @param scratch a private folder for this process
@@ -20,10 +23,27 @@ public interface Target {
    */
   record Settings(
       Map<String, String> flinkOptions,
+      Map<String, String> flagOptions,
       @Nullable String storageRoot,
       Path galeDir,
       Path scratch,
-      Consumer<String> progress) {}
+      Consumer<String> progress) {
+    public Settings(
+        Map<String, String> flinkOptions,
+        @Nullable String storageRoot,
+        Path galeDir,
+        Path scratch,
+        Consumer<String> progress) {
+      this(flinkOptions, Map.of(), storageRoot, galeDir, scratch, progress);
+    }
+
+    /** A topology keeps the options that it was submitted with, unless flags say otherwise. */
+    public Map<String, String> optionsAfter(Job job) {
+      Map<String, String> options = new HashMap<>(job.flinkOptions());
+      options.putAll(flagOptions);
+      return options;
+    }
+  }
 
   /** What users write for {@code gale.target}. */
   String name();

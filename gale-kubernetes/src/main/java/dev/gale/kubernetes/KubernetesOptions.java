@@ -1,13 +1,16 @@
 package dev.gale.kubernetes;
 
+import dev.gale.application.ClientOptions;
 import dev.gale.application.container.ContainerOptions;
 import dev.gale.flink.control.Launch;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.DeploymentOptions;
+import org.apache.flink.configuration.SecurityOptions;
 import org.apache.flink.kubernetes.configuration.KubernetesConfigOptions;
 import org.apache.flink.kubernetes.configuration.KubernetesConfigOptions.ServiceExposedType;
 import org.apache.flink.kubernetes.configuration.KubernetesDeploymentTarget;
@@ -16,6 +19,16 @@ import org.apache.flink.runtime.util.EnvironmentInformation;
 /** The Flink options of a launch on Kubernetes. */
 final class KubernetesOptions {
   static final String WORKER_FOLDER = "/opt/gale/worker";
+
+  static final ClientOptions OF_CLIENT =
+      new ClientOptions(
+          List.of(KubernetesConfigOptions.KUBE_CONFIG_FILE, KubernetesConfigOptions.CONTEXT),
+          List.of(
+              KubernetesConfigOptions.JOB_MANAGER_POD_TEMPLATE,
+              KubernetesConfigOptions.TASK_MANAGER_POD_TEMPLATE,
+              SecurityOptions.KERBEROS_LOGIN_KEYTAB,
+              SecurityOptions.KERBEROS_KRB5_PATH),
+          List.of());
 
   private static final String TOPOLOGY_LABEL = "gale-topology";
 

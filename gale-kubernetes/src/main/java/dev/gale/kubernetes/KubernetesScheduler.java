@@ -1,6 +1,7 @@
 package dev.gale.kubernetes;
 
 import dev.gale.application.Application;
+import dev.gale.application.ClientOptions;
 import dev.gale.application.Failures;
 import dev.gale.application.Scheduler;
 import dev.gale.flink.Target;
@@ -48,6 +49,11 @@ record KubernetesScheduler(KubernetesClient api, FlinkStorage storage, Target.Se
         "Cannot use the namespace %s of the Kubernetes API server at %s"
             .formatted(api.getNamespace(), api.getMasterUrl()),
         request);
+  }
+
+  @Override
+  public ClientOptions clientOptions() {
+    return KubernetesOptions.OF_CLIENT;
   }
 
   @Override

@@ -32,6 +32,7 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -138,6 +139,27 @@ class KubernetesTargetTest {
     assertThat(other.jobs()).map(job -> job.deployment().name().length()).containsExactly(71);
     assertThat(api.apps().deployments().list().getItems()).hasSize(1);
     assertThat(storage.resolve("jobs").toFile().list()).hasSize(1);
+  }
+
+  @Test
+  void successorFromAnotherClientKeepsTheImageAndTls() throws IOException {
+    options.put("kubernetes.container.image.ref", "acme/flink:7");
+    options.put("security.ssl.internal.enabled", "true");
+    submit("words");
+    options.put("kubernetes.container.image.ref", "acme/default:1");
+    options.remove("security.ssl.internal.enabled");
+    Cluster other = connect(storage.toString());
+    Job job = other.jobs().get(0);
+
+    Map<String, String> kept = other.admitSuccessor(job, 3);
+    job.cancel();
+    Deployment successor =
+        submit(() -> other.redeploy(job.deployment(), kept, getClass().getClassLoader()))
+            .deployment();
+
+    assertThat(successor.getSpec().getTemplate().getSpec().getContainers().get(0).getImage())
+        .isEqualTo("acme/flink:7");
+    assertThat(optionsInPods().toMap()).containsEntry("security.ssl.internal.enabled", "true");
   }
 
   static Stream<Arguments> podsThatNeverStart() {
@@ -257,15 +279,20 @@ class KubernetesTargetTest {
 
   private record Submission(Future<Job> outcome, Deployment deployment) {}
 
-  /** Returns once all is sent, while the submitter waits for pods. */
   private Submission submit(String name) {
     Cluster cluster = connect(storage.toString());
+    return submit(() -> deploy(cluster, name));
+  }
+
+  /** Returns once all is sent, while the submitter waits for pods. */
+  private Submission submit(Callable<Job> deploy) {
+    int secrets = api.secrets().list().getItems().size();
     List<Deployment> earlier = api.apps().deployments().list().getItems();
-    Future<Job> outcome = submitters.submit(() -> deploy(cluster, name));
+    Future<Job> outcome = submitters.submit(deploy);
     await()
         .atMost(60, SECONDS)
         .failFast("The submission ended", () -> outcome.isDone() && outcome.get() != null)
-        .until(() -> api.secrets().list().getItems().size() > earlier.size());
+        .until(() -> api.secrets().list().getItems().size() > secrets);
     List<Deployment> added = new ArrayList<>(api.apps().deployments().list().getItems());
     added.removeAll(earlier);
     return new Submission(outcome, added.get(0));

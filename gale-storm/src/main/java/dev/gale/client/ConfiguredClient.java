@@ -5,6 +5,7 @@ import dev.gale.bridge.Cluster;
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.Session;
+import dev.gale.bridge.Storage;
 import dev.gale.bridge.client.ConfigSources;
 import dev.gale.bridge.client.Connection;
 import dev.gale.bridge.client.StormClient;
@@ -12,6 +13,7 @@ import dev.gale.bridge.client.TargetChoice;
 import dev.gale.config.OperatorConfig;
 import dev.gale.drpc.InProcessDrpc;
 import dev.gale.nimbus.GaleNimbus;
+import dev.gale.nimbus.Remains;
 import dev.gale.server.DrpcServer;
 import dev.gale.server.NimbusServer;
 import dev.gale.zookeeper.SharedZooKeeper;
@@ -23,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.storm.Config;
 import org.apache.storm.generated.Nimbus;
@@ -68,6 +71,22 @@ public final class ConfiguredClient implements StormClient {
   @Override
   public String confValue(String key) {
     return NimbusConnection.asStormShows(config.all().get(key));
+  }
+
+  @Override
+  public boolean isConfigured(String key) {
+    return OperatorConfig.forStorm(config.stormYaml(), config.options(), config.overrides())
+        .containsKey(key);
+  }
+
+  @Override
+  public Map<String, String> rebalancesIn(Storage storage) {
+    return new Remains(storage).rebalances();
+  }
+
+  @Override
+  public void forget(Set<String> topologyIds, Storage storage) {
+    new Remains(storage).delete(topologyIds);
   }
 
   @Override

@@ -3,7 +3,10 @@ package dev.gale.client;
 import dev.gale.bridge.ClusterException;
 import dev.gale.client.NimbusProxy.Call;
 import dev.gale.config.GaleKeys;
+import dev.gale.nimbus.RebalanceWarnings;
 import dev.gale.nimbus.WorkerJvm;
+import java.net.ConnectException;
+import java.net.NoRouteToHostException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.util.ArrayList;
@@ -13,8 +16,10 @@ import java.util.Map;
 import org.apache.storm.Config;
 import org.apache.storm.generated.AuthorizationException;
 import org.apache.storm.generated.Nimbus;
+import org.apache.storm.generated.RebalanceOptions;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.shade.com.google.common.base.Throwables;
+import org.apache.storm.thrift.TApplicationException;
 import org.apache.storm.thrift.TException;
 import org.apache.storm.thrift.transport.TTransportException;
 import org.apache.storm.utils.NimbusClient;
@@ -68,6 +73,9 @@ final class ServerLink implements AutoCloseable {
           .forEach(Progress.CONSOLE::warn);
     }
     try {
+      if (call.method().getName().equals("rebalance")) {
+        warnAbout(client.getClient(), (String) call.args()[0], (RebalanceOptions) call.args()[1]);
+      }
       return call.on(client.getClient());
     } catch (TTransportException e) {
       close();
@@ -78,8 +86,21 @@ final class ServerLink implements AutoCloseable {
     }
   }
 
+  private static void warnAbout(Nimbus.Iface server, String name, RebalanceOptions options)
+      throws TException {
+    try {
+      if (options.is_set_num_executors()) {
+        RebalanceWarnings.of(options, server.getTopologyInfoByName(name))
+            .forEach(Progress.CONSOLE::warn);
+      }
+    } catch (AuthorizationException | TApplicationException e) {
+      // The rebalance may still be possible, and the server logs the same warnings.
+    }
+  }
+
   private NimbusClient connect() {
     List<String> failures = new ArrayList<>();
+    boolean wasTurnedAway = false;
     Exception last = null;
     for (String host : ObjectReader.getStrings(conf.get(Config.NIMBUS_SEEDS))) {
       try {
@@ -89,6 +110,7 @@ final class ServerLink implements AutoCloseable {
         throw notGale;
       } catch (TException | RuntimeException e) {
         failures.add("%s:%d (%s)".formatted(host, port, causeOf(e)));
+        wasTurnedAway |= !isAbsence(e);
         last = e;
       }
     }
@@ -97,7 +119,26 @@ final class ServerLink implements AutoCloseable {
             ? "The cluster on this machine is down: see 'gale cluster status'."
             : "Check that 'gale server' runs there, and nimbus.seeds and nimbus.thrift.port.";
     String where = failures.isEmpty() ? "an empty nimbus.seeds" : String.join(" or ", failures);
+    if (wasTurnedAway) {
+      throw new ClusterException(
+          "Cannot log in to a Gale server at "
+              + where
+              + ". If that is its port, this client needs the server's storm.thrift.transport or"
+              + " TLS settings, and credentials that it accepts. Give them with --config.",
+          last);
+    }
     throw new ClusterException("Cannot reach a Gale server at " + where + ". " + wayOut, last);
+  }
+
+  /** Whether nothing answered at all. */
+  private static boolean isAbsence(Exception error) {
+    return Throwables.getCausalChain(error).stream()
+        .anyMatch(
+            cause ->
+                cause instanceof ConnectException
+                    || cause instanceof NoRouteToHostException
+                    || cause instanceof UnknownHostException
+                    || cause instanceof SocketTimeoutException);
   }
 
   /** Checks that it is Gale. On a socket of its own, as a deployment needs a far longer timeout. */

@@ -35,8 +35,13 @@ record BlobUse(BlobStore blobs, Topologies topologies) {
         .toList();
   }
 
+  /** StormSubmitter uploads these anew for each submit, and leaves it to Nimbus to delete them. */
+  static List<String> ownBlobsOf(StormTopology topology) {
+    return orNone(topology.get_dependency_jars());
+  }
+
   void checkDependencies(StormTopology topology) throws AuthorizationException {
-    for (String key : orNone(topology.get_dependency_jars())) {
+    for (String key : ownBlobsOf(topology)) {
       require(key, READ | WRITE); // They are deleted with the topology.
     }
     for (String key : orNone(topology.get_dependency_artifacts())) {
@@ -145,9 +150,8 @@ record BlobUse(BlobStore blobs, Topologies topologies) {
     blobs.delete(key);
   }
 
-  /** StormSubmitter uploads these anew for each submit, and leaves it to Nimbus to delete them. */
-  void deleteDependencyJarsOf(Submission ended) {
-    for (String key : orNone(ended.topology().get_dependency_jars())) {
+  void deleteUnused(List<String> keys) {
+    for (String key : keys) {
       if (usersOf(key).isEmpty()) {
         blobs.delete(key);
       }

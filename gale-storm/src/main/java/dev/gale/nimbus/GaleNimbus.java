@@ -423,7 +423,7 @@ public final class GaleNimbus extends UnsupportedCalls implements Nimbus.Iface, 
     List<RunningTopology> all = topologies.all();
     all.forEach(this::resume);
     all.forEach(blobUse::announceTo);
-    launcher.sweep(all);
+    lifecycle.sweep(all);
   }
 
   /**

@@ -17,7 +17,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
@@ -70,9 +72,10 @@ record Launcher(Cluster cluster, ClassPath classPath) {
   }
 
   /** Jars that an embedded run has loaded last as long as its cluster, so they need no copy. */
-  void keep(String id, LocalJars jars) {
+  void keep(String id, LocalJars jars, List<String> ownBlobs) {
     if (jars.hasCopies() || !isEmbedded()) {
-      StorageCalls.run("store the topology's jars", () -> stored().save(id, jars.files()));
+      StorageCalls.run(
+          "store the topology's jars", () -> stored().save(id, jars.files(), ownBlobs));
     }
   }
 
@@ -82,39 +85,56 @@ record Launcher(Cluster cluster, ClassPath classPath) {
         StorageCalls.get("read the topology's jars", () -> stored().fetch(id));
     if (kept.isEmpty() && !isEmbedded()) {
       throw new RefusedException(
-          "Its jars are not in the storage. Set gale.storage.dir as it was set at the submit, or"
-              + " kill the topology and submit it again.");
+          "Its jars are not in the storage. Reach the cluster as the submit did: through the same"
+              + " server, or with the same address and $GALE_DIR, or with the same gale.storage.dir if it had one. Or kill the topology and submit it again.");
     }
     return kept.orElseGet(() -> new LocalJars(classPath.user()));
   }
 
-  /** The topology has ended, so a failure here is no reason to fail the caller. */
-  void discard(String id) {
+  /** Returns the keys of its own blobs. It has ended, so a failure need not fail the caller. */
+  List<String> discard(String id) {
     try {
-      stored().delete(id);
+      return stored().delete(id);
     } catch (IOException e) {
       Console.LOG.warn("Cannot delete the stored jars of {}: {}", id, e.toString(), e);
+      return List.of();
     }
   }
 
-  void sweep(List<RunningTopology> running) {
+  /** Returns the keys of the own blobs of the topologies that it discards. */
+  List<String> sweep(List<RunningTopology> running) {
     try {
-      stored().sweep(running.stream().map(RunningTopology::id).toList(), Instant.now());
+      return stored().sweep(running.stream().map(RunningTopology::id).toList(), Instant.now());
     } catch (IOException e) {
       Console.LOG.warn("Cannot tidy the storage: {}", e.toString(), e);
+      return List.of();
     }
   }
 
   Job deploy(Plan plan, Control control, LocalJars jars) {
+    return start(plan, control, jars, cluster::deploy);
+  }
+
+  Job redeploy(Plan plan, Map<String, String> flinkOptions, Control control, LocalJars jars) {
+    return start(
+        plan,
+        control,
+        jars,
+        (deployment, loader) -> cluster.redeploy(deployment, flinkOptions, loader));
+  }
+
+  private Job start(
+      Plan plan, Control control, LocalJars jars, BiFunction<Deployment, ClassLoader, Job> flink) {
     if (jars.hasCopies() && isEmbedded()) {
-      return deployInOwnLoader(plan, control);
+      return startInOwnLoader(plan, control, flink);
     }
-    return cluster.deploy(deployment(plan, control, jars), getClass().getClassLoader());
+    return flink.apply(deployment(plan, control, jars), getClass().getClassLoader());
   }
 
   /** An embedded cluster ships nothing, so the jars must stay open for as long as the job runs. */
   @SuppressWarnings("FutureReturnValueIgnored") // The clean-up does not throw.
-  private Job deployInOwnLoader(Plan plan, Control control) {
+  private Job startInOwnLoader(
+      Plan plan, Control control, BiFunction<Deployment, ClassLoader, Job> flink) {
     LocalJars jars = fetch(plan.id());
     Deployment deployment = deployment(plan, control, jars);
     var loader = new TopologyClassLoader(deployment.classPath(), Cluster.class.getClassLoader());
@@ -127,7 +147,7 @@ record Launcher(Cluster cluster, ClassPath classPath) {
           }
         };
     try {
-      Job job = cluster.deploy(deployment, loader);
+      Job job = flink.apply(deployment, loader);
       job.termination().whenComplete((nothing, error) -> cleanUp.run());
       return job;
     } catch (RuntimeException e) {

@@ -42,8 +42,10 @@ final class Lifecycle {
       throws AlreadyAliveException, InvalidTopologyException, AuthorizationException {
     own.beginStart(plan.id());
     StormTopology topology = plan.submission().topology();
+    List<String> ownBlobs = List.of();
     try {
       blobUse.checkDependencies(topology);
+      ownBlobs = BlobUse.ownBlobsOf(topology); // The caller may delete them, as is now known.
       try (LocalJars jars = launcher.gather(jar, BlobUse.dependenciesOf(topology))) {
         NamedClasses.check(plan.submission(), jars);
         WorkerJvm.check(topologies.cluster().hosting(), plan).forEach(Console.LOG::warn);
@@ -52,12 +54,20 @@ final class Lifecycle {
             throw new WrappedAlreadyAliveException(plan.name() + " is already active");
           }
           blobUse.checkLinks(plan);
-          launcher.sweep(topologies.all()); // Without a server, no one else would.
+          sweep(topologies.all()); // Without a server, no one else would.
           deploy(plan, control.withBlobVersions(blobUse.versionsFor(plan.submission())), jars);
         }
       }
     } catch (RefusedException e) {
       throw Admission.refusal("run", plan.name(), e);
+    } catch (RuntimeException e) {
+      // StormSubmitter deletes them only after the exceptions that Thrift declares.
+      try {
+        blobUse.deleteUnused(ownBlobs);
+      } catch (RuntimeException alsoFailed) {
+        e.addSuppressed(alsoFailed);
+      }
+      throw e;
     } finally {
       own.endStart(plan.id());
     }
@@ -66,7 +76,7 @@ final class Lifecycle {
   private void deploy(Plan plan, Control control, LocalJars jars) {
     Job job;
     try {
-      launcher.keep(plan.id(), jars);
+      launcher.keep(plan.id(), jars, BlobUse.ownBlobsOf(plan.submission().topology()));
       job = launcher.deploy(plan, control, jars);
     } catch (RuntimeException e) {
       launcher.discard(plan.id());
@@ -136,7 +146,12 @@ final class Lifecycle {
     own.ended(topology.id(), null);
     errands.dropWaiting(topology.id());
     launcher.discard(topology.id());
-    blobUse.deleteDependencyJarsOf(topology.submission());
+    blobUse.deleteUnused(BlobUse.ownBlobsOf(topology.submission().topology()));
+  }
+
+  /** Deletes what is left of topologies that ended while no one watched. */
+  void sweep(List<RunningTopology> running) {
+    blobUse.deleteUnused(launcher.sweep(running));
   }
 
   /** A job also ends when another process rebalances it, and then the jars are still needed. */
@@ -147,7 +162,7 @@ final class Lifecycle {
         () -> {
           if (topologies.findById(id).isEmpty()) {
             errands.dropWaiting(id);
-            launcher.discard(id);
+            blobUse.deleteUnused(launcher.discard(id));
           }
         });
   }

@@ -16,6 +16,7 @@ import java.util.Map;
  * needed to finish it, since for a while Flink knows nothing of the topology.
  *
  * @param oldJobMillis when the job that is to be replaced was submitted
+ * @param previousOptions the old job's Flink options, which it gets again if the new cannot start
  * @param control what the next job starts with
  */
 record Rebalance(
@@ -25,6 +26,8 @@ record Rebalance(
     long oldJobMillis,
     Submission previous,
     Submission next,
+    Map<String, String> previousOptions,
+    Map<String, String> nextOptions,
     Control control) {
   private static final String FOLDER = "rebalances";
 
@@ -35,7 +38,15 @@ record Rebalance(
   /** With the latest credentials and log levels, but as active as it was before. */
   Rebalance carrying(Control latest) {
     return new Rebalance(
-        id, name, dueAt, oldJobMillis, previous, next, latest.withActive(control.active()));
+        id,
+        name,
+        dueAt,
+        oldJobMillis,
+        previous,
+        next,
+        previousOptions,
+        nextOptions,
+        latest.withActive(control.active()));
   }
 
   void save(Storage storage) throws IOException {
@@ -43,13 +54,24 @@ record Rebalance(
         storage,
         pathOf(id),
         Map.of(
-            "id", id,
-            "name", name,
-            "dueAt", dueAt.toEpochMilli(),
-            "oldJobSubmittedAt", oldJobMillis,
-            "previous", Document.base64(previous.toBytes()),
-            "next", Document.base64(next.toBytes()),
-            "control", Document.base64(control.toBytes())));
+            "id",
+            id,
+            "name",
+            name,
+            "dueAt",
+            dueAt.toEpochMilli(),
+            "oldJobSubmittedAt",
+            oldJobMillis,
+            "previous",
+            Document.base64(previous.toBytes()),
+            "next",
+            Document.base64(next.toBytes()),
+            "previousOptions",
+            previousOptions,
+            "nextOptions",
+            nextOptions,
+            "control",
+            Document.base64(control.toBytes())));
   }
 
   void delete(Storage storage) throws IOException {
@@ -75,6 +97,8 @@ record Rebalance(
         stored.number("oldJobSubmittedAt"),
         Submission.fromBytes(stored.bytes("previous")),
         Submission.fromBytes(stored.bytes("next")),
+        stored.entries("previousOptions", Document::text),
+        stored.entries("nextOptions", Document::text),
         Control.fromBytes(stored.bytes("control")));
   }
 

@@ -88,7 +88,7 @@ final class RebalancedPlan {
   private void setExecutors(String component, int count) {
     positive("executors of '" + component + "'", count);
     if (component.equals(Acker.ACKER_COMPONENT_ID)) {
-      Console.LOG.warn("The executors of {}: no effect, as Gale runs no ackers.", component);
+
       return;
     }
     confOf(component);

@@ -11,6 +11,7 @@ import dev.gale.store.Claims;
 import dev.gale.store.StorageCalls;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.storm.generated.AuthorizationException;
 import org.apache.storm.generated.InvalidTopologyException;
@@ -31,6 +32,7 @@ record Rebalancer(
       RunningTopology topology = topologies.byId(id);
       Plan next = check(topology, options);
       Job job = Topologies.jobOf(topology);
+      Map<String, String> nextOptions = topologies.cluster().admitSuccessor(job, next.workers());
       Rebalance rebalance =
           new Rebalance(
               id,
@@ -39,6 +41,8 @@ record Rebalancer(
               job.submittedAt().toEpochMilli(),
               topology.submission(),
               next.submission(),
+              job.flinkOptions(),
+              nextOptions,
               Control.fromBytes(job.control()));
       save(rebalance);
       try {
@@ -57,6 +61,7 @@ record Rebalancer(
       Topologies.requireSettled(topology);
       Plan next = RebalancedPlan.of(topology.plan(), options);
       WorkerJvm.check(topologies.cluster().hosting(), next).forEach(Console.LOG::warn);
+      RebalanceWarnings.of(options, next.taskToComponent().values()).forEach(Console.LOG::warn);
       blobUse.checkLinks(next);
       try (LocalJars jars = launcher.fetch(topology.id())) {
         NamedClasses.check(next.submission(), jars);
@@ -106,7 +111,7 @@ record Rebalancer(
 
   private void redeploy(Rebalance rebalance, LocalJars jars) {
     try {
-      deploy(rebalance.next(), rebalance.control().withNotice(null), jars);
+      deploy(rebalance.next(), rebalance.nextOptions(), rebalance.control().withNotice(null), jars);
     } catch (ClusterException e) {
       throw undo(rebalance, jars, e);
     }
@@ -118,7 +123,11 @@ record Rebalancer(
   private ClusterException undo(Rebalance rebalance, LocalJars jars, ClusterException cause) {
     String notice = "The rebalance was undone, as its job could not start: " + cause.getMessage();
     try {
-      deploy(rebalance.previous(), rebalance.control().withNotice(notice), jars);
+      deploy(
+          rebalance.previous(),
+          rebalance.previousOptions(),
+          rebalance.control().withNotice(notice),
+          jars);
     } catch (ClusterException again) {
       return new ClusterException(
           ("Topology '%s' is down. Its new job could not start (%s), nor its old one (%s). It"
@@ -132,9 +141,10 @@ record Rebalancer(
         "Topology '" + rebalance.name() + "' runs as before. " + notice, cause);
   }
 
-  private void deploy(Submission submission, Control control, LocalJars jars) {
+  private void deploy(
+      Submission submission, Map<String, String> options, Control control, LocalJars jars) {
     Control current = control.withBlobVersions(blobUse.versionsFor(submission));
-    own.follow(launcher.deploy(RunningTopology.planOf(submission), current, jars));
+    own.follow(launcher.redeploy(RunningTopology.planOf(submission), options, current, jars));
   }
 
   private void save(Rebalance rebalance) {

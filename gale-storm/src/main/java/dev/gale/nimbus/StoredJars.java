@@ -1,5 +1,6 @@
 package dev.gale.nimbus;
 
+import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.Storage;
 import dev.gale.store.Document;
 import dev.gale.store.FileNames;
@@ -9,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -20,18 +22,21 @@ record StoredJars(Storage storage) {
   private static final String ROOT = "topologies";
   private static final String INDEX = "/jars.json";
   private static final String MISSED = "missed";
+  private static final String OWN_BLOBS = "ownBlobs";
 
   /** A topology that is starting, or whose JobManager is, may be missing from Flink's list. */
   private static final Duration GRACE = Duration.ofMinutes(30);
 
-  void save(String id, List<String> jars) throws IOException {
+  /** {@code ownBlobs} are the keys of the blobs that should end with the topology. */
+  void save(String id, List<String> jars, List<String> ownBlobs) throws IOException {
     for (int i = 0; i < jars.size(); i++) {
       try (InputStream content = Files.newInputStream(Path.of(jars.get(i)))) {
         storage.write(jarOf(id, i), content);
       }
     }
     List<String> names = jars.stream().map(jar -> Path.of(jar).getFileName().toString()).toList();
-    Document.write(storage, folderOf(id) + INDEX, Map.of("id", id, "jars", names));
+    Document.write(
+        storage, folderOf(id) + INDEX, Map.of("id", id, "jars", names, OWN_BLOBS, ownBlobs));
   }
 
   Optional<LocalJars> fetch(String id) throws IOException {
@@ -54,12 +59,30 @@ record StoredJars(Storage storage) {
     return Optional.of(jars);
   }
 
-  void delete(String id) throws IOException {
-    storage.delete(folderOf(id));
+  /** Returns the keys of the topology's own blobs. */
+  List<String> delete(String id) throws IOException {
+    return deleteFolder(folderOf(id));
   }
 
-  /** Deletes the jars of topologies that ended while no one watched. */
-  void sweep(List<String> runningIds, Instant now) throws IOException {
+  private List<String> deleteFolder(String folder) throws IOException {
+    List<String> ownBlobs;
+    try {
+      ownBlobs =
+          Document.read(storage, folder + INDEX)
+              .map(index -> index.texts(OWN_BLOBS))
+              .orElse(List.of());
+    } catch (RefusedException namesNone) {
+      ownBlobs = List.of(); // An index that is old or damaged must not keep the jars.
+    }
+    storage.delete(folder);
+    return ownBlobs;
+  }
+
+  /**
+   * Deletes the jars of topologies that ended while no one watched, and returns their own blobs.
+   */
+  List<String> sweep(List<String> runningIds, Instant now) throws IOException {
+    List<String> ownBlobs = new ArrayList<>();
     Set<String> unused = new HashSet<>(storage.list(ROOT));
     runningIds.forEach(id -> unused.remove(FileNames.of(id)));
     for (String name : storage.list(MISSED)) {
@@ -73,10 +96,11 @@ record StoredJars(Storage storage) {
       if (missed.isEmpty()) {
         Document.write(storage, marker, Map.of("since", now.toEpochMilli()));
       } else if (missed.get().number("since") < now.minus(GRACE).toEpochMilli()) {
-        storage.delete(ROOT + "/" + name);
+        ownBlobs.addAll(deleteFolder(ROOT + "/" + name));
         storage.delete(marker);
       }
     }
+    return ownBlobs;
   }
 
   private static String jarOf(String id, int index) {

@@ -4,10 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.gale.bridge.ClusterException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.storm.Config;
 import org.apache.storm.generated.Nimbus;
@@ -70,7 +73,26 @@ class ServerLinkTest {
     socket.close();
     assertThatThrownBy(() -> link.nimbus().getTopologySummaries())
         .isInstanceOf(ClusterException.class)
-        .hasMessageContaining(":" + socket.getLocalPort() + " (Connection refused");
+        .hasMessageContaining(":" + socket.getLocalPort() + " (Connection refused")
+        .hasMessageStartingWith("Cannot reach");
+  }
+
+  /** As a server does that wants another transport. */
+  @Test
+  void serverThatHangsUpIsNotCalledDown() {
+    CompletableFuture<Void> hungUp =
+        CompletableFuture.runAsync(
+            () -> {
+              try {
+                socket.accept().close();
+              } catch (IOException e) {
+                throw new UncheckedIOException(e);
+              }
+            });
+    assertThatThrownBy(() -> link.nimbus().getTopologySummaries())
+        .hasMessageStartingWith("Cannot log in")
+        .hasMessageContaining("storm.thrift.transport");
+    hungUp.join();
   }
 
   private TServer serve(String nimbusConf) throws Exception {

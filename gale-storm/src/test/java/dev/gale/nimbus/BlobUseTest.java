@@ -6,10 +6,13 @@ import static dev.gale.nimbus.Fixtures.nimbusOn;
 import static dev.gale.nimbus.Fixtures.wordCount;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
+import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.Hosting;
 import java.util.Map;
 import org.apache.storm.generated.InvalidTopologyException;
+import org.apache.storm.generated.StormTopology;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -73,6 +76,36 @@ class BlobUseTest {
     assertThatThrownBy(() -> submit("a", map))
         .isInstanceOf(InvalidTopologyException.class)
         .hasMessageContaining(message);
+  }
+
+  @Test
+  void submitThatTheClusterRefusesLeavesNoDependencyJar() throws Exception {
+    cluster.beforeDeploy =
+        deployment -> {
+          throw new ClusterException("no slots", null);
+        };
+    assertThatThrownBy(this::submitWithDependencies).hasMessage("no slots");
+    assertThat(nimbus.listBlobs("").get_keys()).containsExactly("artifact.jar", "one", "two");
+  }
+
+  @Test
+  void dependencyJarGoesWithAJobThatFails() throws Exception {
+    submitWithDependencies();
+    cluster.last().termination().completeExceptionally(new IllegalStateException("lost"));
+    await()
+        .untilAsserted(
+            () ->
+                assertThat(nimbus.listBlobs("").get_keys())
+                    .containsExactly("artifact.jar", "one", "two"));
+  }
+
+  private void submitWithDependencies() throws Exception {
+    createBlob(nimbus, "dep.jar", Fixtures.jarOf("own"));
+    createBlob(nimbus, "artifact.jar", Fixtures.jarOf("shared"));
+    StormTopology topology = wordCount();
+    topology.add_to_dependency_jars("dep.jar");
+    topology.add_to_dependency_artifacts("artifact.jar");
+    nimbus.submitTopology("a", "", "{}", topology);
   }
 
   private void submit(String name, String map) throws Exception {

@@ -1,6 +1,7 @@
 package dev.gale.nimbus;
 
 import dev.gale.bridge.Cluster;
+import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.ComponentError;
 import dev.gale.bridge.Deployment;
 import dev.gale.bridge.Hosting;
@@ -14,7 +15,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
@@ -32,6 +35,11 @@ public final class FakeCluster implements Cluster {
   /** It may throw, to refuse the deployment. */
   public volatile Consumer<Deployment> beforeDeploy = deployment -> {};
 
+  /** The Flink options of new topologies, and those that a rebalance adds. */
+  volatile Map<String, String> flinkOptions = Map.of();
+
+  volatile int slots = Integer.MAX_VALUE;
+
   private final MemoryStorage storage = new MemoryStorage();
 
   /** A deployment, with the content that its jars had. */
@@ -41,11 +49,13 @@ public final class FakeCluster implements Cluster {
     final List<byte[]> reports = new ArrayList<>();
     final List<ComponentError> errors = new ArrayList<>();
     private final Deployment deployment;
+    private final Map<String, String> flinkOptions;
     private final Instant submittedAt = Instant.ofEpochMilli(CLOCK.incrementAndGet());
     private final CompletableFuture<Void> termination = new CompletableFuture<>();
     volatile Control control;
 
-    FakeJob(Deployment deployment) {
+    FakeJob(Deployment deployment, Map<String, String> flinkOptions) {
+      this.flinkOptions = flinkOptions;
       this.deployment = deployment;
       submission = Submission.fromBytes(deployment.submission());
       control = Control.fromBytes(deployment.control());
@@ -66,6 +76,11 @@ public final class FakeCluster implements Cluster {
     @Override
     public Instant submittedAt() {
       return submittedAt;
+    }
+
+    @Override
+    public Map<String, String> flinkOptions() {
+      return flinkOptions;
     }
 
     @Override
@@ -105,8 +120,23 @@ public final class FakeCluster implements Cluster {
 
   @Override
   public Job deploy(Deployment deployment, ClassLoader submitterLoader) {
+    return redeploy(deployment, flinkOptions, submitterLoader);
+  }
+
+  @Override
+  public Map<String, String> admitSuccessor(Job job, int workers) {
+    if (workers > slots) {
+      throw new ClusterException("too few slots", null);
+    }
+    Map<String, String> options = new HashMap<>(job.flinkOptions());
+    options.putAll(flinkOptions);
+    return options;
+  }
+
+  @Override
+  public Job redeploy(Deployment deployment, Map<String, String> options, ClassLoader loader) {
     beforeDeploy.accept(deployment);
-    FakeJob job = new FakeJob(deployment);
+    FakeJob job = new FakeJob(deployment, options);
     jobs.add(job);
     return job;
   }

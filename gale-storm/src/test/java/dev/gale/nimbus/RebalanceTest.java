@@ -31,6 +31,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class RebalanceTest {
+  private static final Map<String, String> SUBMITTED = Map.of("queue", "etl", "memory", "1g");
+  private static final Map<String, String> CHANGED = Map.of("queue", "etl", "memory", "2g");
+
   private final FakeCluster cluster = new FakeCluster();
   private final GaleNimbus nimbus = nimbusOn(cluster);
   private final RebalanceOptions options = new RebalanceOptions();
@@ -39,6 +42,7 @@ class RebalanceTest {
   @BeforeEach
   void submitFromAJarThatThenGoes(@TempDir Path directory) throws Exception {
     cluster.hosting = Hosting.DEDICATED;
+    cluster.flinkOptions = SUBMITTED;
     Path jar = Files.write(directory.resolve("own.jar"), Fixtures.jarOf("own"));
     ClassPath classPath = new ClassPath(List.of(), List.of(jar.toString()));
     try (var submitter = new GaleNimbus(cluster, classPath, Utils.readDefaultConfig(), Map.of())) {
@@ -46,6 +50,7 @@ class RebalanceTest {
     }
     Files.delete(jar);
     first = cluster.last();
+    cluster.flinkOptions = Map.of("memory", "2g");
     options.set_wait_secs(0);
     options.set_num_workers(3);
   }
@@ -68,6 +73,7 @@ class RebalanceTest {
     assertThat(plan.taskToComponent()).isEqualTo(Plan.of(first.submission).taskToComponent());
     assertThat(plan.submission().conf()).containsEntry("topology.max.spout.pending", 7);
     assertThat(second.deployment().setup().heapMb()).isEqualTo(2128);
+    assertThat(second.flinkOptions()).isEqualTo(CHANGED);
     assertThat(second.jars.get(0)).isEqualTo(first.jars.get(0));
     assertThat(status()).isEqualTo("INACTIVE");
   }
@@ -93,6 +99,23 @@ class RebalanceTest {
   }
 
   @Test
+  void tooFewSlotsStopNothing() throws Exception {
+    cluster.slots = 2;
+    assertThatThrownBy(() -> nimbus.rebalance("a", options)).hasMessage("too few slots");
+    assertThat(status()).isEqualTo("ACTIVE");
+    assertThat(cluster.jobs()).containsExactly(first);
+  }
+
+  @Test
+  void moreExecutorsThanTasksAreWarnedOf() throws Exception {
+    options.set_num_executors(Map.of("count", 5, "words", 1));
+    assertThat(RebalanceWarnings.of(options, nimbus.getTopologyInfoByName("a")))
+        .singleElement()
+        .asString()
+        .contains("'count'", "which is 4");
+  }
+
+  @Test
   void missingJarsStopNothing() throws Exception {
     cluster.storage().delete("topologies");
     assertRefused("not in the storage");
@@ -105,6 +128,7 @@ class RebalanceTest {
     assertThatThrownBy(nimbus::awaitPending).hasMessageContainingAll("as before", "no slots");
 
     assertThat(cluster.last().deployment().workers()).isEqualTo(1);
+    assertThat(cluster.last().flinkOptions()).isEqualTo(SUBMITTED);
     assertThat(status()).isEqualTo("ACTIVE");
     assertThat(nimbus.getTopologySummaryByName("a").get_sched_status()).contains("no slots");
   }
@@ -125,6 +149,7 @@ class RebalanceTest {
         .until(() -> next.getTopologySummaryByName("a").get_status().equals("ACTIVE"));
     assertThat(cluster.jobs()).hasSize(1);
     assertThat(cluster.last().deployment().workers()).isEqualTo(3);
+    assertThat(cluster.last().flinkOptions()).isEqualTo(CHANGED);
   }
 
   @Test
@@ -175,6 +200,8 @@ class RebalanceTest {
         stored.oldJobMillis(),
         stored.previous(),
         stored.next(),
+        stored.previousOptions(),
+        stored.nextOptions(),
         stored.control());
   }
 

@@ -116,14 +116,14 @@ class SeveralInstancesTest {
   @Test
   void filesOfAJobThatEndedUnseenGoOnlyAfterAWhile() throws Exception {
     StoredJars jars = new StoredJars(cluster.storage());
-    jars.save("gone", List.of());
-    jars.save("back", List.of());
+    jars.save("gone", List.of(), List.of("dep-gone.jar"));
+    jars.save("back", List.of(), List.of("dep-back.jar"));
     Instant later = Instant.EPOCH.plus(Duration.ofHours(1));
     jars.sweep(List.of(), Instant.EPOCH);
     jars.sweep(List.of("back"), Instant.EPOCH.plusSeconds(1));
     assertThat(jars.fetch("gone")).isPresent();
 
-    jars.sweep(List.of(), later);
+    assertThat(jars.sweep(List.of(), later)).containsExactly("dep-gone.jar");
     assertThat(jars.fetch("gone")).isEmpty();
     assertThat(jars.fetch("back")).isPresent();
   }

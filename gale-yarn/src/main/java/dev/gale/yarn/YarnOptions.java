@@ -1,5 +1,6 @@
 package dev.gale.yarn;
 
+import dev.gale.application.ClientOptions;
 import dev.gale.application.container.ContainerOptions;
 import dev.gale.flink.control.Launch;
 import java.util.List;
@@ -9,6 +10,7 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.DeploymentOptions;
 import org.apache.flink.configuration.JobManagerOptions;
 import org.apache.flink.configuration.RestOptions;
+import org.apache.flink.configuration.SecurityOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.yarn.configuration.YarnConfigOptions;
 import org.apache.flink.yarn.configuration.YarnDeploymentTarget;
@@ -18,6 +20,15 @@ final class YarnOptions {
   /** Whether every port demands a key that is made for the topology. */
   static final ConfigOption<Boolean> GENERATE_KEY =
       ConfigOptions.key("gale.yarn.generate-key").booleanType().defaultValue(false);
+
+  static final ClientOptions OF_CLIENT =
+      new ClientOptions(
+          List.of(),
+          List.of(
+              SecurityOptions.KERBEROS_LOGIN_KEYTAB,
+              SecurityOptions.KERBEROS_KRB5_PATH,
+              YarnConfigOptions.FLINK_DIST_JAR),
+          List.of(YarnConfigOptions.SHIP_FILES, YarnConfigOptions.SHIP_ARCHIVES));
 
   /** Flink would take "localhost" to mean every address. */
   private static final String LOOPBACK = "127.0.0.1";

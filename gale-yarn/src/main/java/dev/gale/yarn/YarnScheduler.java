@@ -1,6 +1,7 @@
 package dev.gale.yarn;
 
 import dev.gale.application.Application;
+import dev.gale.application.ClientOptions;
 import dev.gale.application.Failures;
 import dev.gale.application.Scheduler;
 import dev.gale.flink.Target;
@@ -43,6 +44,11 @@ record YarnScheduler(Hadoop hadoop, YarnClient yarn, FlinkStorage storage, Targe
 
   <T> T ask(Callable<T> request) {
     return Failures.attempt(noAnswer(hadoop), request);
+  }
+
+  @Override
+  public ClientOptions clientOptions() {
+    return YarnOptions.OF_CLIENT;
   }
 
   @Override

@@ -4,10 +4,12 @@ import dev.gale.bridge.ClassPath;
 import dev.gale.bridge.Cluster;
 import dev.gale.bridge.Hosting;
 import dev.gale.bridge.Session;
+import dev.gale.bridge.Storage;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,6 +60,15 @@ public interface StormClient {
 
   /** A setting of this process, as {@code storm localconfvalue} shows it. */
   String confValue(String key);
+
+  /** Whether the operator has set this, rather than defaults.yaml. */
+  boolean isConfigured(String key);
+
+  /** The names, by id, of the topologies that a cluster's storage holds in mid-rebalance. */
+  Map<String, String> rebalancesIn(Storage storage);
+
+  /** Deletes what the storage holds of topologies that have gone with their cluster. */
+  void forget(Set<String> topologyIds, Storage storage);
 
   /** {@code zooKeeperDir} holds the data of the ZooKeeper for topologies that name none. */
   Session openEmbedded(Cluster cluster, Path zooKeeperDir) throws IOException;

@@ -79,8 +79,7 @@ public final class ClusterCommand {
   static final class Stop extends Step {
     @Override
     int run(ClusterDirectory directory, PrintWriter out) throws IOException {
-      boolean wasRunning = new ClusterStop(directory, Logging.console()::info).run();
-      out.println(wasRunning ? "The local cluster has stopped." : "No local cluster is running.");
+      out.println(new ClusterStop(directory, Logging.console()::info).run());
       return 0;
     }
   }

@@ -3,7 +3,10 @@ package dev.gale.cli.cluster;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.gale.bridge.RefusedException;
+import dev.gale.bridge.client.TargetChoice;
+import dev.gale.cli.run.GaleDirectory;
 import dev.gale.flink.job.Patience;
+import dev.gale.flink.job.UndoOnExit;
 import dev.gale.flink.rest.Causes;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,13 +16,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.apache.flink.util.FileUtils;
 import org.apache.flink.util.IOUtils;
-import org.apache.flink.util.ShutdownHookUtil;
-import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.Nullable;
 
 /** Brings a local cluster up, or leaves nothing of it running. */
 record ClusterStart(ClusterDirectory directory, StartOptions options, Consumer<String> progress) {
@@ -39,30 +42,56 @@ record ClusterStart(ClusterDirectory directory, StartOptions options, Consumer<S
         throw new RefusedException(
             "The local cluster is running already. See 'gale cluster status', or stop it first.");
       }
-      // Under the same id, Flink recovers the topologies that ran when the machine went down.
-      String id = unstopped.map(ClusterPlan::id).orElseGet(() -> UUID.randomUUID().toString());
-      ClusterPlan.Ports ports =
-          PortChoice.of(options, unstopped.map(ClusterPlan::ports).orElse(null));
-      FlinkSetup flink = FlinkSetup.of(directory, id, ports, options);
-
-      progress.accept("Starting ZooKeeper, Flink and the Gale server");
-      FileUtils.deleteDirectory(directory.pids().toFile());
-      Daemons daemons = new Daemons(directory, id, Installation.copyOwn(directory.lib()));
-      ClusterPlan plan =
-          new ClusterPlan(
-              ClusterPlan.VERSION,
-              id,
-              ports,
-              options.flinkOptions,
-              daemons.prepare(ports, flink, options));
-      plan.write(directory);
-      launch(daemons, new Processes(directory, plan), unstopped.isEmpty());
-      return plan;
+      StartOptions given = options;
+      if (unstopped.isPresent()) {
+        progress.accept(
+            "The cluster was not stopped. It comes back with its topologies, and with its options unless given anew.");
+        given = options.over(unstopped.get().given());
+      }
+      given.anchorFiles(GaleDirectory.required());
+      return start(given, unstopped.orElse(null));
     }
   }
 
+  private ClusterPlan start(StartOptions given, @Nullable ClusterPlan unstopped)
+      throws IOException {
+    ServerSettings server = ServerSettings.read(given);
+    TargetChoice configured = server.forCluster(progress);
+    StartOptions fromFile = new StartOptions();
+    fromFile.flinkOptions.putAll(configured.flinkOptions());
+    StartOptions all = given.over(fromFile);
+
+    // Under the same id, Flink recovers the topologies that ran when the machine went down.
+    String id = unstopped == null ? UUID.randomUUID().toString() : unstopped.id();
+    if (unstopped != null && !Objects.equals(unstopped.storageDir(), configured.storageDir())) {
+      throw new RefusedException(
+          "gale.storage.dir has changed, but the topologies that come back need %s. Change it back, or drop them with 'gale cluster stop'."
+              .formatted(unstopped.storage(directory).root()));
+    }
+    ClusterPlan.Ports ports =
+        PortChoice.of(all, server, unstopped == null ? null : unstopped.ports());
+    FlinkSetup flink = FlinkSetup.of(directory, id, ports, all);
+    server.warnOfOtherPorts(ports, progress);
+
+    progress.accept("Starting ZooKeeper, Flink and the Gale server");
+    FileUtils.deleteDirectory(directory.pids().toFile());
+    Daemons daemons = new Daemons(directory, id, Installation.copyOwn(directory.lib()));
+    ClusterPlan plan =
+        new ClusterPlan(
+            ClusterPlan.VERSION,
+            id,
+            ports,
+            given,
+            all.flinkOptions,
+            configured.storageDir(),
+            daemons.prepare(ports, flink, all));
+    plan.write(directory);
+    launch(daemons, new Processes(directory, plan), unstopped);
+    return plan;
+  }
+
   private void checkOptions() {
-    if (options.taskManagers < 1 || options.taskManagers > MAX_TASK_MANAGERS) {
+    if (options.taskManagerCount() < 1 || options.taskManagerCount() > MAX_TASK_MANAGERS) {
       throw new RefusedException("--taskmanagers must be from 1 to " + MAX_TASK_MANAGERS + ".");
     }
     if (directory.root().toString().matches(".*[:,\\\\].*")) {
@@ -72,18 +101,18 @@ record ClusterStart(ClusterDirectory directory, StartOptions options, Consumer<S
     }
   }
 
-  private void launch(Daemons daemons, Processes processes, boolean isFresh) throws IOException {
+  private void launch(Daemons daemons, Processes processes, @Nullable ClusterPlan unstopped)
+      throws IOException {
     AutoCloseable undo =
         () -> {
           processes.endAll();
-          if (isFresh) {
+          if (unstopped == null) {
             ClusterStop.removeFiles(directory);
+          } else {
+            unstopped.write(directory); // The next start must not take over options that failed.
           }
         };
-    var log = LoggerFactory.getLogger(ClusterStart.class);
-    // For Ctrl-C.
-    Thread hook = ShutdownHookUtil.addShutdownHook(undo, "cluster start", log);
-    try {
+    try (var unused = UndoOnExit.whileStarting("the cluster", undo)) {
       Files.createDirectories(directory.logs());
       for (String name : processes.names()) {
         Files.deleteIfExists(directory.console(name));
@@ -94,8 +123,6 @@ record ClusterStart(ClusterDirectory directory, StartOptions options, Consumer<S
     } catch (IOException | RuntimeException e) {
       IOUtils.closeQuietly(undo);
       throw e;
-    } finally {
-      ShutdownHookUtil.removeShutdownHook(hook, "cluster start", log);
     }
   }
 

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param state running, degraded or stopped
  * @param load null while Flink does not answer
+ * @param waiting the topologies that the next start brings back, after a crash
  */
 record ClusterStatus(
     String state,
@@ -24,6 +25,7 @@ record ClusterStatus(
     ClusterPlan.@Nullable DrpcPorts drpc,
     @Nullable Load load,
     List<Member> processes,
+    List<String> waiting,
     String logs) {
   private static final String RUNNING = "running";
   private static final String STOPPED = "stopped";
@@ -74,14 +76,17 @@ record ClusterStatus(
     }
   }
 
-  static ClusterStatus of(ClusterDirectory directory) {
+  static ClusterStatus of(ClusterDirectory directory) throws IOException {
     String logs = directory.logs().toString();
+    Optional<ClusterPlan> unstopped = ClusterPlan.read(directory);
     Optional<Processes> running =
-        ClusterPlan.read(directory)
-            .map(plan -> new Processes(directory, plan))
-            .filter(Processes::anyRuns);
+        unstopped.map(plan -> new Processes(directory, plan)).filter(Processes::anyRuns);
     if (running.isEmpty()) {
-      return new ClusterStatus(STOPPED, null, null, null, null, List.of(), logs);
+      List<String> waiting =
+          unstopped.isEmpty()
+              ? List.of()
+              : new WaitingTopologies(directory, unstopped.get()).names();
+      return new ClusterStatus(STOPPED, null, null, null, null, List.of(), waiting, logs);
     }
     Processes processes = running.get();
     List<Member> members =
@@ -99,6 +104,7 @@ record ClusterStatus(
         processes.plan().ports().drpc(),
         probe.load().orElse(null),
         members,
+        List.of(),
         logs);
   }
 
@@ -113,6 +119,10 @@ record ClusterStatus(
 
   void print(PrintWriter out) {
     out.println("The local cluster is " + state + ".");
+    if (!waiting.isEmpty()) {
+      out.println("It went down with these topologies: " + String.join(", ", waiting));
+      out.println("'gale cluster start' brings them back, and 'gale cluster stop' drops them.");
+    }
     if (state.equals(STOPPED)) {
       return;
     }

@@ -12,7 +12,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.flink.util.FileUtils;
 
@@ -22,21 +21,44 @@ import org.apache.flink.util.FileUtils;
  */
 record ClusterStop(ClusterDirectory directory, Consumer<String> progress) {
   private static final int WAIT_FOR_ACKS_SECONDS = 2;
+  private static final String NONE = "No local cluster is running.";
 
-  /** Returns whether any process was running. */
-  boolean run() throws IOException {
+  /** Returns what to tell the user. */
+  String run() throws IOException {
     if (!Files.exists(directory.plan())) {
-      return false;
+      return NONE;
     }
     try (var unused = directory.lock()) {
-      Optional<Processes> running =
-          ClusterPlan.read(directory)
-              .map(plan -> new Processes(directory, plan))
-              .filter(Processes::anyRuns);
+      ClusterPlan plan = ClusterPlan.read(directory).orElse(null);
+      if (plan == null) {
+        return NONE;
+      }
+      Processes processes = new Processes(directory, plan);
+      boolean wasRunning = processes.anyRuns();
       Files.deleteIfExists(directory.clientSettings());
-      running.ifPresent(this::stop);
+      if (wasRunning) {
+        stop(processes);
+      }
+      List<String> dropped = dropTopologies(plan);
       removeFiles(directory);
-      return running.isPresent();
+      if (wasRunning) {
+        return "The local cluster has stopped.";
+      }
+      return dropped.isEmpty()
+          ? NONE
+          : NONE
+              + " Dropped the topologies that waited for its next start: "
+              + String.join(", ", dropped);
+    }
+  }
+
+  private List<String> dropTopologies(ClusterPlan plan) {
+    try {
+      return new WaitingTopologies(directory, plan).drop();
+    } catch (IOException | RuntimeException e) {
+      progress.accept(
+          "The cluster's topologies are dropped, but their files may be left. " + e.getMessage());
+      return List.of();
     }
   }
 

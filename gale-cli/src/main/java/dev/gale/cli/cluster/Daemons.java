@@ -42,7 +42,7 @@ record Daemons(ClusterDirectory directory, String clusterId, Installation jars) 
           logging, directory.conf().resolve(LOG_CONFIG), StandardCopyOption.REPLACE_EXISTING);
     }
     List<Daemon> daemons = new ArrayList<>(List.of(zooKeeper(ports), jobManager(flink)));
-    for (int i = 1; i <= options.taskManagers; i++) {
+    for (int i = 1; i <= options.taskManagerCount(); i++) {
       daemons.add(taskManager(TASK_MANAGER + i, flink));
     }
     daemons.add(server(ports, options));

@@ -4,9 +4,11 @@ import static dev.gale.cli.cluster.ClusterPlan.LOOPBACK;
 
 import dev.gale.bridge.RefusedException;
 import dev.gale.flink.rest.Causes;
+import dev.gale.flink.session.Requirements;
 import dev.gale.flink.ship.FlinkStorage;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.JobManagerOptions;
@@ -20,7 +22,7 @@ record FlinkSetup(
   private static final String DEFAULT_HEAP = "2g";
   private static final MemorySize FRAMEWORK_HEAP = MemorySize.ofMebiBytes(128);
   private static final String MEMORY = "taskmanager.memory.";
-  private static final List<String> SIZES_THAT_DECIDE_THE_HEAP =
+  static final List<String> SIZES_THAT_DECIDE_THE_HEAP =
       List.of(MEMORY + "task.heap.size", MEMORY + "flink.size", MEMORY + "process.size");
 
   static FlinkSetup of(
@@ -33,6 +35,10 @@ record FlinkSetup(
     // As on Storm, what a bolt prints goes to its worker's log.
     options.put("taskmanager.system-out.mode", "LOG");
     options.putAll(user.flinkOptions);
+    Optional<String> obstacle = Requirements.obstacleIn(options);
+    if (obstacle.isPresent()) {
+      throw new RefusedException("Gale cannot use a cluster that " + obstacle.get() + ".");
+    }
     options.put("rest.port", String.valueOf(ports.flink()));
     options.put("rest.bind-port", String.valueOf(ports.flink()));
     try {

@@ -30,14 +30,24 @@ public final class LocalTarget implements Target {
                         "No local cluster is running. Start one with 'gale cluster start'.", null));
     Map<String, String> options = new HashMap<>(plan.flinkOptions());
     options.putAll(settings.flinkOptions());
+    options.putAll(plan.given().flinkOptions); // As everywhere, -D beats storm.yaml.
+    options.putAll(settings.flagOptions());
+    FlinkStorage storage = plan.storage(directory);
     String named = settings.storageRoot();
-    FlinkStorage storage =
-        named == null
-            ? FlinkStorage.local(directory.storage())
-            : FlinkStorage.named(named, options);
+    if (named != null && !named.equals(plan.storageDir())) {
+      settings
+          .progress()
+          .accept("gale.storage.dir has no effect here. The local cluster uses " + storage.root());
+    }
     return new SessionCluster(
         plan.flinkAddress(),
-        new Settings(options, named, settings.galeDir(), settings.scratch(), settings.progress()),
+        new Settings(
+            options,
+            settings.flagOptions(),
+            plan.storageDir(),
+            settings.galeDir(),
+            settings.scratch(),
+            settings.progress()),
         new SessionCluster.Site(
             Hosting.LOCAL_CLUSTER,
             storage,

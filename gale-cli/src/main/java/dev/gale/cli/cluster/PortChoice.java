@@ -8,11 +8,13 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Settles a cluster's ports before any of its processes starts. */
 final class PortChoice {
+  private static final int FLINK_PORT = 8081;
   private static final String STOP = "'gale cluster stop', which ends the topologies that use it";
 
   /** All are held at once, so that no two are the same. */
@@ -21,12 +23,12 @@ final class PortChoice {
   private PortChoice() {}
 
   /** Topologies that come back after a crash still know the ports that they had {@code before}. */
-  static Ports of(StartOptions options, @Nullable Ports before) throws IOException {
-    DrpcPorts wanted = DrpcChoice.of(options);
+  static Ports of(StartOptions options, ServerSettings server, @Nullable Ports before) {
+    DrpcPorts wanted = server.drpc();
     PortChoice choice = new PortChoice();
     try {
       return new Ports(
-          choice.claim(options.serverPort, "--port"),
+          choice.claim(server.port(), "--port"),
           choice.claim(flinkPort(options), "--flink-port"),
           choice.claim(before == null ? 0 : before.zooKeeper(), STOP),
           wanted == null ? null : choice.claim(wanted, before == null ? null : before.drpc()));
@@ -48,7 +50,9 @@ final class PortChoice {
   private static int flinkPort(StartOptions options) {
     String option = options.flinkOptions.get("rest.port");
     try {
-      return option == null ? options.flinkPort : Integer.parseInt(option);
+      return option == null
+          ? Objects.requireNonNullElse(options.flinkPort, FLINK_PORT)
+          : Integer.parseInt(option);
     } catch (NumberFormatException e) {
       throw new RefusedException("-D rest.port=" + option + " is not a port.", e);
     }

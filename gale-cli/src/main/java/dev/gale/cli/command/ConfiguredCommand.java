@@ -81,7 +81,8 @@ abstract class ConfiguredCommand implements Callable<Integer> {
             override);
     StormSide storm = StormSide.load(jars, sources, directory.scratch());
     Destination destination =
-        new Destination(storm, target.applyTo(storm.client().target()), directory);
+        new Destination(
+            storm, target.applyTo(storm.client().target()), target.asFlinkOptions(), directory);
     if (destination.isServer() && target.hasFlinkOptions()) {
       Logging.console()
           .warn("Flink options have no effect through a server, which uses those it started with.");

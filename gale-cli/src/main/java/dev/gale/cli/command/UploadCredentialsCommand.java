@@ -4,7 +4,7 @@ import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.client.Connection;
 import dev.gale.cli.run.Logging;
 import java.io.IOException;
-import java.io.Reader;
+import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -61,8 +61,9 @@ public final class UploadCredentialsCommand extends RemoteCommand {
     }
     if (file != null) {
       Properties properties = new Properties();
-      try (Reader in = Files.newBufferedReader(file)) {
-        properties.load(in);
+      try {
+        // Some editors begin a file with a byte order mark.
+        properties.load(new StringReader(Files.readString(file).replaceFirst("^\\uFEFF", "")));
       } catch (IOException | IllegalArgumentException e) {
         throw FileErrors.cannot("read", file, e);
       }

@@ -9,9 +9,18 @@ import dev.gale.cli.run.GaleDirectory;
 import dev.gale.cli.run.StartingCluster;
 import dev.gale.cli.run.StormSide;
 import java.io.IOException;
+import java.util.Map;
 
-/** Where this command goes, now that its flags and config are read. */
-public record Destination(StormSide storm, TargetChoice choice, GaleDirectory directory) {
+/**
+ * Where this command goes, now that its flags and config are read.
+ *
+ * @param flagOptions the Flink options that came from flags
+ */
+public record Destination(
+    StormSide storm,
+    TargetChoice choice,
+    Map<String, String> flagOptions,
+    GaleDirectory directory) {
 
   /** What a command does with a cluster. It returns the exit status. */
   public interface Use {
@@ -34,7 +43,8 @@ public record Destination(StormSide storm, TargetChoice choice, GaleDirectory di
       }
     }
     requireCluster();
-    try (Cluster cluster = new StartingCluster(() -> FlinkTargets.connect(choice, directory));
+    try (Cluster cluster =
+            new StartingCluster(() -> FlinkTargets.connect(choice, flagOptions, directory));
         Connection connection = storm.client().connect(cluster)) {
       return use.with(connection);
     }
@@ -44,7 +54,8 @@ public record Destination(StormSide storm, TargetChoice choice, GaleDirectory di
   public Cluster flink() {
     requireCluster();
     if (!isServer()) {
-      return FlinkTargets.connect(choice, directory);
+      // A server's flags are defaults for new topologies, and no change to those that run.
+      return FlinkTargets.connect(choice, Map.of(), directory);
     }
     if (!storm.client().usesLocalCluster()) {
       throw new RefusedException(
@@ -52,7 +63,9 @@ public record Destination(StormSide storm, TargetChoice choice, GaleDirectory di
               + " --target, or look at the TaskManagers in Flink's web UI.");
     }
     return FlinkTargets.connect(
-        new TargetChoice(TargetKind.LOCAL, choice.flinkOptions(), choice.storageDir()), directory);
+        new TargetChoice(TargetKind.LOCAL, choice.flinkOptions(), choice.storageDir()),
+        Map.of(),
+        directory);
   }
 
   private void requireCluster() {

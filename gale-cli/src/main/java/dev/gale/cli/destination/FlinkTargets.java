@@ -10,6 +10,7 @@ import dev.gale.cli.run.Logging;
 import dev.gale.flink.Target;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -35,7 +36,8 @@ public final class FlinkTargets {
     }
   }
 
-  public static Cluster connect(TargetChoice choice, GaleDirectory directory) {
+  public static Cluster connect(
+      TargetChoice choice, Map<String, String> flagOptions, GaleDirectory directory) {
     try {
       loadExtensions(choice);
     } catch (IOException e) {
@@ -45,6 +47,7 @@ public final class FlinkTargets {
     Target.Settings settings =
         new Target.Settings(
             choice.flinkOptions(),
+            flagOptions,
             choice.storageDir(),
             directory.root(),
             directory.scratch(),

@@ -105,12 +105,16 @@ public final class TargetOptions {
 
   /** Lays the flags' Flink options over those of the config. */
   public TargetChoice applyTo(TargetChoice configured) {
-    Map<String, String> options = containerOptions();
     TargetKind kind = configured.kind();
-    if (!options.isEmpty() && kind != TargetKind.YARN && kind != TargetKind.KUBERNETES) {
+    if (!containerOptions().isEmpty() && kind != TargetKind.YARN && kind != TargetKind.KUBERNETES) {
       throw new RefusedException(
           "-yqu, -ynm, -yjm, -ytm and -yt set up containers. Add --target yarn.");
     }
+    return configured.withFlinkOptions(asFlinkOptions());
+  }
+
+  public Map<String, String> asFlinkOptions() {
+    Map<String, String> options = containerOptions();
     if (jobManager != null) {
       options.put("rest.address", jobManager.getHost());
       options.put("rest.port", String.valueOf(jobManager.getPort()));
@@ -119,7 +123,7 @@ public final class TargetOptions {
       }
     }
     options.putAll(flinkOptions);
-    return configured.withFlinkOptions(options);
+    return options;
   }
 
   public boolean hasFlinkOptions() {

@@ -8,6 +8,7 @@ import dev.gale.bridge.Job;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.Storage;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -45,6 +46,17 @@ public final class StartingCluster implements Cluster {
   @Override
   public Job deploy(Deployment deployment, ClassLoader submitterLoader) {
     return started().deploy(deployment, submitterLoader);
+  }
+
+  @Override
+  public Map<String, String> admitSuccessor(Job job, int workers) {
+    return started().admitSuccessor(job, workers);
+  }
+
+  @Override
+  public Job redeploy(
+      Deployment deployment, Map<String, String> flinkOptions, ClassLoader submitterLoader) {
+    return started().redeploy(deployment, flinkOptions, submitterLoader);
   }
 
   @Override

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.ServiceLoader;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -29,6 +30,17 @@ public record StormSide(ClassLoader loader, StormClient client) {
     StormClient.Factory factory =
         ServiceLoader.load(StormClient.Factory.class, loader).iterator().next();
     return new StormSide(loader, factory.configure(classPath, config, scratch));
+  }
+
+  /** Puts the context loader back afterwards, since Flink looks for its own parts there. */
+  public static <T> T ask(ConfigSources config, Function<StormClient, T> question)
+      throws IOException {
+    ClassLoader before = Thread.currentThread().getContextClassLoader();
+    try {
+      return question.apply(load(List.of(), config, GaleDirectory.required().scratch()).client());
+    } finally {
+      Thread.currentThread().setContextClassLoader(before);
+    }
   }
 
   /** gale.platform names a file that holds a class path, relative to that file. */

@@ -46,9 +46,11 @@ class FlinkSetupTest {
     "--heap=much, at least 256m",
     "--heap=100m, at least 256m",
     "--heap=1g -Dtaskmanager.memory.flink.size=2g, not both",
-    "-Dtaskmanager.memory.process.size=10m, Flink rejects"
+    "-Dtaskmanager.memory.process.size=10m, Flink rejects",
+    "-Djobmanager.scheduler=Adaptive, default scheduler",
+    "-Dweb.submit.enable=false, web.submit.enable: true"
   })
-  void badSizeIsRefused(String args, String phrase) {
+  void badOptionIsRefused(String args, String phrase) {
     assertThatThrownBy(() -> setUp(args.split(" ", -1)))
         .isInstanceOf(RefusedException.class)
         .hasMessageContaining(phrase);

@@ -29,7 +29,9 @@ class ProcessesTest {
                 ClusterPlan.VERSION,
                 "ours",
                 new ClusterPlan.Ports(1, 2, 3, null),
+                new StartOptions(),
                 Map.of(),
+                null,
                 daemons));
     Process own = startWith(Processes.mark("ours", "server"));
     Process stranger = startWith(Processes.mark("another", Processes.SUPERVISOR));

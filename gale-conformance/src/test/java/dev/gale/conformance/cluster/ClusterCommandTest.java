@@ -12,6 +12,7 @@ import dev.gale.conformance.kit.Spouts;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +34,8 @@ import org.junit.jupiter.api.parallel.Isolated;
 @Isolated("Starting a cluster takes all of a small machine")
 @Execution(ExecutionMode.SAME_THREAD)
 class ClusterCommandTest {
+  private static final String QUICK_JVMS = "-Denv.java.opts.all=-XX:TieredStopAtLevel=1";
+
   @TempDir Path directory;
   private GaleCommand gale;
 
@@ -59,14 +62,17 @@ class ClusterCommandTest {
 
   private GaleCommand.Result start(String... options) throws IOException {
     Stream<String> usual =
-        Stream.of(
-            "cluster",
-            "start",
-            "--port=0",
-            "--flink-port=0",
-            "--taskmanagers=1",
-            "-Denv.java.opts.all=-XX:TieredStopAtLevel=1");
+        Stream.of("cluster", "start", "--port=0", "--flink-port=0", "--taskmanagers=1", QUICK_JVMS);
     return gale.run(Stream.concat(usual, Stream.of(options)).toArray(String[]::new));
+  }
+
+  private static int[] threeFreePorts() throws IOException {
+    InetAddress loopback = InetAddress.getLoopbackAddress();
+    try (ServerSocket a = new ServerSocket(0, 1, loopback);
+        ServerSocket b = new ServerSocket(0, 1, loopback);
+        ServerSocket c = new ServerSocket(0, 1, loopback)) {
+      return new int[] {a.getLocalPort(), b.getLocalPort(), c.getLocalPort()};
+    }
   }
 
   private void assertNothingIsLeft() throws IOException {
@@ -79,12 +85,41 @@ class ClusterCommandTest {
 
   @Test
   void topologiesOutliveTheLossOfEveryProcessAndAreClosedByStop() throws Exception {
-    assertThat(start().output()).contains("takes submissions");
+    int[] ports = threeFreePorts();
+    int port = ports[0];
+    Path store = directory.resolve("store");
+    Path stormYaml =
+        Files.writeString(
+            directory.resolve("server.yaml"),
+            """
+            nimbus.thrift.port: %d
+            drpc.port: %d
+            drpc.invocations.port: %d
+            drpc.http.port: -1
+            gale.storage.dir: %s
+            gale.flink.options: {taskmanager.numberOfTaskSlots: 3}
+            """
+                .formatted(port, ports[1], ports[2], store));
+    Path override =
+        Files.writeString(directory.resolve("override.yaml"), "topology.max.spout.pending: 77");
+    assertThat(
+            gale.succeed(
+                "cluster",
+                "start",
+                "--flink-port=0",
+                "--taskmanagers=1",
+                QUICK_JVMS,
+                "--config=" + stormYaml,
+                "--override=" + override))
+        .contains("takes submissions on 127.0.0.1:" + port);
     assertThat(start().output()).contains("running already");
     Probe<Call> calls = new Probe<>();
     Path jar = SuiteJar.write(directory.resolve("app.jar"));
     gale.succeed("jar", jar.toString(), Main.class.getName(), calls.id());
     Call.await(calls, "nextTuple");
+
+    gale.succeed("blobstore", "create", "kept", "-f", override.toString(), "--target=local");
+    assertThat(store.resolve("blobs")).isNotEmptyDirectory();
 
     Map<String, Long> pids = gale.pids();
     for (String name :
@@ -92,8 +127,15 @@ class ClusterCommandTest {
       ProcessHandle.of(pids.get(name)).orElseThrow().destroyForcibly();
     }
     eventually(() -> assertThat(gale.pids()).isEmpty());
-    assertThat(start().output()).contains("takes submissions");
+    assertThat(gale.status().at("/waiting/0").asText()).isEqualTo("idle");
+    assertThat(gale.succeed("cluster", "start"))
+        .contains("was not stopped", "takes submissions on 127.0.0.1:" + port);
     Call.await(calls, "nextTuple", "open", "nextTuple");
+    assertThat(gale.status().at("/load/slots").asInt()).isEqualTo(3);
+    assertThat(gale.succeed("blobstore", "list")).contains("kept");
+    assertThat(gale.galeDir().resolve("cluster/cluster.json"))
+        .content()
+        .contains("\"--override\", \"" + override);
     gale.succeed("cluster", "stop");
 
     assertThat(Call.methods(calls))

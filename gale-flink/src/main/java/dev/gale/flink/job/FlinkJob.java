@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -174,6 +175,11 @@ public final class FlinkJob implements Job {
   @Override
   public Instant submittedAt() {
     return launch.submittedAt();
+  }
+
+  @Override
+  public Map<String, String> flinkOptions() {
+    return launch.flinkOptions();
   }
 
   @Override

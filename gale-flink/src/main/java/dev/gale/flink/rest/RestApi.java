@@ -81,6 +81,10 @@ public final class RestApi {
     json(request(path).timeout(QUERY_TIMEOUT).DELETE());
   }
 
+  public void patch(String path) {
+    json(request(path).timeout(QUERY_TIMEOUT).method("PATCH", BodyPublishers.noBody()));
+  }
+
   public JsonNode post(String path, Map<String, String> body) {
     return json(request(path).POST(BodyPublishers.ofString(JSON.valueToTree(body).toString())));
   }

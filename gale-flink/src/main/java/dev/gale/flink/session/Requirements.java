@@ -1,18 +1,18 @@
 package dev.gale.flink.session;
 
 import dev.gale.bridge.ClusterException;
-import dev.gale.bridge.Deployment;
 import dev.gale.flink.job.Patience;
 import dev.gale.flink.rest.RestApi;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 
 /** What a session cluster must offer. Checked before anything is sent to it. */
-final class Requirements {
+public final class Requirements {
   private static final int FLINK_MAJOR = 2;
   private static final int OLDEST_JAVA = 17;
 
@@ -21,10 +21,32 @@ final class Requirements {
   /** As in "OpenJDK 64-Bit Server VM - Debian - 17/17.0.21+9". */
   private static final Pattern JAVA_VERSION = Pattern.compile(" - ((\\d{1,4})[\\d.]*)/");
 
+  private static final String TAKES_NO_JARS =
+      "takes no jars over REST. It must be a session cluster, with web.submit.enable: true";
+
   /** The slots of a topology that was just killed come free a moment later. */
   private static final Duration SLOT_WAIT = Duration.ofSeconds(3);
 
+  /**
+   * A topology's need of slots.
+   *
+   * @param held those that its present job will give up
+   */
+  record Demand(String name, int workers, int held) {}
+
   private Requirements() {}
+
+  /** What keeps a cluster with these options from running topologies, as in "It has ...". */
+  public static Optional<String> obstacleIn(Map<String, String> clusterOptions) {
+    if ("adaptive".equalsIgnoreCase(clusterOptions.get("jobmanager.scheduler"))) {
+      return Optional.of(
+          "has jobmanager.scheduler: adaptive, which may run fewer workers than a topology is laid"
+              + " out for. Use a cluster with the default scheduler");
+    }
+    return "false".equalsIgnoreCase(clusterOptions.get("web.submit.enable"))
+        ? Optional.of(TAKES_NO_JARS)
+        : Optional.empty();
+  }
 
   static void checkAnswers(RestApi flink) {
     if (!flink.get("/config").has("flink-version")) {
@@ -32,27 +54,23 @@ final class Requirements {
     }
   }
 
-  static void check(RestApi flink, Deployment deployment) {
+  static void check(RestApi flink, Demand demand) {
     JsonNode dashboard = flink.get("/config");
     checkFlink(flink, dashboard.path("flink-version").asText());
     checkJava(flink, flink.get("/jobmanager/environment").at("/jvm/version").asText());
     if (!dashboard.at("/features/web-submit").asBoolean()) {
-      throw refusal(
-          flink,
-          "takes no jars over REST. It must be a session cluster, with web.submit.enable: true");
+      throw refusal(flink, TAKES_NO_JARS);
     }
     Map<String, String> options = new HashMap<>();
     flink
         .get("/jobmanager/config")
         .forEach(option -> options.put(option.path("key").asText(), option.path("value").asText()));
-    if ("adaptive".equalsIgnoreCase(options.get("jobmanager.scheduler"))) {
-      throw refusal(
-          flink,
-          "has jobmanager.scheduler: adaptive, which may run fewer workers than a topology is laid"
-              + " out for. Use a cluster with the default scheduler");
+    Optional<String> obstacle = obstacleIn(options);
+    if (obstacle.isPresent()) {
+      throw refusal(flink, obstacle.get());
     }
     if (!options.getOrDefault("execution.target", "").matches("(yarn|kubernetes)-session")) {
-      checkSlots(flink, deployment);
+      checkSlots(flink, demand);
     }
   }
 
@@ -73,22 +91,20 @@ final class Requirements {
     }
   }
 
-  private static void checkSlots(RestApi flink, Deployment deployment) {
+  private static void checkSlots(RestApi flink, Demand demand) {
     for (Patience patience = new Patience(SLOT_WAIT); ; patience.pause()) {
       JsonNode overview = flink.get("/overview");
       int free = overview.path("slots-available").asInt();
-      if (free >= deployment.workers()) {
+      int total = overview.path("slots-total").asInt();
+      if (Math.min(total, free + demand.held()) >= demand.workers()) {
         return;
       }
       if (!patience.lasts()) {
+        String held = demand.held() == 0 ? "" : " and holds only " + demand.held();
         throw refusal(
             flink,
-            "has %d of its %d slots free, but %s needs %d. Lower topology.workers, or add TaskManagers"
-                .formatted(
-                    free,
-                    overview.path("slots-total").asInt(),
-                    deployment.name(),
-                    deployment.workers()));
+            "has %d of its %d slots free, but %s needs %d%s. Lower topology.workers, or add TaskManagers"
+                .formatted(free, total, demand.name(), demand.workers(), held));
       }
     }
   }

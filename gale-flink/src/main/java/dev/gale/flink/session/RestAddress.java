@@ -8,7 +8,9 @@ import dev.gale.flink.rest.RestApi;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLEncoder;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.apache.flink.client.program.rest.RestClusterClient;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.JobManagerOptions;
@@ -18,6 +20,8 @@ import org.apache.flink.runtime.highavailability.nonha.standalone.StandaloneClie
 
 /** Where a session cluster's REST API answers, and how to talk to it. */
 public final class RestAddress {
+  private static final Set<String> THIS_MACHINE = Set.of("localhost", "[::1]");
+
   private final Configuration config;
   private final String origin;
   private final RestApi api;
@@ -45,7 +49,8 @@ public final class RestAddress {
 
   private static ClusterException missing() {
     return new ClusterException(
-        "The target 'session' needs the address of a Flink cluster. Give -D rest.address=HOST:PORT.",
+        "The target 'session' needs the address of a Flink cluster. Give --jobmanager HOST:PORT, or"
+            + " -D rest.address=HOST:PORT before the jar's name: after it, -D goes to main.",
         null);
   }
 
@@ -82,8 +87,13 @@ public final class RestAddress {
     return api;
   }
 
+  /** The same for spellings that must mean one host. Names that share an IP address need not. */
   String folderName() {
-    return URLEncoder.encode(api.address().replaceFirst(".*?://", ""), UTF_8);
+    URI url = URI.create(origin);
+    String host = url.getHost().toLowerCase(Locale.ROOT).replaceFirst("\\.$", "");
+    String path = api.address().substring(origin.length());
+    return URLEncoder.encode(
+        (THIS_MACHINE.contains(host) ? "127.0.0.1" : host) + ":" + url.getPort() + path, UTF_8);
   }
 
   /** The client uses this address, even if the options describe high availability. */

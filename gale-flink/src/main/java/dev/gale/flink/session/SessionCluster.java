@@ -12,6 +12,7 @@ import dev.gale.flink.Target;
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.job.FlinkJob;
 import dev.gale.flink.job.JobWatch;
+import dev.gale.flink.job.UndoOnExit;
 import dev.gale.flink.rest.RestApi;
 import dev.gale.flink.ship.FlinkStorage;
 import dev.gale.flink.ship.JobJar;
@@ -77,14 +78,42 @@ public final class SessionCluster implements Cluster {
 
   @Override
   public Job deploy(Deployment deployment, ClassLoader submitterLoader) {
-    Requirements.check(api, deployment);
+    return start(deployment, settings.flinkOptions(), /* isSuccessor= */ false);
+  }
+
+  @Override
+  public Map<String, String> admitSuccessor(Job job, int workers) {
+    Deployment running = job.deployment();
+    Requirements.check(api, new Requirements.Demand(running.name(), workers, running.workers()));
+    return forJob(settings.optionsAfter(job));
+  }
+
+  @Override
+  public Job redeploy(
+      Deployment deployment, Map<String, String> flinkOptions, ClassLoader submitterLoader) {
+    return start(deployment, flinkOptions, /* isSuccessor= */ true);
+  }
+
+  /** An interrupted rebalance is finished and not undone, so a successor's job may stay. */
+  private Job start(Deployment deployment, Map<String, String> options, boolean isSuccessor) {
+    String name = deployment.name();
+    Requirements.check(api, new Requirements.Demand(name, deployment.workers(), 0));
     Launch launch =
-        Launch.of(deployment, jobOptions(), site.isStorageShared() ? site.storage().root() : null);
+        Launch.of(
+            deployment, forJob(options), site.isStorageShared() ? site.storage().root() : null);
     JobID id = JobID.fromHexString(launch.id());
+    JarRun run = new JarRun(api, launch);
+    AutoCloseable undo =
+        () -> {
+          run.abandon();
+          settings.progress().accept("Interrupted. Cleaning up after " + name);
+          run.takeBack(/* keepJob= */ isSuccessor);
+        };
     starting.add(id);
-    try {
-      run(upload(launch), id, deployment.name());
-      settings.progress().accept("Waiting for the workers of " + deployment.name());
+    try (var unused = UndoOnExit.whileStarting(name, undo)) {
+      upload(launch, run);
+      run.run();
+      settings.progress().accept("Waiting for the workers of " + name);
       Job job = FlinkJob.awaitStart(watch, id, launch);
       known.put(id, job);
       return job;
@@ -93,14 +122,13 @@ public final class SessionCluster implements Cluster {
     }
   }
 
-  private Map<String, String> jobOptions() {
-    return settings.flinkOptions().entrySet().stream()
+  private static Map<String, String> forJob(Map<String, String> options) {
+    return options.entrySet().stream()
         .filter(option -> CLIENT_OPTIONS.stream().noneMatch(option.getKey()::startsWith))
         .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
-  /** Returns the upload's path in the REST API. */
-  private String upload(Launch launch) {
+  private void upload(Launch launch, JarRun run) {
     String name = launch.deployment().name();
     Path jar = settings.scratch().resolve("job-" + launch.id() + ".jar");
     try {
@@ -110,29 +138,12 @@ public final class SessionCluster implements Cluster {
         settings
             .progress()
             .accept("Uploading %s (%d MB) to %s".formatted(name, megabytes, api.address()));
-        String stored = api.upload("/jars/upload", jar).path("filename").asText();
-        return "/jars/" + stored.substring(stored.lastIndexOf('/') + 1);
+        run.upload(jar);
       } finally {
         Files.deleteIfExists(jar);
       }
     } catch (IOException e) {
       throw new ClusterException("Cannot pack the jars of " + name + ": " + e, e);
-    }
-  }
-
-  @SuppressWarnings("FutureReturnValueIgnored") // Mostly there is no job, and cancelling fails.
-  private void run(String upload, JobID id, String name) {
-    try {
-      api.post(upload + "/run", Map.of("jobId", id.toHexString()));
-    } catch (ClusterException e) {
-      client.cancel(id); // The job may have started, and only the answer been lost.
-      throw new ClusterException("Flink could not start " + name + ". " + e.getMessage(), e);
-    } finally {
-      try {
-        api.delete(upload);
-      } catch (ClusterException e) {
-        LOG.warn("Could not delete the upload {}", upload, e);
-      }
     }
   }
 

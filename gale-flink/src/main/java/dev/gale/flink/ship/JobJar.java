@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.jar.Attributes;
 import java.util.jar.JarEntry;
@@ -21,6 +22,9 @@ import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import java.util.stream.Stream;
 import java.util.zip.Deflater;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipException;
+import java.util.zip.ZipFile;
 import org.apache.flink.util.InstantiationUtil;
 import org.objectweb.asm.ClassReader;
 
@@ -99,6 +103,22 @@ public final class JobJar {
   public static Launch readLaunch(ClassLoader job) throws IOException, ClassNotFoundException {
     try (InputStream launch = open(LAUNCH, job)) {
       return InstantiationUtil.deserializeObject(launch, job);
+    }
+  }
+
+  /** Empty if the file is not a job jar. */
+  public static Optional<Launch> launchIn(Path file) throws IOException {
+    try (ZipFile jar = new ZipFile(file.toFile())) {
+      ZipEntry launch = jar.getEntry(LAUNCH);
+      return launch == null
+          ? Optional.empty()
+          : Optional.of(
+              InstantiationUtil.<Launch>deserializeObject(
+                  jar.getInputStream(launch), Launch.class.getClassLoader()));
+    } catch (ZipException notAJar) {
+      return Optional.empty();
+    } catch (ClassNotFoundException e) {
+      throw new IOException(file + " is from another release of Gale", e);
     }
   }
 

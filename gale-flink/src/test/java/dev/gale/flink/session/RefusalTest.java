@@ -9,29 +9,50 @@ import dev.gale.bridge.ClassPath;
 import dev.gale.bridge.Cluster;
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.Deployment;
+import dev.gale.bridge.Job;
 import dev.gale.bridge.WorkerSetup;
 import dev.gale.flink.Target;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.reflect.Proxy;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Clusters that cannot run a topology, played by a server with canned answers. */
 class RefusalTest {
+  private static final Deployment THREE_WORKERS =
+      new Deployment(
+          "t-1",
+          "t",
+          3,
+          List.of(),
+          ClassPath.INHERITED,
+          WorkerSetup.DEFAULT,
+          new byte[0],
+          new byte[0]);
+
   private final Map<String, String> answers = new ConcurrentHashMap<>();
   private final List<String> changes = new CopyOnWriteArrayList<>();
   private HttpServer flink;
+  private volatile Consumer<String> beforeAnswer = path -> {};
   @TempDir Path directory;
 
   @BeforeEach
@@ -51,6 +72,7 @@ class RefusalTest {
           if (!exchange.getRequestMethod().equals("GET")) {
             changes.add(exchange.getRequestMethod() + " " + path);
           }
+          beforeAnswer.accept(path);
           String body = answers.getOrDefault(path, "<html>");
           exchange.sendResponseHeaders(body.contains("errors") ? 400 : 200, 0);
           exchange.getResponseBody().write(body.getBytes(UTF_8));
@@ -69,25 +91,33 @@ class RefusalTest {
   }
 
   private Cluster connect(String address) {
+    return connect(address, directory, step -> {});
+  }
+
+  private static Cluster connect(String address, Path directory, Consumer<String> progress) {
     return new SessionTarget()
         .connect(
             new Target.Settings(
-                Map.of("rest.address", address), null, directory, directory, step -> {}));
+                Map.of("rest.address", address), null, directory, directory, progress));
+  }
+
+  private String address() {
+    return "127.0.0.1:" + flink.getAddress().getPort();
   }
 
   private void deploy() {
-    try (Cluster cluster = connect("127.0.0.1:" + flink.getAddress().getPort())) {
-      cluster.deploy(
-          new Deployment(
-              "t-1",
-              "t",
-              3,
-              List.of(),
-              ClassPath.INHERITED,
-              WorkerSetup.DEFAULT,
-              new byte[0],
-              new byte[0]),
-          getClass().getClassLoader());
+    try (Cluster cluster = connect(address())) {
+      cluster.deploy(THREE_WORKERS, getClass().getClassLoader());
+    }
+  }
+
+  /** A process that submits, and prints its progress. */
+  static final class Submitter {
+    private Submitter() {}
+
+    public static void main(String[] args) {
+      connect(args[0], Path.of(args[1]), System.out::println)
+          .deploy(THREE_WORKERS, Submitter.class.getClassLoader());
     }
   }
 
@@ -139,6 +169,93 @@ class RefusalTest {
   void tooFewSlots() {
     answer("/overview", "{'slots-total':4,'slots-available':2}");
     assertRefused("has 2 of its 4 slots free, but t needs 3");
+  }
+
+  @Test
+  void successorCountsOnTheSlotsOfItsJobAndKeepsItsOptionsUnderFlags() {
+    answer("/overview", "{'slots-total':5,'slots-available':1}");
+    Map<String, String> submitted = Map.of("kept", "submit", "changed", "submit");
+    Job job =
+        (Job)
+            Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {Job.class},
+                (proxy, method, args) ->
+                    method.getName().equals("deployment") ? THREE_WORKERS : submitted);
+    Map<String, String> flags = Map.of("rest.address", address(), "changed", "flag");
+    Map<String, String> all = new HashMap<>(flags);
+    all.put("kept", "storm.yaml");
+    var settings = new Target.Settings(all, flags, null, directory, directory, step -> {});
+
+    try (Cluster cluster = new SessionTarget().connect(settings)) {
+      assertThat(cluster.admitSuccessor(job, 4))
+          .isEqualTo(Map.of("kept", "submit", "changed", "flag"));
+      assertThatThrownBy(() -> cluster.admitSuccessor(job, 5))
+          .hasMessageContaining("has 1 of its 5 slots free, but t needs 5 and holds only 3");
+    }
+    assertThat(changes).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"/jars/upload, 0", "/jars/1_gale-job.jar/run, 1"})
+  void processThatIsEndedDuringARequestLeavesNoUploadAndNoJob(String request, int jobs)
+      throws Exception {
+    answer("/jars/1_gale-job.jar/run", "{}");
+    CompletableFuture<Void> asked = new CompletableFuture<>();
+    CompletableFuture<Void> ending = new CompletableFuture<>();
+    beforeAnswer =
+        path -> {
+          if (path.equals(request)) {
+            asked.complete(null);
+            ending.join();
+          }
+        };
+    Process submitter =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Submitter.class.getName(),
+                address(),
+                directory.toString())
+            .redirectError(ProcessBuilder.Redirect.DISCARD)
+            .start();
+    try (BufferedReader progress = submitter.inputReader(UTF_8)) {
+      asked.get(2, TimeUnit.MINUTES);
+      submitter.toHandle().destroy();
+      assertThat(progress.lines().anyMatch(line -> line.startsWith("Interrupted"))).isTrue();
+      ending.complete(null);
+      assertThat(submitter.waitFor(2, TimeUnit.MINUTES)).isTrue();
+    } finally {
+      ending.complete(null);
+      submitter.destroyForcibly();
+    }
+    assertThat(changes).contains("DELETE /jars/1_gale-job.jar");
+    assertThat(changes).filteredOn(change -> change.endsWith("/run")).hasSize(jobs);
+    assertThat(changes.stream().filter(change -> change.startsWith("PATCH /jobs/")).distinct())
+        .hasSize(jobs);
+  }
+
+  @Test
+  void spellingsOfOneHostShareTheirStorage() {
+    assertThat(
+            Stream.of(
+                    "127.0.0.1:81",
+                    "LocalHost:81",
+                    "http://[::1]:81/",
+                    "a.test:81",
+                    "A.test.:81",
+                    "a.test:81/x")
+                .map(address -> RestAddress.of(Map.of("rest.address", address)).folderName())
+                .distinct())
+        .containsExactly("127.0.0.1%3A81", "a.test%3A81", "a.test%3A81%2Fx");
+  }
+
+  @Test
+  void missingAddressSaysWhereTheOptionMustStand() {
+    assertThatThrownBy(() -> RestAddress.of(Map.of()))
+        .hasMessageContainingAll("--jobmanager", "before the jar's name");
   }
 
   @Test
