@@ -25,20 +25,25 @@
     <module>gale-platform</module>
     <module>gale-testing</module>
     <module>gale-testing/on-storm</module>
+    <module>gale-legacy/shims</module>
+    <module>gale-legacy</module>
+    <module>gale-link</module>
     <module>gale-cli</module>
     <module>gale-artifacts</module>
     <module>gale-examples</module>
+    <module>gale-conformance/official-flink</module>
+    <module>gale-conformance</module>
     <module>gale-application</module>
     <module>gale-yarn/hadoop-servers</module>
     <module>gale-yarn</module>
     <module>gale-kubernetes</module>
+    <module>gale-legacy/fixtures/storm-0.9</module>
+    <module>gale-legacy/fixtures/storm-1.2</module>
     <module>gale-e2e</module>
     <module>gale-bench/topologies</module>
     <module>gale-bench/harness</module>
     <module>gale-connectors/kafka-broker</module>
     <module>gale-connectors</module>
-    <module>gale-conformance/official-flink</module>
-    <module>gale-conformance</module>
   </modules>
 
   <properties>
@@ -164,6 +169,13 @@
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.8.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-shade-plugin</artifactId>
+          <version>3.6.0</version>
+          <configuration>
+            <createDependencyReducedPom>false</createDependencyReducedPom>
+          </configuration>
         </plugin>
       </plugins>
     </pluginManagement>

@@ -16,6 +16,19 @@
       <groupId>dev.gale</groupId>
       <artifactId>gale-flink</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.gale</groupId>
+      <artifactId>gale-link</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <!-- This makes Maven gather the jars that gale-link adds to old ones. -->
+    <dependency>
+      <groupId>dev.gale</groupId>
+      <artifactId>gale-legacy</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+    </dependency>
     <!-- The local cluster's dashboard, and the part of its REST API that takes jars. -->
     <dependency>
       <groupId>org.apache.flink</groupId>

@@ -54,6 +54,32 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.gale</groupId>
+      <artifactId>gale-built-for-0.9</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.gale</groupId>
+      <artifactId>gale-built-for-1.2</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
@@ -76,7 +102,7 @@
                 <artifactItem>
                   <groupId>com.esotericsoftware</groupId>
                   <artifactId>kryo</artifactId>
-                  <version>4.0.3</version>
+                  <version>5.5.0</version>
                 </artifactItem>
                 <artifactItem>
                   <groupId>com.fasterxml.jackson.core</groupId>
@@ -97,6 +123,83 @@
                   <groupId>org.apache.storm</groupId>
                   <artifactId>flux-core</artifactId>
                   <version>${storm.version}</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <id>published</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/published</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.storm</groupId>
+                  <artifactId>storm-starter</artifactId>
+                  <version>0.9.4</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.storm</groupId>
+                  <artifactId>storm-starter</artifactId>
+                  <version>0.10.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.storm</groupId>
+                  <artifactId>storm-starter</artifactId>
+                  <version>1.2.2</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.storm</groupId>
+                  <artifactId>storm-core</artifactId>
+                  <version>0.9.5</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.storm</groupId>
+                  <artifactId>storm-core</artifactId>
+                  <version>1.2.2</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.storm</groupId>
+                  <artifactId>flux-core</artifactId>
+                  <version>0.10.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.python</groupId>
+                  <artifactId>jython-standalone</artifactId>
+                  <version>2.7.4</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>commons-collections</groupId>
+                  <artifactId>commons-collections</artifactId>
+                  <version>3.2.2</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.google.guava</groupId>
+                  <artifactId>guava</artifactId>
+                  <version>16.0.1</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.esotericsoftware.kryo</groupId>
+                  <artifactId>kryo</artifactId>
+                  <version>2.21</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.esotericsoftware</groupId>
+                  <artifactId>kryo-shaded</artifactId>
+                  <version>3.0.3</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.esotericsoftware</groupId>
+                  <artifactId>minlog</artifactId>
+                  <version>1.3.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.objenesis</groupId>
+                  <artifactId>objenesis</artifactId>
+                  <version>2.1</version>
                 </artifactItem>
               </artifactItems>
             </configuration>

@@ -36,7 +36,7 @@ public final class Batches implements IBatchSpout {
 
   @Override
   public Map<String, Object> getComponentConfiguration() {
-    return Map.of();
+    return new Config();
   }
 
   @Override

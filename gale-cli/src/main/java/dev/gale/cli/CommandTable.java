@@ -3,6 +3,7 @@ package dev.gale.cli;
 import dev.gale.cli.cluster.ClusterCommand;
 import dev.gale.cli.command.ActivationCommand;
 import dev.gale.cli.command.BlobstoreCommand;
+import dev.gale.cli.command.CheckCommand;
 import dev.gale.cli.command.ClasspathCommand;
 import dev.gale.cli.command.CompletionCommand;
 import dev.gale.cli.command.ConfValueCommand;
@@ -32,6 +33,8 @@ final class CommandTable {
           RunCommand.Local.class,
           RunCommand.Jar.class,
           ShellCommand.class,
+          CheckCommand.class,
+          RunCommand.Explain.class,
           ListCommand.class,
           KillCommand.class,
           ActivationCommand.Activate.class,

@@ -44,17 +44,8 @@ class RefusalIT {
   }
 
   @Test
-  void refusesAMainThatUsesAnOldStorm() throws Exception {
-    Path bundled =
-        Files.writeString(
-            dir.resolve("Config.java"), "package backtype.storm; public class Config {}");
-    Path classes = compileMain("new backtype.storm.Config();", bundled);
-    assertRefused(jarOf(classes), "App", "built for Storm 0.x", "org.apache.storm");
-  }
-
-  @Test
   void refusesAJarBuiltForANewerJava() throws Exception {
-    Path classes = compileMain("");
+    Path classes = compileMain();
     byte[] classFile = Files.readAllBytes(classes.resolve("App.class"));
     classFile[7] = 44 + 80; // The major version.
     Files.write(classes.resolve("App.class"), classFile);
@@ -74,13 +65,13 @@ class RefusalIT {
     }
   }
 
-  private Path compileMain(String body, Path... otherSources) throws IOException {
+  private Path compileMain() throws IOException {
     Path classes = dir.resolve("classes");
     Path main =
         Files.writeString(
             dir.resolve("App.java"),
-            "public class App { public static void main(String[] args) { %s } }".formatted(body));
-    tool("javac", Stream.concat(Stream.of("-d", classes, main), Stream.of(otherSources)).toArray());
+            "public class App { public static void main(String[] args) {} }");
+    tool("javac", "-d", classes, main);
     return classes;
   }
 

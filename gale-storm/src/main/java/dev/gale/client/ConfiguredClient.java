@@ -3,11 +3,13 @@ package dev.gale.client;
 import dev.gale.bridge.ClassPath;
 import dev.gale.bridge.Cluster;
 import dev.gale.bridge.ClusterException;
+import dev.gale.bridge.Hosting;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.Session;
 import dev.gale.bridge.Storage;
 import dev.gale.bridge.client.ConfigSources;
 import dev.gale.bridge.client.Connection;
+import dev.gale.bridge.client.Rehearsal;
 import dev.gale.bridge.client.StormClient;
 import dev.gale.bridge.client.TargetChoice;
 import dev.gale.config.OperatorConfig;
@@ -92,12 +94,15 @@ public final class ConfiguredClient implements StormClient {
   @Override
   public Session openEmbedded(Cluster cluster, Path zooKeeperDir) throws IOException {
     SharedZooKeeper zooKeeper = new SharedZooKeeper(zooKeeperDir);
-    GaleNimbus nimbus =
-        nimbusOver(cluster, config.clusterConf(), () -> OptionalInt.of(zooKeeper.port()));
+    return embed(cluster, () -> OptionalInt.of(zooKeeper.port()), zooKeeper::close);
+  }
+
+  private Session embed(Cluster cluster, Supplier<OptionalInt> zooKeeperPort, Runnable afterClose) {
+    GaleNimbus nimbus = nimbusOver(cluster, config.clusterConf(), zooKeeperPort);
     routeStormTo(LocalDrpcUse.inLocalMode(nimbus));
     // As under storm local, whatever drpc.servers says: a trial takes no real server's requests.
     ClientRoute.DRPC.leadTo(new InProcessDrpc(config.all()));
-    EmbeddedSession session = EmbeddedSession.begin(cluster, this::localNimbus, zooKeeper::close);
+    EmbeddedSession session = EmbeddedSession.begin(cluster, this::localNimbus, afterClose);
     session.include(nimbus);
     return session;
   }
@@ -105,6 +110,21 @@ public final class ConfiguredClient implements StormClient {
   @Override
   public Session hostLocalClusters(Cluster embedded) {
     return EmbeddedSession.begin(embedded, this::localNimbus, () -> {});
+  }
+
+  @Override
+  public void rehearseOn(Cluster stage) {
+    if (stage.hosting() == Hosting.EMBEDDED) {
+      embed(stage, stage::zooKeeperPort, () -> {});
+    } else {
+      connect(stage);
+      hostLocalClusters(stage);
+    }
+  }
+
+  @Override
+  public Rehearsal rehearsal() {
+    return new StormRehearsal(config.all());
   }
 
   private GaleNimbus localNimbus(Cluster share, Map<String, Object> clusterConf) {

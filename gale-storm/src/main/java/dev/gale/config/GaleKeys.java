@@ -1,5 +1,6 @@
 package dev.gale.config;
 
+import dev.gale.bridge.StormVersion;
 import dev.gale.bridge.client.TargetKind;
 import java.util.Comparator;
 import java.util.List;
@@ -37,6 +38,10 @@ public final class GaleKeys {
           unless(
               value == null || TargetKind.named(value.toString()).isPresent(),
               "%s must be one of %s, but it is %s.".formatted(key, TargetKind.names(), value));
+      case StormVersion.SETTING ->
+          unless(
+              value == null || StormVersion.parse(value.toString()).isPresent(),
+              key + " must be a version of Storm, such as 1.2.2.");
       case FLINK_OPTIONS, OVERRIDES ->
           unless(
               value == null || value instanceof Map,

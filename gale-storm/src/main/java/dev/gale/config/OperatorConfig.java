@@ -140,7 +140,11 @@ public record OperatorConfig(
   }
 
   private static Settings readFile(@Nullable Path file) {
-    return file == null ? Settings.of("No file", Map.of()) : ConfigFile.read(file);
+    if (file == null) {
+      return Settings.of("No file", Map.of());
+    }
+    Settings written = ConfigFile.read(file);
+    return new Settings(OldSettings.translated(written.values()), written.sourceOf());
   }
 
   private static Settings parseOptions(List<String> options) {
@@ -154,7 +158,7 @@ public record OperatorConfig(
       }
       values.put(keyAndValue[0].strip(), jsonOrText(keyAndValue[1]));
     }
-    return Settings.of("Option -c", values);
+    return Settings.of("Option -c", OldSettings.translated(values));
   }
 
   private static Object jsonOrText(String value) {

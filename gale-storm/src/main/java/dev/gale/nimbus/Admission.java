@@ -1,6 +1,7 @@
 package dev.gale.nimbus;
 
 import dev.gale.bridge.RefusedException;
+import dev.gale.config.OldSettings;
 import dev.gale.config.Settings;
 import dev.gale.drpc.DrpcSpouts;
 import dev.gale.plan.Plan;
@@ -27,10 +28,13 @@ record Admission(ConfigAssembly assembly, ZooKeeperChoice zooKeeper, Consumer<St
     try {
       Utils.validateTopologyName(name);
       checkStructure(topology);
-      Map<String, Object> submitted = parse("Its config", jsonConf);
+      Map<String, Object> submitted = OldSettings.translated(parse("Its config", jsonConf));
       ConfigAssembly layers = assembly.withOverridesFrom(submitted);
       submitted.remove(ConfigAssembly.OVERRIDES);
       checkSettings(layers, submitted, topology);
+      // A LocalCluster has the -c options in its own config.
+      OldSettings.versionIn(Utils.merge(layers.clusterConf(), submitted))
+          .ifPresent(version -> OldSettings.behaveAs(version, submitted));
       submitted.putAll(zooKeeper.settingsFor(Utils.merge(submitted, layers.overrides()), topology));
       Submission submission = layers.assemble(id, name, submitted, topology);
       DrpcSpouts.of(topology).requireServers(submission.conf());

@@ -1,6 +1,7 @@
 package dev.gale.nimbus;
 
 import dev.gale.bridge.RefusedException;
+import dev.gale.config.OldSettings;
 import dev.gale.plan.Submission;
 import java.security.Principal;
 import java.util.ArrayList;
@@ -59,7 +60,8 @@ record ConfigAssembly(Map<String, Object> clusterConf, Map<String, Object> overr
     if (onlySomeBoltsTick) {
       conf.remove(TICKS);
     }
-    conf.keySet().removeIf(key -> key.startsWith("gale.")); // They say where it runs, not how.
+    // They say where it runs, not how.
+    conf.keySet().removeIf(key -> key.startsWith("gale.") && !key.equals(OldSettings.LONG_KEYS));
     mergeKryoSettings(conf, components.values());
     addNimbusSettings(conf, id, name);
 
@@ -77,7 +79,9 @@ record ConfigAssembly(Map<String, Object> clusterConf, Map<String, Object> overr
   static Map<String, Map<String, Object>> componentConfs(StormTopology topology) {
     Map<String, Map<String, Object>> confs = new TreeMap<>();
     StormCommon.allComponents(topology)
-        .forEach((id, component) -> confs.put(id, StormCommon.componentConf(component)));
+        .forEach(
+            (id, component) ->
+                confs.put(id, OldSettings.translated(StormCommon.componentConf(component))));
     return confs;
   }
 

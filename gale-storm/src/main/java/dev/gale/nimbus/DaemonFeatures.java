@@ -5,6 +5,7 @@ import dev.gale.bridge.RefusedException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.apache.storm.Config;
 import org.apache.storm.shade.net.minidev.json.JSONValue;
@@ -12,7 +13,7 @@ import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.Utils;
 
 /** Settings that switch on work of Storm's daemons and transport, which do not run on Flink. */
-record DaemonFeatures(Map<String, Object> conf) {
+public record DaemonFeatures(Map<String, Object> conf) {
   private static final Map<String, Object> DEFAULTS = Utils.readDefaultConfig();
 
   /** Without these a topology still gives the same results, and is as well guarded. */
@@ -27,6 +28,22 @@ record DaemonFeatures(Map<String, Object> conf) {
               "storm\\.(scheduler|messaging\\.transport|resource\\.isolation\\.plugin\\.enable)",
               "storm\\.(cluster\\.metrics\\.consumer\\.register|daemon\\.metrics\\.reporter\\.plugins)",
               "java\\.library\\.path"));
+
+  /** Tuning that Flink, or Gale's own batching, makes idle. It is not worth a warning. */
+  private static final Pattern TUNING =
+      Pattern.compile(
+          "topology\\.(producer|batch|transfer|disruptor|receiver|executor\\.(overflow|send)|stats|priority"
+              + "|ras|scheduler|(backpressure|bolt\\.wait)(?!.*strategy)|worker\\.(receiver|timeout))\\b.*"
+              + "|storm\\.messaging\\.netty\\..*");
+
+  /** Each setting that was changed from its default to no effect. */
+  public List<String> withoutEffect() {
+    return changed(HARMLESS.asMatchPredicate().or(TUNING.asMatchPredicate()));
+  }
+
+  private List<String> changed(Predicate<String> isMeant) {
+    return conf.keySet().stream().filter(isMeant).filter(this::isOn).sorted().toList();
+  }
 
   /**
    * Returns a warning, and throws {@link RefusedException} where a guard or a result is at stake.
@@ -56,12 +73,7 @@ record DaemonFeatures(Map<String, Object> conf) {
       refuse(Config.NIMBUS_AUTO_CRED_PLUGINS, why);
       refuse(Config.NIMBUS_CREDENTIAL_RENEWERS, why);
     }
-    List<String> idle =
-        conf.keySet().stream()
-            .filter(HARMLESS.asMatchPredicate())
-            .filter(this::isOn)
-            .sorted()
-            .toList();
+    List<String> idle = changed(HARMLESS.asMatchPredicate());
     return idle.isEmpty()
         ? Optional.empty()
         : Optional.of(String.join(", ", idle) + ": no effect, as Storm's daemons do not run.");

@@ -42,7 +42,7 @@ final class WorkerHooks {
     if (starter.isAssignableFrom(BaseWorkerHook.class)) {
       throw new RefusedException(
           ("The worker hook %s has start(Map, WorkerTopologyContext), which Storm no longer calls."
-                  + " Change the parameter to WorkerUserContext, and build against Storm 2.8.")
+                  + " Submit it with `gale jar`, which mends that.")
               .formatted(old.getDeclaringClass().getName()));
     }
   }

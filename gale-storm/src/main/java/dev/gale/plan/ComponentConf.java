@@ -1,5 +1,6 @@
 package dev.gale.plan;
 
+import dev.gale.config.OldSettings;
 import java.lang.reflect.Field;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -47,7 +48,9 @@ public final class ComponentConf {
         .forEach(
             (key, value) -> {
               if (!STORMS_KEYS.contains(key) || STORMS_KEYS_PER_COMPONENT.contains(key)) {
-                conf.put(key, value);
+                conf.put(
+                    key,
+                    conf.containsKey(OldSettings.LONG_KEYS) ? OldSettings.withLongs(value) : value);
               }
             });
     return conf;

@@ -1,5 +1,6 @@
 package dev.gale.plan;
 
+import dev.gale.config.OldSettings;
 import dev.gale.store.Document;
 import java.util.HashMap;
 import java.util.Map;
@@ -25,8 +26,9 @@ public record Submission(Map<String, Object> conf, StormTopology topology) {
 
   public static Submission fromBytes(byte[] bytes) {
     Document stored = Document.decode("A topology's submission", bytes);
+    Map<String, Object> conf = new HashMap<>(Utils.parseJson(stored.text("conf")));
+    OldSettings.restoreLongs(conf);
     return new Submission(
-        new HashMap<>(Utils.parseJson(stored.text("conf"))),
-        Utils.thriftDeserialize(StormTopology.class, stored.bytes("topology")));
+        conf, Utils.thriftDeserialize(StormTopology.class, stored.bytes("topology")));
   }
 }

@@ -1,6 +1,7 @@
 package dev.gale.server;
 
 import dev.gale.bridge.RefusedException;
+import dev.gale.plan.SerializedClasses;
 import java.io.ObjectStreamClass;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,7 +47,8 @@ final class ClientVersions {
     if (classes.stream().anyMatch(used -> !used.name().startsWith("org.apache."))) {
       throw new RefusedException(
           "It was built with Storm 0.x, whose packages are backtype.storm and storm.trident."
-              + " Build it against Storm 2, and submit it with `gale jar`.");
+              + " "
+              + USE_GALE_JAR);
     }
     int minor = minorOf(String.valueOf(topology.get_storm_version()));
     if (minor < FIRST_MINOR || minor > LAST_MINOR) {
@@ -57,8 +59,8 @@ final class ClientVersions {
     for (SerializedClasses.Descriptor used : classes) {
       if (minor < 7 && used.name().endsWith(PARTITIONED_SPOUT)) {
         throw new RefusedException(
-            "It has a partitioned Trident spout for %s, whose interface changed in 2.7. Build it against Storm 2.8."
-                .formatted(client));
+            "It has a partitioned Trident spout for %s, whose interface changed in 2.7. %s"
+                .formatted(client, USE_GALE_JAR));
       }
       if (hasChanged(used)) {
         throw new RefusedException(

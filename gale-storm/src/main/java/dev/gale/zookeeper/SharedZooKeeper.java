@@ -11,8 +11,10 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,6 +30,9 @@ public final class SharedZooKeeper implements AutoCloseable {
   private static final int LOCK_TO_JOIN = 100;
 
   private static final int LOCK_TO_SERVE = 101;
+
+  private static final int BIND_TRIES = 300;
+  private static final Duration BIND_PAUSE = Duration.ofMillis(100);
 
   private final Path directory;
   private final FileChannel portFile;
@@ -81,7 +86,18 @@ public final class SharedZooKeeper implements AutoCloseable {
 
   private void succeed() throws IOException {
     portFile.lock(LOCK_TO_SERVE, 1, false);
-    serveAtFirstKnock(listen(port));
+    // A process that is killed may lose its lock a moment before its port.
+    for (int tries = 1; ; tries++) {
+      try {
+        serveAtFirstKnock(listen(port));
+        return;
+      } catch (BindException stillTaken) {
+        if (tries == BIND_TRIES) {
+          throw stillTaken;
+        }
+        LockSupport.parkNanos(BIND_PAUSE.toNanos());
+      }
+    }
   }
 
   /** The client that knocks is turned away, and comes back by itself. */

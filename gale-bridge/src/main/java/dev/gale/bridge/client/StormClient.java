@@ -76,6 +76,11 @@ public interface StormClient {
   /** For a main whose StormSubmitter goes elsewhere. {@code embedded} may never be used. */
   Session hostLocalClusters(Cluster embedded);
 
+  /** Has StormSubmitter and every LocalCluster use a cluster that starts nothing. */
+  void rehearseOn(Cluster stage);
+
+  Rehearsal rehearsal();
+
   /** Drives {@code cluster} from this process. */
   Connection connect(Cluster cluster);
 

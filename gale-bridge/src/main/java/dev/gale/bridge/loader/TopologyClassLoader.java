@@ -27,6 +27,9 @@ public final class TopologyClassLoader extends URLClassLoader {
     registerAsParallelCapable();
   }
 
+  /** Under this folder a linked jar has the classes that take the place of Storm's own. */
+  public static final String OVERRIDES = "META-INF/gale/overrides/";
+
   private static final ClassLoader JDK = getPlatformClassLoader();
 
   private static final List<String> SHARED_WITH_HOST =
@@ -80,7 +83,9 @@ public final class TopologyClassLoader extends URLClassLoader {
   @Override
   protected Class<?> findClass(String name) throws ClassNotFoundException {
     String path = pathOf(name);
-    URL url = findResource(path);
+    URL url =
+        path.startsWith("org/apache/storm/") ? userFiles.findResource(OVERRIDES + path) : null;
+    url = url != null ? url : findResource(path);
     if (url == null) {
       throw new ClassNotFoundException(name);
     }

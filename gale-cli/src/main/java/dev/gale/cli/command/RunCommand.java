@@ -1,9 +1,12 @@
 package dev.gale.cli.command;
 
+import dev.gale.bridge.StormVersion;
 import dev.gale.bridge.client.TargetChoice;
 import dev.gale.bridge.client.TargetKind;
 import dev.gale.cli.destination.Destination;
 import dev.gale.cli.destination.FlinkTargets;
+import dev.gale.cli.migrate.ExplainRun;
+import dev.gale.cli.migrate.Linking;
 import dev.gale.cli.run.ClusterRun;
 import dev.gale.cli.run.EmbeddedRun;
 import dev.gale.cli.run.GaleDirectory;
@@ -58,7 +61,29 @@ public abstract class RunCommand extends ConfiguredCommand {
       })
   public static final class Jar extends RunCommand {}
 
-  @Parameters(index = "0", paramLabel = "JAR", description = "A jar built for Storm 2.x.")
+  @Command(
+      name = "explain",
+      description = "Runs main as 'jar' would, submits nothing, and prints the plan.",
+      footer = {
+        "  gale explain app.jar com.acme.Main prod --target yarn",
+        "  gale explain app.jar com.acme.Main --dot | dot -Tsvg > graph.svg"
+      })
+  public static final class Explain extends RunCommand {
+    @Option(names = "--dot", description = "Print only the graph, for Graphviz.")
+    boolean asGraphviz;
+
+    @Override
+    void startLogging(Path file) {
+      Logging.startWithoutTopology(file, verbose);
+    }
+
+    @Override
+    int run(UserProgram program, Destination destination) throws IOException {
+      return new ExplainRun(program, destination, asGraphviz).run();
+    }
+  }
+
+  @Parameters(index = "0", paramLabel = "JAR", description = "A jar built for Storm 0.9 to 2.8.")
   Path jar;
 
   @Parameters(
@@ -81,6 +106,13 @@ public abstract class RunCommand extends ConfiguredCommand {
 
   @Option(names = "--jars", split = ",", paramLabel = "JAR", description = "More jars to load.")
   List<String> jars = new ArrayList<>();
+
+  @Option(
+      names = "--storm-version",
+      paramLabel = "VERSION",
+      converter = Linking.VersionConverter.class,
+      description = "The Storm that the jar was built for. Default: detected.")
+  @Nullable StormVersion stormVersion;
 
   @Mixin ArtifactOptions artifacts = new ArtifactOptions();
 
@@ -111,10 +143,18 @@ public abstract class RunCommand extends ConfiguredCommand {
     requireAtLeast(0, "--local-ttl", ttlSeconds);
     given.checkJars();
     GaleDirectory directory = GaleDirectory.required();
-    Logging.start(directory.logFile(), mainClass, verbose);
-    UserProgram program = given.withMoreJars(artifacts.resolve());
+    startLogging(directory.logFile());
+    Linking linked = Linking.of(given.withMoreJars(artifacts.resolve()), stormVersion, directory);
+    settings.addAll(0, linked.settings());
+    return run(linked.program(), destination(linked.program().jars(), settings, override));
+  }
 
-    Destination destination = destination(program.jars(), settings, override);
+  void startLogging(Path file) {
+    Logging.start(file, mainClass, verbose);
+  }
+
+  int run(UserProgram program, Destination destination) throws IOException, InterruptedException {
+    GaleDirectory directory = destination.directory();
     if (destination.isEmbedded()) {
       TargetChoice choice = destination.choice();
       FlinkTargets.loadExtensions(choice);

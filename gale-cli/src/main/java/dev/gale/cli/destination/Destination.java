@@ -1,6 +1,7 @@
 package dev.gale.cli.destination;
 
 import dev.gale.bridge.Cluster;
+import dev.gale.bridge.Hosting;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.client.Connection;
 import dev.gale.bridge.client.TargetChoice;
@@ -10,6 +11,7 @@ import dev.gale.cli.run.StartingCluster;
 import dev.gale.cli.run.StormSide;
 import java.io.IOException;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * Where this command goes, now that its flags and config are read.
@@ -33,6 +35,17 @@ public record Destination(
 
   public boolean isServer() {
     return choice.kind() == TargetKind.SERVER;
+  }
+
+  /** Whose JVMs the target has, as far as is known without asking it. */
+  public Hosting hosting() {
+    return switch (Objects.requireNonNullElse(choice.kind(), TargetKind.EMBEDDED)) {
+      case EMBEDDED -> Hosting.EMBEDDED;
+      case LOCAL -> Hosting.LOCAL_CLUSTER;
+      case SESSION -> Hosting.SESSION;
+      case YARN, KUBERNETES -> Hosting.DEDICATED;
+      case SERVER -> storm.client().usesLocalCluster() ? Hosting.LOCAL_CLUSTER : Hosting.DEDICATED;
+    };
   }
 
   /** Goes through the server if that is the target, and else does its work in this process. */

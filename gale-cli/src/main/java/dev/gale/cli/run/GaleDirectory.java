@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 public record GaleDirectory(Path root, Path scratch) {
   private static final Duration KEEP_LOGS = Duration.ofDays(14);
 
+  private static final Duration KEEP_UNUSED_JARS = Duration.ofDays(14);
+
   /** Another container may share this folder, and its process ids mean nothing here. */
   private static final Duration KEEP_ORPHANED_SCRATCH = Duration.ofDays(1);
 
@@ -69,11 +71,21 @@ public record GaleDirectory(Path root, Path scratch) {
     return root.resolve("logs").resolve("gale-" + scratch.getFileName() + ".log");
   }
 
-  /** Removes old logs, and the scratch folders of runs that were killed outright. */
+  /** The cache of jars that were linked against today's Storm. */
+  public Path linkedJars() {
+    return root.resolve("linked");
+  }
+
+  /**
+   * Removes old logs and linked jars, and the scratch folders of runs that were killed outright.
+   */
   public void tidy() throws IOException {
     removeIf(
         root.resolve("logs"),
         log -> log.getFileName().toString().startsWith("gale-") && isOlder(log, KEEP_LOGS));
+    if (Files.exists(linkedJars())) {
+      removeIf(linkedJars(), linked -> isOlder(linked, KEEP_UNUSED_JARS));
+    }
     removeIf(root.resolve("run"), run -> isOlder(run, KEEP_ORPHANED_SCRATCH) && isOrphan(run));
   }
 

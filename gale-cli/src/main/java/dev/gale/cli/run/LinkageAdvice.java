@@ -6,10 +6,6 @@ import java.util.regex.Pattern;
 
 /** Says what to do about a class of the user's that does not load. */
 final class LinkageAdvice {
-  static final String OLD_STORM =
-      "This jar was built for Storm 0.x (backtype.storm), and Gale runs jars built for Storm 2.x."
-          + " Change the imports to org.apache.storm and build it against storm-client 2.x.";
-
   private static final Pattern CLASS_FILE_VERSION = Pattern.compile("class file version (\\d+)");
   private static final int CLASS_FILE_VERSION_OFFSET = 44;
   private static final Pattern LOCAL_MODE =
@@ -43,9 +39,6 @@ final class LinkageAdvice {
   }
 
   private static String aboutMissing(String className) {
-    if (className.startsWith("backtype.storm.") || className.startsWith("storm.trident.")) {
-      return OLD_STORM;
-    }
     return "The class %s is in none of the jars. Add the jar that holds it with --jars."
         .formatted(className);
   }

@@ -55,6 +55,11 @@ public final class Logging {
     start(file, "", verbose, "SYSTEM_ERR");
   }
 
+  /** From now on Gale tells the user only of what is wrong. */
+  public static void quieten() {
+    Configurator.setLevel(CONSOLE, Level.WARN);
+  }
+
   /** Says things to the user, on stderr. */
   public static Logger console() {
     return LoggerFactory.getLogger(CONSOLE);

@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Tells the user why their main failed. */
-record MainFailure(String mainClass, StormClient storm) {
+public record MainFailure(String mainClass, StormClient storm) {
   private static final int MAX_CAUSES = 20;
 
   void threw(Throwable error) {

@@ -9,7 +9,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntConsumer;
 
 /** Runs the user's {@code main} on its own thread, and stands in for the JVM it would have had. */
-final class UserMain implements UserThreads.Owner {
+public final class UserMain implements UserThreads.Owner {
   private final Runnable onDone;
   private final IntConsumer onFailed;
   private final MainFailure failure;
@@ -21,13 +21,13 @@ final class UserMain implements UserThreads.Owner {
    * @param onDone main returned or exited with status 0; may be called twice
    * @param onFailed takes the exit status, once {@code failure} has been told
    */
-  UserMain(Runnable onDone, IntConsumer onFailed, MainFailure failure) {
+  public UserMain(Runnable onDone, IntConsumer onFailed, MainFailure failure) {
     this.onDone = onDone;
     this.onFailed = onFailed;
     this.failure = failure;
   }
 
-  void start(MethodHandle main, List<String> args, ClassLoader loader) {
+  public void start(MethodHandle main, List<String> args, ClassLoader loader) {
     Thread thread = UserThreads.newThread("main", loader, () -> run(main, args));
     thread.setDaemon(false); // The threads that it starts inherit this.
     thread.start();

@@ -1,10 +1,7 @@
 package dev.gale.cli.run;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.gale.bridge.RefusedException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -44,8 +41,8 @@ public record UserProgram(List<Path> jars, String mainClass, List<String> args) 
   }
 
   /** Finds {@code main} without running any of the user's code. */
-  MethodHandle findMain(ClassLoader loader) throws IOException {
-    refuseOldStorm(loader);
+  public MethodHandle findMain(ClassLoader loader) throws IOException {
+
     try {
       Class<?> type = Class.forName(mainClass, false, loader);
       // Reflection would load every type that the class's other methods mention.
@@ -72,15 +69,6 @@ public record UserProgram(List<Path> jars, String mainClass, List<String> args) 
   private RefusedException refusal(Throwable error) {
     String unknown = "Cannot load %s (%s). Build the jar again.".formatted(mainClass, error);
     return new RefusedException(LinkageAdvice.about(error).orElse(unknown), error);
-  }
-
-  /** Such a jar may bundle its old Storm, which would load and then look for a real Nimbus. */
-  private void refuseOldStorm(ClassLoader loader) throws IOException {
-    try (InputStream in = loader.getResourceAsStream(mainClass.replace('.', '/') + ".class")) {
-      if (in != null && new String(in.readAllBytes(), ISO_8859_1).contains("backtype/storm/")) {
-        throw new RefusedException(LinkageAdvice.OLD_STORM);
-      }
-    }
   }
 
   private String suggestion() throws IOException {

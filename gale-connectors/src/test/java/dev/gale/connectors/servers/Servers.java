@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertAll;
 import dev.gale.bench.engine.Checkout;
 import dev.gale.bench.engine.storm.StormCluster;
 import dev.gale.yarn.HadoopServers;
+import dev.gale.zookeeper.LoopbackZooKeeper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -54,6 +55,13 @@ public final class Servers implements AutoCloseable {
         "jdbc:postgresql://%s:%d/postgres?user=gale"
             .formatted(Server.HOST, postgresqlServer.port());
     postgresql = own(postgresqlServer.connect(() -> DriverManager.getConnection(jdbcUrl)));
+  }
+
+  /** In place of {@link #start}. Returns where the broker is found in ZooKeeper. */
+  public String startKafkaAlone(Path folder) throws IOException {
+    int zooKeeperPort = own(LoopbackZooKeeper.start(folder.resolve("zookeeper"), 0)).port();
+    kafka = own(new Kafka(own(Kafka.startBroker(zooKeeperPort, folder))));
+    return Server.HOST + ":" + zooKeeperPort + "/kafka";
   }
 
   private Jedis connectToRedis() {

@@ -1,0 +1,113 @@
+package dev.gale.connectors;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.gale.bench.engine.Engine.RunningTopology;
+import dev.gale.bench.engine.Submission;
+import dev.gale.connectors.servers.Kafka;
+import dev.gale.connectors.servers.Servers;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The Kafka spouts of Storm 0.9 and 1.2, in jars that were built for those. */
+class OldKafkaIT {
+  private static final int ROUND = 10;
+  private static final Servers SERVERS = new Servers();
+  private static String kafkasZooKeeper;
+
+  @BeforeAll
+  static void startKafka() throws IOException {
+    kafkasZooKeeper = SERVERS.startKafkaAlone(Build.scratch("old-kafka"));
+  }
+
+  @AfterAll
+  static void stopKafka() {
+    SERVERS.close();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "0.9, plain opaque transactional",
+    "1.2, plain opaque transactional client trident-client"
+  })
+  void everySpoutResumesFromItsStoredOffsets(String storm, String spouts) throws Exception {
+    Reading reading =
+        new Reading(storm, List.of(spouts.split(" ", -1)), Build.scratch("old-kafka-" + storm));
+    SERVERS.kafka().createTopic(reading.topic());
+
+    // Once a later round is read, the first is committed. Only the last may be read again.
+    reading.run(0, 1, 2);
+    List<String> afterRestart = reading.run(3);
+
+    assertThat(afterRestart).doesNotContainAnyElementsOf(reading.linesOf(0));
+  }
+
+  private record Reading(String storm, List<String> spouts, Path folder) {
+    String topic() {
+      return "for-" + storm;
+    }
+
+    /** The first round is there before the topologies start. Returns all that they printed. */
+    List<String> run(int... rounds) throws Exception {
+      send(rounds[0]);
+      Path jar =
+          Path.of("../gale-legacy/fixtures/storm-" + storm, "target/app.jar").toAbsolutePath();
+      List<String> main =
+          List.of("com.acme.Readers", kafkasZooKeeper, topic(), SERVERS.kafka().address());
+      Files.deleteIfExists(folder.resolve("gale.out"));
+      RunningTopology topologies =
+          Build.embeddedGale(folder)
+              .submit(new Submission(jar, main, List.of("plain", "trident")), Map.of(), folder);
+      try {
+        for (int round : rounds) {
+          if (round != rounds[0]) {
+            send(round);
+          }
+          await()
+              .atMost(Build.PATIENCE)
+              .failFast(topologies::requireAlive)
+              .untilAsserted(() -> assertThat(printed()).containsAll(linesOf(round)));
+        }
+        assertThat(printed())
+            .noneMatch(line -> line.contains("crashed") || line.contains("may need"));
+      } finally {
+        topologies.kill();
+      }
+      return printed();
+    }
+
+    private List<String> printed() throws IOException {
+      return Files.readAllLines(folder.resolve("gale.out"));
+    }
+
+    private void send(int round) throws Exception {
+      SERVERS
+          .kafka()
+          .send(
+              numbersOf(round)
+                  .mapToObj(
+                      n -> new ProducerRecord<>(topic(), n % Kafka.PARTITIONS, "key", "m" + n))
+                  .toList());
+    }
+
+    List<String> linesOf(int round) {
+      return spouts.stream()
+          .flatMap(spout -> numbersOf(round).mapToObj(n -> "read " + spout + " m" + n))
+          .toList();
+    }
+
+    private static IntStream numbersOf(int round) {
+      return IntStream.range(round * ROUND, (round + 1) * ROUND);
+    }
+  }
+}

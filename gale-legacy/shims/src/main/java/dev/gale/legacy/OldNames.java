@@ -1,0 +1,12 @@
+package dev.gale.legacy;
+
+import dev.gale.config.OldSettings;
+
+/** Stands before each look-up of a class by its name, in a jar of Storm 0.x. */
+public final class OldNames {
+  private OldNames() {}
+
+  public static String ofClass(String name) {
+    return name == null ? name : OldSettings.inNewPackage(name);
+  }
+}

@@ -1,0 +1,85 @@
+package dev.gale.link;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.gale.bridge.StormVersion;
+import dev.gale.link.classes.Jars;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * The Storm that some jars were built for.
+ *
+ * @param evidence how that is known, to follow "from"
+ */
+public record Generation(StormVersion version, String evidence) {
+  static final Generation UNKNOWN =
+      new Generation(StormVersion.anyOf(2), "no sign of an older one");
+
+  private static final Pattern OF_STORMS_CORE =
+      Pattern.compile(
+          "storm-(core|client)-version-info\\.properties"
+              + "|META-INF/maven/org\\.apache\\.storm/storm-(core|client)/pom\\.properties");
+  private static final Pattern OF_STORMS_MODULE =
+      Pattern.compile("META-INF/maven/org\\.apache\\.storm/[^/]+/pom\\.properties");
+  private static final Pattern POM = Pattern.compile("META-INF/maven/[^/]+/[^/]+/pom\\.xml");
+  private static final Pattern VERSION_PROPERTY = Pattern.compile("(?m)^version=(\\S+)");
+  private static final Pattern DEPENDENCY =
+      Pattern.compile("<artifactId>storm(?:-core|-client)?</artifactId>\\s*<version>([^<]+)<");
+
+  /** What the build left in the jars. Only versions with the same package names count. */
+  static Optional<Generation> statedIn(Jars jars, boolean isFromBacktype) {
+    List<String> files =
+        jars.names()
+            .filter(name -> name.endsWith(".properties") || name.endsWith("pom.xml"))
+            .toList();
+    // A fat jar's libraries have poms too, and were built for the same Storm or an older one.
+    return Stream.of(
+            stated(jars, files, OF_STORMS_CORE, "the Storm that it bundles"),
+            files.stream()
+                .filter(POM.asMatchPredicate())
+                .flatMap(pom -> dependencyIn(text(jars, pom)).stream())
+                .sorted((a, b) -> Boolean.compare(a.isBefore(b), b.isBefore(a)))
+                .map(version -> new Generation(version, "its pom.xml")),
+            stated(jars, files, OF_STORMS_MODULE, "the modules of Storm in it"))
+        .flatMap(found -> found)
+        .filter(found -> found.version().isBefore(1, 0) == isFromBacktype)
+        .findFirst();
+  }
+
+  private static Stream<Generation> stated(
+      Jars jars, List<String> files, Pattern name, String evidence) {
+    return files.stream()
+        .filter(name.asMatchPredicate())
+        .flatMap(file -> VERSION_PROPERTY.matcher(text(jars, file)).results())
+        .flatMap(found -> StormVersion.parse(found.group(1)).stream())
+        .map(version -> new Generation(version, evidence));
+  }
+
+  private static Optional<StormVersion> dependencyIn(String pom) {
+    Matcher dependency = DEPENDENCY.matcher(pom);
+    if (!dependency.find()) {
+      return Optional.empty();
+    }
+    String version = dependency.group(1).strip();
+    if (version.startsWith("${") && version.endsWith("}")) {
+      String property = Pattern.quote(version.substring(2, version.length() - 1));
+      Matcher value = Pattern.compile("<" + property + ">([^<]+)<").matcher(pom);
+      return value.find() ? StormVersion.parse(value.group(1)) : Optional.empty();
+    }
+    return StormVersion.parse(version);
+  }
+
+  private static String text(Jars jars, String file) {
+    return new String(Objects.requireNonNull(jars.readFile(file)), UTF_8);
+  }
+
+  @Override
+  public String toString() {
+    return "Storm " + version + " (from " + evidence + ")";
+  }
+}

@@ -1,0 +1,13 @@
+package dev.gale.link;
+
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * A topology's jars, ready to run.
+ *
+ * @param jars the user's or their copies, in the order given, and then what Gale adds
+ * @param mainClass its name in those jars
+ * @param gaps what that main may need of Storm, and would not find
+ */
+public record Linked(List<Path> jars, String mainClass, Generation generation, List<String> gaps) {}

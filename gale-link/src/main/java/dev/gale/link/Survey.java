@@ -1,0 +1,145 @@
+package dev.gale.link;
+
+import dev.gale.link.classes.ClassBytes;
+import dev.gale.link.classes.Jars;
+import dev.gale.link.fix.Renames;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.objectweb.asm.ClassReader;
+
+/** One quick pass over every class of some jars, to find the few that have to do with Storm. */
+final class Survey {
+  private static final Pattern SHADED_LIBRARY =
+      Pattern.compile(
+          "org/apache/(thrift7|storm/(shade|guava|curator|zookeeper|netty|http|jute|thrift|commons))/");
+  private static final Pattern KRYO = Pattern.compile("com/esotericsoftware/|org/objenesis/");
+  private static final Pattern CLOJURE_FUNCTION =
+      Pattern.compile("org/apache/storm/(.*/)?[a-z][^/]*");
+  private static final List<String> BACKTYPE = List.of("backtype/storm/", "storm/trident/");
+
+  /** Whether the jars hold a Storm of their own. */
+  final boolean bundlesStorm;
+
+  /** Today's Storm cannot work with it, and would otherwise be given it. */
+  final boolean hasOldKryo;
+
+  /** The classes that name Storm or Kryo, and their subclasses. */
+  final Set<String> concerned = ConcurrentHashMap.newKeySet();
+
+  final Set<String> withMain = ConcurrentHashMap.newKeySet();
+  private final Set<String> usingBacktype = ConcurrentHashMap.newKeySet();
+  private final Set<String> usingApache = ConcurrentHashMap.newKeySet();
+  private final Map<String, List<String>> supertypes = new ConcurrentHashMap<>();
+  private final Jars jars;
+  private final Toolkit toolkit;
+  private volatile boolean usesJaxb;
+  private volatile boolean usesClojure;
+
+  Survey(Jars jars, Toolkit toolkit) {
+    this.jars = jars;
+    this.toolkit = toolkit;
+    bundlesStorm =
+        Stream.of("backtype/storm/", Renames.STORM)
+            .anyMatch(root -> jars.hasClass(root + "topology/TopologyBuilder"));
+    hasOldKryo =
+        jars.hasClass("com/esotericsoftware/kryo/Kryo")
+            && !jars.hasClass("com/esotericsoftware/kryo/util/DefaultInstantiatorStrategy");
+    jars.classNames().toList().parallelStream()
+        .filter(name -> !isReplaced(name) && !isBundledLibrary(name))
+        .forEach(this::inspect);
+    addSubclasses();
+  }
+
+  /** Whether Gale's own class takes the place of this one, or Gale has no use for it. */
+  boolean isReplaced(String className) {
+    if (KRYO.matcher(className).lookingAt()) {
+      return hasOldKryo;
+    }
+    String name = Renames.inNewPackage(className);
+    if (!name.startsWith(Renames.STORM)) {
+      return false;
+    }
+    String outermost = name.split("\\$", 2)[0];
+    return toolkit.platform.hasClass(outermost)
+        || (bundlesStorm
+            && (toolkit.support.hasClass(outermost)
+                || CLOJURE_FUNCTION.matcher(outermost).matches()));
+  }
+
+  boolean isBundledLibrary(String className) {
+    return bundlesStorm && SHADED_LIBRARY.matcher(className).lookingAt();
+  }
+
+  private void inspect(String name) {
+    byte[] bytes = jars.read(name);
+    ClassReader reader = ClassBytes.reader(bytes).orElse(null);
+    if (bytes == null || reader == null) {
+      return;
+    }
+    String constants = ClassBytes.constants(bytes, reader);
+    if (constants.contains("storm")) {
+      if (BACKTYPE.stream().anyMatch(constants.replace(Renames.STORM, "")::contains)) {
+        usingBacktype.add(name);
+      } else if (constants.contains(Renames.STORM + "t")) { // topology, task, tuple or trident
+        usingApache.add(name);
+      }
+      if (Stream.of(Renames.STORM, "backtype", "storm/trident/", "storm.trident.")
+          .anyMatch(constants::contains)) {
+        concerned.add(name);
+      }
+    }
+    if (constants.contains("com/esotericsoftware/") && !KRYO.matcher(name).lookingAt()) {
+      concerned.add(name);
+    }
+    if (constants.contains("\0\4main") && constants.contains("([Ljava/lang/String;)V")) {
+      withMain.add(name);
+    }
+    if (!usesJaxb && constants.contains("javax/xml/bind/")) {
+      usesJaxb = true;
+    }
+    if (!usesClojure && constants.contains("clojure/lang/")) {
+      usesClojure = true;
+    }
+    List<String> parents = new ArrayList<>(List.of(reader.getInterfaces()));
+    Stream.ofNullable(reader.getSuperName()).forEach(parents::add);
+    parents.removeIf(parent -> parent.startsWith("java/"));
+    if (!parents.isEmpty()) {
+      supertypes.put(name, parents);
+    }
+  }
+
+  private void addSubclasses() {
+    Set<String> added = concerned;
+    while (!added.isEmpty()) {
+      Set<String> parents = added;
+      Set<String> children = new HashSet<>();
+      supertypes.forEach(
+          (name, own) -> {
+            if (!concerned.contains(name) && own.stream().anyMatch(parents::contains)) {
+              children.add(name);
+            }
+          });
+      concerned.addAll(children);
+      added = children;
+    }
+  }
+
+  /** A later jar may carry a dead library of that time. */
+  boolean isFromBacktype() {
+    return usingBacktype.size() > usingApache.size();
+  }
+
+  boolean lacksJaxb() {
+    return usesJaxb && !jars.hasClass("javax/xml/bind/JAXBContext");
+  }
+
+  boolean lacksClojure() {
+    return usesClojure && !jars.hasClass("clojure/lang/RT");
+  }
+}

@@ -1,0 +1,126 @@
+package dev.gale.explain;
+
+import dev.gale.plan.Plan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.storm.Config;
+import org.apache.storm.daemon.StormCommon;
+import org.apache.storm.utils.ObjectReader;
+
+/** What a topology guarantees, where it keeps its place, and what could go wrong as it moves. */
+final class CutOver {
+  private static final String STORM = "org\\.apache\\.storm\\.";
+
+  final List<String> guarantees = new ArrayList<>();
+  final List<String> offsets = new ArrayList<>();
+  final List<String> risks = new ArrayList<>();
+
+  private final Map<String, Object> conf;
+
+  CutOver(Plan plan, List<Component> components) {
+    conf = plan.submission().conf();
+    boolean isTrident = components.stream().anyMatch(c -> c.id().startsWith("$mastercoord-"));
+    if (!StormCommon.hasAckers(conf)) {
+      guarantees.add(
+          "At most once: topology.acker.executors is 0, so every tuple is acked as it is emitted.");
+    } else if (isTrident) {
+      guarantees.add(
+          "Exactly once for Trident state that is transactional or opaque, from such a spout. Other effects happen at least once.");
+    } else {
+      guarantees.add(
+          "At least once for tuples with a message id, if the spout replays what fails or is not acked in %s s. Other tuples, at most once."
+              .formatted(conf.get(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS)));
+    }
+    if (isTrident) {
+      offsets.add(
+          "Trident's are in %s, under %s."
+              .formatted(
+                  zooKeeper("transactional"), conf.get(Config.TRANSACTIONAL_ZOOKEEPER_ROOT)));
+      requireStormsZooKeeper("Trident", "transactional");
+    }
+    components.forEach(this::inspect);
+  }
+
+  private void inspect(Component component) {
+    String name = "'" + component.id() + "'";
+    if (component.holds(STORM + "kafka\\.spout\\..*SpoutConfig")) {
+      inspectKafkaClient(component, name);
+    } else if (component.isSpout()
+        && component.holds("(org\\.apache\\.)?storm\\.kafka\\.SpoutConfig")) {
+      offsets.add(
+          "%s keeps its own in its SpoutConfig's zkServers, or else in %s."
+              .formatted(name, zooKeeper("storm")));
+      requireStormsZooKeeper(name + ", unless it sets zkServers,", "storm");
+      risks.add(
+          name
+              + " rewinds or skips under a new topology id if it sets forceFromStart or ignoreZkOffsets, or if its id is random.");
+    }
+    if (component.holds(STORM + "topology\\.StatefulBoltExecutor")
+        && conf.get(Config.TOPOLOGY_STATE_PROVIDER) == null) {
+      risks.add(
+          name
+              + " keeps its state in memory unless it names a state provider, so it starts empty.");
+    }
+    if (component.isSpout() && component.holds(STORM + "drpc\\.DRPCSpout")) {
+      risks.add(
+          "%s takes requests from drpc.servers %s. Callers must ask the same servers."
+              .formatted(name, ObjectReader.getStrings(conf.get(Config.DRPC_SERVERS))));
+    }
+  }
+
+  private void inspectKafkaClient(Component component, String name) {
+    if (component.isSpout()) {
+      offsets.add(
+          "%s commits its own to Kafka, for %s."
+              .formatted(
+                  name,
+                  component
+                      .valueOf("group.id")
+                      .map(id -> "the group '" + id + "'")
+                      .orElse("its consumer group")));
+    }
+    component
+        .firstOf("AT_MOST_ONCE", "NO_GUARANTEE")
+        .ifPresent(
+            weaker ->
+                guarantees.add("%s is set to %s, and replays nothing.".formatted(name, weaker)));
+    component
+        .firstOf("EARLIEST", "LATEST", "TIMESTAMP")
+        .ifPresent(
+            strategy ->
+                risks.add(
+                    "%s starts at %s, so under a new topology id it %s. Build it with UNCOMMITTED_%s."
+                        .formatted(
+                            name,
+                            strategy,
+                            strategy.equals("LATEST")
+                                ? "skips what arrives during the cut-over"
+                                : "rewinds and replays the topic",
+                            strategy)));
+  }
+
+  private void requireStormsZooKeeper(String who, String family) {
+    if (isGalesOwn(family)) {
+      risks.add(
+          who
+              + " would start from the beginning. Set storm.zookeeper.servers to the ZooKeeper that Storm used.");
+    }
+  }
+
+  private String zooKeeper(String family) {
+    return isGalesOwn(family)
+        ? "Gale's own ZooKeeper"
+        : "the ZooKeeper at " + setting(family, "servers") + ", port " + setting(family, "port");
+  }
+
+  private boolean isGalesOwn(String family) {
+    return ObjectReader.getInt(setting(family, "port")) == Explanation.OWN_ZOOKEEPER_PORT;
+  }
+
+  private Object setting(String family, String part) {
+    return Objects.requireNonNullElse(
+        conf.get(family + ".zookeeper." + part), conf.getOrDefault("storm.zookeeper." + part, ""));
+  }
+}

@@ -1,0 +1,97 @@
+package dev.gale.explain;
+
+import dev.gale.bridge.client.Rehearsal;
+import dev.gale.nimbus.DaemonFeatures;
+import dev.gale.plan.Edge;
+import dev.gale.plan.Plan;
+import java.util.List;
+import java.util.function.Function;
+
+/** A topology's plan, for people and for Graphviz. */
+public final class Explanation {
+  static final int OWN_ZOOKEEPER_PORT = Rehearsal.OWN_ZOOKEEPER_PORT;
+
+  private final Plan plan;
+  private final List<Component> components;
+  private final StringBuilder out = new StringBuilder();
+
+  private Explanation(Plan plan) {
+    this.plan = plan;
+    components = Component.allOf(plan);
+  }
+
+  public static String of(Plan plan, boolean asGraphviz) {
+    Explanation explanation = new Explanation(plan);
+    if (asGraphviz) {
+      explanation.draw();
+    } else {
+      explanation.describe();
+    }
+    // Names are the topology's text, which must not steer a terminal.
+    return explanation.out.toString().replaceAll("[\\p{Cntrl}&&[^\\n]]", "?");
+  }
+
+  private void describe() {
+    out.append("Topology '").append(plan.name()).append("'\n");
+    out.append(
+        "Flink slots: %d. Executors: %d. Tasks: %d.\n"
+            .formatted(
+                plan.workers(),
+                plan.numberedExecutors().size(),
+                plan.numberedExecutors().stream().mapToInt(e -> e.tasks().size()).sum()));
+    out.append("\nGraph\n");
+    for (Component component : components) {
+      out.append(
+          "  %s %s (%s): executors %d, tasks %s\n"
+              .formatted(
+                  component.isSpout() ? "spout" : "bolt",
+                  component.id(),
+                  component.mainClass(),
+                  component.executors().size(),
+                  component.tasks()));
+      for (Component.Input input : component.inputs()) {
+        String loop = closesLoop(input, component) ? ", closes a loop" : "";
+        out.append("    <- %s (%s%s)\n".formatted(input.from(), input.label(), loop));
+      }
+    }
+    CutOver cutOver = new CutOver(plan, components);
+    section("Guarantee", cutOver.guarantees, "");
+    section("Offsets", cutOver.offsets, "None that Gale knows of: the spouts' own code decides.");
+    section(
+        "Settings with no effect",
+        new DaemonFeatures(plan.submission().conf()).withoutEffect(),
+        "None.");
+    section("Cut-over risks", cutOver.risks, "None found.");
+  }
+
+  private boolean closesLoop(Component.Input input, Component component) {
+    return plan.edges().contains(new Edge(input.from(), component.id(), Edge.Kind.FEEDBACK));
+  }
+
+  private void section(String title, List<String> lines, String ifNone) {
+    out.append('\n').append(title).append('\n');
+    (lines.isEmpty() ? List.of(ifNone) : lines)
+        .forEach(line -> out.append("  ").append(line).append('\n'));
+  }
+
+  private void draw() {
+    Function<String, String> quoted =
+        text -> '"' + text.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n") + '"';
+    out.append("digraph ").append(quoted.apply(plan.name())).append(" {\n  rankdir=LR;\n");
+    for (Component component : components) {
+      String id = quoted.apply(component.id());
+      out.append(
+          "  %s [shape=%s, label=%s];\n"
+              .formatted(
+                  id,
+                  component.isSpout() ? "ellipse" : "box",
+                  quoted.apply(component.id() + "\ntasks " + component.tasks())));
+      for (Component.Input input : component.inputs()) {
+        out.append(
+            "  %s -> %s [label=%s];\n"
+                .formatted(quoted.apply(input.from()), id, quoted.apply(input.label())));
+      }
+    }
+    out.append("}\n");
+  }
+}
