@@ -62,8 +62,10 @@ class OldKafkaIT {
       send(rounds[0]);
       Path jar =
           Path.of("../gale-legacy/fixtures/storm-" + storm, "target/app.jar").toAbsolutePath();
-      List<String> main =
-          List.of("com.acme.Readers", kafkasZooKeeper, topic(), SERVERS.kafka().address());
+      // With no stored offset, 0.9 starts at the end unless it is forced.
+      String third =
+          storm.equals("0.9") ? String.valueOf(rounds[0] == 0) : SERVERS.kafka().address();
+      List<String> main = List.of("com.acme.Readers", kafkasZooKeeper, topic(), third);
       Files.deleteIfExists(folder.resolve("gale.out"));
       RunningTopology topologies =
           Build.embeddedGale(folder)

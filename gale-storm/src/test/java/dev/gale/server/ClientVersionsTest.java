@@ -59,7 +59,7 @@ class ClientVersionsTest {
     topology.add_to_worker_hooks(ByteBuffer.wrap(Utils.javaSerialize(new OldHook())));
     assertThatThrownBy(
             () -> Fixtures.nimbusOn(new FakeCluster()).submitTopology("a", "", "{}", topology))
-        .hasMessageContainingAll("OldHook", "WorkerUserContext");
+        .hasMessageContainingAll("OldHook", "gale jar");
   }
 
   @Test

@@ -51,6 +51,11 @@ final class StormEngine implements Engine {
     conf.put(Config.TASK_CREDENTIALS_POLL_SECS, 1);
     conf.put(Config.SUPERVISOR_WORKER_SHUTDOWN_SLEEP_SECS, 1);
 
+    // Tidying up can delete the files of a topology that is just starting, and then halts the JVM.
+    conf.put(DaemonConfig.SUPERVISOR_LOCALIZER_CACHE_CLEANUP_INTERVAL_MS, Integer.MAX_VALUE);
+    conf.put(DaemonConfig.SUPERVISOR_LOCALIZER_UPDATE_BLOB_INTERVAL_SECS, 86_400);
+    conf.put(DaemonConfig.NIMBUS_TOPOLOGY_BLOBSTORE_DELETION_DELAY_MS, Integer.MAX_VALUE);
+
     // A busy machine must not look like a dead worker.
     conf.put(Config.STORM_ZOOKEEPER_SESSION_TIMEOUT, 200_000);
     conf.put(Config.SUPERVISOR_WORKER_TIMEOUT_SECS, PATIENCE_SECS);
