@@ -11,6 +11,7 @@ import dev.gale.bench.engine.Engine;
 import dev.gale.bench.engine.Engine.RunningTopology;
 import dev.gale.bench.engine.GaleCluster;
 import dev.gale.bench.engine.Submission;
+import dev.gale.bench.process.ChildProcess;
 import dev.gale.connectors.servers.Kafka;
 import dev.gale.connectors.servers.Servers;
 import java.nio.file.Files;
@@ -78,6 +79,9 @@ class CutOverIT {
     RunningTopology topologies = submit(shop, engine, workers);
     try {
       eventually(run + " finishes its orders", topologies, this::assertProgressIsStored);
+      if (run.equals("storm")) {
+        assertCheckExplainsWhatStormRuns();
+      }
       books.placeOrdersUpTo(finished + UNFINISHED);
       eventually(
           run + " meets the unfinished orders",
@@ -109,6 +113,25 @@ class CutOverIT {
         new Submission(Build.SHOP_JAR, shop.commandLine(), Shop.TOPOLOGIES),
         settings,
         Files.createDirectories(folder.resolve(shop.run())));
+  }
+
+  private void assertCheckExplainsWhatStormRuns() throws Exception {
+    String nimbus = "127.0.0.1:" + servers.storm().nimbusPort();
+    ProcessBuilder check =
+        new ProcessBuilder(Build.CHECKOUT.galeCommand().toString(), "check", "--nimbus", nimbus);
+    check.environment().put("GALE_DIR", folder.resolve("check").toString());
+    check.environment().put("GALE_JAVA_OPTS", Build.QUICK_START);
+    try (ChildProcess process = ChildProcess.start("check", check, folder)) {
+      process.awaitSuccess(Build.PATIENCE);
+    }
+    assertThat(folder.resolve("check.out"))
+        .content()
+        .contains(
+            "Topology 'billing'",
+            "commits its own to Kafka",
+            "Topology 'sales'",
+            "port " + servers.storm().zooKeeperPort() + ", under /transactional",
+            "Topologies on that cluster: 2.");
   }
 
   /** Kafka's offsets and Trident's counts cover the finished orders, and no others. */

@@ -5,10 +5,12 @@ import static dev.gale.e2e.OldJars.FOR_0_9;
 import static dev.gale.e2e.OldJars.FOR_1_2;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
 import org.junit.jupiter.api.Test;
@@ -18,6 +20,8 @@ import org.junit.jupiter.api.io.TempDir;
 class MigrationIT {
   private static final Path EXAMPLES =
       Gale.CHECKOUT.resolve("gale-examples/target/gale-examples.jar");
+
+  private static final String XERCES = "com.sun.org.apache.xerces.internal.impl.dv.util";
 
   @TempDir Path dir;
 
@@ -74,6 +78,76 @@ class MigrationIT {
         .doesNotContain("<b>cut");
   }
 
+  /** {@code extra} maps more of the jar's files to their text. */
+  private Path jarOf(String name, String helpersBody, Map<String, String> extra)
+      throws IOException {
+    Path sources = Files.createDirectories(dir.resolve("src").resolve(name));
+    Path source =
+        Files.writeString(
+            sources.resolve("Main.java"),
+            """
+            package acme;
+            public class Main {
+              public static void main(String[] args) throws Exception {
+                Helper.help();
+                org.apache.storm.StormSubmitter.submitTopology("a", null, null);
+              }
+            }
+            class Helper { static void help() { %s } }
+            """
+                .formatted(helpersBody));
+    Path classes = sources.resolve("classes");
+    JdkTools.run(
+        "javac",
+        "-d",
+        classes,
+        "-cp",
+        System.getProperty("java.class.path"),
+        "--add-exports=java.xml/" + XERCES + "=ALL-UNNAMED",
+        source);
+    for (Map.Entry<String, String> file : extra.entrySet()) {
+      Files.createDirectories(classes.resolve(file.getKey()).getParent());
+      Files.writeString(classes.resolve(file.getKey()), file.getValue());
+    }
+    Path jar = Files.createDirectories(dir.resolve("odd")).resolve(name + ".jar");
+    JdkTools.run("jar", "-cf", jar, "-C", classes, ".");
+    return jar;
+  }
+
+  @Test
+  void checkSeesIntoHelpersAndIsNotMisledByPomsOrFolders() throws Exception {
+    String oldPom =
+        "<artifactId>storm-core</artifactId><scope>provided</scope><version>1.0.2</version>";
+    jarOf("a-internal", XERCES + ".Base64.decode(\"\");", Map.of());
+    jarOf("b-thin", "org.assertj.core.api.Assertions.fail(\"\");", Map.of());
+    jarOf("c-damaged", "", Map.of("acme/Helper.class", "cut"));
+    jarOf("d-old", "", Map.of("META-INF/maven/acme/app/pom.xml", oldPom));
+    Path folder =
+        jarOf(
+                "e-new",
+                "",
+                Map.of(
+                    "META-INF/maven/acme/library/pom.xml",
+                    oldPom,
+                    "META-INF/maven/org.apache.storm/storm-redis/pom.properties",
+                    "version=2.8.3"))
+            .getParent();
+    Files.createSymbolicLink(folder.resolve("loop"), folder);
+
+    Shell.Result result =
+        gale().run("check", folder, Files.createDirectory(dir.resolve("empty")), "no.jar");
+
+    assertThat(result.out().replaceAll(" +", " "))
+        .contains(
+            "a-internal.jar fails",
+            "Base64 (no longer exported)",
+            "b-thin.jar review",
+            "c-damaged.jar fails",
+            "d-old.jar runs 1.0.2",
+            "e-new.jar runs 2.8.3",
+            "It does not exist.");
+  }
+
   @Test
   void checkPrintsATableAndSucceedsWhenEveryJarRuns() throws Exception {
     assertThat(gale().ok("check", EXAMPLES, "--storm-version", "2.4"))
@@ -109,7 +183,8 @@ class MigrationIT {
             "topology.producer.batch.size",
             "Topology 'trident'",
             "Exactly once",
-            "Trident would start from the beginning.")
+            "Its batches would start from the beginning.",
+            "if it sets forceFromStart or ignoreZkOffsets.\n")
         .doesNotContain("read ");
   }
 

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -71,18 +70,12 @@ class RefusalIT {
         Files.writeString(
             dir.resolve("App.java"),
             "public class App { public static void main(String[] args) {} }");
-    tool("javac", "-d", classes, main);
+    JdkTools.run("javac", "-d", classes, main);
     return classes;
   }
 
   private Path jarOf(Path classes) {
-    tool("jar", "-cf", dir.resolve("app.jar"), "-C", classes, ".");
+    JdkTools.run("jar", "-cf", dir.resolve("app.jar"), "-C", classes, ".");
     return dir.resolve("app.jar");
-  }
-
-  private static void tool(String name, Object... args) {
-    String[] words = Arrays.stream(args).map(String::valueOf).toArray(String[]::new);
-    assertThat(ToolProvider.findFirst(name).orElseThrow().run(System.out, System.err, words))
-        .isZero();
   }
 }

@@ -20,6 +20,7 @@ public record Generation(StormVersion version, String evidence) {
   static final Generation UNKNOWN =
       new Generation(StormVersion.anyOf(2), "no sign of an older one");
 
+  private static final String BY_METHODS = "the methods that it uses, so it may be older";
   private static final Pattern OF_STORMS_CORE =
       Pattern.compile(
           "storm-(core|client)-version-info\\.properties"
@@ -29,26 +30,37 @@ public record Generation(StormVersion version, String evidence) {
   private static final Pattern POM = Pattern.compile("META-INF/maven/[^/]+/[^/]+/pom\\.xml");
   private static final Pattern VERSION_PROPERTY = Pattern.compile("(?m)^version=(\\S+)");
   private static final Pattern DEPENDENCY =
-      Pattern.compile("<artifactId>storm(?:-core|-client)?</artifactId>\\s*<version>([^<]+)<");
+      Pattern.compile(
+          "<artifactId>storm(?:-core|-client)?</artifactId>(?:\\s*<(?:scope|type|optional)>[^<]*</\\w+>)*\\s*<version>([^<]+)<");
 
-  /** What the build left in the jars. Only versions with the same package names count. */
-  static Optional<Generation> statedIn(Jars jars, boolean isFromBacktype) {
+  /** The newest Storm that had all that the classes use. They may be older. */
+  static Generation atMost(StormVersion version) {
+    return new Generation(version, BY_METHODS);
+  }
+
+  public boolean isUpperBound() {
+    return evidence.equals(BY_METHODS);
+  }
+
+  /**
+   * The newest that the build left a sign of, since a fat jar's libraries may be older than it is.
+   * A sign that the classes contradict does not count.
+   */
+  static Optional<Generation> statedIn(Jars jars, Survey survey) {
     List<String> files =
         jars.names()
             .filter(name -> name.endsWith(".properties") || name.endsWith("pom.xml"))
             .toList();
-    // A fat jar's libraries have poms too, and were built for the same Storm or an older one.
     return Stream.of(
             stated(jars, files, OF_STORMS_CORE, "the Storm that it bundles"),
             files.stream()
                 .filter(POM.asMatchPredicate())
                 .flatMap(pom -> dependencyIn(text(jars, pom)).stream())
-                .sorted((a, b) -> Boolean.compare(a.isBefore(b), b.isBefore(a)))
                 .map(version -> new Generation(version, "its pom.xml")),
             stated(jars, files, OF_STORMS_MODULE, "the modules of Storm in it"))
         .flatMap(found -> found)
-        .filter(found -> found.version().isBefore(1, 0) == isFromBacktype)
-        .findFirst();
+        .filter(found -> survey.fits(found.version()))
+        .reduce((first, other) -> first.version().isBefore(other.version()) ? other : first);
   }
 
   private static Stream<Generation> stated(

@@ -57,7 +57,7 @@ public final class Program implements AutoCloseable {
       stated =
           given != null
               ? Optional.of(new Generation(given, "--storm-version"))
-              : Generation.statedIn(own, survey.isFromBacktype());
+              : Generation.statedIn(own, survey);
       offered = extrasFor(survey, stated.filter(known -> known.version().major() == 1).isPresent());
       extras = new Jars(toolkit.jarsOf(offered));
     } catch (IOException | RuntimeException e) {
@@ -137,8 +137,9 @@ public final class Program implements AutoCloseable {
     }
     return rewritten.values().stream()
         .flatMap(result -> result.changes().builtForAtMost().stream())
+        .filter(survey::fits)
         .reduce((a, b) -> a.isBefore(b) ? a : b)
-        .map(latest -> new Generation(latest, "the methods that it uses"))
+        .map(Generation::atMost)
         .orElse(Generation.UNKNOWN);
   }
 

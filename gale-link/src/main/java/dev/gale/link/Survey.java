@@ -1,5 +1,6 @@
 package dev.gale.link;
 
+import dev.gale.bridge.StormVersion;
 import dev.gale.link.classes.ClassBytes;
 import dev.gale.link.classes.Jars;
 import dev.gale.link.fix.Renames;
@@ -23,6 +24,15 @@ final class Survey {
       Pattern.compile("org/apache/storm/(.*/)?[a-z][^/]*");
   private static final List<String> BACKTYPE = List.of("backtype/storm/", "storm/trident/");
 
+  /** A {@code prepare} or {@code open} that would not have compiled before Storm 2. */
+  private static final List<String> TYPED_CONFIG =
+      Stream.of("task/OutputCollector;)V", "spout/SpoutOutputCollector;)V")
+          .map(
+              last ->
+                  "(Ljava/util/Map<Ljava/lang/String;Ljava/lang/Object;>;Lorg/apache/storm/task/TopologyContext;Lorg/apache/storm/"
+                      + last)
+          .toList();
+
   /** Whether the jars hold a Storm of their own. */
   final boolean bundlesStorm;
 
@@ -38,6 +48,7 @@ final class Survey {
   private final Map<String, List<String>> supertypes = new ConcurrentHashMap<>();
   private final Jars jars;
   private final Toolkit toolkit;
+  private volatile boolean hasTypedConfig;
   private volatile boolean usesJaxb;
   private volatile boolean usesClojure;
 
@@ -100,6 +111,9 @@ final class Survey {
     if (constants.contains("\0\4main") && constants.contains("([Ljava/lang/String;)V")) {
       withMain.add(name);
     }
+    if (!hasTypedConfig && TYPED_CONFIG.stream().anyMatch(constants::contains)) {
+      hasTypedConfig = true;
+    }
     if (!usesJaxb && constants.contains("javax/xml/bind/")) {
       usesJaxb = true;
     }
@@ -133,6 +147,11 @@ final class Survey {
   /** A later jar may carry a dead library of that time. */
   boolean isFromBacktype() {
     return usingBacktype.size() > usingApache.size();
+  }
+
+  /** Whether the classes could have been built for that Storm. */
+  boolean fits(StormVersion version) {
+    return version.isBefore(1, 0) == isFromBacktype() && !(hasTypedConfig && version.major() == 1);
   }
 
   boolean lacksJaxb() {

@@ -1,6 +1,7 @@
 package dev.gale.explain;
 
 import dev.gale.plan.Plan;
+import dev.gale.zookeeper.ZooKeeperChoice;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,24 +22,24 @@ final class CutOver {
 
   CutOver(Plan plan, List<Component> components) {
     conf = plan.submission().conf();
-    boolean isTrident = components.stream().anyMatch(c -> c.id().startsWith("$mastercoord-"));
+    boolean hasBatches = components.stream().anyMatch(c -> c.holds(ZooKeeperChoice.COORDINATOR));
     if (!StormCommon.hasAckers(conf)) {
       guarantees.add(
           "At most once: topology.acker.executors is 0, so every tuple is acked as it is emitted.");
-    } else if (isTrident) {
+    } else if (hasBatches) {
       guarantees.add(
-          "Exactly once for Trident state that is transactional or opaque, from such a spout. Other effects happen at least once.");
+          "Exactly once for state that is transactional or opaque, from such a spout. Other effects happen at least once.");
     } else {
       guarantees.add(
           "At least once for tuples with a message id, if the spout replays what fails or is not acked in %s s. Other tuples, at most once."
               .formatted(conf.get(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS)));
     }
-    if (isTrident) {
+    if (hasBatches) {
       offsets.add(
-          "Trident's are in %s, under %s."
+          "Those of its batches are in %s, under %s."
               .formatted(
                   zooKeeper("transactional"), conf.get(Config.TRANSACTIONAL_ZOOKEEPER_ROOT)));
-      requireStormsZooKeeper("Trident", "transactional");
+      requireStormsZooKeeper("Its batches", "transactional");
     }
     components.forEach(this::inspect);
   }
@@ -47,8 +48,7 @@ final class CutOver {
     String name = "'" + component.id() + "'";
     if (component.holds(STORM + "kafka\\.spout\\..*SpoutConfig")) {
       inspectKafkaClient(component, name);
-    } else if (component.isSpout()
-        && component.holds("(org\\.apache\\.)?storm\\.kafka\\.SpoutConfig")) {
+    } else if (component.isSpout() && component.holds(ZooKeeperChoice.OLD_KAFKA_SPOUT)) {
       offsets.add(
           "%s keeps its own in its SpoutConfig's zkServers, or else in %s."
               .formatted(name, zooKeeper("storm")));
@@ -56,12 +56,28 @@ final class CutOver {
       risks.add(
           name
               + " rewinds or skips under a new topology id if it sets forceFromStart or ignoreZkOffsets, or if its id is random.");
+    } else if (component.holds(".*storm\\.kafka\\.trident\\.TridentKafkaConfig")
+        && !component.id().startsWith("$")) {
+      risks.add(
+          name
+              + " rewinds or skips under a new topology id if it sets forceFromStart or ignoreZkOffsets.");
+    }
+    if (component.holds(STORM + "trident\\.testing\\..*MemoryMapState\\$Factory")) {
+      risks.add(
+          name + " keeps its state in memory, so that starts empty while the batches resume.");
     }
     if (component.holds(STORM + "topology\\.StatefulBoltExecutor")
         && conf.get(Config.TOPOLOGY_STATE_PROVIDER) == null) {
       risks.add(
           name
               + " keeps its state in memory unless it names a state provider, so it starts empty.");
+    }
+    if (component.holds(STORM + "topology\\.StatefulBoltExecutor")
+        && conf.get(Config.TOPOLOGY_STATE_PROVIDER) != null
+        && conf.get(Config.TOPOLOGY_ACKER_EXECUTORS) == null) {
+      risks.add(
+          name
+              + " finds its state by task id. Keep topology.workers as on Storm, or set topology.acker.executors to that number.");
     }
     if (component.isSpout() && component.holds(STORM + "drpc\\.DRPCSpout")) {
       risks.add(

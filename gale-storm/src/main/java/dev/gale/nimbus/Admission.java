@@ -32,10 +32,12 @@ record Admission(ConfigAssembly assembly, ZooKeeperChoice zooKeeper, Consumer<St
       ConfigAssembly layers = assembly.withOverridesFrom(submitted);
       submitted.remove(ConfigAssembly.OVERRIDES);
       checkSettings(layers, submitted, topology);
+      Map<String, Object> itsZooKeeper =
+          zooKeeper.settingsFor(Utils.merge(submitted, layers.overrides()), topology);
       // A LocalCluster has the -c options in its own config.
       OldSettings.versionIn(Utils.merge(layers.clusterConf(), submitted))
           .ifPresent(version -> OldSettings.behaveAs(version, submitted));
-      submitted.putAll(zooKeeper.settingsFor(Utils.merge(submitted, layers.overrides()), topology));
+      submitted.putAll(itsZooKeeper);
       Submission submission = layers.assemble(id, name, submitted, topology);
       DrpcSpouts.of(topology).requireServers(submission.conf());
       return Plan.of(submission);

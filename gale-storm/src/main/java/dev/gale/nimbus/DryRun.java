@@ -4,6 +4,7 @@ import dev.gale.bridge.Hosting;
 import dev.gale.bridge.RefusedException;
 import dev.gale.plan.Plan;
 import dev.gale.zookeeper.ZooKeeperChoice;
+import java.util.HashMap;
 import java.util.Map;
 import org.apache.storm.generated.InvalidTopologyException;
 import org.apache.storm.generated.StormTopology;
@@ -12,7 +13,9 @@ import org.apache.storm.generated.StormTopology;
 public record DryRun(Map<String, Object> clusterConf, Hosting hosting) {
   public Plan admit(String id, String name, String jsonConf, StormTopology topology)
       throws InvalidTopologyException {
-    ConfigAssembly layers = new ConfigAssembly(clusterConf, Map.of());
+    Map<String, Object> stormsOwn = new HashMap<>(clusterConf);
+    stormsOwn.keySet().removeIf(key -> key.startsWith("gale.")); // A Gale server adds some.
+    ConfigAssembly layers = new ConfigAssembly(stormsOwn, Map.of());
     Plan plan =
         new Admission(layers, ZooKeeperChoice.CONFIGURED, Console.LOG::warn)
             .admit(id, name, jsonConf, topology);

@@ -1,17 +1,26 @@
 package dev.gale.zookeeper;
 
 import dev.gale.bridge.RefusedException;
+import dev.gale.plan.SerializedClasses;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.storm.Config;
+import org.apache.storm.generated.ComponentObject;
+import org.apache.storm.generated.SpoutSpec;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.utils.Utils;
+import org.slf4j.LoggerFactory;
 
 /** Decides which ZooKeeper a topology is told of. Storm's default, localhost, is never assumed. */
 public interface ZooKeeperChoice {
+  /** The spout that drives the batches of Trident, or of a transactional topology. */
+  String COORDINATOR = "org\\.apache\\.storm\\..*\\.(MasterBatch|TransactionalSpout)Coordinator";
+
+  String OLD_KAFKA_SPOUT = "(org\\.apache\\.)?storm\\.kafka\\.SpoutConfig";
+
   /** For a cluster whose config names one. */
   ZooKeeperChoice CONFIGURED = (submitted, topology) -> Map.of();
 
@@ -39,10 +48,16 @@ public interface ZooKeeperChoice {
       OptionalInt port = ownPort.get();
       boolean tridentHasOne =
           namesOne(operators, "transactional") || namesOne(submitted, "transactional");
-      if (port.isEmpty() && !tridentHasOne && isTrident(topology)) {
+      if (port.isEmpty() && !tridentHasOne && hasSpout(topology, COORDINATOR)) {
         throw new RefusedException(
-            "Trident keeps its progress in ZooKeeper, and none is configured. Set %s (or %s) in storm.yaml or with -c. To resume where Storm stopped, name the one that Storm used."
+            "It keeps the progress of its batches in ZooKeeper, and none is configured. Set %s (or %s) in storm.yaml or with -c. To resume where Storm stopped, name the one that Storm used."
                 .formatted(Config.STORM_ZOOKEEPER_SERVERS, Config.TRANSACTIONAL_ZOOKEEPER_SERVERS));
+      }
+      if (port.isEmpty() && hasSpout(topology, OLD_KAFKA_SPOUT)) {
+        LoggerFactory.getLogger("dev.gale.console")
+            .warn(
+                "No ZooKeeper is configured, so a KafkaSpout that sets no zkServers will look for its offsets on localhost. Set {}.",
+                Config.STORM_ZOOKEEPER_SERVERS);
       }
       return port.isEmpty() ? Map.of() : ownSettings(port.getAsInt(), operators, submitted);
     };
@@ -76,8 +91,11 @@ public interface ZooKeeperChoice {
         && Objects.equals(conf.get(key), defaults.get(key));
   }
 
-  /** Every Trident stream but a DRPC one has a master coordinator. */
-  private static boolean isTrident(StormTopology topology) {
-    return topology.get_spouts().keySet().stream().anyMatch(id -> id.startsWith("$mastercoord-"));
+  private static boolean hasSpout(StormTopology topology, String classPattern) {
+    return topology.get_spouts().values().stream()
+        .map(SpoutSpec::get_spout_object)
+        .filter(ComponentObject::is_set_serialized_java)
+        .flatMap(spout -> SerializedClasses.in(spout.get_serialized_java()).stream())
+        .anyMatch(type -> type.name().matches(classPattern));
   }
 }

@@ -3,11 +3,15 @@ package dev.gale.zookeeper;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.gale.bridge.ClassPath;
 import dev.gale.bridge.RefusedException;
+import dev.gale.nimbus.FakeCluster;
+import dev.gale.nimbus.GaleNimbus;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import org.apache.storm.generated.StormTopology;
+import org.apache.storm.shade.net.minidev.json.JSONValue;
 import org.apache.storm.trident.TridentTopology;
 import org.apache.storm.trident.testing.FeederBatchSpout;
 import org.apache.storm.utils.Utils;
@@ -49,6 +53,19 @@ class ZooKeeperChoiceTest {
   void tridentsServersDoNotGetThePortOfGalesOwn() {
     assertThat(choose(Map.of(), FOR_TRIDENT, OptionalInt.of(99)))
         .containsEntry("transactional.zookeeper.port", 2181);
+  }
+
+  @Test
+  void oldJarThatSubmitsStormsDefaultsGetsGalesOwnToo() throws Exception {
+    Map<String, Object> submitted =
+        Utils.merge(Utils.readDefaultConfig(), Map.of("gale.storm.version", "1.2.2"));
+    FakeCluster cluster = new FakeCluster();
+    ZooKeeperChoice own = ZooKeeperChoice.of(Map.of(), () -> OptionalInt.of(99));
+    try (var nimbus =
+        new GaleNimbus(cluster, ClassPath.INHERITED, Utils.readDefaultConfig(), Map.of(), own)) {
+      nimbus.submitTopology("old", "", JSONValue.toJSONString(submitted), trident());
+      assertThat(nimbus.confByName("old").orElseThrow()).containsEntry("storm.zookeeper.port", 99L);
+    }
   }
 
   @Test

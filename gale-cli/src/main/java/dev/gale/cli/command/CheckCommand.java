@@ -6,17 +6,23 @@ import dev.gale.bridge.StormVersion;
 import dev.gale.cli.destination.Destination;
 import dev.gale.cli.migrate.AuditReport;
 import dev.gale.cli.migrate.Linking;
+import dev.gale.cli.run.UserProgram;
 import dev.gale.link.Toolkit;
 import dev.gale.link.check.Audit;
 import dev.gale.link.check.Auditor;
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.nio.file.FileSystemLoopException;
 import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
+import java.nio.file.FileVisitor;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -82,6 +88,10 @@ public final class CheckCommand extends ConfiguredCommand {
     for (Path path : paths) {
       jars.addAll(jarsIn(path));
     }
+    if (jars.isEmpty()) {
+      throw new RefusedException("There is no jar in " + paths + ".");
+    }
+    new UserProgram(shared, "", List.of()).checkJars();
     List<Audit> audits = new ArrayList<>();
     try (Toolkit toolkit = Linking.toolkit()) {
       for (Path jar : jars) {
@@ -109,20 +119,28 @@ public final class CheckCommand extends ConfiguredCommand {
     if (!Files.isDirectory(path)) {
       return List.of(path);
     }
-    try (Stream<Path> files = Files.walk(path, FileVisitOption.FOLLOW_LINKS)) {
-      List<Path> jars =
-          files
-              .filter(file -> file.toString().toLowerCase(Locale.ROOT).endsWith(".jar"))
-              .filter(file -> !Files.isDirectory(file))
-              .sorted()
-              .toList();
-      if (jars.isEmpty()) {
-        throw new RefusedException("There is no jar in " + path + ".");
-      }
-      return jars;
-    } catch (UncheckedIOException e) {
-      throw new RefusedException("Cannot search " + path + ": " + e.getCause(), e);
-    }
+    List<Path> jars = new ArrayList<>();
+    FileVisitor<Path> collector =
+        new SimpleFileVisitor<>() {
+          @Override
+          public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+            if (file.toString().toLowerCase(Locale.ROOT).endsWith(".jar")) {
+              jars.add(file);
+            }
+            return FileVisitResult.CONTINUE;
+          }
+
+          /** What cannot be searched gets a row of its own, as a jar that cannot be read does. */
+          @Override
+          public FileVisitResult visitFileFailed(Path file, IOException error) {
+            if (!(error instanceof FileSystemLoopException)) {
+              jars.add(file);
+            }
+            return FileVisitResult.CONTINUE;
+          }
+        };
+    Files.walkFileTree(path, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, collector);
+    return jars.stream().sorted().toList();
   }
 
   private int checkCluster(String address) throws IOException {

@@ -66,7 +66,9 @@ public abstract class RunCommand extends ConfiguredCommand {
       description = "Runs main as 'jar' would, submits nothing, and prints the plan.",
       footer = {
         "  gale explain app.jar com.acme.Main prod --target yarn",
-        "  gale explain app.jar com.acme.Main --dot | dot -Tsvg > graph.svg"
+        "  gale explain app.jar com.acme.Main --dot | dot -Tsvg > graph.svg",
+        "",
+        "Whatever else main does, it really does."
       })
   public static final class Explain extends RunCommand {
     @Option(names = "--dot", description = "Print only the graph, for Graphviz.")

@@ -22,6 +22,8 @@ public record Audit(
     List<Gap> reachableGaps,
     List<Gap> deadGaps) {
 
+  static final String REBUILD = "Build or copy it again.";
+
   /** In rising order of gravity. */
   public enum Verdict {
     RUNS,
@@ -33,8 +35,8 @@ public record Audit(
   /** Why the verdict is not better, and what to do. */
   public record Reason(Verdict verdict, String problem, String fix) {}
 
-  static Audit unreadable(String jar, String problem) {
-    List<Reason> reasons = List.of(new Reason(Verdict.FAILS, problem, "Build or copy it again."));
+  static Audit unreadable(String jar, String problem, String fix) {
+    List<Reason> reasons = List.of(new Reason(Verdict.FAILS, problem, fix));
     return new Audit(
         jar,
         Verdict.FAILS,

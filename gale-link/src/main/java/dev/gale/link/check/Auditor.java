@@ -11,6 +11,7 @@ import dev.gale.link.check.Audit.Verdict;
 import dev.gale.link.classes.ClassSource;
 import dev.gale.link.fix.Renames;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -65,13 +66,17 @@ public final class Auditor {
   /** {@code jars} are the topology's, and then those that it is given at run time. */
   public static Audit audit(List<Path> jars, Toolkit toolkit, @Nullable StormVersion given) {
     String name = jars.get(0).toString();
+    if (!Files.exists(jars.get(0))) {
+      return Audit.unreadable(name, "It does not exist.", "Check its path.");
+    }
     try (Program program = new Program(jars, toolkit, given)) {
       return new Auditor(program).audit(name);
     } catch (RefusedException e) {
       Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
-      return Audit.unreadable(name, "It is not a readable jar: " + cause.getMessage() + ".");
+      return Audit.unreadable(
+          name, "It is not a readable jar: " + cause.getMessage() + ".", Audit.REBUILD);
     } catch (IOException | RuntimeException e) {
-      return Audit.unreadable(name, "Its classes cannot be read: " + e + ".");
+      return Audit.unreadable(name, "Its classes cannot be read: " + e + ".", Audit.REBUILD);
     }
   }
 
@@ -120,7 +125,7 @@ public final class Auditor {
     return new Audit(
         jar,
         reasons.isEmpty() ? Verdict.RUNS : reasons.get(0).verdict(),
-        program.generation().version().toString(),
+        (program.generation().isUpperBound() ? "up to " : "") + program.generation().version(),
         program.generation().evidence(),
         mains.stream().map(main -> program.originalName(main).replace('/', '.')).toList(),
         usage.features(),
@@ -142,7 +147,12 @@ public final class Auditor {
         Verdict.FAILS,
         name + " needs what the JDK no longer has: ",
         ofKind(reach.gaps(), Gap.Kind.JDK),
-        "Add a library that provides it with --jars, or replace the call.");
+        "Add a library that provides it with --jars, give the JVM --add-exports for a package that is not exported, or replace the call.");
+    add(
+        Verdict.FAILS,
+        name + " needs classes that are damaged: ",
+        reach.gaps().stream().filter(this::isDamaged).toList(),
+        Audit.REBUILD);
     int java =
         reach.classes.stream()
                 .filter(program.classes()::contains)
@@ -190,6 +200,15 @@ public final class Auditor {
               "If it is a library, check it with the jar that uses it, through --jars."));
     }
     StormVersion storm = program.generation().version();
+    if (program.generation().isUpperBound()) {
+      reasons.add(
+          new Reason(
+              Verdict.REVIEW,
+              "It was built for Storm "
+                  + storm
+                  + " or an older one, and that decides some behaviour.",
+              "Give --storm-version, here and when you submit it."));
+    }
     if (storm.isBefore(2, 0)) {
       program.classes().stream()
           .filter(name -> name.endsWith(CLOJURE_NAMESPACE) && usesClojureDsl(name))
@@ -238,8 +257,13 @@ public final class Auditor {
     }
   }
 
-  private static List<Gap> ofKind(List<Gap> gaps, Gap.Kind kind) {
-    return gaps.stream().filter(gap -> gap.kind() == kind).toList();
+  private boolean isDamaged(Gap gap) {
+    return gap.kind() == Gap.Kind.LIBRARY
+        && program.classes().contains(gap.what().replace('.', '/'));
+  }
+
+  private List<Gap> ofKind(List<Gap> gaps, Gap.Kind kind) {
+    return gaps.stream().filter(gap -> gap.kind() == kind && !isDamaged(gap)).toList();
   }
 
   private Stream<Gap> stormGaps() {

@@ -22,6 +22,10 @@ public record Gap(Kind kind, String what, String user) {
               + "|json|websocket|faces|interceptor|annotation/(Nonnull|Nullable|concurrent|meta))"
               + "|com/sun/(jersey|jna|jdmk|xml/(?!internal)|istack/(?!internal))");
 
+  /** Storm's modules that go in a topology's jar. */
+  private static final Pattern ADD_ON =
+      Pattern.compile(Renames.STORM + "(flux|kafka|" + Usage.STORES + ")/");
+
   /** Who used to provide it. */
   public enum Kind {
     STORM,
@@ -31,6 +35,10 @@ public record Gap(Kind kind, String what, String user) {
 
   static Gap ofClass(String name, String user) {
     return new Gap(kindOf(name), dotted(name), dotted(user));
+  }
+
+  static Gap ofHiddenClass(String name, String user) {
+    return new Gap(Kind.JDK, dotted(name) + " (no longer exported)", dotted(user));
   }
 
   /** {@code provider} is the class that should have had the member. */
@@ -50,7 +58,7 @@ public record Gap(Kind kind, String what, String user) {
   }
 
   private static Kind kindOf(String className) {
-    if (isStorms(className)) {
+    if (isStorms(className) && !ADD_ON.matcher(className).lookingAt()) {
       return Kind.STORM;
     }
     return JDK.matcher(className).lookingAt() && !NOT_JDK.matcher(className).lookingAt()

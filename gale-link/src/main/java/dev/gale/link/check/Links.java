@@ -8,6 +8,8 @@ import dev.gale.link.classes.Hierarchy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
@@ -23,6 +25,16 @@ import org.objectweb.asm.tree.TypeInsnNode;
 
 /** What a program's code refers to, and which of that is not there. */
 record Links(Program program) {
+  /** Workers open what this JVM does. */
+  private static final Set<String> HIDDEN_PACKAGES =
+      ModuleLayer.boot().modules().stream()
+          .flatMap(
+              module ->
+                  module.getPackages().stream()
+                      .filter(name -> !module.isExported(name, Links.class.getModule())))
+          .map(name -> name.replace('.', '/') + '/')
+          .collect(Collectors.toSet());
+
   /** A class, or one of its members if {@code name} is not empty. */
   record Use(Kind kind, String owner, String name, String descriptor) {
     enum Kind {
@@ -90,6 +102,9 @@ record Links(Program program) {
     Optional<String> missing = hierarchy().missingAncestor(use.owner());
     if (missing.isPresent()) {
       return missing.map(name -> Gap.ofClass(name, name.equals(use.owner()) ? user : use.owner()));
+    }
+    if (HIDDEN_PACKAGES.contains(use.owner().substring(0, use.owner().lastIndexOf('/') + 1))) {
+      return Optional.of(Gap.ofHiddenClass(use.owner(), user));
     }
     // These take any arguments.
     if (use.name().isEmpty() || use.owner().startsWith("java/lang/invoke/") || resolves(use)) {

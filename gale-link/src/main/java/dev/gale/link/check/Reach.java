@@ -13,6 +13,8 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.LdcInsnNode;
@@ -24,6 +26,8 @@ import org.objectweb.asm.tree.MethodNode;
  */
 public final class Reach {
   private static final String MAIN = "main([Ljava/lang/String;)V";
+
+  private static final Pattern HOME = Pattern.compile("(org/apache/|[a-z]{2,3}/)?[^/]+/");
 
   private record Body(String owner, MethodNode method) {}
 
@@ -56,11 +60,16 @@ public final class Reach {
 
   /** Quick, as it stays in the root's own packages and in classes that have to do with Storm. */
   public static Reach ofTopology(Program program, String root) {
-    String home = root.replaceFirst("^([^/]+/[^/]+/).*", "$1");
-    Predicate<String> isNear =
-        name -> program.isConcerned(name) || (name.startsWith(home) && !home.equals("org/apache/"));
+    String home = homeOf(root);
+    Predicate<String> isNear = name -> program.isConcerned(name) || homeOf(name).equals(home);
     return new Reach(program, isNear.and(program.classes()::contains).or(root::equals))
         .from(List.of(root));
+  }
+
+  /** The part of a package's name that says whose it is, such as com/acme or org/apache/storm. */
+  private static String homeOf(String className) {
+    Matcher owner = HOME.matcher(className);
+    return owner.lookingAt() ? owner.group() : "";
   }
 
   public List<Gap> gaps() {

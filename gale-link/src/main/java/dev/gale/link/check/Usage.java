@@ -38,10 +38,11 @@ record Usage(Set<String> classes, Set<String> texts, boolean needsPython2) {
               "(org/apache/)?storm/kafka/(KafkaSpout|trident/\\w+Spout)",
           "KafkaBolt", "(org/apache/)?storm/kafka/bolt/");
 
+  static final String STORES =
+      "redis|jdbc|hdfs|hbase|hive|cassandra|elasticsearch|mongodb|solr|jms|mqtt"
+          + "|kinesis|eventhubs|druid|opentsdb|rocketmq";
   private static final Pattern OTHER_CONNECTOR =
-      Pattern.compile(
-          "org/apache/storm/(redis|jdbc|hdfs|hbase|hive|cassandra|elasticsearch|mongodb|solr|jms|mqtt"
-              + "|kinesis|eventhubs|druid|opentsdb|rocketmq)/.*");
+      Pattern.compile("org/apache/storm/(" + STORES + ")/.*");
   private static final Pattern INTERPRETER =
       Pattern.compile(
           "(/[\\w/.-]+/)?(python[\\d.]*|pypy\\d?|node(js)?|ruby|perl|php|Rscript|(ba)?sh)");

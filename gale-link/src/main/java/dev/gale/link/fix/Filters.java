@@ -25,14 +25,18 @@ public final class Filters {
       if (version.isBefore(filter.before()) || filter.before().equals(StormVersion.anyOf(2))) {
         byte[] bytes = patched.getOrDefault(filter.subject(), platform.read(filter.subject()));
         ClassNode type = ClassBytes.whole(bytes).orElseThrow();
-        type.methods.forEach(method -> insert(filter, method));
+        if (type.methods.stream().mapToInt(method -> insert(filter, method)).sum() == 0) {
+          throw new IllegalStateException(type.name + " no longer calls " + filter.call());
+        }
         patched.put(type.name, new ClassRewriter.Result(type, new Changes()).toBytes());
       }
     }
     return patched;
   }
 
-  private static void insert(Shims.Filter filter, MethodNode method) {
+  /** Returns how many calls it has filtered. */
+  private static int insert(Shims.Filter filter, MethodNode method) {
+    int calls = 0;
     for (AbstractInsnNode instruction : method.instructions.toArray()) {
       if (instruction instanceof MethodInsnNode call && call.name.equals(filter.call())) {
         InsnList after = new InsnList();
@@ -45,7 +49,9 @@ public final class Filters {
         after.add(
             new TypeInsnNode(Opcodes.CHECKCAST, Type.getReturnType(call.desc).getInternalName()));
         method.instructions.insert(call, after);
+        calls++;
       }
     }
+    return calls;
   }
 }

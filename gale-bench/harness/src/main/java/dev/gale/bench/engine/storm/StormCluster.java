@@ -54,6 +54,10 @@ public final class StormCluster implements Engine {
     }
   }
 
+  public int nimbusPort() {
+    return home.nimbusPort();
+  }
+
   public int zooKeeperPort() {
     return home.zooKeeperPort();
   }
