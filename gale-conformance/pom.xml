@@ -204,6 +204,7 @@
                   <includes>
                     <include>**/cluster/*Test.java</include>
                     <include>**/CheckpointTest.java</include>
+                    <include>**/SavepointTest.java</include>
                   </includes>
                   <excludedGroups>not-on-gale-session</excludedGroups>
                   <reportsDirectory>${project.build.directory}/surefire-reports/gale-session</reportsDirectory>

@@ -6,10 +6,12 @@ import dev.gale.bridge.Deployment;
 import dev.gale.bridge.Hosting;
 import dev.gale.bridge.Job;
 import dev.gale.bridge.Storage;
+import dev.gale.bridge.state.SavedStates;
 import dev.gale.flink.Target;
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.job.UndoOnExit;
 import dev.gale.flink.ship.JobJar;
+import dev.gale.flink.state.CheckpointRoot;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -89,6 +91,7 @@ public final class ApplicationCluster implements Cluster {
     }
     settings.progress().accept("Waiting for the workers of " + deployment.name());
     job.awaitStart(watch);
+    job.savepoints().tidy();
     return job;
   }
 
@@ -137,6 +140,11 @@ public final class ApplicationCluster implements Cluster {
             known.computeIfAbsent(
                 launchId,
                 id -> new ApplicationJob(found, scheduler.applicationOf(found), records)));
+  }
+
+  @Override
+  public SavedStates savedStates() {
+    return CheckpointRoot.of(settings.flinkOptions(), scheduler.storage().root());
   }
 
   @Override

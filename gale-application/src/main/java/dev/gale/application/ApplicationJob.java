@@ -2,13 +2,17 @@ package dev.gale.application;
 
 import dev.gale.application.Application.Phase;
 import dev.gale.application.Application.State;
+import dev.gale.application.container.ContainerOptions;
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.ComponentError;
 import dev.gale.bridge.Deployment;
 import dev.gale.bridge.Job;
+import dev.gale.bridge.state.CheckpointRecord;
+import dev.gale.bridge.state.Restore;
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.control.Messages;
 import dev.gale.flink.job.Patience;
+import dev.gale.flink.state.Savepoints;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -22,6 +26,7 @@ import java.util.function.Consumer;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.jobmanager.HighAvailabilityMode;
 import org.apache.flink.runtime.operators.coordination.CoordinationRequest;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -147,6 +152,30 @@ final class ApplicationJob implements Job {
   public void logs(Consumer<String> lines) {
     ask(new Messages.GetStatus()); // Finds the present JobManager.
     jobManager.readLogs(lines);
+  }
+
+  @Override
+  public List<CheckpointRecord> checkpoints() {
+    return ask(new Messages.GetStatus()).checkpoints();
+  }
+
+  @Override
+  public String savepoint(@Nullable String directory) {
+    return jobManager.call(flink -> savepoints().take(flink, directory));
+  }
+
+  @Override
+  public String handoverSavepoint() {
+    return jobManager.call(savepoints()::takeForHandover);
+  }
+
+  @Override
+  public Optional<Restore> lastCheckpoint() {
+    return savepoints().lastCheckpoint();
+  }
+
+  Savepoints savepoints() {
+    return new Savepoints(launch, ContainerOptions.jobId(launch));
   }
 
   @Override

@@ -79,7 +79,7 @@ final class JobManagerLink {
     call(rest -> FlinkJob.attach(rest, id)).logs(lines);
   }
 
-  private synchronized <T> T call(Function<RestClusterClient<?>, T> request) {
+  synchronized <T> T call(Function<RestClusterClient<?>, T> request) {
     try {
       if (client == null) {
         client = Failures.attempt("Cannot reach the JobManager of " + name, this::connect);

@@ -1,5 +1,6 @@
 package dev.gale.bridge;
 
+import dev.gale.bridge.state.SavedStates;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -37,6 +38,10 @@ public interface Cluster extends AutoCloseable {
   Hosting hosting();
 
   Storage storage();
+
+  default SavedStates savedStates() {
+    return SavedStates.NONE;
+  }
 
   /** The loopback port of a ZooKeeper that the cluster has for its topologies, if it has one. */
   default OptionalInt zooKeeperPort() {

@@ -1,7 +1,9 @@
 package dev.gale.bridge;
 
+import dev.gale.bridge.state.Checkpointing;
 import java.io.Serializable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that Flink needs to run a topology.
@@ -20,8 +22,21 @@ public record Deployment(
     ClassPath classPath,
     WorkerSetup setup,
     byte[] submission,
-    byte[] control)
+    byte[] control,
+    @Nullable Checkpointing checkpointing)
     implements Serializable {
+  /** For a topology that needs no checkpoints. */
+  public Deployment(
+      String id,
+      String name,
+      int workers,
+      List<Vertex> vertices,
+      ClassPath classPath,
+      WorkerSetup setup,
+      byte[] submission,
+      byte[] control) {
+    this(id, name, workers, vertices, classPath, setup, submission, control, null);
+  }
 
   /**
    * One component.

@@ -1,10 +1,14 @@
 package dev.gale.bridge;
 
+import dev.gale.bridge.state.CheckpointRecord;
+import dev.gale.bridge.state.Restore;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** One deployed topology. Thread-safe; a call that fails throws {@link ClusterException}. */
 public interface Job {
@@ -35,6 +39,26 @@ public interface Job {
   default void logs(Consumer<String> lines) {
     throw new ClusterException(
         "These workers write to the log of the process that runs them.", null);
+  }
+
+  /** The latest ones, newest first. None unless the deployment has checkpointing. */
+  default List<CheckpointRecord> checkpoints() {
+    return List.of();
+  }
+
+  /** Returns its path. Without a {@code directory} it goes beside the checkpoints. */
+  default String savepoint(@Nullable String directory) {
+    throw new ClusterException("This target takes no savepoints.", null);
+  }
+
+  /** A savepoint for the job that replaces this one, which is deleted some jobs later. */
+  default String handoverSavepoint() {
+    return savepoint(null);
+  }
+
+  /** Where a failover would start from, if this process can see that. Also after the job's end. */
+  default Optional<Restore> lastCheckpoint() {
+    return Optional.empty();
   }
 
   /** Stops the workers, which close their spouts and bolts, and returns when they have. */

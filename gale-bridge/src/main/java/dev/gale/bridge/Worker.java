@@ -1,5 +1,7 @@
 package dev.gale.bridge;
 
+import dev.gale.bridge.state.CutParty;
+
 /**
  * One Storm worker, as the Flink tasks of its slot see it. Thread-safe. Only {@link #close} waits,
  * and no method runs user code on the caller's thread.
@@ -21,6 +23,9 @@ public interface Worker extends AutoCloseable {
   void control(byte[] control);
 
   Traffic traffic(String component);
+
+  /** Only for a deployment with checkpointing. */
+  CutParty cuts();
 
   /** Stops the executors and closes their spouts and bolts, within a few seconds. */
   @Override

@@ -1,5 +1,7 @@
 package dev.gale.bridge;
 
+import dev.gale.bridge.state.Notes;
+import dev.gale.bridge.state.StateStore;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -31,6 +33,15 @@ public interface WorkerHost {
 
   /** Adds one of a task's metrics to Flink's. {@code value} must not block. */
   void addMetric(String component, int task, String name, Supplier<Number> value);
+
+  /** Only for a deployment with managed state, and after the first control state. */
+  StateStore stateStore();
+
+  /** Every executor has passed the cut, and its state is in the store. */
+  void cutDone(long id, Notes notes);
+
+  /** Every stateful bolt has had its {@code preCommit} for this checkpoint. */
+  void commitDone(long id);
 
   /** Gives up this attempt: Flink restarts every worker of the topology. */
   void failOver(Throwable cause);

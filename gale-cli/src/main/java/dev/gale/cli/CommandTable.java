@@ -16,6 +16,7 @@ import dev.gale.cli.command.LogsCommand;
 import dev.gale.cli.command.MonitorCommand;
 import dev.gale.cli.command.RebalanceCommand;
 import dev.gale.cli.command.RunCommand;
+import dev.gale.cli.command.SavepointCommand;
 import dev.gale.cli.command.ServerCommand;
 import dev.gale.cli.command.SetLogLevelCommand;
 import dev.gale.cli.command.ShellCommand;
@@ -40,6 +41,8 @@ final class CommandTable {
           ActivationCommand.Activate.class,
           ActivationCommand.Deactivate.class,
           RebalanceCommand.class,
+          SavepointCommand.class,
+          RunCommand.Upgrade.class,
           MonitorCommand.class,
           GetErrorsCommand.class,
           LogsCommand.class,

@@ -6,10 +6,12 @@ import dev.gale.bridge.Deployment;
 import dev.gale.bridge.Hosting;
 import dev.gale.bridge.Job;
 import dev.gale.bridge.Storage;
+import dev.gale.bridge.state.SavedStates;
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.job.FlinkJob;
 import dev.gale.flink.job.JobTranslator;
 import dev.gale.flink.ship.FlinkStorage;
+import dev.gale.flink.state.CheckpointRoot;
 import dev.gale.flink.task.SharedLoaders;
 import java.io.IOException;
 import java.net.URI;
@@ -165,6 +167,11 @@ public final class EmbeddedCluster implements Cluster {
   @Override
   public List<Job> jobs() {
     return jobs.stream().filter(job -> !job.termination().isDone()).toList();
+  }
+
+  @Override
+  public SavedStates savedStates() {
+    return CheckpointRoot.of(flinkOptions, storage.root());
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.gale.bridge.Deployment;
 import dev.gale.bridge.Hosting;
 import dev.gale.bridge.Job;
 import dev.gale.bridge.Storage;
+import dev.gale.bridge.state.SavedStates;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -31,6 +32,11 @@ final class ClusterShare implements Cluster {
   @Override
   public List<Job> jobs() {
     return whole.jobs().stream().filter(job -> ownIds.contains(job.deployment().id())).toList();
+  }
+
+  @Override
+  public SavedStates savedStates() {
+    return whole.savedStates();
   }
 
   @Override

@@ -12,6 +12,7 @@ import dev.gale.bridge.client.Connection;
 import dev.gale.bridge.client.Rehearsal;
 import dev.gale.bridge.client.StormClient;
 import dev.gale.bridge.client.TargetChoice;
+import dev.gale.config.GaleKeys;
 import dev.gale.config.OperatorConfig;
 import dev.gale.drpc.InProcessDrpc;
 import dev.gale.nimbus.GaleNimbus;
@@ -200,7 +201,9 @@ public final class ConfiguredClient implements StormClient {
   }
 
   private Connection open(Nimbus.Iface nimbus, Runnable onClose) {
-    SubmissionProgress progress = new SubmissionProgress(LocalDrpcUse.refused(nimbus));
+    SubmissionProgress progress =
+        new SubmissionProgress(
+            LocalDrpcUse.refused(nimbus), config.options().values().containsKey(GaleKeys.UPGRADE));
     routeStormTo(progress.nimbus());
     return new NimbusConnection(progress, config, onClose);
   }

@@ -2,6 +2,7 @@ package dev.gale.client;
 
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.client.TopologyCommands;
+import dev.gale.nimbus.GaleCalls;
 import java.io.PrintStream;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -48,6 +49,29 @@ record NimbusTopologyCommands(Nimbus.Iface nimbus, Map<String, Object> options, 
     }
     Refusals.run(() -> nimbus.killTopologyWithOpts(name, kill));
     out.println("Killed topology: " + name);
+  }
+
+  @Override
+  public void savepoint(String name, @Nullable String directory) {
+    out.println(save(GaleCalls.Kind.SAVEPOINT, name, null, directory));
+  }
+
+  @Override
+  public void killWithSavepoint(
+      String name, @Nullable Integer waitSeconds, @Nullable String directory) {
+    String path = save(GaleCalls.Kind.KILL_WITH_SAVEPOINT, name, waitSeconds, directory);
+    Progress.CONSOLE.info("Killed topology: {}", name);
+    out.println(path);
+  }
+
+  private String save(
+      GaleCalls.Kind kind, String name, @Nullable Integer waitSeconds, @Nullable String directory) {
+    Map<String, @Nullable Object> arguments = new HashMap<>();
+    arguments.put("wait", waitSeconds);
+    arguments.put("directory", directory);
+    try (Progress saving = Progress.of("Saving '" + name + "'")) {
+      return Refusals.get(() -> GaleCalls.send(nimbus, kind, name, arguments)).text("path");
+    }
   }
 
   @Override

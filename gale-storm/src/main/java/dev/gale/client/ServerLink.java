@@ -13,12 +13,14 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.storm.Config;
 import org.apache.storm.generated.AuthorizationException;
 import org.apache.storm.generated.Nimbus;
 import org.apache.storm.generated.RebalanceOptions;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.shade.com.google.common.base.Throwables;
+import org.apache.storm.spout.CheckpointSpout;
 import org.apache.storm.thrift.TApplicationException;
 import org.apache.storm.thrift.TException;
 import org.apache.storm.thrift.transport.TTransportException;
@@ -76,13 +78,29 @@ final class ServerLink implements AutoCloseable {
       if (call.method().getName().equals("rebalance")) {
         warnAbout(client.getClient(), (String) call.args()[0], (RebalanceOptions) call.args()[1]);
       }
-      return call.on(client.getClient());
+      Object result = call.on(client.getClient());
+      if (call.method().getName().startsWith("submitTopology")) {
+        showNotice(client.getClient(), (String) call.args()[0], (StormTopology) call.args()[3]);
+      }
+      return result;
     } catch (TTransportException e) {
       close();
       throw new ClusterException(
           "Lost the Gale server during %s: %s. 'gale list' shows what runs once it is back."
               .formatted(call.method().getName(), causeOf(e)),
           e);
+    }
+  }
+
+  /** Such as that a stateful topology has started empty, although an earlier run left state. */
+  private static void showNotice(Nimbus.Iface server, String name, StormTopology topology) {
+    try {
+      if (topology.get_spouts().containsKey(CheckpointSpout.CHECKPOINT_COMPONENT_ID)) {
+        Optional.ofNullable(server.getTopologySummaryByName(name).get_sched_status())
+            .ifPresent(notice -> Progress.CONSOLE.warn("{}: {}", name, notice));
+      }
+    } catch (TException e) {
+      // The submit has succeeded, and 'gale list' shows the notice too.
     }
   }
 

@@ -22,9 +22,12 @@ final class SubmissionProgress {
   private final Nimbus.Iface target;
   private final Nimbus.Iface watched;
   private final Map<Object, Upload> uploadsBySession = new ConcurrentHashMap<>();
+  private final boolean isUpgrade;
   private volatile boolean submitted;
 
-  SubmissionProgress(Nimbus.Iface target) {
+  /** {@code isUpgrade} says that the name which is submitted is meant to be taken. */
+  SubmissionProgress(Nimbus.Iface target, boolean isUpgrade) {
+    this.isUpgrade = isUpgrade;
     this.target = target;
     this.watched = NimbusProxy.of(this::watch);
   }
@@ -53,6 +56,11 @@ final class SubmissionProgress {
           upload.progress().close();
         }
       }
+      case "isTopologyNameAllowed" -> {
+        if (isUpgrade) {
+          return true;
+        }
+      }
       default -> {}
     }
     return call.on(target);
@@ -60,7 +68,8 @@ final class SubmissionProgress {
 
   private @Nullable Object submit(Call call) throws Throwable {
     Object name = call.args()[0];
-    try (Progress deploying = Progress.of("Deploying '" + name + "'")) {
+    try (Progress deploying =
+        Progress.of((isUpgrade ? "Upgrading '" : "Deploying '") + name + "'")) {
       call.on(target);
     }
     submitted = true;

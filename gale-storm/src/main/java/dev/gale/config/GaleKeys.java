@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.storm.shade.org.apache.commons.lang.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,28 @@ public final class GaleKeys {
 
   /** In a submitted config: the settings that beat all others. */
   public static final String OVERRIDES = "gale.overrides";
+
+  /** Ties the acks of any topology to checkpoints. */
+  public static final String CHECKPOINT_ACKS = "gale.checkpoint.acks";
+
+  /** How much managed state each worker keeps on its heap. */
+  public static final String STATE_CACHE_MB = "gale.state.cache.mb";
+
+  /** In a submitted config, from the flags of these names. */
+  public static final String FROM_SAVEPOINT = "gale.from.savepoint";
+
+  public static final String DROP_STATE = "gale.drop.state";
+
+  /**
+   * In a submitted config: the topology that this one replaces, and the seconds that it may drain.
+   */
+  public static final String UPGRADE = "gale.upgrade";
+
+  public static final String UPGRADE_WAIT = "gale.upgrade.wait.secs";
+
+  /** These say how a topology runs, and stay in its config. */
+  public static final List<String> TOPOLOGYS =
+      List.of(CHECKPOINT_ACKS, STATE_CACHE_MB, OldSettings.LONG_KEYS);
 
   /** In a server's config: tells it from a Storm Nimbus. */
   public static final String VERSION = "gale.version";
@@ -47,7 +70,15 @@ public final class GaleKeys {
           unless(
               value == null || value instanceof Map,
               key + " must be a map. Indent its 'key: value' lines under it.");
-      case STORAGE_DIR, SERVER_HOST, VERSION ->
+      case CHECKPOINT_ACKS ->
+          unless(value instanceof Boolean, key + " must be true or false, without quotes.");
+      case STATE_CACHE_MB, UPGRADE_WAIT ->
+          unless(
+              (value instanceof Integer || value instanceof Long)
+                  && ((Number) value).longValue() >= 0,
+              key + " must be a whole number, 0 or more.");
+      case DROP_STATE -> unless(value instanceof List, key + " must be a list of components.");
+      case STORAGE_DIR, SERVER_HOST, VERSION, FROM_SAVEPOINT, UPGRADE ->
           unless(
               value == null || (value instanceof String text && !text.isBlank()),
               key + " must be text. Correct the value or remove it.");
@@ -57,7 +88,9 @@ public final class GaleKeys {
 
   private static String adviceOnUnknown(String key) {
     String meant =
-        OPERATORS.stream().min(Comparator.comparingInt(known -> typos(key, known))).orElseThrow();
+        Stream.concat(OPERATORS.stream(), Stream.of(CHECKPOINT_ACKS, STATE_CACHE_MB))
+            .min(Comparator.comparingInt(known -> typos(key, known)))
+            .orElseThrow();
     if (typos(key, meant) <= MAX_TYPOS) {
       return "Did you mean " + meant + "?";
     }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param eventPercents how many emits in a hundred go to the event loggers, by component or for
  *     {@link #ALL_COMPONENTS}
  * @param killAt set once the topology is killed, to when its job is to be cancelled
- * @param notice why the last rebalance was undone, if it was
+ * @param notice what its operator should know, such as why the last rebalance was undone
  */
 public record Control(
     boolean active,
@@ -23,7 +23,16 @@ public record Control(
     Map<String, Long> blobVersions,
     Map<String, Double> eventPercents,
     @Nullable Instant killAt,
-    @Nullable String notice) {
+    @Nullable String notice,
+    Handover handover) {
+  /** While one job takes over from another, nothing that either does is committed. */
+  public enum Handover {
+    NONE,
+    /** The old job's last savepoint is being taken. */
+    SAVING,
+    /** The new job opens its components, although it is inactive. */
+    TRIAL
+  }
 
   public static final String ALL_COMPONENTS = "";
 
@@ -35,29 +44,34 @@ public record Control(
   }
 
   public Control(boolean active, Map<String, String> credentials) {
-    this(active, credentials, Map.of(), Map.of(), Map.of(), null, null);
+    this(active, credentials, Map.of(), Map.of(), Map.of(), null, null, Handover.NONE);
   }
 
   public Control withActive(boolean active) {
-    return new Control(active, credentials, logLevels, blobVersions, eventPercents, killAt, notice);
+    return new Control(
+        active, credentials, logLevels, blobVersions, eventPercents, killAt, notice, handover);
   }
 
   public Control withCredentials(Map<String, String> credentials) {
-    return new Control(active, credentials, logLevels, blobVersions, eventPercents, killAt, notice);
+    return new Control(
+        active, credentials, logLevels, blobVersions, eventPercents, killAt, notice, handover);
   }
 
   public Control withLogLevels(Map<String, LoggerSetting> logLevels) {
-    return new Control(active, credentials, logLevels, blobVersions, eventPercents, killAt, notice);
+    return new Control(
+        active, credentials, logLevels, blobVersions, eventPercents, killAt, notice, handover);
   }
 
   public Control withBlobVersions(Map<String, Long> blobVersions) {
-    return new Control(active, credentials, logLevels, blobVersions, eventPercents, killAt, notice);
+    return new Control(
+        active, credentials, logLevels, blobVersions, eventPercents, killAt, notice, handover);
   }
 
   public Control withEventPercent(String component, double percent) {
     Map<String, Double> percents = new HashMap<>(eventPercents);
     percents.put(component, percent);
-    return new Control(active, credentials, logLevels, blobVersions, percents, killAt, notice);
+    return new Control(
+        active, credentials, logLevels, blobVersions, percents, killAt, notice, handover);
   }
 
   public double eventPercentOf(String component) {
@@ -65,14 +79,25 @@ public record Control(
   }
 
   public Control withNotice(@Nullable String notice) {
-    return new Control(active, credentials, logLevels, blobVersions, eventPercents, killAt, notice);
+    return new Control(
+        active, credentials, logLevels, blobVersions, eventPercents, killAt, notice, handover);
+  }
+
+  public Control withHandover(Handover handover) {
+    return new Control(
+        active, credentials, logLevels, blobVersions, eventPercents, killAt, notice, handover);
+  }
+
+  /** Whether spouts and bolts that have not opened yet should. */
+  public boolean opensComponents() {
+    return active || handover == Handover.TRIAL;
   }
 
   /** A second kill can bring the end nearer, but not put it off. */
   public Control killedAt(Instant deadline) {
     Instant earliest = killAt != null && killAt.isBefore(deadline) ? killAt : deadline;
     return new Control(
-        false, credentials, logLevels, blobVersions, eventPercents, earliest, notice);
+        false, credentials, logLevels, blobVersions, eventPercents, earliest, notice, handover);
   }
 
   public byte[] toBytes() {
@@ -90,6 +115,9 @@ public record Control(
     if (notice != null) {
       fields.put("notice", notice);
     }
+    if (handover != Handover.NONE) {
+      fields.put("handover", handover.name());
+    }
     return Document.encode(fields);
   }
 
@@ -102,7 +130,8 @@ public record Control(
         stored.entries("blobVersions", Document::number),
         stored.entries("eventPercents", Document::fraction),
         stored.has("killAt") ? Instant.ofEpochMilli(stored.number("killAt")) : null,
-        stored.has("notice") ? stored.text("notice") : null);
+        stored.has("notice") ? stored.text("notice") : null,
+        stored.has("handover") ? Handover.valueOf(stored.text("handover")) : Handover.NONE);
   }
 
   @Override

@@ -9,9 +9,16 @@ import org.apache.storm.utils.Utils;
  * A worker's figures. It sends a new report only when they have changed.
  *
  * @param executors by their index in the plan
+ * @param hasOpened whether every spout and bolt has
+ * @param isDrained whether its spouts are inactive, with nothing pending, and its queues empty
  */
 public record WorkerReport(
-    int worker, String host, long startedAtMillis, Map<Integer, ExecutorStats> executors)
+    int worker,
+    String host,
+    long startedAtMillis,
+    Map<Integer, ExecutorStats> executors,
+    boolean hasOpened,
+    boolean isDrained)
     implements Serializable {
 
   public byte[] toBytes() {

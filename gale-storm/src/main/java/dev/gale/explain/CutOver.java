@@ -19,9 +19,11 @@ final class CutOver {
   final List<String> risks = new ArrayList<>();
 
   private final Map<String, Object> conf;
+  private final boolean isManaged;
 
   CutOver(Plan plan, List<Component> components) {
     conf = plan.submission().conf();
+    isManaged = !plan.state().managed().isEmpty();
     boolean hasBatches = components.stream().anyMatch(c -> c.holds(ZooKeeperChoice.COORDINATOR));
     if (!StormCommon.hasAckers(conf)) {
       guarantees.add(
@@ -33,6 +35,9 @@ final class CutOver {
       guarantees.add(
           "At least once for tuples with a message id, if the spout replays what fails or is not acked in %s s. Other tuples, at most once."
               .formatted(conf.get(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS)));
+    }
+    if (plan.state().isCheckpointed() && StormCommon.hasAckers(conf)) {
+      guarantees.addAll(new CheckpointGuarantee(plan, components).lines());
     }
     if (hasBatches) {
       offsets.add(
@@ -70,7 +75,9 @@ final class CutOver {
         && conf.get(Config.TOPOLOGY_STATE_PROVIDER) == null) {
       risks.add(
           name
-              + " keeps its state in memory unless it names a state provider, so it starts empty.");
+              + (isManaged
+                  ? " starts empty, as Storm kept its state in memory. From then on it is in Flink's checkpoints."
+                  : " keeps its state in memory unless it names a state provider, as another bolt does, so it starts empty."));
     }
     if (component.holds(STORM + "topology\\.StatefulBoltExecutor")
         && conf.get(Config.TOPOLOGY_STATE_PROVIDER) != null

@@ -1,6 +1,7 @@
 package dev.gale.nimbus;
 
 import dev.gale.bridge.RefusedException;
+import dev.gale.config.GaleKeys;
 import dev.gale.config.OldSettings;
 import dev.gale.plan.Submission;
 import java.security.Principal;
@@ -61,7 +62,7 @@ record ConfigAssembly(Map<String, Object> clusterConf, Map<String, Object> overr
       conf.remove(TICKS);
     }
     // They say where it runs, not how.
-    conf.keySet().removeIf(key -> key.startsWith("gale.") && !key.equals(OldSettings.LONG_KEYS));
+    conf.keySet().removeIf(key -> key.startsWith("gale.") && !GaleKeys.TOPOLOGYS.contains(key));
     mergeKryoSettings(conf, components.values());
     addNimbusSettings(conf, id, name);
 

@@ -6,9 +6,12 @@ import dev.gale.bridge.ClassPath;
 import dev.gale.bridge.Cluster;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.Session.Tally;
+import dev.gale.bridge.state.Restore;
 import dev.gale.control.Control;
 import dev.gale.plan.Plan;
+import dev.gale.plan.StateLayout;
 import dev.gale.store.Claims;
+import dev.gale.store.Document;
 import dev.gale.zookeeper.ZooKeeperChoice;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -133,8 +136,78 @@ public final class GaleNimbus extends UnsupportedCalls implements Nimbus.Iface, 
       SubmitOptions options)
       throws AlreadyAliveException, InvalidTopologyException, AuthorizationException {
     boolean active = options.get_initial_status() != TopologyInitialStatus.INACTIVE;
-    Plan plan = admission.admit(TopologyIds.create(name), name, jsonConf, topology);
-    lifecycle.start(plan, new Control(active, entriesOf(options.get_creds())), jar);
+    StateRequest request = StateRequest.in(clusterConf, jsonConf);
+    if (request.upgrades() != null) {
+      upgrade(request, name, jar, jsonConf, topology);
+      return;
+    }
+    String path = request.savepoint();
+    StateLayout saved =
+        path == null
+            ? null
+            : StateLayout.fromJson(topologies.cluster().savedStates().layoutOf(path));
+    // Under another name it is a copy, which may run beside the original.
+    String id = saved != null && saved.name().equals(name) ? saved.id() : TopologyIds.create(name);
+    Plan plan = admission.admit(id, name, jsonConf, topology);
+    try {
+      if (saved != null) {
+        saved.checkSuccessor(StateLayout.of(plan), request.dropped());
+      }
+    } catch (RefusedException e) {
+      throw Admission.refusal("restore", name, e);
+    }
+    lifecycle.start(
+        plan,
+        new Control(active, entriesOf(options.get_creds())),
+        jar,
+        path == null ? null : new Restore(path, request.dropped()));
+  }
+
+  private void upgrade(
+      StateRequest request,
+      String name,
+      @Nullable Upload jar,
+      String jsonConf,
+      StormTopology topology)
+      throws AlreadyAliveException, InvalidTopologyException, AuthorizationException {
+    RunningTopology running =
+        topologies.findByName(name).filter(found -> name.equals(request.upgrades())).orElse(null);
+    if (running == null) {
+      throw Admission.refusal(
+          "upgrade",
+          String.valueOf(request.upgrades()),
+          new RefusedException(
+              name.equals(request.upgrades())
+                  ? "It is not running. Submit it with 'gale jar'."
+                  : "The main submits '"
+                      + name
+                      + "'. Give it the arguments that make it submit only this one."));
+    }
+    Plan next = admission.admit(running.id(), name, jsonConf, topology);
+    Duration wait = Objects.requireNonNullElseGet(request.drain(), () -> waitOf(running, false, 0));
+    lifecycle.receive(
+        "upgrade", next, jar, jars -> rebalancer.upgrade(next, jars, request.dropped(), wait));
+  }
+
+  /** Returns its path. Without a {@code directory} it goes beside the topology's checkpoints. */
+  public String savepoint(String name, @Nullable String directory) throws NotAliveException {
+    return lifecycle.savepoint(byName(name), directory);
+  }
+
+  private Map<String, ?> answer(GaleCalls call) throws NotAliveException {
+    Document arguments = call.arguments();
+    String directory = arguments.has("directory") ? arguments.text("directory") : null;
+    return switch (call.kind()) {
+      case SAVEPOINT -> Map.of("path", savepoint(call.topology(), directory));
+      case KILL_WITH_SAVEPOINT -> {
+        RunningTopology topology = byName(call.topology());
+        Duration wait =
+            arguments.has("wait")
+                ? Duration.ofSeconds(arguments.number("wait"))
+                : waitOf(topology, false, 0);
+        yield Map.of("path", lifecycle.killWithSavepoint(topology.id(), wait, directory));
+      }
+    };
   }
 
   @Override
@@ -295,6 +368,10 @@ public final class GaleNimbus extends UnsupportedCalls implements Nimbus.Iface, 
 
   @Override
   public String getTopologyConf(String id) throws NotAliveException {
+    Optional<GaleCalls> call = GaleCalls.in(id);
+    if (call.isPresent()) {
+      return GaleCalls.reply(answer(call.get()));
+    }
     return JSONValue.toJSONString(ShownConf.ofTopology(byId(id).submission().conf(), clusterConf));
   }
 

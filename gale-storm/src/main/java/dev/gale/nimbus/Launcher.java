@@ -9,6 +9,7 @@ import dev.gale.bridge.Hosting;
 import dev.gale.bridge.Job;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.loader.TopologyClassLoader;
+import dev.gale.bridge.state.Restore;
 import dev.gale.control.Control;
 import dev.gale.plan.Plan;
 import dev.gale.store.StorageCalls;
@@ -20,6 +21,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
@@ -104,46 +107,63 @@ record Launcher(Cluster cluster, ClassPath classPath) {
   /** Returns the keys of the own blobs of the topologies that it discards. */
   List<String> sweep(List<RunningTopology> running) {
     try {
-      return stored().sweep(running.stream().map(RunningTopology::id).toList(), Instant.now());
+      return stored()
+          .sweep(
+              running.stream()
+                  .flatMap(
+                      topology ->
+                          Stream.concat(
+                              Stream.of(topology.id()),
+                              topology.rebalance().map(r -> Rebalance.nextJarsOf(r.id())).stream()))
+                  .toList(),
+              Instant.now());
     } catch (IOException e) {
       Console.LOG.warn("Cannot tidy the storage: {}", e.toString(), e);
       return List.of();
     }
   }
 
-  Job deploy(Plan plan, Control control, LocalJars jars) {
-    return start(plan, control, jars, cluster::deploy);
+  Job deploy(Plan plan, Control control, LocalJars jars, @Nullable Restore restore) {
+    return start(own -> deployment(plan, control, own, restore), jars, cluster::deploy);
   }
 
-  Job redeploy(Plan plan, Map<String, String> flinkOptions, Control control, LocalJars jars) {
+  Job redeploy(
+      Plan plan,
+      Map<String, String> flinkOptions,
+      Control control,
+      LocalJars jars,
+      @Nullable Restore restore) {
     return start(
-        plan,
-        control,
+        own -> deployment(plan, control, own, restore),
         jars,
         (deployment, loader) -> cluster.redeploy(deployment, flinkOptions, loader));
   }
 
   private Job start(
-      Plan plan, Control control, LocalJars jars, BiFunction<Deployment, ClassLoader, Job> flink) {
+      Function<LocalJars, Deployment> describe,
+      LocalJars jars,
+      BiFunction<Deployment, ClassLoader, Job> flink) {
     if (jars.hasCopies() && isEmbedded()) {
-      return startInOwnLoader(plan, control, flink);
+      return startInOwnLoader(
+          describe, StorageCalls.get("copy the topology's jars", jars::copy), flink);
     }
-    return flink.apply(deployment(plan, control, jars), getClass().getClassLoader());
+    return flink.apply(describe.apply(jars), getClass().getClassLoader());
   }
 
   /** An embedded cluster ships nothing, so the jars must stay open for as long as the job runs. */
   @SuppressWarnings("FutureReturnValueIgnored") // The clean-up does not throw.
   private Job startInOwnLoader(
-      Plan plan, Control control, BiFunction<Deployment, ClassLoader, Job> flink) {
-    LocalJars jars = fetch(plan.id());
-    Deployment deployment = deployment(plan, control, jars);
+      Function<LocalJars, Deployment> describe,
+      LocalJars jars,
+      BiFunction<Deployment, ClassLoader, Job> flink) {
+    Deployment deployment = describe.apply(jars);
     var loader = new TopologyClassLoader(deployment.classPath(), Cluster.class.getClassLoader());
     Runnable cleanUp =
         () -> {
           try (jars) {
             loader.close();
           } catch (IOException e) {
-            Console.LOG.warn("Cannot close the jars of {}", plan.id(), e);
+            Console.LOG.warn("Cannot close the jars of {}", deployment.id(), e);
           }
         };
     try {
@@ -156,11 +176,13 @@ record Launcher(Cluster cluster, ClassPath classPath) {
     }
   }
 
-  private Deployment deployment(Plan plan, Control control, LocalJars jars) {
+  private Deployment deployment(
+      Plan plan, Control control, LocalJars jars, @Nullable Restore restore) {
     return plan.toDeployment(
         new ClassPath(classPath.platform(), jars.files()),
         WorkerJvm.setupOf(plan),
-        control.toBytes());
+        control.toBytes(),
+        restore);
   }
 
   boolean isEmbedded() {

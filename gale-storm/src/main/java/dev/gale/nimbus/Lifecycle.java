@@ -4,6 +4,8 @@ import dev.gale.blob.Upload;
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.Job;
 import dev.gale.bridge.RefusedException;
+import dev.gale.bridge.state.Restore;
+import dev.gale.config.GaleKeys;
 import dev.gale.control.Control;
 import dev.gale.plan.Plan;
 import dev.gale.store.StorageCalls;
@@ -38,7 +40,35 @@ final class Lifecycle {
     return own;
   }
 
-  void start(Plan plan, Control control, @Nullable Upload jar)
+  /** What is done with a new topology's jars, once they and it have been checked. */
+  interface Arrival {
+    void accept(LocalJars jars) throws AlreadyAliveException, AuthorizationException;
+  }
+
+  void start(Plan plan, Control control, @Nullable Upload jar, @Nullable Restore restore)
+      throws AlreadyAliveException, InvalidTopologyException, AuthorizationException {
+    receive(
+        "run",
+        plan,
+        jar,
+        jars -> {
+          try (var unused = topologies.claims().take("the name " + plan.name())) {
+            if (isTaken(plan.name())) {
+              throw new WrappedAlreadyAliveException(plan.name() + " is already active");
+            }
+            blobUse.checkLinks(plan);
+            sweep(topologies.all()); // Without a server, no one else would.
+            deploy(
+                plan,
+                control.withBlobVersions(blobUse.versionsFor(plan.submission())),
+                jars,
+                restore);
+          }
+        });
+  }
+
+  /** {@code action} is a verb for a refusal. */
+  void receive(String action, Plan plan, @Nullable Upload jar, Arrival arrival)
       throws AlreadyAliveException, InvalidTopologyException, AuthorizationException {
     own.beginStart(plan.id());
     StormTopology topology = plan.submission().topology();
@@ -49,17 +79,10 @@ final class Lifecycle {
       try (LocalJars jars = launcher.gather(jar, BlobUse.dependenciesOf(topology))) {
         NamedClasses.check(plan.submission(), jars);
         WorkerJvm.check(topologies.cluster().hosting(), plan).forEach(Console.LOG::warn);
-        try (var unused = topologies.claims().take("the name " + plan.name())) {
-          if (isTaken(plan.name())) {
-            throw new WrappedAlreadyAliveException(plan.name() + " is already active");
-          }
-          blobUse.checkLinks(plan);
-          sweep(topologies.all()); // Without a server, no one else would.
-          deploy(plan, control.withBlobVersions(blobUse.versionsFor(plan.submission())), jars);
-        }
+        arrival.accept(jars);
       }
     } catch (RefusedException e) {
-      throw Admission.refusal("run", plan.name(), e);
+      throw Admission.refusal(action, plan.name(), e);
     } catch (RuntimeException e) {
       // StormSubmitter deletes them only after the exceptions that Thrift declares.
       try {
@@ -73,11 +96,13 @@ final class Lifecycle {
     }
   }
 
-  private void deploy(Plan plan, Control control, LocalJars jars) {
+  private void deploy(Plan plan, Control control, LocalJars jars, @Nullable Restore restore) {
+    Optional<String> notice = restore == null ? noticeOfLeftState(plan) : Optional.empty();
+    notice.ifPresent(text -> Console.LOG.warn("{}: {}", plan.name(), text));
     Job job;
     try {
       launcher.keep(plan.id(), jars, BlobUse.ownBlobsOf(plan.submission().topology()));
-      job = launcher.deploy(plan, control, jars);
+      job = launcher.deploy(plan, control.withNotice(notice.orElse(null)), jars, restore);
     } catch (RuntimeException e) {
       launcher.discard(plan.id());
       throw e;
@@ -89,6 +114,56 @@ final class Lifecycle {
       throw OwnTopologies.closed();
     }
     blobUse.announceTo(new RunningTopology(job, null)); // One may have changed since it was read.
+  }
+
+  /** A fresh submit starts empty, as on Storm, but its user may have expected otherwise. */
+  private Optional<String> noticeOfLeftState(Plan plan) {
+    return plan.state().managed().isEmpty()
+        ? Optional.empty()
+        : topologies
+            .cluster()
+            .savedStates()
+            .latestIn(plan.checkpointFolder())
+            .map(
+                path ->
+                    "It started with empty state. To go on from its last run instead, submit it with --from-savepoint "
+                        + path);
+  }
+
+  String savepoint(RunningTopology topology, @Nullable String directory) {
+    return checkpointedJobOf(topology).savepoint(directory);
+  }
+
+  /** Returns the savepoint once the job has ended. If that fails, the topology runs as before. */
+  String killWithSavepoint(String id, Duration wait, @Nullable String directory)
+      throws NotAliveException {
+    try (var unused = topologies.claim(id)) {
+      RunningTopology topology = topologies.byId(id);
+      Topologies.requireSettled(topology);
+      Job job = checkpointedJobOf(topology);
+      byte[] before = job.control();
+      String path;
+      try {
+        Topologies.send(topology, control -> control.withActive(false));
+        Handovers.drain(job, Instant.now().plus(wait));
+        path = Handovers.lastSavepoint(job, () -> job.savepoint(directory));
+      } catch (ClusterException e) {
+        job.control(before);
+        throw new ClusterException(
+            "Topology '%s' runs as before. %s".formatted(topology.name(), e.getMessage()), e);
+      }
+      stop(topology);
+      return path;
+    }
+  }
+
+  private static Job checkpointedJobOf(RunningTopology topology) {
+    if (!topology.plan().state().isCheckpointed()) {
+      throw new RefusedException(
+          "Topology '%s' has no managed state, so there is nothing to save. To save its position in Kafka, submit it with -c %s=true."
+              .formatted(topology.name(), GaleKeys.CHECKPOINT_ACKS));
+    }
+    return Topologies.jobOf(topology);
   }
 
   /** A kill that is overdue is finished first, so that it frees the name. */

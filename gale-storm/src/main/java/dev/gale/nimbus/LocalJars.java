@@ -31,6 +31,20 @@ final class LocalJars implements AutoCloseable {
     return file;
   }
 
+  /** For a user that outlives this one. */
+  LocalJars copy() throws IOException {
+    LocalJars copy = new LocalJars(List.of());
+    try {
+      for (String file : files) {
+        Files.copy(Path.of(file), copy.add(file));
+      }
+      return copy;
+    } catch (IOException e) {
+      copy.close();
+      throw e;
+    }
+  }
+
   List<String> files() {
     return List.copyOf(files);
   }

@@ -2,6 +2,7 @@ package dev.gale.nimbus;
 
 import dev.gale.bridge.Job;
 import dev.gale.bridge.Storage;
+import dev.gale.bridge.state.Restore;
 import dev.gale.control.Control;
 import dev.gale.plan.Submission;
 import dev.gale.store.Document;
@@ -10,10 +11,11 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A rebalance that has been accepted and has not ended. It lies in the storage, with all that is
- * needed to finish it, since for a while Flink knows nothing of the topology.
+ * A rebalance or upgrade that has been accepted and has not ended. It lies in the storage, with all
+ * that is needed to finish it, since for a while Flink knows nothing of the topology.
  *
  * @param oldJobMillis when the job that is to be replaced was submitted
  * @param previousOptions the old job's Flink options, which it gets again if the new cannot start
@@ -28,7 +30,8 @@ record Rebalance(
     Submission next,
     Map<String, String> previousOptions,
     Map<String, String> nextOptions,
-    Control control) {
+    Control control,
+    Succession succession) {
   private static final String FOLDER = "rebalances";
 
   boolean replaces(Job job) {
@@ -36,7 +39,7 @@ record Rebalance(
   }
 
   /** With the latest credentials and log levels, but as active as it was before. */
-  Rebalance carrying(Control latest) {
+  Rebalance carrying(Control latest, @Nullable Restore state) {
     return new Rebalance(
         id,
         name,
@@ -46,7 +49,17 @@ record Rebalance(
         next,
         previousOptions,
         nextOptions,
-        latest.withActive(control.active()));
+        latest.withActive(control.active()).withHandover(Control.Handover.NONE),
+        succession.from(state));
+  }
+
+  String noun() {
+    return succession.isUpgrade() ? "upgrade" : "rebalance";
+  }
+
+  /** Under this key the storage has an upgrade's jars, until they have proved themselves. */
+  static String nextJarsOf(String id) {
+    return id + ":next";
   }
 
   void save(Storage storage) throws IOException {
@@ -71,7 +84,9 @@ record Rebalance(
             "nextOptions",
             nextOptions,
             "control",
-            Document.base64(control.toBytes())));
+            Document.base64(control.toBytes()),
+            "succession",
+            succession.toFields()));
   }
 
   void delete(Storage storage) throws IOException {
@@ -99,7 +114,10 @@ record Rebalance(
         Submission.fromBytes(stored.bytes("next")),
         stored.entries("previousOptions", Document::text),
         stored.entries("nextOptions", Document::text),
-        Control.fromBytes(stored.bytes("control")));
+        Control.fromBytes(stored.bytes("control")),
+        stored.has("succession")
+            ? Succession.of(stored.child("succession"))
+            : Succession.SAME_JARS);
   }
 
   private static String pathOf(String id) {

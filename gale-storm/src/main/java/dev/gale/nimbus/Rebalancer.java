@@ -3,25 +3,22 @@ package dev.gale.nimbus;
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.Job;
 import dev.gale.bridge.RefusedException;
-import dev.gale.bridge.Storage;
 import dev.gale.control.Control;
 import dev.gale.plan.Plan;
-import dev.gale.plan.Submission;
+import dev.gale.plan.StateLayout;
 import dev.gale.store.Claims;
-import dev.gale.store.StorageCalls;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.storm.generated.AuthorizationException;
 import org.apache.storm.generated.InvalidTopologyException;
 import org.apache.storm.generated.NotAliveException;
 import org.apache.storm.generated.RebalanceOptions;
 
-/** Replaces a topology's job by one with another plan, or failing that by one with the same. */
+/** Accepts rebalances and upgrades, and sees that some process finishes each. */
 record Rebalancer(
     Topologies topologies, Launcher launcher, BlobUse blobUse, Errands errands, OwnTopologies own) {
-
   /** Lets the process that began a rebalance finish it, and so learn how it went. */
   private static final Duration HEAD_START = Duration.ofSeconds(2);
 
@@ -30,27 +27,7 @@ record Rebalancer(
       throws NotAliveException, InvalidTopologyException, AuthorizationException {
     try (var unused = topologies.claim(id)) {
       RunningTopology topology = topologies.byId(id);
-      Plan next = check(topology, options);
-      Job job = Topologies.jobOf(topology);
-      Map<String, String> nextOptions = topologies.cluster().admitSuccessor(job, next.workers());
-      Rebalance rebalance =
-          new Rebalance(
-              id,
-              topology.name(),
-              Instant.now().plus(wait),
-              job.submittedAt().toEpochMilli(),
-              topology.submission(),
-              next.submission(),
-              job.flinkOptions(),
-              nextOptions,
-              Control.fromBytes(job.control()));
-      save(rebalance);
-      try {
-        Topologies.send(topology, control -> control.withActive(false));
-      } catch (ClusterException e) {
-        delete(rebalance);
-        throw e;
-      }
+      Rebalance rebalance = record(topology, check(topology, options), wait, Succession.SAME_JARS);
       errands.own(id, rebalance.dueAt(), () -> finish(id, topologies.claim(id)));
     }
   }
@@ -60,6 +37,10 @@ record Rebalancer(
     try {
       Topologies.requireSettled(topology);
       Plan next = RebalancedPlan.of(topology.plan(), options);
+      if (!next.state().managed().equals(topology.plan().state().managed())) {
+        throw new RefusedException(
+            "The new config changes where its state is kept. Use 'gale upgrade' for that.");
+      }
       WorkerJvm.check(topologies.cluster().hosting(), next).forEach(Console.LOG::warn);
       RebalanceWarnings.of(options, next.taskToComponent().values()).forEach(Console.LOG::warn);
       blobUse.checkLinks(next);
@@ -70,6 +51,51 @@ record Rebalancer(
     } catch (RefusedException | InvalidTopologyException e) {
       throw Admission.refusal("rebalance", topology.name(), e);
     }
+  }
+
+  /** Returns once {@code next} runs in the place of the topology whose id it has. */
+  void upgrade(Plan next, LocalJars jars, Set<String> dropped, Duration wait)
+      throws AuthorizationException {
+    String id = next.id();
+    try (var unused = topologies.claim(id)) {
+      RunningTopology topology =
+          topologies.findById(id).orElseThrow(() -> new RefusedException("It has just ended."));
+      Topologies.requireSettled(topology);
+      StateLayout.of(topology.plan()).checkSuccessor(StateLayout.of(next), dropped);
+      blobUse.checkLinks(next);
+      launcher.fetch(id).close(); // Without them there would be no way back.
+      launcher.keep(
+          Rebalance.nextJarsOf(id), jars, BlobUse.ownBlobsOf(next.submission().topology()));
+      Rebalance upgrade = record(topology, next, wait, new Succession(true, dropped, null));
+      Job job = Topologies.jobOf(topology);
+      Handovers.drain(job, upgrade.dueAt());
+      replacement().finish(upgrade, job);
+    }
+  }
+
+  private Rebalance record(
+      RunningTopology topology, Plan next, Duration wait, Succession succession) {
+    Job job = Topologies.jobOf(topology);
+    Rebalance rebalance =
+        new Rebalance(
+            topology.id(),
+            topology.name(),
+            Instant.now().plus(wait),
+            job.submittedAt().toEpochMilli(),
+            topology.submission(),
+            next.submission(),
+            job.flinkOptions(),
+            topologies.cluster().admitSuccessor(job, next.workers()),
+            Control.fromBytes(job.control()),
+            succession);
+    replacement().save(rebalance);
+    try {
+      Topologies.send(topology, control -> control.withActive(false));
+    } catch (ClusterException e) {
+      replacement().forget(rebalance);
+      throw e;
+    }
+    return rebalance;
   }
 
   /** Sees a rebalance through, in case the process that began it does not. */
@@ -88,74 +114,18 @@ record Rebalancer(
   private void finish(String id, Claims.Claim claim) {
     try (claim) {
       Optional<RunningTopology> topology = topologies.findById(id);
-      Rebalance rebalance = topology.flatMap(RunningTopology::rebalance).orElse(null);
-      if (rebalance == null || rebalance.dueAt().isAfter(Instant.now())) {
-        return; // It was finished or called off, and another may have begun.
-      }
-      Job job = topology.flatMap(RunningTopology::job).orElse(null);
-      if (job != null && !rebalance.replaces(job)) {
-        delete(rebalance); // The new job runs already.
-        return;
-      }
-      try (LocalJars jars = launcher.fetch(id)) {
-        if (job != null) {
-          rebalance = rebalance.carrying(Control.fromBytes(job.control()));
-          save(rebalance);
-          own.unfollow(id);
-          job.cancel();
-        }
-        redeploy(rebalance, jars);
-      }
+      // Otherwise it was finished or called off, and another may have begun.
+      topology
+          .flatMap(RunningTopology::rebalance)
+          .filter(rebalance -> !rebalance.dueAt().isAfter(Instant.now()))
+          .ifPresent(
+              rebalance ->
+                  replacement()
+                      .finish(rebalance, topology.flatMap(RunningTopology::job).orElse(null)));
     }
   }
 
-  private void redeploy(Rebalance rebalance, LocalJars jars) {
-    try {
-      deploy(rebalance.next(), rebalance.nextOptions(), rebalance.control().withNotice(null), jars);
-    } catch (ClusterException e) {
-      throw undo(rebalance, jars, e);
-    }
-    delete(rebalance);
-    Console.LOG.info("Topology '{}' is rebalanced.", rebalance.name());
-  }
-
-  /** Returns what to tell the user. */
-  private ClusterException undo(Rebalance rebalance, LocalJars jars, ClusterException cause) {
-    String notice = "The rebalance was undone, as its job could not start: " + cause.getMessage();
-    try {
-      deploy(
-          rebalance.previous(),
-          rebalance.previousOptions(),
-          rebalance.control().withNotice(notice),
-          jars);
-    } catch (ClusterException again) {
-      return new ClusterException(
-          ("Topology '%s' is down. Its new job could not start (%s), nor its old one (%s). It"
-                  + " stays REBALANCING, and the server or the next command tries again until it"
-                  + " runs or is killed.")
-              .formatted(rebalance.name(), cause.getMessage(), again.getMessage()),
-          again);
-    }
-    delete(rebalance);
-    return new ClusterException(
-        "Topology '" + rebalance.name() + "' runs as before. " + notice, cause);
-  }
-
-  private void deploy(
-      Submission submission, Map<String, String> options, Control control, LocalJars jars) {
-    Control current = control.withBlobVersions(blobUse.versionsFor(submission));
-    own.follow(launcher.redeploy(RunningTopology.planOf(submission), options, current, jars));
-  }
-
-  private void save(Rebalance rebalance) {
-    StorageCalls.run("record the rebalance", () -> rebalance.save(storage()));
-  }
-
-  private void delete(Rebalance rebalance) {
-    StorageCalls.run("record the end of the rebalance", () -> rebalance.delete(storage()));
-  }
-
-  private Storage storage() {
-    return topologies.cluster().storage();
+  private Replacement replacement() {
+    return new Replacement(topologies.cluster(), launcher, blobUse, own);
   }
 }

@@ -67,7 +67,8 @@ record Topologies(Cluster cluster, Claims claims) {
     try (var unused = claim(id)) {
       RunningTopology topology = byId(id);
       requireSettled(topology);
-      send(topology, control -> control.withActive(active));
+      // A kill with a savepoint may have died halfway.
+      send(topology, control -> control.withActive(active).withHandover(Control.Handover.NONE));
     }
   }
 

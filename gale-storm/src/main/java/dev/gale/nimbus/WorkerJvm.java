@@ -22,6 +22,10 @@ import org.jspecify.annotations.Nullable;
 /** What a topology asks of its workers' JVMs, and how much of that a cluster can give. */
 public final class WorkerJvm {
   private static final int DEFAULT_HEAP_MB = WorkerSetup.DEFAULT.heapMb();
+
+  /** The 128 MB that it is allowed, and room for what that limit does not count. */
+  private static final int ROCKSDB_MB = 256;
+
   private static final List<String> HEAP_KEYS =
       List.of(Config.WORKER_HEAP_MEMORY_MB, Config.TOPOLOGY_WORKER_MAX_HEAP_SIZE_MB);
 
@@ -166,6 +170,9 @@ public final class WorkerJvm {
     }
     heapMb = Math.max(heapMb, (int) Math.ceil(hints.perWorker(Resource.HEAP_MB, plan)));
     int offHeapMb = (int) Math.ceil(hints.perWorker(Resource.OFF_HEAP_MB, plan));
+    if (!plan.state().managed().isEmpty()) {
+      offHeapMb += ROCKSDB_MB;
+    }
     double cores = Math.max(1, hints.perWorker(Resource.CPU_PERCENT, plan) / 100);
 
     List<String> options = new ArrayList<>();

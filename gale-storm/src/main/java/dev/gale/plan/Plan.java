@@ -3,6 +3,10 @@ package dev.gale.plan;
 import dev.gale.bridge.ClassPath;
 import dev.gale.bridge.Deployment;
 import dev.gale.bridge.WorkerSetup;
+import dev.gale.bridge.state.Checkpointing;
+import dev.gale.bridge.state.Restore;
+import dev.gale.bridge.state.StateStore;
+import dev.gale.store.FileNames;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -16,12 +20,12 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.apache.storm.Config;
 import org.apache.storm.Constants;
-import org.apache.storm.Thrift;
 import org.apache.storm.daemon.Acker;
 import org.apache.storm.daemon.StormCommon;
 import org.apache.storm.generated.GlobalStreamId;
 import org.apache.storm.generated.InvalidTopologyException;
 import org.apache.storm.generated.StormTopology;
+import org.apache.storm.spout.CheckpointSpout;
 import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.Utils;
 import org.apache.storm.utils.WrappedInvalidTopologyException;
@@ -32,7 +36,8 @@ import org.jspecify.annotations.Nullable;
  * same plan from the same submission.
  *
  * @param systemTopology the topology with Storm's system streams and components added
- * @param taskToComponent Storm's task numbering; ackers keep their ids but never run
+ * @param taskToComponent Storm's task numbering; ackers, and the checkpoint spout of managed state,
+ *     keep their ids but never run
  * @param executors those that run: in task order, and then any for the workers' own metrics
  * @param flowOrder the components that run, each before its targets but for feedback edges
  */
@@ -43,7 +48,8 @@ public record Plan(
     int workers,
     List<PlannedExecutor> executors,
     List<String> flowOrder,
-    List<Edge> edges) {
+    List<Edge> edges,
+    StatePlan state) {
 
   /** A worker is known by its port in Storm's API. Gale opens none of these. */
   private static final int FIRST_WORKER_PORT = 6700;
@@ -51,7 +57,7 @@ public record Plan(
   /** What fits the fields of a root id and of a tuple's label. */
   private static final int MAX_EXECUTORS = 1 << 14;
 
-  private static final int MAX_TASKS_AND_STREAMS = 1 << 16;
+  private static final int MAX_TASKS_AND_STREAMS = (1 << 16) - 1;
 
   /** Validates the topology's structure as Nimbus does, and plans it. */
   public static Plan of(Submission submission) throws InvalidTopologyException {
@@ -63,36 +69,22 @@ public record Plan(
     NavigableMap<String, List<Integer>> running = new TreeMap<>(Utils.reverseMap(taskToComponent));
     running.remove(Acker.ACKER_COMPONENT_ID);
 
-    int maxWorkers = Math.max(1, ObjectReader.getInt(conf.get(Config.TOPOLOGY_WORKERS), 1));
-    List<PlannedExecutor> executors = new ArrayList<>();
-
-    running.forEach(
-        (component, tasks) -> {
-          var common = Utils.getComponentCommon(system, component);
-          boolean isSpout = system.get_spouts().containsKey(component);
-          for (List<Integer> run : Utils.partitionFixed(Thrift.getParallelismHint(common), tasks)) {
-            int index = executors.size();
-            executors.add(
-                new PlannedExecutor(
-                    index,
-                    component,
-                    isSpout,
-                    run.get(0),
-                    run.get(run.size() - 1),
-                    index % maxWorkers));
-          }
-        });
-    int workers = Math.max(1, Math.min(maxWorkers, executors.size()));
-    if (hasMetricsReaders(conf) || isFilled(conf.get(Config.TOPOLOGY_WORKER_METRICS))) {
-      int task = (int) Constants.SYSTEM_TASK_ID;
-      running.put(Constants.SYSTEM_COMPONENT_ID, List.of(task));
-      for (int worker = 0; worker < workers; worker++) {
-        executors.add(
-            new PlannedExecutor(
-                executors.size(), Constants.SYSTEM_COMPONENT_ID, false, task, task, worker));
-      }
+    StatePlan state = StatePlan.of(submission);
+    if (!state.managed().isEmpty()) {
+      running.remove(CheckpointSpout.CHECKPOINT_COMPONENT_ID);
     }
 
+    Placement placement =
+        new Placement(
+            system, running, state, ObjectReader.getInt(conf.get(Config.TOPOLOGY_WORKERS), 1));
+    if (hasMetricsReaders(conf) || isFilled(conf.get(Config.TOPOLOGY_WORKER_METRICS))) {
+      running.put(Constants.SYSTEM_COMPONENT_ID, List.of((int) Constants.SYSTEM_TASK_ID));
+      placement.addSystemExecutors();
+    }
+    List<PlannedExecutor> executors = placement.executors();
+    if (state.isCheckpointed()) {
+      refuseOver(StateStore.KEY_GROUPS, placement.workers(), "workers with checkpoints");
+    }
     refuseOver(MAX_EXECUTORS, executors.size(), "executors");
     refuseOver(MAX_TASKS_AND_STREAMS, taskToComponent.size(), "tasks");
     refuseOver(MAX_TASKS_AND_STREAMS, new StreamTable(system).size(), "streams");
@@ -104,10 +96,11 @@ public record Plan(
         submission,
         system,
         Collections.unmodifiableNavigableMap(taskToComponent),
-        workers,
-        List.copyOf(executors),
+        placement.workers(),
+        executors,
         graph.flowOrder(),
-        graph.edges());
+        graph.edges(),
+        state);
   }
 
   private static Map<String, Set<String>> sourcesOf(Set<String> running, StormTopology system) {
@@ -169,10 +162,37 @@ public record Plan(
 
   /** What Flink needs of this plan. */
   public Deployment toDeployment(ClassPath classPath, WorkerSetup setup, byte[] control) {
+    return toDeployment(classPath, setup, control, null);
+  }
+
+  /** A topology that takes no checkpoints has no use for {@code restore}. */
+  public Deployment toDeployment(
+      ClassPath classPath, WorkerSetup setup, byte[] control, @Nullable Restore restore) {
+    Checkpointing checkpointing =
+        !state.isCheckpointed()
+            ? null
+            : new Checkpointing(
+                StatePlan.intervalOf(submission.conf()),
+                checkpointFolder(),
+                !state.managed().isEmpty(),
+                StateLayout.of(this).toJson(),
+                restore);
     List<Deployment.Vertex> vertices =
         flowOrder.stream().map(c -> new Deployment.Vertex(c, forwardInputsOf(c))).toList();
     return new Deployment(
-        id(), name(), workers, vertices, classPath, setup, submission.toBytes(), control);
+        id(),
+        name(),
+        workers,
+        vertices,
+        classPath,
+        setup,
+        submission.toBytes(),
+        control,
+        checkpointing);
+  }
+
+  public String checkpointFolder() {
+    return name().matches("[A-Za-z0-9][\\w-]{0,99}") ? name() : FileNames.of(name());
   }
 
   private List<String> forwardInputsOf(String component) {

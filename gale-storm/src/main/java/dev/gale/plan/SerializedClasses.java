@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.io.ObjectStreamConstants;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -21,6 +22,8 @@ public final class SerializedClasses {
   private static final Pattern NAME = Pattern.compile("[A-Za-z_][\\w.$]+");
   private static final Pattern OF_STORM =
       Pattern.compile("org\\.apache\\.storm\\.|backtype\\.storm\\.|storm\\.trident\\.");
+
+  private static final int MAX_HEADER_BYTES = 300;
 
   /** A class as the bytes describe it. */
   public record Descriptor(String name, long serialVersionUid) {}
@@ -42,6 +45,14 @@ public final class SerializedClasses {
       }
     }
     return found;
+  }
+
+  /** Reads only the first bytes. Empty if they are not an object's. */
+  public static String outermostIn(byte[] serialized) {
+    return in(Arrays.copyOf(serialized, MAX_HEADER_BYTES)).stream()
+        .findFirst()
+        .map(Descriptor::name)
+        .orElse("");
   }
 
   public static List<Descriptor> ofStormIn(byte[] serialized) {

@@ -22,6 +22,9 @@ final class Reporter implements Runnable {
   private final long startedAtNanos = System.nanoTime();
   private long lastActivity = -1;
   private long lastUptime;
+  private boolean wasQuiet;
+  private boolean hadOpened;
+  private boolean wasDrained;
 
   Reporter(int worker, String hostName, List<Executor> executors, WorkerHost host) {
     this.worker = worker;
@@ -37,13 +40,22 @@ final class Reporter implements Runnable {
     for (Executor executor : executors) {
       activity += executor.tallies().total(t -> t.emitted + t.executed + t.acked + t.failed);
     }
-    if (activity == lastActivity && uptime - lastUptime < IDLE_PERIOD_SECONDS) {
+    boolean hasOpened = executors.stream().allMatch(Executor::hasOpened);
+    boolean isQuiet = executors.stream().allMatch(Executor::isQuiet);
+    // Twice, for the tuples that were between two workers or inside a bolt.
+    boolean isDrained = isQuiet && wasQuiet;
+    boolean isNews = activity != lastActivity || hasOpened != hadOpened || isDrained != wasDrained;
+    wasQuiet = isQuiet;
+    hadOpened = hasOpened;
+    wasDrained = isDrained;
+    if (!isNews && uptime - lastUptime < IDLE_PERIOD_SECONDS) {
       return;
     }
     lastActivity = activity;
     lastUptime = uptime;
     Map<Integer, ExecutorStats> stats = new HashMap<>();
     executors.forEach(e -> stats.put(e.planned().index(), e.tallies().render(uptime)));
-    host.report(new WorkerReport(worker, hostName, startedAtMillis, stats).toBytes());
+    host.report(
+        new WorkerReport(worker, hostName, startedAtMillis, stats, hasOpened, isDrained).toBytes());
   }
 }

@@ -3,9 +3,11 @@ package dev.gale.runtime;
 import dev.gale.bridge.UserThreads;
 import dev.gale.bridge.Worker;
 import dev.gale.bridge.WorkerHost;
+import dev.gale.bridge.state.CutParty;
 import dev.gale.control.Control;
 import dev.gale.plan.Plan;
 import dev.gale.plan.StreamTable;
+import dev.gale.runtime.checkpoint.WorkerCuts;
 import dev.gale.runtime.executor.Executor;
 import dev.gale.runtime.executor.Incidents;
 import dev.gale.runtime.executor.WorkerContext;
@@ -49,6 +51,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
   private final ScheduledThreadPoolExecutor timer;
   private final ExecutorService sharedPool;
   private final Exchange exchange;
+  private final WorkerCuts cuts;
   private final List<Executor> executors;
   private final WorkerSubject subject;
   private final WorkerPlugins plugins;
@@ -86,11 +89,12 @@ final class StormWorker implements Worker, UserThreads.Owner {
         new WorkerContext(plan, index, hostName, files.code(), files.pids(), sharedPool);
     StreamTable streams = new StreamTable(plan.systemTopology());
     exchange = new Exchange(plan, streams, host, timer, incidents::giveUp);
+    cuts = new WorkerCuts(host, exchange);
     var surroundings = new Router.Surroundings(plan, context.forWorker(), streams);
     FlinkMetrics flinkMetrics = new FlinkMetrics(host, context.metrics);
     var services =
         new WorkerServices(
-            plan, context, surroundings, exchange, timer, incidents, flinkMetrics, subject);
+            plan, context, surroundings, exchange, timer, incidents, flinkMetrics, subject, cuts);
     executors =
         plan.executors().stream()
             .filter(planned -> planned.worker() == index)
@@ -122,6 +126,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
   public synchronized void control(byte[] bytes) {
     Control control = Control.fromBytes(bytes);
     upkeep.control(control);
+    cuts.control(control);
     if (subject.offer(control.credentials()) && hasStarted && !isClosed) {
       thread("credentials", subject::refresh).start();
     }
@@ -142,6 +147,11 @@ final class StormWorker implements Worker, UserThreads.Owner {
     metrics.start();
     timer.scheduleWithFixedDelay(reporter, 0, 1, TimeUnit.SECONDS);
     upkeep.follow();
+  }
+
+  @Override
+  public CutParty cuts() {
+    return cuts;
   }
 
   @Override

@@ -3,14 +3,19 @@ package dev.gale.server;
 import dev.gale.blob.Upload;
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.RefusedException;
+import dev.gale.nimbus.GaleCalls;
 import dev.gale.nimbus.GaleNimbus;
+import dev.gale.nimbus.StateRequest;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
+import org.apache.storm.generated.AuthorizationException;
 import org.apache.storm.generated.Nimbus;
 import org.apache.storm.generated.NimbusSummary;
 import org.apache.storm.generated.StormTopology;
@@ -46,7 +51,7 @@ record RemoteCalls(
       throws TException {
     Object[] arguments = given == null ? new Object[0] : given;
     try {
-      authorization.check(call.getName(), arguments.length == 0 ? null : arguments[0]);
+      authorize(call.getName(), arguments.length == 0 ? null : arguments[0]);
       return answer(call, arguments);
     } catch (Authorization.NoSuchTopology e) {
       throw readable(call, new WrappedNotAliveException(e.getMessage()));
@@ -54,6 +59,16 @@ record RemoteCalls(
       throw readable(call, e.getCause() == null ? e : e.getCause());
     } catch (TException | ReflectiveOperationException | RuntimeException e) {
       throw readable(call, e);
+    }
+  }
+
+  private void authorize(String call, @Nullable Object subject) throws AuthorizationException {
+    Optional<GaleCalls> own =
+        call.equals("getTopologyConf") ? GaleCalls.in(subject) : Optional.empty();
+    if (own.isPresent()) {
+      authorization.check(own.get().kind().authorizedAs, own.get().topology());
+    } else {
+      authorization.check(call, subject);
     }
   }
 
@@ -96,6 +111,9 @@ record RemoteCalls(
     } catch (RefusedException e) {
       throw new WrappedInvalidTopologyException(
           "Cannot run topology '" + name + "'. " + e.getMessage());
+    }
+    if (StateRequest.in(Map.of(), (String) arguments[2]).upgrades() != null) {
+      authorization.check("killTopology", name);
     }
     nimbus.submit(name, jar, (String) arguments[2], topology, options);
   }

@@ -202,7 +202,8 @@ class RebalanceTest {
         stored.next(),
         stored.previousOptions(),
         stored.nextOptions(),
-        stored.control());
+        stored.control(),
+        stored.succession());
   }
 
   private void finishElsewhere() throws Exception {

@@ -42,7 +42,8 @@ class StoredFormatsTest {
             Map.of("b", 7L),
             Map.of("bolt", 2.5),
             Instant.ofEpochSecond(9),
-            "n");
+            "n",
+            Control.Handover.NONE);
     assertThat(Control.fromBytes(CONTROL.getBytes(UTF_8))).isEqualTo(expected);
     assertThat(Control.fromBytes(expected.toBytes())).isEqualTo(expected);
   }

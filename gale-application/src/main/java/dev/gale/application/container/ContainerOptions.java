@@ -18,7 +18,7 @@ import org.apache.flink.configuration.WebOptions;
 public final class ContainerOptions {
   private static final MemorySize JOB_MANAGER_MEMORY = MemorySize.ofMebiBytes(1024);
 
-  /** Flink would set aside 40% for sorting and RocksDB, which workers do not use. */
+  /** Flink would set aside 40% for sorting, which workers do not use. RocksDB has its own. */
   private static final MemorySize MANAGED_MEMORY = MemorySize.ofMebiBytes(16);
 
   /** The same as in bin/gale. Flink and Kryo reflect into these packages. */

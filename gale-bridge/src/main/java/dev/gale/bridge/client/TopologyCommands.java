@@ -39,6 +39,12 @@ public interface TopologyCommands {
 
   void kill(String name, @Nullable Integer waitSeconds);
 
+  /** Prints its path. Without a {@code directory} it goes beside the topology's checkpoints. */
+  void savepoint(String name, @Nullable String directory);
+
+  /** Drains for at most the wait, and returns once the topology has stopped. */
+  void killWithSavepoint(String name, @Nullable Integer waitSeconds, @Nullable String directory);
+
   void activate(String name);
 
   void deactivate(String name);

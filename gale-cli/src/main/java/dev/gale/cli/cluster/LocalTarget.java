@@ -6,6 +6,7 @@ import dev.gale.bridge.Hosting;
 import dev.gale.flink.Target;
 import dev.gale.flink.session.SessionCluster;
 import dev.gale.flink.ship.FlinkStorage;
+import dev.gale.flink.state.CheckpointRoot;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -42,7 +43,7 @@ public final class LocalTarget implements Target {
     return new SessionCluster(
         plan.flinkAddress(),
         new Settings(
-            options,
+            plan.storageDir() == null ? CheckpointRoot.under(settings.galeDir(), options) : options,
             settings.flagOptions(),
             plan.storageDir(),
             settings.galeDir(),

@@ -33,14 +33,15 @@ public final class ArgumentOrder {
     Map<String, OptionSpec> known = command.getCommandSpec().optionsMap();
     List<String> options = new ArrayList<>(List.of(args[0]));
     List<String> rest = new ArrayList<>();
+    int beforeJar = command.getCommand() instanceof RunCommand.Upgrade ? 1 : 0;
     for (Iterator<String> words = Stream.of(args).skip(1).iterator(); words.hasNext(); ) {
       String word = words.next();
-      if (rest.isEmpty() && word.startsWith("-D") && !word.equals("-D")) {
+      if (rest.size() <= beforeJar && word.startsWith("-D") && !word.equals("-D")) {
         word = "--flink=" + word.substring(2);
       }
       String name = word.split("=", 2)[0];
       // Storm leaves these to main, so they are Gale's only before the jar's name.
-      boolean mains = !rest.isEmpty() && TargetOptions.isShortName(name);
+      boolean mains = rest.size() > beforeJar && TargetOptions.isShortName(name);
       OptionSpec option = mains ? null : known.get(name);
       if (word.equals("--")) {
         words.forEachRemaining(rest::add);
@@ -52,6 +53,9 @@ public final class ArgumentOrder {
           options.add(words.next());
         }
       }
+    }
+    if (command.getCommand() instanceof RunCommand.Upgrade && !rest.isEmpty()) {
+      options.add(RunCommand.Upgrade.NAME + "=" + rest.remove(0));
     }
     return Stream.of(options, List.of("--"), rest).flatMap(List::stream).toArray(String[]::new);
   }

@@ -13,7 +13,11 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "kill",
     description = "Deactivates topologies, waits for tuples in flight, and stops them.",
-    footer = {"  gale kill clicks", "  gale kill -w 0 -i clicks orders"})
+    footer = {
+      "  gale kill clicks",
+      "  gale kill -w 0 -i clicks orders",
+      "  gale kill --savepoint counts"
+    })
 public final class KillCommand extends RemoteCommand {
 
   @Parameters(arity = "1..*", paramLabel = "NAME", description = "The topologies.")
@@ -30,6 +34,18 @@ public final class KillCommand extends RemoteCommand {
       description = "Go on to the next name after a failure. The exit status is still 1.")
   boolean ignoreErrors;
 
+  @Option(
+      names = "--savepoint",
+      description = "Drain, take a savepoint, stop, and print where it is.")
+  boolean savepoint;
+
+  @Option(
+      names = "--savepoint-dir",
+      paramLabel = "DIR",
+      converter = StateOptions.Location.class,
+      description = "The same, into this directory.")
+  @Nullable String directory;
+
   @Override
   void validate() {
     requireAtLeast(0, "-w", waitSeconds);
@@ -40,7 +56,11 @@ public final class KillCommand extends RemoteCommand {
     int failures = 0;
     for (String name : names) {
       try {
-        cluster.topologies().kill(name, waitSeconds);
+        if (savepoint || directory != null) {
+          cluster.topologies().killWithSavepoint(name, waitSeconds, directory);
+        } else {
+          cluster.topologies().kill(name, waitSeconds);
+        }
       } catch (RefusedException | ClusterException e) {
         if (!ignoreErrors) {
           throw e;

@@ -36,7 +36,7 @@ public abstract class RunCommand extends ConfiguredCommand {
         "  gale local app.jar com.acme.Main --jars driver.jar --override ops.yaml",
         "  gale local app.jar com.acme.Main -- --config for-main.yaml"
       })
-  public static final class Local extends RunCommand {
+  public static final class Local extends Restoring {
     @Override
     List<String> stormOptions() {
       if (target.kind().filter(kind -> kind != TargetKind.EMBEDDED).isPresent()) {
@@ -59,7 +59,71 @@ public abstract class RunCommand extends ConfiguredCommand {
         "",
         "After JAR, -t, -m, -D and the -y flags are main's. Their long names are Gale's."
       })
-  public static final class Jar extends RunCommand {}
+  public static final class Jar extends Restoring {}
+
+  @Command(
+      name = "upgrade",
+      customSynopsis = "gale upgrade [OPTIONS] NAME JAR CLASS [ARG...]",
+      description =
+          "Drains a topology and starts a new jar from its state. If that cannot start, the old one runs again.",
+      footer = {
+        "  gale upgrade counts app-2.jar com.acme.Main prod",
+        "  gale upgrade counts app-2.jar com.acme.Main --drop-state old-totals"
+      })
+  public static final class Upgrade extends Restoring {
+    /** The first argument is given this name, so that the others are where 'jar' has them. */
+    static final String NAME = "--topology-to-upgrade";
+
+    @Option(names = NAME, hidden = true)
+    String name;
+
+    @Option(
+        names = "--drain-secs",
+        paramLabel = "SECONDS",
+        description = "The longest wait for tuples in flight. Default: the message timeout.")
+    @Nullable Integer drainSeconds;
+
+    @Override
+    List<String> stormOptions() {
+      requireAtLeast(0, "--drain-secs", drainSeconds);
+      if (state.savepoint != null || ttlSeconds != null) {
+        throw usage(
+            "An upgrade goes on from the running topology, so it takes neither --from-savepoint nor --local-ttl.");
+      }
+      List<String> all = super.stormOptions();
+      all.add("gale.upgrade=" + StateOptions.json(name));
+      if (drainSeconds != null) {
+        all.add("gale.upgrade.wait.secs=" + drainSeconds);
+      }
+      return all;
+    }
+
+    @Override
+    int run(UserProgram program, Destination destination) throws IOException, InterruptedException {
+      return destination.connect(
+          connection -> {
+            int status =
+                new ClusterRun(program, destination.storm(), destination.directory())
+                    .run(connection);
+            return status == 0 && !connection.hasSubmitted() ? 1 : status;
+          });
+    }
+  }
+
+  /** Those that can start from saved state. */
+  abstract static class Restoring extends RunCommand {
+    @Mixin StateOptions state = new StateOptions();
+
+    @Override
+    List<String> stormOptions() {
+      if (state.savepoint == null && !state.dropped.isEmpty() && !(this instanceof Upgrade)) {
+        throw usage("--drop-state needs --from-savepoint. Without that, all state starts empty.");
+      }
+      List<String> all = super.stormOptions();
+      all.addAll(state.settings());
+      return all;
+    }
+  }
 
   @Command(
       name = "explain",

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import dev.gale.bridge.Cluster;
 import dev.gale.bridge.Session;
 import dev.gale.flink.EmbeddedCluster;
+import dev.gale.flink.state.CheckpointRoot;
 import java.io.IOException;
 import java.lang.invoke.MethodHandle;
 import java.time.Duration;
@@ -65,7 +66,8 @@ public final class EmbeddedRun {
   }
 
   static Cluster startFlink(GaleDirectory directory, Map<String, String> options) {
-    return EmbeddedCluster.start(directory.scratch().resolve("flink"), 1, options);
+    return EmbeddedCluster.start(
+        directory.scratch().resolve("flink"), 1, CheckpointRoot.under(directory.root(), options));
   }
 
   /** Ends the run when main is done, and then either the TTL is up or no topology is left. */

@@ -7,6 +7,7 @@ import dev.gale.bridge.Hosting;
 import dev.gale.bridge.Job;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.Storage;
+import dev.gale.bridge.state.SavedStates;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -62,6 +63,11 @@ public final class StartingCluster implements Cluster {
   @Override
   public List<Job> jobs() {
     return started().jobs();
+  }
+
+  @Override
+  public SavedStates savedStates() {
+    return started().savedStates();
   }
 
   @Override

@@ -50,7 +50,12 @@ public final class SessionEngine implements MultiProcessEngine {
 
   /** A connection that knows only what Flink tells it, as a new {@code gale} command does. */
   public Cluster connect() {
-    Map<String, String> options = Map.of("rest.address", rest().address());
+    Map<String, String> options =
+        Map.of(
+            "rest.address",
+            rest().address(),
+            "execution.checkpointing.dir",
+            "file://" + directory.resolve("checkpoints"));
     return new SessionTarget()
         .connect(new Target.Settings(options, null, directory, directory, step -> {}));
   }

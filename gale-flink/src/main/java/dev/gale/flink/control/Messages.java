@@ -1,6 +1,8 @@
 package dev.gale.flink.control;
 
 import dev.gale.bridge.ComponentError;
+import dev.gale.bridge.state.CheckpointRecord;
+import dev.gale.bridge.state.Notes;
 import java.util.List;
 import org.apache.flink.runtime.operators.coordination.CoordinationRequest;
 import org.apache.flink.runtime.operators.coordination.CoordinationResponse;
@@ -23,6 +25,27 @@ public final class Messages {
   /** From a client to the coordinator, and from there to every worker. */
   public record SetControl(byte[] control) implements OperatorEvent, CoordinationRequest {}
 
+  /** To every worker, once in each attempt and before its first control state. */
+  public record Restored(Notes notes, boolean isRecovery) implements OperatorEvent {}
+
+  /** To every worker. Flink sends the checkpoint's barriers only when all have answered. */
+  public record Cut(long id) implements OperatorEvent {}
+
+  /** From a worker. */
+  public record CutDone(long id, Notes notes) implements OperatorEvent {}
+
+  /** From a worker: the barrier has passed its state. */
+  public record Saved(long id) implements OperatorEvent {}
+
+  /** To every worker: the checkpoint is complete. */
+  public record Commit(long id) implements OperatorEvent {}
+
+  /** From a worker. */
+  public record CommitDone(long id) implements OperatorEvent {}
+
+  /** To every worker, once all have committed. */
+  public record Release(long id) implements OperatorEvent {}
+
   /** From a client. */
   public record GetStatus() implements CoordinationRequest {}
 
@@ -42,7 +65,8 @@ public final class Messages {
       @Nullable String failure,
       byte[] control,
       List<byte[]> reports,
-      List<ComponentError> errors)
+      List<ComponentError> errors,
+      List<CheckpointRecord> checkpoints)
       implements CoordinationResponse {}
 
   private Messages() {}

@@ -1,6 +1,7 @@
 package dev.gale.flink.control;
 
 import dev.gale.bridge.ComponentError;
+import dev.gale.bridge.state.Checkpointing;
 import dev.gale.flink.rest.Causes;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -18,6 +19,7 @@ import org.apache.flink.runtime.operators.coordination.CoordinationResponse;
 import org.apache.flink.runtime.operators.coordination.OperatorCoordinator;
 import org.apache.flink.runtime.operators.coordination.OperatorEvent;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * A topology's post in the JobManager: hands the control state to the workers, and keeps their
@@ -33,6 +35,7 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
   private final Set<Integer> ready = new HashSet<>();
   private final Map<Integer, byte[]> reports = new HashMap<>();
   private final Map<String, Deque<ComponentError>> errors = new HashMap<>();
+  private final @Nullable CutCoordinator cuts;
   private byte[] control;
   private boolean hasStarted;
   private boolean hasFailed;
@@ -43,6 +46,11 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
     this.launch = launch;
     controlFile = ControlFile.of(launch, context.getJobID());
     control = launch.deployment().control();
+    Checkpointing checkpointing = launch.deployment().checkpointing();
+    cuts =
+        checkpointing == null
+            ? null
+            : new CutCoordinator(launch, checkpointing, this::sendToAll, this::report);
   }
 
   public static Provider provider(OperatorID operator, Launch launch) {
@@ -77,7 +85,13 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
     List<ComponentError> allErrors = errors.values().stream().flatMap(Deque::stream).toList();
     return CompletableFuture.completedFuture(
         new Messages.Status(
-            hasStarted, hasFailed, failure, control, List.copyOf(reports.values()), allErrors));
+            hasStarted,
+            hasFailed,
+            failure,
+            control,
+            List.copyOf(reports.values()),
+            allErrors,
+            cuts == null ? List.of() : cuts.records()));
   }
 
   @Override
@@ -88,13 +102,28 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
     } else if (event instanceof Messages.Report report) {
       reports.put(worker, report.report());
     } else if (event instanceof Messages.Failure failure) {
-      Deque<ComponentError> latest =
-          errors.computeIfAbsent(failure.error().component(), component -> new ArrayDeque<>());
-      latest.addFirst(failure.error());
-      if (latest.size() > ERRORS_PER_COMPONENT) {
-        latest.removeLast();
-      }
+      keep(failure.error());
+    } else if (cuts != null && event instanceof Messages.CutDone done) {
+      cuts.cutDone(worker, done);
+    } else if (cuts != null && event instanceof Messages.Saved saved) {
+      cuts.saved(worker, saved.id());
+    } else if (cuts != null && event instanceof Messages.CommitDone done) {
+      cuts.commitDone(worker, done.id());
     }
+  }
+
+  private void keep(ComponentError error) {
+    Deque<ComponentError> latest =
+        errors.computeIfAbsent(error.component(), component -> new ArrayDeque<>());
+    latest.addFirst(error);
+    if (latest.size() > ERRORS_PER_COMPONENT) {
+      latest.removeLast();
+    }
+  }
+
+  private void report(String trouble) {
+    LoggerFactory.getLogger("dev.gale.console").warn("{}: {}", launch.deployment().name(), trouble);
+    keep(new ComponentError("__system", trouble, System.currentTimeMillis(), "", 0, false));
   }
 
   @Override
@@ -108,39 +137,72 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
     gateways.remove(worker);
     ready.remove(worker);
     hasFailed = true;
+    if (cuts != null) {
+      cuts.attemptFailed();
+    }
     if (failure == null && reason != null) {
       failure = Causes.rootOf(reason);
     }
   }
 
   /** Workers send nothing before their first control state, so no frame outruns its receiver. */
-  @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task over if an event is lost.
   private void sendControlIfAllReady() {
     int workers = context.currentParallelism();
     if (ready.size() == workers && gateways.size() == workers) {
       hasStarted = true;
-      gateways.values().forEach(gateway -> gateway.sendEvent(new Messages.SetControl(control)));
+      Runnable send = () -> sendToAll(new Messages.SetControl(control));
+      if (cuts == null) {
+        send.run();
+      } else {
+        cuts.run(send);
+      }
     }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task over if an event is lost.
+  private void sendToAll(OperatorEvent event) {
+    gateways.values().forEach(gateway -> gateway.sendEvent(event));
   }
 
   /** The control state is the operator's latest word, which no restore may roll back. */
   @Override
   public void checkpointCoordinator(long checkpointId, CompletableFuture<byte[]> result) {
-    result.complete(new byte[0]);
+    if (cuts == null) {
+      result.complete(new byte[0]);
+    } else {
+      cuts.request(checkpointId, result);
+    }
   }
 
   @Override
-  public void resetToCheckpoint(long checkpointId, byte @Nullable [] data) {
+  public void resetToCheckpoint(long checkpointId, byte @Nullable [] data) throws IOException {
     ready.clear();
+    if (cuts != null) {
+      cuts.reset(checkpointId, data);
+    }
   }
 
   @Override
   public void subtaskReset(int worker, long checkpointId) {
     ready.remove(worker);
+    if (cuts != null) {
+      cuts.reset(checkpointId);
+    }
   }
 
   @Override
-  public void notifyCheckpointComplete(long checkpointId) {}
+  public void notifyCheckpointComplete(long checkpointId) {
+    if (cuts != null) {
+      cuts.completed(checkpointId);
+    }
+  }
+
+  @Override
+  public void notifyCheckpointAborted(long checkpointId) {
+    if (cuts != null) {
+      cuts.aborted(checkpointId);
+    }
+  }
 
   @Override
   public void start() throws IOException {

@@ -5,10 +5,13 @@ import dev.gale.bridge.ComponentError;
 import dev.gale.bridge.Deployment;
 import dev.gale.bridge.Job;
 import dev.gale.bridge.Storage;
+import dev.gale.bridge.state.CheckpointRecord;
+import dev.gale.bridge.state.Restore;
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.control.Messages;
 import dev.gale.flink.rest.Causes;
 import dev.gale.flink.rest.RestApi;
+import dev.gale.flink.state.Savepoints;
 import dev.gale.flink.task.Port;
 import java.io.IOException;
 import java.time.Duration;
@@ -97,6 +100,7 @@ public final class FlinkJob implements Job {
     FlinkJob job = new FlinkJob(watch, id, launch);
     try {
       job.awaitWorkers();
+      new Savepoints(launch, id).tidy();
       return job;
     } catch (ClusterException e) {
       boolean wasInterrupted = Thread.interrupted();
@@ -211,6 +215,26 @@ public final class FlinkJob implements Job {
     }
   }
 
+  @Override
+  public List<CheckpointRecord> checkpoints() {
+    return ask(new Messages.GetStatus()).checkpoints();
+  }
+
+  @Override
+  public String savepoint(@Nullable String directory) {
+    return new Savepoints(launch, id).take(client, directory);
+  }
+
+  @Override
+  public String handoverSavepoint() {
+    return new Savepoints(launch, id).takeForHandover(client);
+  }
+
+  @Override
+  public Optional<Restore> lastCheckpoint() {
+    return new Savepoints(launch, id).lastCheckpoint();
+  }
+
   private Messages.Status ask(CoordinationRequest request) {
     return persist(() -> send(request), termination, "reach " + name);
   }
@@ -235,7 +259,7 @@ public final class FlinkJob implements Job {
     }
     for (var patience = new Patience(TIMEOUT); !termination.isDone(); patience.pause(termination)) {
       if (!patience.lasts()) {
-        throw timeout(action, null);
+        throw timeout(action, TIMEOUT, null);
       }
       await(watch.poll(), action);
     }
@@ -262,20 +286,25 @@ public final class FlinkJob implements Job {
 
   /** Waits for Flink to do something, and words its failure for the user. */
   public static <T> T await(CompletableFuture<T> future, String action) {
+    return await(future, action, TIMEOUT);
+  }
+
+  public static <T> T await(CompletableFuture<T> future, String action, Duration limit) {
     try {
-      return future.get(TIMEOUT.toSeconds(), TimeUnit.SECONDS);
+      return future.get(limit.toSeconds(), TimeUnit.SECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new ClusterException("Interrupted while waiting for Flink to " + action, e);
     } catch (TimeoutException e) {
-      throw timeout(action, e);
+      throw timeout(action, limit, e);
     } catch (ExecutionException e) {
       throw new ClusterException("Flink could not " + action + ": " + Causes.rootOf(e), e);
     }
   }
 
-  private static ClusterException timeout(String action, @Nullable Throwable cause) {
+  private static ClusterException timeout(
+      String action, Duration limit, @Nullable Throwable cause) {
     return new ClusterException(
-        "Flink did not " + action + " in " + TIMEOUT.toSeconds() + " s", cause);
+        "Flink did not " + action + " in " + limit.toSeconds() + " s", cause);
   }
 }

@@ -2,7 +2,10 @@ package dev.gale.flink.job;
 
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.ship.JobJar;
+import dev.gale.flink.state.CheckpointFolder;
+import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.runtime.highavailability.HighAvailabilityServicesUtils;
 import org.apache.flink.runtime.jobmanager.HighAvailabilityMode;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -21,6 +24,19 @@ public final class JobMain {
               HighAvailabilityServicesUtils.getClusterHighAvailableStoragePath(cluster).toString());
     }
     JobTranslator.translate(launch, flink);
+    resumeOwnCheckpoint(launch, flink);
     flink.executeAsync();
+  }
+
+  /**
+   * Without high availability, the JobManager that YARN or Kubernetes starts next knows of none.
+   */
+  private static void resumeOwnCheckpoint(Launch launch, StreamExecutionEnvironment flink) {
+    CheckpointFolder.of(launch)
+        .flatMap(folder -> folder.latestOf(JobID.fromHexString(launch.id())))
+        .ifPresent(
+            path ->
+                flink.configure(
+                    new Configuration().set(StateRecoveryOptions.SAVEPOINT_PATH, path)));
   }
 }

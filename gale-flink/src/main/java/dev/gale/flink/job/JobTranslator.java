@@ -1,7 +1,10 @@
 package dev.gale.flink.job;
 
 import dev.gale.bridge.Deployment;
+import dev.gale.bridge.state.Checkpointing;
 import dev.gale.flink.control.Launch;
+import dev.gale.flink.state.CheckpointFolder;
+import dev.gale.flink.state.CheckpointOptions;
 import dev.gale.flink.task.Port;
 import dev.gale.flink.task.PortFactory;
 import java.time.Duration;
@@ -9,52 +12,52 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.DataStreamUtils;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /**
- * Turns a deployment into a Flink job: a vertex for each component, and two of Gale's own for the
- * way back. Every vertex has one subtask in each worker's slot. The head also feeds the components
- * that have no input, with barriers only, which makes the job one failover region.
+ * Turns a deployment into a Flink job: a vertex for each component, two of Gale's own for the way
+ * back, and one for managed state. Every vertex has one subtask in each worker's slot. The head
+ * also feeds the components that have no input, with barriers only, which makes the job one
+ * failover region.
  */
 public final class JobTranslator {
   private static final String CO_LOCATION_GROUP = "workers";
 
-  private JobTranslator() {}
+  private final Launch launch;
+
+  private JobTranslator(Launch launch) {
+    this.launch = launch;
+  }
 
   /** The user's Flink options beat Gale's defaults. */
   public static void translate(Launch launch, StreamExecutionEnvironment flink) {
-    Deployment deployment = launch.deployment();
+    flink.configure(optionsOf(launch));
+    flink.setParallelism(launch.deployment().workers());
+    new JobTranslator(launch).addVertices(flink);
+  }
+
+  private static Configuration optionsOf(Launch launch) {
+    Checkpointing checkpointing = launch.deployment().checkpointing();
     Configuration config = jobDefaults();
-    config.addAll(Configuration.fromMap(launch.flinkOptions()));
-    config.set(PipelineOptions.NAME, FlinkJob.NAME_PREFIX + deployment.name());
-    flink.configure(config);
-    flink.setParallelism(deployment.workers());
-
-    SingleOutputStreamOperator<Tuple2<Integer, byte[]>> source =
-        flink.fromSource(
-            new SilentSource<>(), WatermarkStrategy.noWatermarks(), "Gale", Port.RECORD_TYPE);
-    pin(source, "gale:__source");
-    var head = source.transform("workers", Port.RECORD_TYPE, PortFactory.head(launch));
-    pin(head, Port.HEAD.uid());
-    vertex(edge(head, Port.WAY_BACK), Port.WAY_BACK, "Gale acks, credits and loops");
-
-    Map<String, SingleOutputStreamOperator<Tuple2<Integer, byte[]>>> vertices = new HashMap<>();
-    for (Deployment.Vertex component : deployment.vertices()) {
-      Port port = new Port(component.component());
-      DataStream<Tuple2<Integer, byte[]>> input =
-          component.inputs().stream()
-              .map(from -> edge(Objects.requireNonNull(vertices.get(from)), port))
-              .reduce((left, right) -> left.union(right))
-              .orElseGet(() -> head.getSideOutput(port.tag()).forward());
-      vertices.put(port.name(), vertex(input, port, port.name()));
+    if (checkpointing != null) {
+      config.addAll(CheckpointOptions.defaults(checkpointing));
     }
+    config.addAll(Configuration.fromMap(launch.flinkOptions()));
+    if (checkpointing != null) {
+      config.addAll(
+          CheckpointOptions.required(checkpointing, CheckpointFolder.of(launch).orElseThrow()));
+    }
+    config.set(PipelineOptions.NAME, FlinkJob.NAME_PREFIX + launch.deployment().name());
+    return config;
   }
 
   private static Configuration jobDefaults() {
@@ -67,15 +70,49 @@ public final class JobTranslator {
     return config;
   }
 
+  private void addVertices(StreamExecutionEnvironment flink) {
+    SingleOutputStreamOperator<Tuple2<Integer, byte[]>> source =
+        flink.fromSource(
+            new SilentSource<>(), WatermarkStrategy.noWatermarks(), "Gale", Port.RECORD_TYPE);
+    pin(source, "gale:__source");
+    var head = source.transform("workers", Port.RECORD_TYPE, PortFactory.head(launch));
+    pin(head, Port.HEAD.uid());
+    vertex(edge(head, Port.WAY_BACK), Port.WAY_BACK, "Gale acks, credits and loops");
+
+    Checkpointing checkpointing = launch.deployment().checkpointing();
+    if (checkpointing != null && checkpointing.hasState()) {
+      var barriers =
+          DataStreamUtils.reinterpretAsKeyedStream(
+              head.getSideOutput(Port.STATE.tag()), record -> record.f0, Types.INT);
+      pin(
+          barriers.transform(
+              "Gale managed state",
+              Port.RECORD_TYPE,
+              PortFactory.state(launch, checkpointing.restore())),
+          Port.STATE.uid());
+    }
+
+    Map<String, SingleOutputStreamOperator<Tuple2<Integer, byte[]>>> vertices = new HashMap<>();
+    for (Deployment.Vertex component : launch.deployment().vertices()) {
+      Port port = new Port(component.component());
+      DataStream<Tuple2<Integer, byte[]>> input =
+          component.inputs().stream()
+              .map(from -> edge(Objects.requireNonNull(vertices.get(from)), port))
+              .reduce((left, right) -> left.union(right))
+              .orElseGet(() -> head.getSideOutput(port.tag()).forward());
+      vertices.put(port.name(), vertex(input, port, port.name()));
+    }
+  }
+
   private static DataStream<Tuple2<Integer, byte[]>> edge(
       SingleOutputStreamOperator<Tuple2<Integer, byte[]>> from, Port to) {
     return from.getSideOutput(to.tag())
         .partitionCustom((Integer worker, int workers) -> worker, record -> record.f0);
   }
 
-  private static SingleOutputStreamOperator<Tuple2<Integer, byte[]>> vertex(
+  private SingleOutputStreamOperator<Tuple2<Integer, byte[]>> vertex(
       DataStream<Tuple2<Integer, byte[]>> input, Port port, String name) {
-    var vertex = input.transform(name, Port.RECORD_TYPE, new PortFactory(port));
+    var vertex = input.transform(name, Port.RECORD_TYPE, new PortFactory(port, launch));
     pin(vertex, port.uid());
     return vertex;
   }

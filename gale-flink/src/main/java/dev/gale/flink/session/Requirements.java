@@ -61,10 +61,7 @@ public final class Requirements {
     if (!dashboard.at("/features/web-submit").asBoolean()) {
       throw refusal(flink, TAKES_NO_JARS);
     }
-    Map<String, String> options = new HashMap<>();
-    flink
-        .get("/jobmanager/config")
-        .forEach(option -> options.put(option.path("key").asText(), option.path("value").asText()));
+    Map<String, String> options = optionsOf(flink);
     Optional<String> obstacle = obstacleIn(options);
     if (obstacle.isPresent()) {
       throw refusal(flink, obstacle.get());
@@ -72,6 +69,14 @@ public final class Requirements {
     if (!options.getOrDefault("execution.target", "").matches("(yarn|kubernetes)-session")) {
       checkSlots(flink, demand);
     }
+  }
+
+  static Map<String, String> optionsOf(RestApi flink) {
+    Map<String, String> options = new HashMap<>();
+    flink
+        .get("/jobmanager/config")
+        .forEach(option -> options.put(option.path("key").asText(), option.path("value").asText()));
+    return options;
   }
 
   private static void checkFlink(RestApi flink, String version) {

@@ -8,6 +8,7 @@ import dev.gale.bridge.Deployment;
 import dev.gale.bridge.Hosting;
 import dev.gale.bridge.Job;
 import dev.gale.bridge.Storage;
+import dev.gale.bridge.state.SavedStates;
 import dev.gale.flink.Target;
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.job.FlinkJob;
@@ -16,10 +17,12 @@ import dev.gale.flink.job.UndoOnExit;
 import dev.gale.flink.rest.RestApi;
 import dev.gale.flink.ship.FlinkStorage;
 import dev.gale.flink.ship.JobJar;
+import dev.gale.flink.state.CheckpointRoot;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +33,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.client.program.rest.RestClusterClient;
+import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.runtime.client.JobStatusMessage;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -99,8 +104,7 @@ public final class SessionCluster implements Cluster {
     String name = deployment.name();
     Requirements.check(api, new Requirements.Demand(name, deployment.workers(), 0));
     Launch launch =
-        Launch.of(
-            deployment, forJob(options), site.isStorageShared() ? site.storage().root() : null);
+        Launch.of(deployment, withCheckpointRoot(deployment, forJob(options)), sharedRoot());
     JobID id = JobID.fromHexString(launch.id());
     JarRun run = new JarRun(api, launch);
     AutoCloseable undo =
@@ -120,6 +124,34 @@ public final class SessionCluster implements Cluster {
     } finally {
       starting.remove(id);
     }
+  }
+
+  private @Nullable String sharedRoot() {
+    return site.isStorageShared() ? site.storage().root() : null;
+  }
+
+  private Map<String, String> withCheckpointRoot(
+      Deployment deployment, Map<String, String> options) {
+    if (deployment.checkpointing() == null
+        || CheckpointRoot.of(options, sharedRoot()).uri() != null) {
+      return options;
+    }
+    String key = CheckpointingOptions.CHECKPOINTS_DIRECTORY.key();
+    String clusters = CheckpointRoot.of(Requirements.optionsOf(api), null).uri();
+    if (clusters == null) {
+      throw new ClusterException(
+          "%s keeps its state in checkpoints, and the cluster at %s has no directory for them. Name a durable one that all its machines reach, with -D %s=URI or gale.storage.dir."
+              .formatted(deployment.name(), api.address(), key),
+          null);
+    }
+    Map<String, String> all = new HashMap<>(options);
+    all.put(key, clusters);
+    return all;
+  }
+
+  @Override
+  public SavedStates savedStates() {
+    return CheckpointRoot.of(settings.flinkOptions(), sharedRoot());
   }
 
   private static Map<String, String> forJob(Map<String, String> options) {

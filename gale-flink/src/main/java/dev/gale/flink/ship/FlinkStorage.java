@@ -115,11 +115,15 @@ public record FlinkStorage(String root) implements Storage {
     return new Path(root + "/" + path);
   }
 
-  /** Flink's safety net would tie the streams to whichever task thread happens to call. */
   private FileSystem files() throws IOException {
+    return filesOf(new Path(root));
+  }
+
+  /** Flink's safety net would tie the streams to whichever task thread happens to call. */
+  public static FileSystem filesOf(Path path) throws IOException {
     // Flink finds file systems through the context loader, which may be a topology's.
     try (var unused = TemporaryClassLoaderContext.of(FileSystem.class.getClassLoader())) {
-      return FileSystem.getUnguardedFileSystem(new Path(root).toUri());
+      return FileSystem.getUnguardedFileSystem(path.toUri());
     }
   }
 }

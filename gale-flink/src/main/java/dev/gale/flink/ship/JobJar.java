@@ -137,7 +137,8 @@ public final class JobJar {
         here,
         shipped.setup(),
         shipped.submission(),
-        shipped.control());
+        shipped.control(),
+        shipped.checkpointing());
   }
 
   private static List<String> unpack(

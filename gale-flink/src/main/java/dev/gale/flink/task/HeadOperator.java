@@ -7,6 +7,8 @@ import dev.gale.bridge.UserThreads;
 import dev.gale.bridge.Worker;
 import dev.gale.bridge.WorkerHost;
 import dev.gale.bridge.loader.TopologyClassLoader;
+import dev.gale.bridge.state.Notes;
+import dev.gale.bridge.state.StateStore;
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.control.Messages;
 import dev.gale.flink.ship.JobJar;
@@ -22,6 +24,7 @@ import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.runtime.execution.Environment;
 import org.apache.flink.runtime.operators.coordination.OperatorEvent;
 import org.apache.flink.runtime.operators.coordination.OperatorEventGateway;
+import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
 import org.apache.flink.util.FileUtils;
 import org.apache.flink.util.FlinkUserCodeClassLoader;
@@ -42,13 +45,13 @@ final class HeadOperator extends PortOperator implements WorkerHost {
   private transient @Nullable Worker worker;
 
   HeadOperator(StreamOperatorParameters<Tuple2<Integer, byte[]>> parameters, Launch launch) {
-    super(parameters, Port.HEAD);
+    super(parameters, Port.HEAD, launch.id());
     this.launch = launch;
     deployment = launch.deployment();
     environment = parameters.getContainingTask().getEnvironment();
     var events = parameters.getOperatorEventDispatcher();
     coordinator = events.getOperatorEventGateway(getOperatorID());
-    events.registerEventHandler(getOperatorID(), this::takeControl);
+    events.registerEventHandler(getOperatorID(), this::take);
   }
 
   @Override
@@ -60,7 +63,7 @@ final class HeadOperator extends PortOperator implements WorkerHost {
             environment.getTaskManagerInfo().getTmpWorkingDirectory().toPath(), "worker-");
     Worker created = createWorker();
     worker = created;
-    int portsOfGale = 2;
+    int portsOfGale = hasState() ? 3 : 2;
     slot.host(created, deployment.vertices().size() + portsOfGale)
         .thenRun(() -> tell(new Messages.Ready()));
     getProcessingTimeService()
@@ -88,8 +91,52 @@ final class HeadOperator extends PortOperator implements WorkerHost {
     }
   }
 
-  private void takeControl(OperatorEvent event) {
-    Objects.requireNonNull(worker).control(((Messages.SetControl) event).control());
+  private void take(OperatorEvent event) {
+    Worker running = Objects.requireNonNull(worker);
+    if (event instanceof Messages.SetControl set) {
+      running.control(set.control());
+    } else if (event instanceof Messages.Restored restored) {
+      running.cuts().restore(restored.notes(), restored.isRecovery());
+    } else if (event instanceof Messages.Cut cut) {
+      running.cuts().cut(cut.id());
+    } else if (event instanceof Messages.Commit commit) {
+      running.cuts().commit(commit.id());
+    } else if (event instanceof Messages.Release release) {
+      running.cuts().release(release.id());
+    }
+  }
+
+  private boolean hasState() {
+    return deployment.checkpointing() != null && deployment.checkpointing().hasState();
+  }
+
+  @Override
+  public void snapshotState(StateSnapshotContext context) throws Exception {
+    super.snapshotState(context);
+    if (deployment.checkpointing() != null && !hasState()) {
+      saved(context.getCheckpointId());
+    }
+  }
+
+  /** For any thread. */
+  void saved(long id) {
+    Objects.requireNonNull(worker).cuts().saved(id);
+    tell(new Messages.Saved(id));
+  }
+
+  @Override
+  public void cutDone(long id, Notes notes) {
+    tell(new Messages.CutDone(id, notes));
+  }
+
+  @Override
+  public void commitDone(long id) {
+    tell(new Messages.CommitDone(id));
+  }
+
+  @Override
+  public StateStore stateStore() {
+    return ((StateOperator) Objects.requireNonNull(slot.find(Port.STATE))).store();
   }
 
   private void showTrafficOf(Worker running) {

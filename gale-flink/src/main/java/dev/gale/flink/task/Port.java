@@ -8,7 +8,7 @@ import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.util.OutputTag;
 
 /**
- * Names one vertex of a topology's job. Components cannot take the two names that Gale uses, since
+ * Names one vertex of a topology's job. Components cannot take the names that Gale uses, since
  * Storm reserves those that start with two underscores.
  */
 public record Port(String name) implements Serializable {
@@ -18,6 +18,9 @@ public record Port(String name) implements Serializable {
 
   /** Where acks, credits and loops arrive. */
   public static final Port WAY_BACK = new Port("__way-back");
+
+  /** Holds the managed state of all the worker's bolts. */
+  public static final Port STATE = new Port("__state");
 
   /** Every Flink record is a frame with the index of the worker that it is for. */
   public static final TypeInformation<Tuple2<Integer, byte[]>> RECORD_TYPE =

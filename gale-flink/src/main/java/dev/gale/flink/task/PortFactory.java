@@ -1,7 +1,9 @@
 package dev.gale.flink.task;
 
+import dev.gale.bridge.state.Restore;
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.control.TopologyCoordinator;
+import java.util.Set;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.runtime.jobgraph.OperatorID;
 import org.apache.flink.runtime.operators.coordination.OperatorCoordinator;
@@ -11,14 +13,18 @@ import org.apache.flink.streaming.api.operators.CoordinatedOperatorFactory;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperatorFactory;
 import org.apache.flink.streaming.api.operators.StreamOperator;
 import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
+import org.jspecify.annotations.Nullable;
 
 /** Creates the operator of one vertex. */
 public class PortFactory extends AbstractStreamOperatorFactory<Tuple2<Integer, byte[]>>
     implements OneInputStreamOperatorFactory<Tuple2<Integer, byte[]>, Tuple2<Integer, byte[]>> {
   private final Port port;
 
-  public PortFactory(Port port) {
+  final String launchId;
+
+  public PortFactory(Port port, Launch launch) {
     this.port = port;
+    launchId = launch.id();
     chainingStrategy = port.equals(Port.HEAD) ? ChainingStrategy.ALWAYS : ChainingStrategy.NEVER;
   }
 
@@ -27,8 +33,12 @@ public class PortFactory extends AbstractStreamOperatorFactory<Tuple2<Integer, b
     return new Head(launch);
   }
 
+  public static PortFactory state(Launch launch, @Nullable Restore restore) {
+    return new State(launch, restore == null ? Set.of() : restore.dropped());
+  }
+
   PortOperator create(StreamOperatorParameters<Tuple2<Integer, byte[]>> parameters) {
-    return new PortOperator(parameters, port);
+    return new PortOperator(parameters, port, launchId);
   }
 
   @Override
@@ -43,12 +53,26 @@ public class PortFactory extends AbstractStreamOperatorFactory<Tuple2<Integer, b
     return PortOperator.class;
   }
 
+  private static final class State extends PortFactory {
+    private final Set<String> dropped;
+
+    State(Launch launch, Set<String> dropped) {
+      super(Port.STATE, launch);
+      this.dropped = dropped;
+    }
+
+    @Override
+    PortOperator create(StreamOperatorParameters<Tuple2<Integer, byte[]>> parameters) {
+      return new StateOperator(parameters, launchId, dropped);
+    }
+  }
+
   private static final class Head extends PortFactory
       implements CoordinatedOperatorFactory<Tuple2<Integer, byte[]>> {
     private final Launch launch;
 
     Head(Launch launch) {
-      super(Port.HEAD);
+      super(Port.HEAD, launch);
       this.launch = launch;
     }
 

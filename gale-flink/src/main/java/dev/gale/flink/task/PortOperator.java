@@ -37,13 +37,14 @@ class PortOperator extends AbstractStreamOperator<Tuple2<Integer, byte[]>>
   private final transient Queue<Outgoing> outgoing = new ConcurrentLinkedQueue<>();
   private final AtomicBoolean isWriteScheduled = new AtomicBoolean();
 
-  PortOperator(StreamOperatorParameters<Tuple2<Integer, byte[]>> parameters, Port port) {
+  PortOperator(
+      StreamOperatorParameters<Tuple2<Integer, byte[]>> parameters, Port port, String launchId) {
     super(parameters);
     this.port = port;
     environment = parameters.getContainingTask().getEnvironment();
     mailbox = parameters.getMailboxExecutor();
     trafficMetrics = new TrafficMetrics(environment.getMetricGroup().getIOMetricGroup());
-    slot = WorkerSlot.of(environment);
+    slot = WorkerSlot.of(environment, launchId);
   }
 
   @Override

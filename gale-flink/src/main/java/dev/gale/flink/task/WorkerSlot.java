@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * agree on the attempt number. Thread-safe.
  */
 final class WorkerSlot {
-  private record Key(JobID job, int worker, int attempt) {}
+  private record Key(JobID job, String launch, int worker, int attempt) {}
 
   private static final Map<Key, WorkerSlot> OPEN = new ConcurrentHashMap<>();
 
@@ -28,10 +28,11 @@ final class WorkerSlot {
     this.key = key;
   }
 
-  static WorkerSlot of(Environment task) {
+  static WorkerSlot of(Environment task, String launchId) {
     Key key =
         new Key(
             task.getJobID(),
+            launchId,
             task.getTaskInfo().getIndexOfThisSubtask(),
             task.getTaskInfo().getAttemptNumber());
     return OPEN.computeIfAbsent(key, WorkerSlot::new);

@@ -10,4 +10,7 @@ public interface AckSink {
    * @param edges for an ack, the XOR of the edges that it closes and opens
    */
   void accept(long report, long edges);
+
+  /** The next reports are from the executor with this index. */
+  default void readingFrom(int bolt) {}
 }

@@ -3,6 +3,7 @@ package dev.gale.runtime.acking;
 import java.util.Arrays;
 import java.util.NoSuchElementException;
 import java.util.Objects;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,7 @@ public final class Ledger implements AckSink {
     public boolean isAcked;
     public int tag;
     public long startedAt;
+    int slot;
   }
 
   private static final int ROOT = 0;
@@ -135,12 +137,23 @@ public final class Ledger implements AckSink {
     endedStart = (endedStart + 1) & (ended.length - 1);
     endedCount--;
     int slot = entry < 0 ? ~entry : entry;
+    outcome.slot = slot;
     outcome.isAcked = entry >= 0;
     outcome.tag = (int) words[slot * WORDS_PER_SLOT + PERIOD_AND_TAG];
     outcome.startedAt = words[slot * WORDS_PER_SLOT + STARTED_AT];
     Object messageId = Objects.requireNonNull(messageIds[slot]);
     release(slot);
     return messageId;
+  }
+
+  /** Gives the message id and tag of each tree that has not ended. */
+  public void forEachOpen(ObjIntConsumer<Object> action) {
+    for (int slot = 0; slot < messageIds.length; slot++) {
+      int at = slot * WORDS_PER_SLOT;
+      if (words[at + ROOT] != RootId.NONE) {
+        action.accept(Objects.requireNonNull(messageIds[slot]), (int) words[at + PERIOD_AND_TAG]);
+      }
+    }
   }
 
   public int endedCount() {

@@ -19,6 +19,9 @@ public final class RootId {
   public static final long FAIL = 1L << 62;
   public static final long RESET_TIMEOUT = 2L << 62;
 
+  /** About no tree: its bolt has passed a cut. */
+  private static final long MARKER = 3L << 62;
+
   static final int MAX_SLOTS = 1 << 26;
   static final int MAX_SERIAL = (1 << 22) - 1;
 
@@ -28,6 +31,14 @@ public final class RootId {
 
   static long of(int executor, int slot, int serial) {
     return (long) executor << 48 | (long) slot << 22 | serial;
+  }
+
+  public static long markerFor(int spoutExecutor) {
+    return MARKER | of(spoutExecutor, 0, 0);
+  }
+
+  static boolean isMarker(long report) {
+    return verdict(report) == MARKER;
   }
 
   public static int executor(long root) {

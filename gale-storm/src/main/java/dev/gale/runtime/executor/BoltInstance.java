@@ -49,13 +49,15 @@ final class BoltInstance extends Instance implements Receiver {
   private final boolean isDebug;
   private final AtomicInteger ticksDue = new AtomicInteger();
   private final int tickSeconds;
+  private final @Nullable BoltCuts cuts;
   private long dataFirstUntil = System.nanoTime();
 
   BoltInstance(Executor executor) {
     super(executor);
     inbox = executor.endpoint.inbox();
     tupleContext = executor.worker.surroundings().context();
-    inputs = new Input[executor.worker.surroundings().streams().size()];
+    inputs = new Input[executor.worker.surroundings().streams().size() + 1];
+    cuts = executor.takesPartInCuts() ? new BoltCuts(this) : null;
     tasks = new Task[executor.planned.tasks().size()];
     bolts = new IBolt[tasks.length];
     int timeout = ObjectReader.getInt(conf.get(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS));
@@ -84,6 +86,9 @@ final class BoltInstance extends Instance implements Receiver {
     IBolt bolt = (IBolt) task.component();
     tasks[task.offset()] = task;
     bolts[task.offset()] = bolt;
+    if (cuts != null) {
+      cuts.add(bolt);
+    }
     boolean isAcking = StormCommon.hasAckers(executor.worker.plan().submission().conf());
     bolt.prepare(conf, task.context(), new BoltCollector(this, emitter, isAcking));
   }
@@ -98,6 +103,9 @@ final class BoltInstance extends Instance implements Receiver {
     while (isLive()) {
       if (bell.answer()) {
         doChores();
+        if (cuts != null) {
+          cuts.catchUp();
+        }
       }
       if (isTickDue()) {
         tick();
@@ -142,6 +150,10 @@ final class BoltInstance extends Instance implements Receiver {
       long @Nullable [] trees) {
     Input input = inputs[Label.stream(label)];
     if (input == null) {
+      if (cuts != null && Label.stream(label) == inputs.length - 1) {
+        cuts.markerFrom(sender, (Long) values.get(0));
+        return false;
+      }
       input = input(executor.worker.surroundings().streams().get(Label.stream(label)));
       inputs[Label.stream(label)] = input;
     }

@@ -3,6 +3,7 @@ package dev.gale.runtime.executor;
 import dev.gale.bridge.UserThreads;
 import dev.gale.control.Control;
 import dev.gale.plan.PlannedExecutor;
+import dev.gale.runtime.checkpoint.Markers;
 import dev.gale.runtime.stats.ExecutorTallies;
 import dev.gale.runtime.sync.Doorbell;
 import dev.gale.runtime.transport.Exchange;
@@ -42,6 +43,12 @@ public final class Executor {
   private final Doorbell bell;
   private final ErrorThrottle errorThrottle;
   private volatile Control control = new Control(false, Map.of());
+  volatile boolean hasOpened;
+
+  /** Inactive, and with no message that it has yet to hear of. */
+  volatile boolean isSpoutQuiet = true;
+
+  private volatile boolean mayOpen;
   private volatile boolean isStopping;
   private @Nullable Instance running;
 
@@ -53,6 +60,35 @@ public final class Executor {
     bell = endpoint.outbox().bell();
     tallies = new ExecutorTallies(planned.isSpout());
     errorThrottle = new ErrorThrottle(worker.plan().submission().conf());
+    if (takesPartInCuts()) {
+      worker
+          .cuts()
+          .enrol(
+              planned, worker.plan().state().managed().contains(planned.component()), bell::ring);
+    }
+  }
+
+  boolean takesPartInCuts() {
+    return worker.plan().state().takesPart(planned.component());
+  }
+
+  Markers markers() {
+    return new Markers(worker.plan(), planned, worker.surroundings().streams());
+  }
+
+  long spoutsInWorker() {
+    return worker.plan().executors().stream()
+        .filter(e -> e.isSpout() && e.worker() == planned.worker())
+        .count();
+  }
+
+  public boolean hasOpened() {
+    return hasOpened;
+  }
+
+  /** Whether it has no work left, as far as it knows. */
+  public boolean isQuiet() {
+    return planned.isSpout() ? isSpoutQuiet && !control.active() : queued() == 0;
   }
 
   public PlannedExecutor planned() {
@@ -77,6 +113,9 @@ public final class Executor {
 
   public void control(Control latest) {
     control = latest;
+    if (latest.opensComponents()) {
+      mayOpen = true;
+    }
     bell.ring();
   }
 
@@ -98,7 +137,7 @@ public final class Executor {
     boolean isFirst = true;
     while (true) {
       // A bolt restarts while deactivated too, or the topology could not drain.
-      while ((isFirst || planned.isSpout()) && !control.active() && !isStopping) {
+      while ((isFirst ? !mayOpen : planned.isSpout() && !control.active()) && !isStopping) {
         bell.await(Long.MAX_VALUE);
         bell.answer();
       }
@@ -116,6 +155,12 @@ public final class Executor {
       if (fatal.isPresent()) {
         throw fatal.get();
       }
+      if (takesPartInCuts()) {
+        // What it did since the last cut is in others' state too, so all must go back.
+        worker.incidents().giveUp(planned.component(), crash);
+        return;
+      }
+      isSpoutQuiet = true;
       if (!install(null)) {
         return;
       }

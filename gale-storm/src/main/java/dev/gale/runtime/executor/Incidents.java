@@ -37,7 +37,7 @@ public final class Incidents {
   void reported(String component, Throwable error, boolean isKept) {
     LOG.error("{}: {} reported an error", topology, component, error);
     if (isKept) {
-      store(component, error);
+      store(component, error, false);
     }
   }
 
@@ -45,24 +45,24 @@ public final class Incidents {
   void crashed(String component, String executor, Throwable error, boolean isNews) {
     (isNews ? CONSOLE : LOG)
         .warn("{}: {} crashed and restarts: {}", topology, executor, summary(error), error);
-    store(component, error);
+    store(component, error, true);
   }
 
   /** Has Flink restart the topology. */
   public void giveUp(String component, Throwable error) {
     if (hasGivenUp.compareAndSet(false, true)) {
       CONSOLE.warn("{}: restarting, because of {}: {}", topology, component, summary(error), error);
-      store(component, error);
+      store(component, error, true);
       host.failOver(error);
     }
   }
 
-  private void store(String component, Throwable error) {
+  private void store(String component, Throwable error, boolean isCrash) {
     String trace =
         StringUtils.abbreviateMiddle(
             Throwables.getStackTraceAsString(error), "\n\t...\n", MAX_TRACE_CHARS);
     host.reportError(
-        new ComponentError(component, trace, System.currentTimeMillis(), hostName, port));
+        new ComponentError(component, trace, System.currentTimeMillis(), hostName, port, isCrash));
   }
 
   private static String summary(Throwable error) {

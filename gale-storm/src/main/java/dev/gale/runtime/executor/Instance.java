@@ -5,6 +5,8 @@ import dev.gale.control.Control;
 import dev.gale.plan.ComponentConf;
 import dev.gale.runtime.routing.Router;
 import dev.gale.runtime.shell.Shells;
+import dev.gale.runtime.state.StatefulTask;
+import dev.gale.runtime.state.Wrappers;
 import dev.gale.runtime.sync.Doorbell;
 import dev.gale.runtime.sync.Handles;
 import dev.gale.runtime.transport.Outbox;
@@ -30,6 +32,7 @@ import org.apache.storm.generated.ShellComponent;
 import org.apache.storm.hooks.ITaskHook;
 import org.apache.storm.policy.IWaitStrategy.WaitSituation;
 import org.apache.storm.task.TopologyContext;
+import org.apache.storm.topology.IStatefulBolt;
 import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.ReflectionUtils;
 import org.apache.storm.utils.Time;
@@ -98,6 +101,7 @@ abstract class Instance implements UserThreads.Owner {
           OwnWaitStrategy.of(
               conf, Config.TOPOLOGY_BACKPRESSURE_WAIT_STRATEGY, WaitSituation.BACK_PRESSURE_WAIT);
       openTasks();
+      executor.hasOpened = true;
       work();
     } catch (Throwable e) {
       if (isLive()) {
@@ -134,7 +138,17 @@ abstract class Instance implements UserThreads.Owner {
 
   private Task createTask(int id) {
     Object component = shells.unpack(serializedForm());
-    if (executor.planned.isSystem()) {
+    if (!executor.worker.plan().state().managed().isEmpty()) {
+      component = Wrappers.unwrap(component);
+    }
+    if (executor.worker.plan().state().managed().contains(executor.planned.component())) {
+      component =
+          new StatefulTask(
+              (IStatefulBolt<?>) component,
+              executor.worker.plan(),
+              executor.planned.worker(),
+              executor.worker.cuts());
+    } else if (executor.planned.isSystem()) {
       component = new SystemMetricsBolt(executor.worker.subject().plugins());
     } else if (component instanceof ShellComponent shell) {
       component = shells.adopt(wrap(shell));
@@ -210,6 +224,14 @@ abstract class Instance implements UserThreads.Owner {
                 .worker
                 .timer()
                 .scheduleAtFixedRate(alarm, seconds, seconds, TimeUnit.SECONDS));
+  }
+
+  final void onTimerEvery(long millis, Runnable action) {
+    timers.add(
+        executor
+            .worker
+            .timer()
+            .scheduleWithFixedDelay(action, millis, millis, TimeUnit.MILLISECONDS));
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // A ring after the instance's end does no harm.

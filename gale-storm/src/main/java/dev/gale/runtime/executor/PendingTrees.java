@@ -1,6 +1,10 @@
 package dev.gale.runtime.executor;
 
+import dev.gale.runtime.acking.AckSink;
+import dev.gale.runtime.acking.EndedTrees;
 import dev.gale.runtime.acking.Ledger;
+import dev.gale.runtime.checkpoint.KafkaPosition;
+import dev.gale.runtime.checkpoint.SourcePosition;
 import dev.gale.runtime.routing.Route;
 import dev.gale.runtime.routing.Target;
 import dev.gale.runtime.stats.LatencySampler;
@@ -9,9 +13,11 @@ import dev.gale.runtime.sync.BiasedLock;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.apache.storm.hooks.info.SpoutAckInfo;
 import org.apache.storm.hooks.info.SpoutFailInfo;
 import org.apache.storm.spout.ISpout;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -20,6 +26,11 @@ final class PendingTrees implements Tracking<Object> {
   private static final Logger LOG = LoggerFactory.getLogger(PendingTrees.class);
   private static final int STREAM_BITS = 16;
 
+  /** In place of a stream: the message was never emitted. */
+  private static final int SKIPPED = (1 << STREAM_BITS) - 1;
+
+  private static final long BLOCKED_NANOS = TimeUnit.SECONDS.toNanos(1);
+
   private final Instance instance;
   private final BiasedLock lock;
   private final Ledger ledger;
@@ -27,6 +38,11 @@ final class PendingTrees implements Tracking<Object> {
   private final LatencySampler sampler = new LatencySampler();
   private final Emitter[] emitterByOffset;
   private final StreamTally[] tallyByStream;
+  private final @Nullable SpoutCuts cuts;
+  private boolean hasPositions;
+  private boolean isFull;
+  private boolean hasUntold;
+  private volatile long settledAt = System.nanoTime();
 
   PendingTrees(Instance instance, Emitter[] emitterByOffset) {
     this.instance = instance;
@@ -34,12 +50,61 @@ final class PendingTrees implements Tracking<Object> {
     lock = instance.outbox.lock;
     Executor executor = instance.executor;
     ledger = new Ledger(executor.planned.index(), ThreadLocalRandom.current().nextInt());
-    instance.locked(() -> executor.endpoint.ackInbox().sendTo(ledger));
+    cuts = executor.takesPartInCuts() ? new SpoutCuts(instance, ledger) : null;
+    AckSink sink = cuts == null ? ledger : cuts.sink();
+    instance.locked(() -> executor.endpoint.ackInbox().sendTo(sink));
     tallyByStream = new StreamTally[executor.worker.surroundings().streams().size()];
   }
 
   int count() {
     return ledger.pending();
+  }
+
+  /** Whether the acks that wait for a checkpoint take all the memory that they may. */
+  boolean isFull() {
+    return isFull;
+  }
+
+  boolean isEmpty() {
+    return count() == 0 && !hasUntold;
+  }
+
+  /** Call once the task's spout has opened. */
+  void followPositionOf(Task task) {
+    SpoutCuts following = cuts;
+    if (following != null) {
+      Executor executor = instance.executor;
+      SourcePosition position =
+          task.component() instanceof SourcePosition own
+              ? own
+              : KafkaPosition.of(
+                  task.component(),
+                  executor.worker.cuts().restoredNotesOf(executor.planned.component()),
+                  instance::locked);
+      instance.locked(() -> following.follow(task, position));
+      hasPositions |= position != null;
+    }
+  }
+
+  /** Whether the restored state holds this message already, so that it is only to be acked. */
+  boolean skips(Task task, Object messageId) {
+    if (cuts == null || !hasPositions) {
+      return false;
+    }
+    boolean held = lock.lock();
+    try {
+      if (!cuts.skips(task, messageId, task.offset() << STREAM_BITS | SKIPPED)) {
+        return false;
+      }
+    } finally {
+      lock.unlock(held);
+    }
+    instance.bell.ring();
+    return true;
+  }
+
+  static int offsetOf(int tag) {
+    return tag >>> STREAM_BITS;
   }
 
   @Override
@@ -62,6 +127,9 @@ final class PendingTrees implements Tracking<Object> {
       throw e;
     }
     ledger.sent(root, edges);
+    if (cuts != null) {
+      cuts.emitted(task, messageId, values);
+    }
     if (edges == 0) {
       instance.bell.ring();
     }
@@ -71,14 +139,17 @@ final class PendingTrees implements Tracking<Object> {
    * Takes in the bolts' reports and tells the spouts of the trees that have ended. Returns whether
    * there were any. For the executor's thread.
    *
-   * @param isTimeoutOver whether to fail the trees that have been pending too long
+   * @param isTimeoutOver asked whether to fail the trees that have been pending too long
    */
-  boolean settle(boolean isTimeoutOver) {
+  boolean settle(BooleanSupplier isTimeoutOver) {
+    if (cuts != null) {
+      return settleByCuts(cuts, isTimeoutOver);
+    }
     int ended;
     boolean held = lock.lock();
     try {
       instance.executor.endpoint.ackInbox().drain();
-      if (isTimeoutOver) {
+      if (isTimeoutOver.getAsBoolean()) {
         ledger.rotate();
       }
       ended = ledger.endedCount();
@@ -91,6 +162,47 @@ final class PendingTrees implements Tracking<Object> {
     return ended > 0;
   }
 
+  private boolean settleByCuts(SpoutCuts cuts, BooleanSupplier isTimeoutOver) {
+    EndedTrees due;
+    boolean held = lock.lock();
+    try {
+      cuts.advance();
+      // Tuples may be queued in front of a marker, and replaying those would count them twice.
+      if (!cuts.isCutting() && isTimeoutOver.getAsBoolean()) {
+        ledger.rotate();
+        cuts.sortEnded();
+      }
+      due = cuts.takeDue();
+      isFull = cuts.isFull();
+      hasUntold = cuts.hasUntold();
+      if (cuts.hasDue()) {
+        instance.bell.ring();
+      }
+    } finally {
+      lock.unlock(held);
+    }
+    settledAt = System.nanoTime();
+    for (int i = 0; due != null && i < due.size() && instance.isLive(); i++) {
+      tellOutcome(due.get(i, outcome));
+    }
+    return due != null;
+  }
+
+  /** For the timer. A spout that blocks in its own code must not hold up every checkpoint. */
+  void cutIfBlocked() {
+    SpoutCuts blocked = cuts;
+    if (blocked != null
+        && instance.bell.isRung()
+        && System.nanoTime() - settledAt > BLOCKED_NANOS) {
+      instance.locked(
+          () -> {
+            if (instance.isLive()) {
+              blocked.advance();
+            }
+          });
+    }
+  }
+
   private void tellNext() {
     Object messageId;
     boolean held = lock.lock();
@@ -99,7 +211,12 @@ final class PendingTrees implements Tracking<Object> {
     } finally {
       lock.unlock(held);
     }
-    StreamTally tally = tallyByStream[outcome.tag & ((1 << STREAM_BITS) - 1)];
+    tellOutcome(messageId);
+  }
+
+  private void tellOutcome(Object messageId) {
+    int stream = outcome.tag & ((1 << STREAM_BITS) - 1);
+    StreamTally tally = stream == SKIPPED ? new StreamTally() : tallyByStream[stream];
     long nanos =
         outcome.startedAt == LatencySampler.UNTIMED ? -1 : System.nanoTime() - outcome.startedAt;
     if (!outcome.isAcked) {
@@ -110,7 +227,7 @@ final class PendingTrees implements Tracking<Object> {
         tally.sampleAck(nanos);
       }
     }
-    tell(emitterByOffset[outcome.tag >>> STREAM_BITS], messageId, outcome.isAcked, nanos);
+    tell(emitterByOffset[offsetOf(outcome.tag)], messageId, outcome.isAcked, nanos);
   }
 
   /** Calls the spout's {@code ack} or {@code fail}. A negative latency is unknown. */

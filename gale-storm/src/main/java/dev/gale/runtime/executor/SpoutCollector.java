@@ -1,5 +1,6 @@
 package dev.gale.runtime.executor;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.storm.spout.ISpoutOutputCollector;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,9 @@ final class SpoutCollector implements ISpoutOutputCollector {
   private List<Integer> emitTo(
       long directTask, String stream, List<Object> values, @Nullable Object messageId) {
     instance.hasEmitted = true;
+    if (messageId != null && trees.skips(emitter.task, messageId)) {
+      return new ArrayList<>();
+    }
     emitter.sampleEvent(values, messageId);
     if (messageId != null && isAcking) {
       return emitter.emit(stream, directTask, values, trees, messageId);

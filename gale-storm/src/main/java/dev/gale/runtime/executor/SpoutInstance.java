@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.apache.storm.Config;
 import org.apache.storm.daemon.StormCommon;
 import org.apache.storm.generated.ComponentObject;
@@ -22,6 +23,8 @@ final class SpoutInstance extends Instance {
   /** A long wait ends this often, to be counted. */
   private static final long COUNT_WAITS_NANOS = TimeUnit.SECONDS.toNanos(1);
 
+  private static final long BLOCKED_CHECK_MILLIS = 250;
+
   private final ISpout[] spouts;
   private final Emitter[] emitters;
   private final PendingTrees trees;
@@ -31,6 +34,8 @@ final class SpoutInstance extends Instance {
   private final int maxPending;
   private final boolean isTimeSimulated = Time.isSimulating();
   private final Semaphore simulatedTimeouts = new Semaphore(0);
+  private final BooleanSupplier isTimeoutOver =
+      isTimeSimulated ? this::takeSimulatedTimeout : this::takeTimeout;
   private long timeoutOverAt;
   private boolean isActive;
 
@@ -55,13 +60,7 @@ final class SpoutInstance extends Instance {
     maxPending =
         limit > 0
             ? (int) Math.min(limit, Ledger.capacityFor(Long.MAX_VALUE))
-            : Ledger.capacityFor(Runtime.getRuntime().maxMemory() / spoutsInWorker());
-  }
-
-  private long spoutsInWorker() {
-    return executor.worker.plan().executors().stream()
-        .filter(e -> e.isSpout() && e.worker() == executor.planned.worker())
-        .count();
+            : Ledger.capacityFor(Runtime.getRuntime().maxMemory() / executor.spoutsInWorker());
   }
 
   @Override
@@ -83,6 +82,9 @@ final class SpoutInstance extends Instance {
     emitters[task.offset()] = emitter;
     SpoutCollector collector = new SpoutCollector(this, emitter, trees, isAcking);
     spout.open(conf, task.context(), new SpoutOutputCollector(collector));
+    if (isAcking) {
+      trees.followPositionOf(task);
+    }
   }
 
   @Override
@@ -93,14 +95,18 @@ final class SpoutInstance extends Instance {
     boolean isUsersStrategy = !OwnWaitStrategy.isStorms(conf, Config.TOPOLOGY_SPOUT_WAIT_STRATEGY);
     ExecutorTallies tallies = executor.tallies;
     startTimeout();
+    if (executor.takesPartInCuts()) {
+      onTimerEvery(BLOCKED_CHECK_MILLIS, trees::cutIfBlocked);
+    }
     int idleCount = 0;
     while (isLive()) {
       boolean hasSettled = bell.answer() && catchUp();
       if (!isLive()) {
         return; // The ring just answered may have been for that.
       }
-      if (!isActive || trees.count() >= maxPending) {
+      if (!isActive || trees.count() >= maxPending || trees.isFull()) {
         outbox.flush();
+        executor.isSpoutQuiet = !isActive && trees.isEmpty();
         long start = System.nanoTime();
         if (isActive && isUsersStrategy) {
           idleCount = waitStrategy.idle(idleCount);
@@ -138,9 +144,10 @@ final class SpoutInstance extends Instance {
     boolean shouldBeActive = doChores();
     if (shouldBeActive != isActive && isLive()) {
       isActive = shouldBeActive;
+      executor.isSpoutQuiet = false;
       Arrays.stream(spouts).forEach(isActive ? ISpout::activate : ISpout::deactivate);
     }
-    return trees.settle(isTimeSimulated ? takeSimulatedTimeout() : takeTimeout());
+    return trees.settle(isTimeoutOver);
   }
 
   private boolean takeTimeout() {

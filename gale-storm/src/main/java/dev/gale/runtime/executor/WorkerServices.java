@@ -1,6 +1,7 @@
 package dev.gale.runtime.executor;
 
 import dev.gale.plan.Plan;
+import dev.gale.runtime.checkpoint.WorkerCuts;
 import dev.gale.runtime.metrics.FlinkMetrics;
 import dev.gale.runtime.routing.Router;
 import dev.gale.runtime.transport.Exchange;
@@ -19,4 +20,5 @@ public record WorkerServices(
     ScheduledExecutorService timer,
     Incidents incidents,
     FlinkMetrics flinkMetrics,
-    WorkerSubject subject) {}
+    WorkerSubject subject,
+    WorkerCuts cuts) {}

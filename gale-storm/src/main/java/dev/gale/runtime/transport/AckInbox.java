@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 
 /** The reports on their way to one spout executor. */
 public final class AckInbox {
-  private record Source(AckPipe pipe, int placeInFlow) {}
+  private record Source(AckPipe pipe, int bolt, int placeInFlow) {}
 
   /** With more unread than this, the spout is asleep or blocked, and another thread reads. */
   private static final long MAX_UNREAD_REPORTS = 512 * 1024;
@@ -38,9 +38,9 @@ public final class AckInbox {
     sink = ledger;
   }
 
-  synchronized void connect(AckPipe pipe, int placeInFlow) {
+  synchronized void connect(AckPipe pipe, int bolt, int placeInFlow) {
     sources =
-        Stream.concat(sources.stream(), Stream.of(new Source(pipe, placeInFlow)))
+        Stream.concat(sources.stream(), Stream.of(new Source(pipe, bolt, placeInFlow)))
             .sorted(Comparator.comparingInt(Source::placeInFlow))
             .toList();
   }
@@ -101,10 +101,12 @@ public final class AckInbox {
       }
     } while (pipes.size() != sources.size());
     for (int i = 0; i < pipes.size(); i++) {
+      sink.readingFrom(pipes.get(i).bolt());
       pipes.get(i).pipe().readUpTo(marks[i], sink);
     }
     for (byte[] frame = frames.poll(); frame != null; frame = frames.poll()) {
       reportsInFrames.addAndGet(-Frames.ackCount(frame));
+      sink.readingFrom(Frames.from(frame));
       Frames.readAcks(frame, sink);
     }
   }

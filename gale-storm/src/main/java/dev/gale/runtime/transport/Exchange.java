@@ -32,6 +32,10 @@ public final class Exchange {
 
   final Flusher flusher = new Flusher();
   final Scale scale;
+
+  /** While a cut is under way, any wait for credit may be one that its markers depend on. */
+  volatile boolean isCutting;
+
   private final Executor helper;
   private final Plan plan;
   private final StreamTable streams;
@@ -91,6 +95,10 @@ public final class Exchange {
     return flusher;
   }
 
+  public void setCutting(boolean isCutting) {
+    this.isCutting = isCutting;
+  }
+
   /** Takes a frame from another worker. */
   public void receive(byte[] frame) {
     Pair pair = new Pair(Frames.from(frame), Frames.to(frame));
@@ -142,7 +150,7 @@ public final class Exchange {
     }
     AckInbox inbox = member(spoutIndex).endpoint().ackInbox();
     AckLink link = new AckLink.Local(inbox);
-    inbox.connect(link.pipe, plan.flowOrder().indexOf(bolt.component()));
+    inbox.connect(link.pipe, bolt.index(), plan.flowOrder().indexOf(bolt.component()));
     return link;
   }
 

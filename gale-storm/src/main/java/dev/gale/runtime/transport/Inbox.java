@@ -1,8 +1,11 @@
 package dev.gale.runtime.transport;
 
 import dev.gale.plan.Edge;
+import dev.gale.plan.PlannedExecutor;
 import dev.gale.runtime.sync.Doorbell;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -28,6 +31,9 @@ public final class Inbox {
   private final List<Channel> loopChannels = new CopyOnWriteArrayList<>();
   private final Queue<Batch> line = new ConcurrentLinkedQueue<>();
   private final Queue<Batch> keptOut = new ArrayDeque<>();
+  private final BitSet sendersPastCut = new BitSet();
+  private final List<Batch> pastCut = new ArrayList<>();
+  private final Queue<Batch> released = new ArrayDeque<>();
   private @Nullable Batch current;
   private long lastAdmissionAt = System.nanoTime();
 
@@ -54,6 +60,11 @@ public final class Inbox {
       return false;
     }
     Channel channel = batch.channel();
+    if (sendersPastCut.get(channel.lane.from().index())) {
+      pastCut.add(batch);
+      current = null;
+      return true;
+    }
     try {
       channel.deliver(batch.end(), receiver);
     } finally {
@@ -63,7 +74,24 @@ public final class Inbox {
     return true;
   }
 
+  /**
+   * Keeps back what a sender sends after its marker. The receiver must take no more of this batch.
+   */
+  public void holdBack(PlannedExecutor sender) {
+    sendersPastCut.set(sender.index());
+  }
+
+  /** Once the receiver has passed the cut too. */
+  public void release() {
+    sendersPastCut.clear();
+    released.addAll(pastCut);
+    pastCut.clear();
+  }
+
   private @Nullable Batch nextBatch() {
+    if (!released.isEmpty()) {
+      return released.remove();
+    }
     if (loopChannels.isEmpty()) {
       return line.poll();
     }
@@ -96,7 +124,7 @@ public final class Inbox {
 
   /** Whether no tuple is waiting. For the executor's thread. */
   public boolean isEmpty() {
-    return current == null && line.isEmpty() && keptOut.isEmpty();
+    return current == null && line.isEmpty() && keptOut.isEmpty() && released.isEmpty();
   }
 
   /**

@@ -34,7 +34,7 @@ final class LocalLink extends Link {
     if (trialCodec != null) {
       trialCodec.encode(values, Label.stream(label));
     }
-    int weight = scale.weigh(sizeOf(values));
+    int weight = scale.weigh(Scale.sizeOf(values));
     if (position == chunk.values.length) {
       Chunk fresh = new Chunk(Math.min(MAX_BATCH, 2 * position));
       chunk.next = fresh;
@@ -54,23 +54,6 @@ final class LocalLink extends Link {
       channel.arrive(sent);
       checkCredit();
     }
-  }
-
-  /** Counts the two types that carry bulk and tell their size for free. */
-  private static long sizeOf(@Nullable List<Object> values) {
-    if (values == null) {
-      return 0; // Storm passes it on, too.
-    }
-    long bytes = 0;
-    for (int i = 0, count = values.size(); i < count; i++) {
-      Object value = values.get(i);
-      if (value instanceof String text) {
-        bytes += text.length();
-      } else if (value instanceof byte[] binary) {
-        bytes += binary.length;
-      }
-    }
-    return bytes;
   }
 
   @Override

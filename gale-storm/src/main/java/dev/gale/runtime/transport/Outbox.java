@@ -179,7 +179,7 @@ public final class Outbox {
     }
     starved.requestWakeUp();
     boolean isInLoop = starved.lane.isInLoop();
-    if (isInLoop) {
+    if (isInLoop || exchange.isCutting) {
       exchange.keepLoopTurning(executor);
     }
     if (starved.hasCredit()) {

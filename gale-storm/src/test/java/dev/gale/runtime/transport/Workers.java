@@ -3,6 +3,8 @@ package dev.gale.runtime.transport;
 import dev.gale.bridge.ComponentError;
 import dev.gale.bridge.Storage;
 import dev.gale.bridge.WorkerHost;
+import dev.gale.bridge.state.Notes;
+import dev.gale.bridge.state.StateStore;
 import dev.gale.plan.Plan;
 import dev.gale.plan.PlannedExecutor;
 import dev.gale.plan.StreamTable;
@@ -84,6 +86,21 @@ final class Workers implements WorkerHost {
   @Override
   public void reportError(ComponentError error) {
     throw new AssertionError(error);
+  }
+
+  @Override
+  public StateStore stateStore() {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public void cutDone(long id, Notes notes) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public void commitDone(long id) {
+    throw new UnsupportedOperationException();
   }
 
   @Override

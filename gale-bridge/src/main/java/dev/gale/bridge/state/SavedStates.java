@@ -1,0 +1,27 @@
+package dev.gale.bridge.state;
+
+import dev.gale.bridge.ClusterException;
+import java.util.Optional;
+
+/** A cluster's checkpoints and savepoints. A call that fails throws a ClusterException. */
+public interface SavedStates {
+  /** For a cluster that keeps none. */
+  SavedStates NONE =
+      new SavedStates() {
+        @Override
+        public String layoutOf(String path) {
+          throw new ClusterException("This target cannot start from " + path + ".", null);
+        }
+
+        @Override
+        public Optional<String> latestIn(String folder) {
+          return Optional.empty();
+        }
+      };
+
+  /** The {@link Checkpointing#layout} of the job that wrote it. */
+  String layoutOf(String path);
+
+  /** The newest checkpoint that a topology has left, if this process can see it. */
+  Optional<String> latestIn(String folder);
+}

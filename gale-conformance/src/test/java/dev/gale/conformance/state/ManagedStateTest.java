@@ -1,0 +1,198 @@
+package dev.gale.conformance.state;
+
+import static dev.gale.conformance.kit.Waiting.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.gale.conformance.engine.Engine;
+import dev.gale.conformance.kit.Bolts;
+import dev.gale.conformance.kit.ConformanceTest;
+import dev.gale.conformance.kit.Gate;
+import dev.gale.conformance.kit.Probe;
+import dev.gale.conformance.kit.RunningTopology;
+import dev.gale.conformance.kit.ScriptedBolt;
+import dev.gale.conformance.kit.Spouts;
+import dev.gale.nimbus.GaleCalls;
+import java.util.List;
+import java.util.Map;
+import org.apache.storm.Config;
+import org.apache.storm.generated.RebalanceOptions;
+import org.apache.storm.tuple.Fields;
+import org.apache.storm.tuple.Values;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+@Tag(Engine.NOT_ON_STORM)
+class ManagedStateTest extends ConformanceTest {
+  private final Probe<String> outcomes = new Probe<>();
+
+  @Test
+  void crashLosesNoAckedUpdateAndHooksKeepTheirOrder() throws Exception {
+    expectErrors();
+    Gate crash = new Gate();
+    Gate hasCrashed = new Gate();
+    Tallying bolt =
+        new Tallying(
+            (self, input) -> {
+              if (input.getInteger(0) == 1000) {
+                hasCrashed.open();
+                throw new IllegalStateException("planted");
+              }
+            });
+    // With one checkpoint for each pending tuple, this would take far too long.
+    conf.setMaxSpoutPending(1);
+    builder.setSpout(
+        "spout",
+        Spouts.idle()
+            .outcomesTo(outcomes)
+            .times(
+                300,
+                (task, n) -> {
+                  if (!hasCrashed.isOpen()) {
+                    task.out().emit(new Values(n), n);
+                  }
+                })
+            .after(
+                crash,
+                task -> {
+                  if (!hasCrashed.isOpen()) {
+                    task.out().emit(new Values(1000), 1000);
+                  }
+                }));
+    builder.setBolt("tally", bolt).shuffleGrouping("spout");
+    submit();
+
+    assertThat(outcomes.await(300)).containsExactlyElementsOf(Spouts.acks(300));
+    crash.open();
+
+    assertThat(bolt.restored.await(10))
+        .containsExactlyInAnyOrderElementsOf(Tallying.stateAfter(300));
+    bolt.hooks.awaitValue("rollback");
+    List<String> hooks = bolt.hooks.values();
+    assertThat(hooks).startsWith("initState", "prepare 0").contains("commit 0");
+    String repeated = hooks.get(hooks.indexOf("rollback") - 1);
+    assertThat(repeated).as("the commit that the crash may have cut off").startsWith("commit ");
+    int txid = Integer.parseInt(repeated.substring("commit ".length()));
+    eventually(
+        () ->
+            assertThat(bolt.hooks.values())
+                .containsSubsequence("rollback", "prepare " + (txid + 1), "commit " + (txid + 1)));
+  }
+
+  @Test
+  void slowCheckpointAcksNothingEarlyAndReplaysNothing() throws Exception {
+    Gate unblock = new Gate();
+    Gate send = new Gate();
+    Tallying bolt = new Tallying();
+    Probe<Integer> blocked = new Probe<>();
+    conf.setMessageTimeoutSecs(3);
+    conf.put(Config.TOPOLOGY_STATE_CHECKPOINT_INTERVAL, 100);
+    builder.setSpout("slow", Spouts.idle().once(task -> task.out().emit(new Values(0))));
+    builder
+        .setBolt(
+            "blocker",
+            new ScriptedBolt(
+                (task, input) -> {
+                  blocked.add(0);
+                  unblock.pass();
+                }))
+        .shuffleGrouping("slow");
+    builder.setSpout(
+        "spout",
+        Spouts.idle()
+            .after(send, task -> {})
+            .times(50, (task, n) -> task.out().emit(new Values(n), n))
+            .outcomesTo(outcomes));
+    builder.setBolt("tally", bolt).shuffleGrouping("spout").shuffleGrouping("blocker");
+    submit();
+
+    blocked.awaitFirst();
+    bolt.hooks.awaitStandstill();
+    send.open();
+    Thread.sleep(7000); // Longer than any tuple could stay pending on Storm.
+    assertThat(outcomes.values()).isEmpty();
+    unblock.open();
+
+    assertThat(outcomes.awaitSettled(50)).containsExactlyElementsOf(Spouts.acks(50));
+  }
+
+  @Test
+  void spoutThatBlocksForGoodHoldsUpNoCheckpoint() throws Exception {
+    conf.put(Config.TOPOLOGY_STATE_CHECKPOINT_INTERVAL, 100);
+    builder.setSpout("asleep", Spouts.idle().once(task -> new Gate().pass()));
+    builder.setSpout("spout", Spouts.tracked(10).outcomesTo(outcomes));
+    builder.setBolt("tally", new Tallying()).shuffleGrouping("spout").shuffleGrouping("asleep");
+    submit();
+
+    assertThat(outcomes.await(10)).containsExactlyElementsOf(Spouts.acks(10));
+  }
+
+  @Test
+  void rebalanceKeepsStateThatOutgrowsItsCache() throws Exception {
+    Gate hasRun = new Gate();
+    Tallying bolt = new Tallying();
+    conf.put("gale.state.cache.mb", 0);
+    conf.put(Config.TOPOLOGY_STATE_CHECKPOINT_INTERVAL, 200);
+    conf.setNumWorkers(1);
+    builder.setSpout(
+        "spout",
+        Spouts.idle()
+            .fields("n", "digit")
+            .outcomesTo(outcomes)
+            .times(
+                201,
+                (task, n) -> {
+                  int number = n == 200 ? -7 : n;
+                  if (!hasRun.isOpen()) {
+                    task.out().emit(new Values(number, Math.abs(number) % 10), n);
+                  }
+                }));
+    builder.setBolt("tally", bolt, 1).setNumTasks(5).fieldsGrouping("spout", new Fields("digit"));
+    RunningTopology topology = submit();
+    outcomes.await(201);
+    hasRun.open();
+
+    RebalanceOptions options = new RebalanceOptions();
+    options.set_wait_secs(0);
+    options.set_num_workers(2);
+    options.put_to_num_executors("tally", 2);
+    nimbus().rebalance(topology.name(), options);
+
+    assertThat(bolt.restored.awaitSettled(9))
+        .containsExactlyInAnyOrderElementsOf(
+            Tallying.stateAfter(200).stream().filter(entry -> !entry.startsWith("7=")).toList());
+    eventually(() -> assertThat(topology.info().get_status()).isEqualTo("ACTIVE"));
+  }
+
+  @Test
+  void oneSettingTiesAnyTopologysAcksToCheckpointsEvenInABusyLoop() throws Exception {
+    conf.put("gale.checkpoint.acks", true);
+    conf.put(Config.TOPOLOGY_STATE_CHECKPOINT_INTERVAL, 100);
+    conf.put(Config.TOPOLOGY_EXECUTOR_RECEIVE_BUFFER_SIZE, 64);
+    builder.setSpout("spout", Spouts.summarizing(3000, outcomes));
+    builder
+        .setBolt("a", Bolts.relaying(), 2)
+        .shuffleGrouping("spout")
+        .shuffleGrouping("b", "again");
+    builder
+        .setBolt(
+            "b",
+            new ScriptedBolt(
+                    (task, input) -> {
+                      int n = input.getInteger(0);
+                      task.out()
+                          .emit(n < 15_000 ? "again" : "default", input, new Values(n + 3000));
+                      task.out().ack(input);
+                    })
+                .stream("again", "n"),
+            2)
+        .shuffleGrouping("a");
+    builder.setBolt("out", Bolts.acking()).shuffleGrouping("a").shuffleGrouping("b");
+    RunningTopology topology = submit();
+
+    assertThat(outcomes.await(1)).containsExactly("3000 acked");
+    assertThat(
+            GaleCalls.send(nimbus(), GaleCalls.Kind.SAVEPOINT, topology.name(), Map.of())
+                .text("path"))
+        .contains("savepoint-");
+  }
+}

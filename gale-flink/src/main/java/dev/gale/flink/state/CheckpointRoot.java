@@ -1,0 +1,92 @@
+package dev.gale.flink.state;
+
+import dev.gale.bridge.ClusterException;
+import dev.gale.bridge.state.SavedStates;
+import dev.gale.flink.rest.Causes;
+import dev.gale.flink.ship.FlinkStorage;
+import dev.gale.flink.task.Port;
+import java.io.DataInputStream;
+import java.io.EOFException;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.runtime.checkpoint.Checkpoints;
+import org.apache.flink.runtime.checkpoint.OperatorState;
+import org.apache.flink.runtime.jobgraph.OperatorID;
+import org.apache.flink.runtime.state.filesystem.AbstractFsCheckpointStorageAccess;
+import org.apache.flink.runtime.state.memory.ByteStreamStateHandle;
+import org.apache.flink.streaming.api.graph.StreamGraphHasherV2;
+import org.apache.flink.util.TemporaryClassLoaderContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a cluster's topologies keep checkpoints, each in a {@link CheckpointFolder}.
+ *
+ * @param uri null if only the cluster knows, or nobody
+ */
+public record CheckpointRoot(@Nullable String uri) implements SavedStates {
+  /** The user's Flink option, or else a folder in the storage. */
+  public static CheckpointRoot of(Map<String, String> flinkOptions, @Nullable String storageRoot) {
+    return new CheckpointRoot(
+        Configuration.fromMap(flinkOptions)
+            .getOptional(CheckpointingOptions.CHECKPOINTS_DIRECTORY)
+            .orElse(storageRoot == null ? null : storageRoot + "/checkpoints"));
+  }
+
+  /** The options, with a root in {@code $GALE_DIR} unless they name one. */
+  public static Map<String, String> under(Path galeDir, Map<String, String> flinkOptions) {
+    Map<String, String> options = new HashMap<>(flinkOptions);
+    options.put(
+        CheckpointingOptions.CHECKPOINTS_DIRECTORY.key(),
+        Objects.requireNonNull(
+            of(flinkOptions, FlinkStorage.local(galeDir.normalize()).root()).uri()));
+    return options;
+  }
+
+  Optional<CheckpointFolder> folder(String name) {
+    return Optional.ofNullable(uri).map(root -> new CheckpointFolder(root + "/" + name));
+  }
+
+  @Override
+  public Optional<String> latestIn(String folder) {
+    return folder(folder).flatMap(CheckpointFolder::latest);
+  }
+
+  @Override
+  public String layoutOf(String path) {
+    ClassLoader flink = Checkpoints.class.getClassLoader();
+    try (var unused = TemporaryClassLoaderContext.of(flink)) {
+      var location = AbstractFsCheckpointStorageAccess.resolveCheckpointPointer(path);
+      try (var file = new DataInputStream(location.getMetadataHandle().openInputStream())) {
+        OperatorID head =
+            new OperatorID(StreamGraphHasherV2.generateUserSpecifiedHash(Port.HEAD.uid()));
+        for (OperatorState operator :
+            Checkpoints.loadCheckpointMetadata(file, flink, location.getExternalPointer())
+                .getOperatorStates()) {
+          ByteStreamStateHandle manifest = operator.getCoordinatorState();
+          if (operator.getOperatorID().equals(head) && manifest != null) {
+            return Manifest.fromBytes(manifest.getData()).layout();
+          }
+        }
+        throw new IOException("it is from a Flink job that is not a topology");
+      }
+    } catch (FileNotFoundException e) {
+      throw new ClusterException(
+          "There is no savepoint or checkpoint at "
+              + path
+              + ". Name the folder that holds its _metadata file, by a path that both the client and Flink can read.",
+          e);
+    } catch (EOFException e) {
+      throw new ClusterException(
+          "Cannot start from " + path + ": its _metadata file is cut short.", e);
+    } catch (IOException | RuntimeException e) {
+      throw new ClusterException("Cannot start from " + path + ": " + Causes.rootOf(e) + ".", e);
+    }
+  }
+}

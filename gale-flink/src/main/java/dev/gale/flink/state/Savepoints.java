@@ -1,0 +1,75 @@
+package dev.gale.flink.state;
+
+import dev.gale.bridge.ClusterException;
+import dev.gale.bridge.state.Checkpointing;
+import dev.gale.bridge.state.Restore;
+import dev.gale.flink.control.Launch;
+import dev.gale.flink.job.FlinkJob;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.client.program.ClusterClient;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.core.execution.SavepointFormatType;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** Takes and finds the saved states of one running job. */
+public record Savepoints(Launch launch, JobID job) {
+  /** A topology that is stuck or crashing never gets through a cut. */
+  private static final Duration HANDOVER_LIMIT = Duration.ofMinutes(5);
+
+  private static final Duration USERS_LIMIT = Duration.ofDays(1);
+
+  /** In the format that any later Flink can read. */
+  public String take(ClusterClient<?> flink, @Nullable String directory) {
+    String target =
+        Optional.ofNullable(directory)
+            .or(
+                () ->
+                    Configuration.fromMap(launch.flinkOptions())
+                        .getOptional(CheckpointingOptions.SAVEPOINT_DIRECTORY))
+            .orElseGet(() -> folder().savepoints());
+    return FlinkJob.await(
+        flink.triggerSavepoint(job, target, SavepointFormatType.CANONICAL), action(), USERS_LIMIT);
+  }
+
+  /** RocksDB's own files, which are quicker to write and to read. */
+  public String takeForHandover(ClusterClient<?> flink) {
+    return FlinkJob.await(
+        flink.triggerSavepoint(job, folder().handovers(), SavepointFormatType.NATIVE),
+        action(),
+        HANDOVER_LIMIT);
+  }
+
+  public Optional<Restore> lastCheckpoint() {
+    return CheckpointFolder.of(launch)
+        .flatMap(folder -> folder.latestOf(job))
+        .map(path -> new Restore(path, Set.of()))
+        .or(() -> Optional.ofNullable(restore()));
+  }
+
+  /** Call once the job has started. */
+  public void tidy() {
+    try {
+      CheckpointFolder.of(launch).ifPresent(folder -> folder.tidy(job, restore()));
+    } catch (ClusterException e) {
+      LoggerFactory.getLogger(Savepoints.class).warn("Cannot delete old checkpoints", e);
+    }
+  }
+
+  private @Nullable Restore restore() {
+    Checkpointing checkpointing = launch.deployment().checkpointing();
+    return checkpointing == null ? null : checkpointing.restore();
+  }
+
+  private CheckpointFolder folder() {
+    return CheckpointFolder.of(launch).orElseThrow();
+  }
+
+  private String action() {
+    return "take a savepoint of " + launch.deployment().name();
+  }
+}

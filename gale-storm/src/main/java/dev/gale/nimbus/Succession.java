@@ -1,0 +1,47 @@
+package dev.gale.nimbus;
+
+import dev.gale.bridge.state.Restore;
+import dev.gale.store.Document;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.storm.shade.com.google.common.collect.Sets;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a rebalance hands to the next job besides the plan.
+ *
+ * @param isUpgrade whether that job has jars of its own, and must prove that it can open
+ * @param dropped the components whose state it starts without
+ * @param saved the old job's state, once that is known
+ */
+record Succession(boolean isUpgrade, Set<String> dropped, @Nullable Restore saved) {
+  static final Succession SAME_JARS = new Succession(false, Set.of(), null);
+
+  Succession from(@Nullable Restore state) {
+    return new Succession(isUpgrade, dropped, state);
+  }
+
+  /** What the next job starts from. */
+  @Nullable Restore forNext() {
+    return saved == null ? null : new Restore(saved.path(), Sets.union(saved.dropped(), dropped));
+  }
+
+  Map<String, Object> toFields() {
+    Map<String, Object> fields =
+        new HashMap<>(Map.of("isUpgrade", isUpgrade, "dropped", List.copyOf(dropped)));
+    if (saved != null) {
+      fields.put("saved", Map.of("path", saved.path(), "dropped", List.copyOf(saved.dropped())));
+    }
+    return fields;
+  }
+
+  static Succession of(Document stored) {
+    Document saved = stored.has("saved") ? stored.child("saved") : null;
+    return new Succession(
+        stored.flag("isUpgrade"),
+        Set.copyOf(stored.texts("dropped")),
+        saved == null ? null : new Restore(saved.text("path"), Set.copyOf(saved.texts("dropped"))));
+  }
+}

@@ -1,0 +1,56 @@
+package dev.gale.runtime.state;
+
+import com.esotericsoftware.kryo.Kryo;
+import com.esotericsoftware.kryo.Serializer;
+import com.esotericsoftware.kryo.serializers.CollectionSerializer;
+import com.esotericsoftware.kryo.serializers.CompatibleFieldSerializer;
+import com.esotericsoftware.kryo.serializers.JavaSerializer;
+import com.esotericsoftware.kryo.serializers.MapSerializer;
+import java.io.Serializable;
+import java.lang.reflect.Modifier;
+import java.util.stream.Stream;
+import org.apache.storm.tuple.Values;
+import org.objenesis.instantiator.ObjectInstantiator;
+import org.objenesis.strategy.InstantiatorStrategy;
+import org.objenesis.strategy.StdInstantiatorStrategy;
+
+/** Takes as many classes as it can, since Storm's default state never had to serialize any. */
+final class AnyClassKryo extends Kryo {
+  AnyClassKryo() {
+    setRegistrationRequired(false);
+    setClassLoader(Thread.currentThread().getContextClassLoader());
+    setDefaultSerializer(CompatibleFieldSerializer.class);
+    InstantiatorStrategy byConstructor = getInstantiatorStrategy();
+    setInstantiatorStrategy(
+        new StdInstantiatorStrategy() {
+          @Override
+          public <T> ObjectInstantiator<T> newInstantiatorOf(Class<T> type) {
+            return hasPlainConstructor(type)
+                ? byConstructor.newInstantiatorOf(type)
+                : super.newInstantiatorOf(type);
+          }
+        });
+  }
+
+  /** Kryo would write only a collection's elements, and add them to an empty one of its class. */
+  @Override
+  @SuppressWarnings("rawtypes") // Kryo's signature.
+  public Serializer<?> getDefaultSerializer(Class type) {
+    Serializer<?> usual = super.getDefaultSerializer(type);
+    boolean isByElements =
+        usual.getClass() == CollectionSerializer.class || usual.getClass() == MapSerializer.class;
+    boolean isOnlyElements =
+        type == Values.class
+            || (type.getName().startsWith("java.")
+                && Modifier.isPublic(type.getModifiers())
+                && hasPlainConstructor(type));
+    return isByElements && !isOnlyElements && Serializable.class.isAssignableFrom(type)
+        ? new JavaSerializer()
+        : usual;
+  }
+
+  private static boolean hasPlainConstructor(Class<?> type) {
+    return Stream.of(type.getDeclaredConstructors())
+        .anyMatch(c -> c.getParameterCount() == 0 && c.trySetAccessible());
+  }
+}

@@ -1,0 +1,140 @@
+package dev.gale.runtime.state;
+
+import dev.gale.config.GaleKeys;
+import dev.gale.plan.Plan;
+import dev.gale.plan.StatePlan;
+import dev.gale.runtime.checkpoint.WorkerCuts;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.storm.Config;
+import org.apache.storm.state.State;
+import org.apache.storm.task.IBolt;
+import org.apache.storm.task.OutputCollector;
+import org.apache.storm.task.TopologyContext;
+import org.apache.storm.topology.IStatefulBolt;
+import org.apache.storm.topology.IStatefulComponent;
+import org.apache.storm.topology.PersistentWindowedBoltExecutor;
+import org.apache.storm.topology.StatefulWindowedBoltExecutor;
+import org.apache.storm.tuple.Tuple;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a stateful bolt on managed state, and calls its hooks from cuts: {@code prePrepare} at the
+ * cut, and {@code preCommit} once a checkpoint holds it. For the executor's thread.
+ */
+public final class StatefulTask implements IBolt {
+  private static final int HEAP_PARTS = 8;
+
+  private final IStatefulBolt<State> bolt;
+  private final transient Plan plan;
+  private final transient WorkerCuts cuts;
+  private final int worker;
+
+  /** The cuts that were prepared and not committed. Their txids follow {@link #committedTxid}. */
+  private final Deque<Long> prepared = new ArrayDeque<>();
+
+  private transient @Nullable TaskState state;
+  private String noteKey = "";
+  private long committedTxid = -1;
+  private volatile long lastCut;
+
+  @SuppressWarnings(
+      "unchecked") // As on Storm, a bolt that wants another kind of state fails in initState.
+  public StatefulTask(IStatefulBolt<?> bolt, Plan plan, int worker, WorkerCuts cuts) {
+    this.bolt = (IStatefulBolt<State>) bolt;
+    this.plan = plan;
+    this.worker = worker;
+    this.cuts = cuts;
+  }
+
+  @Override
+  public void prepare(Map<String, Object> conf, TopologyContext context, OutputCollector out) {
+    String component = context.getThisComponentId();
+    int place = context.getThisTaskIndex();
+    int keyGroup =
+        StatePlan.keyGroupOf(component, place, context.getComponentTasks(component).size());
+    TaskState opened =
+        new TaskState(
+            name -> cuts.store().open(component, place, name, keyGroup),
+            new StateCodec(conf, context),
+            cacheBytes(conf),
+            () -> cuts.mayWriteAfter(lastCut));
+    state = opened;
+    context.setTaskData(ManagedStateProvider.TASK_STATE, opened);
+    conf.put(Config.TOPOLOGY_STATE_PROVIDER, ManagedStateProvider.class.getName());
+
+    State own = opened.open("");
+    bolt.prepare(conf, context, out);
+    opened.isPinning = true;
+    bolt.initState(own);
+    opened.isPinning = false;
+    noteKey = "txids of task " + place;
+    recover(cuts.restoredNotesOf(component).get(noteKey));
+  }
+
+  private long cacheBytes(Map<String, Object> conf) {
+    long ofWorker =
+        conf.get(GaleKeys.STATE_CACHE_MB) instanceof Number megabytes
+            ? megabytes.longValue() << 20
+            : Runtime.getRuntime().maxMemory() / HEAP_PARTS;
+    return ofWorker
+        / plan.executors().stream()
+            .filter(e -> e.worker() == worker && plan.state().managed().contains(e.component()))
+            .mapToInt(e -> e.tasks().size())
+            .sum();
+  }
+
+  /** The last life may have ended before it heard that its checkpoint was complete. */
+  private void recover(@Nullable String note) {
+    // Storm's window executors would take these calls for their own protocol.
+    IStatefulComponent<?> hooks =
+        bolt instanceof PersistentWindowedBoltExecutor
+            ? (IStatefulComponent<?>) Wrappers.read(bolt, "statefulWindowedBolt")
+            : bolt instanceof StatefulWindowedBoltExecutor ? null : bolt;
+    if (note != null) {
+      String[] committedAndPrepared = note.split(" ", 2);
+      committedTxid = Long.parseLong(committedAndPrepared[1]);
+      for (long txid = Long.parseLong(committedAndPrepared[0]) + 1;
+          hooks != null && txid <= committedTxid;
+          txid++) {
+        hooks.preCommit(txid);
+      }
+    }
+    if (hooks != null && cuts.isRecovery()) {
+      hooks.preRollback();
+    }
+  }
+
+  @Override
+  public void execute(Tuple input) {
+    bolt.execute(input);
+    Objects.requireNonNull(state).betweenTuples();
+  }
+
+  /** Comes before the markers, as the bolt may emit and ack in it. */
+  public void prepareCut(long cut) {
+    prepared.add(cut);
+    bolt.prePrepare(committedTxid + prepared.size());
+  }
+
+  /** Comes after the markers, so that the store has the effect of every ack before them. */
+  public void save(long cut, Map<String, String> notes) {
+    Objects.requireNonNull(state).save(() -> lastCut = cut);
+    notes.put(noteKey, committedTxid + " " + (committedTxid + prepared.size()));
+  }
+
+  public void commitUpTo(long cut) {
+    while (!prepared.isEmpty() && prepared.element() <= cut) {
+      bolt.preCommit(committedTxid + 1);
+      committedTxid++;
+      prepared.remove();
+    }
+  }
+
+  @Override
+  public void cleanup() {
+    bolt.cleanup();
+  }
+}
