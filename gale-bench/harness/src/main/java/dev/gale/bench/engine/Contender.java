@@ -32,6 +32,10 @@ public enum Contender {
         settings.put(Config.TOPOLOGY_PRODUCER_BATCH_SIZE, 500);
         settings.put(Config.TOPOLOGY_TRANSFER_BATCH_SIZE, 100);
       }
+      // Storm counts a tuple as pending until its state is committed.
+      if (benchmarkCase == Case.STATEFUL_WORD_COUNT) {
+        settings.put(Config.TOPOLOGY_MAX_SPOUT_PENDING, 300_000);
+      }
     }
     return settings;
   }

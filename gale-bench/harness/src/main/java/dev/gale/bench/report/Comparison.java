@@ -21,7 +21,7 @@ record Comparison(Metric metric, OptionalDouble goal) {
 
   static List<Comparison> of(Case benchmarkCase) {
     return switch (benchmarkCase) {
-      case RELAY_ACKED, WORD_COUNT_ACKED, FIVE_STAGES_ACKED -> throughput(4);
+      case RELAY_ACKED, WORD_COUNT_ACKED, FIVE_STAGES_ACKED, STATEFUL_WORD_COUNT -> throughput(4);
       case RELAY_UNACKED, WORD_COUNT_UNACKED, FIVE_STAGES_UNACKED -> throughput(1.5);
       case BLOCKING_BOLTS, TRIDENT_WORD_COUNT, SLIDING_WINDOWS, PYTHON_BOLT -> throughput(0.95);
       case FIXED_RATE, BURSTS ->

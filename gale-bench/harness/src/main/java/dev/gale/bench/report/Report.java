@@ -32,6 +32,18 @@ public final class Report {
         text.append("| ").append(String.join(" | ", cells)).append(" |\n");
       }
     }
+    results
+        .gale(Case.STATEFUL_WORD_COUNT, Metric.THROUGHPUT)
+        .flatMap(
+            with ->
+                results
+                    .gale(Case.WORD_COUNT_ACKED, Metric.THROUGHPUT)
+                    .map(without -> with.value() / without.value()))
+        .ifPresent(
+            ratio ->
+                text.append(
+                    "\nWith managed state and a checkpoint every second, Gale's word count runs at %sx its speed without. The goal is at least 0.9x.\n"
+                        .formatted(twoPlaces(ratio))));
     for (Failure failure : results.failures()) {
       text.append("\nFAILED: " + failure.benchmarkCase() + " on " + failure.contender());
       text.append(": " + failure.reason() + "\n");

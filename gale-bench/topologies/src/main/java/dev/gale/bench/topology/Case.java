@@ -7,6 +7,7 @@ import org.apache.storm.generated.Bolt;
 import org.apache.storm.generated.ComponentCommon;
 import org.apache.storm.generated.SpoutSpec;
 import org.apache.storm.generated.StormTopology;
+import org.apache.storm.spout.CheckpointSpout;
 import org.apache.storm.topology.BasicBoltExecutor;
 
 /** A topology and its settings, the same on every engine. */
@@ -15,6 +16,7 @@ public enum Case {
   RELAY_UNACKED(false),
   WORD_COUNT_ACKED(true),
   WORD_COUNT_UNACKED(false),
+  STATEFUL_WORD_COUNT(true),
   FIVE_STAGES_ACKED(true),
   FIVE_STAGES_UNACKED(false),
   BLOCKING_BOLTS(true),
@@ -48,6 +50,8 @@ public enum Case {
           Topologies.relay(new SequenceSpout(acked), NumberSink.counting());
       case WORD_COUNT_ACKED, WORD_COUNT_UNACKED ->
           Topologies.wordCount(acked, new BasicBoltExecutor(new SplitBolt()));
+      case STATEFUL_WORD_COUNT ->
+          Topologies.statefulWordCount(new BasicBoltExecutor(new SplitBolt()));
       case TRIDENT_WORD_COUNT -> TridentWordCount.topology();
       case SLIDING_WINDOWS -> Windows.topology(acked);
       case PYTHON_BOLT -> Topologies.wordCount(acked, new PythonSplitBolt());
@@ -65,6 +69,7 @@ public enum Case {
       return TridentWordCount.PROBED_TASKS;
     }
     StormTopology topology = topology(1);
+    topology.get_spouts().remove(CheckpointSpout.CHECKPOINT_COMPONENT_ID);
     return Stream.concat(
             topology.get_spouts().values().stream().map(SpoutSpec::get_common),
             topology.get_bolts().values().stream().map(Bolt::get_common))

@@ -18,11 +18,22 @@ final class Topologies {
   }
 
   static StormTopology wordCount(boolean tracked, IRichBolt split) {
+    TopologyBuilder builder = words(tracked, split);
+    builder.setBolt("count", new CountBolt(), 2).fieldsGrouping("split", SplitBolt.FIELDS);
+    return builder.createTopology();
+  }
+
+  static StormTopology statefulWordCount(IRichBolt split) {
+    TopologyBuilder builder = words(true, split);
+    builder.setBolt("count", new StatefulCountBolt(), 2).fieldsGrouping("split", SplitBolt.FIELDS);
+    return builder.createTopology();
+  }
+
+  private static TopologyBuilder words(boolean tracked, IRichBolt split) {
     TopologyBuilder builder = new TopologyBuilder();
     builder.setSpout("sentences", new SentenceSpout(tracked), 1);
     builder.setBolt("split", split, 2).shuffleGrouping("sentences");
-    builder.setBolt("count", new CountBolt(), 2).fieldsGrouping("split", SplitBolt.FIELDS);
-    return builder.createTopology();
+    return builder;
   }
 
   static StormTopology fiveStages(boolean tracked) {

@@ -1,0 +1,196 @@
+package dev.gale.runtime.state;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.gale.bridge.state.StateStore;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import org.apache.storm.Config;
+import org.apache.storm.state.KeyValueState;
+import org.apache.storm.task.TopologyContext;
+import org.apache.storm.tuple.Values;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ManagedStateTest {
+  private final NavigableMap<byte[], byte[]> stored = new ConcurrentSkipListMap<>(Arrays::compare);
+  private boolean mayWrite = true;
+
+  private final StateStore.Table table =
+      new StateStore.Table() {
+        @Override
+        public byte[] get(byte[] key) {
+          return stored.get(key);
+        }
+
+        @Override
+        public void write(List<Map.Entry<byte[], byte[]>> changes) {
+          changes.forEach(
+              change -> stored.compute(change.getKey(), (key, old) -> change.getValue()));
+        }
+
+        @Override
+        public Iterator<Map.Entry<byte[], byte[]>> scan() {
+          return stored.entrySet().iterator();
+        }
+      };
+
+  /** A collection with more than its elements. */
+  private static final class Recent extends LinkedHashMap<String, Integer> {
+    final int capacity;
+
+    Recent(int capacity) {
+      this.capacity = capacity;
+    }
+  }
+
+  private TaskState task(long budget, Map<String, Object> conf) {
+    TopologyContext context =
+        new TopologyContext(
+            null,
+            Map.of(),
+            Map.of(1, "count"),
+            Map.of(),
+            Map.of(),
+            Map.of(),
+            "id",
+            "",
+            "",
+            1,
+            0,
+            List.of(),
+            Map.of(),
+            Map.of(),
+            Map.of(),
+            Map.of(),
+            null,
+            null);
+    return new TaskState(name -> table, new StateCodec(conf, context), budget, () -> mayWrite);
+  }
+
+  @SuppressWarnings("unchecked") // As in StateFactory.
+  private static <V> KeyValueState<Object, V> stateOf(TaskState task) {
+    return (KeyValueState<Object, V>) task.open("");
+  }
+
+  private static <V> Map<Object, V> contentOf(KeyValueState<Object, V> state) {
+    Map<Object, V> content = new HashMap<>();
+    state.forEach(entry -> assertThat(content.put(entry.getKey(), entry.getValue())).isNull());
+    return content;
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {0, 3_000, 1_000_000})
+  void behavesAsAMapAndRestoresItsLastSaveWhateverTheCacheHolds(long budget) {
+    Random random = new Random(budget);
+    Map<Object, List<Integer>> model = new HashMap<>();
+    TaskState task = task(budget, Map.of());
+    for (int step = 0; step < 5_000; step++) {
+      KeyValueState<Object, List<Integer>> state = stateOf(task);
+      String key = "k" + random.nextInt(60);
+      int choice = random.nextInt(100);
+      if (choice < 35) {
+        state.put(key, new ArrayList<>(List.of(step)));
+        model.put(key, new ArrayList<>(List.of(step)));
+      } else if (choice < 50) {
+        assertThat(state.delete(key)).isEqualTo(model.remove(key));
+      } else if (choice < 95) {
+        List<Integer> value = state.get(key);
+        assertThat(value).isEqualTo(model.get(key));
+        if (value != null) {
+          value.add(step);
+          model.get(key).add(step);
+        }
+      } else if (choice < 97) {
+        assertThat(contentOf(state)).isEqualTo(model);
+      } else {
+        task.save(() -> {});
+        task = choice == 99 ? task(budget, Map.of()) : task;
+      }
+      task.betweenTuples();
+      assertThat(task.bytes).isLessThan(2 * budget + 1_000);
+    }
+  }
+
+  @Test
+  void writesNothingBetweenACutAndItsSnapshot() {
+    TaskState task = task(3_000, Map.of());
+    KeyValueState<Object, Integer> state = stateOf(task);
+    task.save(() -> mayWrite = false);
+    for (int key = 0; key < 40; key++) {
+      state.put(key, key);
+      task.betweenTuples();
+    }
+
+    assertThat(stored).isEmpty();
+    assertThat(contentOf(state)).hasSize(40);
+  }
+
+  @Test
+  void valueThatInitStateKeepsIsSavedEachTime() {
+    TaskState task = task(1_000_000, Map.of());
+    List<Integer> kept = new ArrayList<>();
+    task.isPinning = true;
+    stateOf(task).put("kept", kept);
+    task.isPinning = false;
+    task.save(() -> {});
+    kept.add(1);
+    task.save(() -> {});
+
+    assertThat(stateOf(task(0, Map.of())).get("kept")).isEqualTo(List.of(1));
+  }
+
+  @Test
+  void awkwardValuesComeBackWhateverIsRegisteredThen() {
+    Map<Object, Object> values =
+        Map.of(
+            new Values("list", 1),
+            Collections.unmodifiableList(new ArrayList<>(List.of(1))),
+            Thread.State.NEW,
+            Optional.of(Instant.EPOCH),
+            1L,
+            new TreeMap<>(Map.of("a", new BitSet())),
+            "recent",
+            new Recent(7));
+    TaskState before =
+        task(
+            1_000_000,
+            Map.of(
+                Config.TOPOLOGY_KRYO_REGISTER,
+                List.of(TreeMap.class.getName(), Values.class.getName())));
+    values.forEach(stateOf(before)::put);
+    before.save(() -> {});
+
+    KeyValueState<Object, Object> after =
+        stateOf(task(0, Map.of(Config.TOPOLOGY_KRYO_REGISTER, List.of(BitSet.class.getName()))));
+
+    values.forEach((key, value) -> assertThat(after.get(key)).isEqualTo(value));
+    assertThat(((Recent) after.get("recent")).capacity).isEqualTo(7);
+  }
+
+  @Test
+  void valueThatCouldNotBeRestoredIsRefusedAtOnce() {
+    TaskState task = task(1_000_000, Map.of());
+    Runnable lambda = () -> {};
+    stateOf(task).put("code", lambda);
+
+    assertThatThrownBy(() -> task.save(() -> {}))
+        .hasMessageContainingAll(
+            "Cannot store a", "the state of 'count'", Config.TOPOLOGY_KRYO_REGISTER);
+  }
+}
