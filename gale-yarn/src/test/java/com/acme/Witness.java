@@ -1,4 +1,7 @@
 package com.acme;
+import org.apache.storm.state.KeyValueState;
+import org.apache.storm.task.OutputCollector;
+import org.apache.storm.topology.base.BaseStatefulBolt;
 
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
@@ -38,7 +41,7 @@ public final class Witness {
     Files.writeString(Path.of(args[1], "main"), "ran\n", CREATE, APPEND);
     TopologyBuilder builder = new TopologyBuilder();
     builder.setSpout("witness", new Spout(args[1]), 2);
-    builder.setBolt("sink", new Sink(), 2).allGrouping("witness");
+    builder.setBolt("sink", new Sink(args[1]), 2).allGrouping("witness");
     Config conf = new Config();
     conf.setNumWorkers(2);
     conf.setMaxSpoutPending(1);
@@ -124,11 +127,35 @@ public final class Witness {
     }
   }
 
-  private static final class Sink extends BaseBasicBolt {
-    @Override
-    public void execute(Tuple input, BasicOutputCollector collector) {}
+  /** Counts its tuples in managed state. */
+  private static final class Sink extends BaseStatefulBolt<KeyValueState<String, Integer>> {
+    private final String folder;
+    private transient KeyValueState<String, Integer> state;
+    private transient OutputCollector collector;
+
+    Sink(String folder) {
+      this.folder = folder;
+    }
 
     @Override
-    public void declareOutputFields(OutputFieldsDeclarer declarer) {}
+    public void prepare(Map<String, Object> conf, TopologyContext context, OutputCollector out) {
+      collector = out;
+    }
+
+    @Override
+    public void initState(KeyValueState<String, Integer> restored) {
+      state = restored;
+    }
+
+    @Override
+    public void execute(Tuple input) {
+      state.put("tuples", state.get("tuples", 0) + 1);
+      try {
+        Files.writeString(Path.of(folder, "tuple-" + state.get("tuples")), "");
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+      collector.ack(input);
+    }
   }
 }

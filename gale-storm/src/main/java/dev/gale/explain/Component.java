@@ -16,6 +16,7 @@ import org.apache.storm.generated.ComponentObject;
 import org.apache.storm.generated.GlobalStreamId;
 import org.apache.storm.generated.Grouping;
 import org.apache.storm.generated.StormTopology;
+import org.apache.storm.spout.CheckpointSpout;
 import org.apache.storm.utils.Utils;
 
 /**
@@ -57,6 +58,13 @@ record Component(
             : Objects.requireNonNull(topology.get_bolts().get(id)).get_bolt_object();
     List<Input> inputs =
         Utils.getComponentCommon(topology, id).get_inputs().entrySet().stream()
+            .filter(
+                input ->
+                    plan.state().managed().isEmpty()
+                        || !input
+                            .getKey()
+                            .get_streamId()
+                            .equals(CheckpointSpout.CHECKPOINT_STREAM_ID))
             .map(input -> input(input.getKey(), input.getValue()))
             .sorted(Comparator.comparing(Input::toString))
             .toList();

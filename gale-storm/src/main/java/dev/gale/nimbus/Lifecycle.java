@@ -126,8 +126,9 @@ final class Lifecycle {
             .latestIn(plan.checkpointFolder())
             .map(
                 path ->
-                    "It started with empty state. To go on from its last run instead, submit it with --from-savepoint "
-                        + path);
+                    "It started with empty state. To go on from its last run instead, submit it with --from-savepoint '"
+                        + path
+                        + "'");
   }
 
   String savepoint(RunningTopology topology, @Nullable String directory) {

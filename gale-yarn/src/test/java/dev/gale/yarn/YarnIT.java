@@ -94,6 +94,7 @@ class YarnIT {
         awaitWorkers(worker -> !oldPids.contains(worker.get("pid")) && worker.containsKey("acked"));
     assertThat(Stream.of(first, second, third).flatMap(List::stream).map(it -> it.get("id")))
         .containsOnly(first.get(0).get("id"));
+    assertThat(witnessed.resolve("tuple-5")).as("state from all three lives").exists();
     assertThat(witnessed.resolve("main")).hasContent("ran");
     assertThat(gale.succeed("logs", "witness")).contains("The witness is open");
 
@@ -243,7 +244,7 @@ class YarnIT {
     var files = hadoop.hdfs().listFiles(STORAGE, true);
     while (files.hasNext()) {
       var file = files.next().getPath();
-      if (!file.toString().contains("/blobs/")) {
+      if (!file.toString().matches(".*/(blobs|checkpoints)/.*")) {
         names.add(file.getName());
       }
     }
