@@ -23,6 +23,7 @@
     <module>gale-flink</module>
     <module>gale-local-mode</module>
     <module>gale-platform</module>
+    <module>gale-web</module>
     <module>gale-testing</module>
     <module>gale-testing/on-storm</module>
     <module>gale-legacy/shims</module>

@@ -33,6 +33,20 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- No topology gets it. This makes Maven build it for whatever runs bin/gale. -->
+    <dependency>
+      <groupId>dev.gale</groupId>
+      <artifactId>gale-web</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>

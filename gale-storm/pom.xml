@@ -35,5 +35,18 @@
         <filtering>true</filtering>
       </resource>
     </resources>
+    <plugins>
+      <!-- For gale-e2e's tests of the UI. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 </project>

@@ -150,6 +150,11 @@ final class ApplicationJob implements Job {
   }
 
   @Override
+  public Optional<String> webPage() {
+    return jobManager.webPage();
+  }
+
+  @Override
   public void cancel() {
     try {
       jobManager.requestCancel();

@@ -8,6 +8,7 @@ import dev.gale.flink.job.FlinkJob;
 import dev.gale.flink.task.Port;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.flink.api.common.JobID;
@@ -77,6 +78,10 @@ final class JobManagerLink {
 
   void readLogs(Consumer<String> lines) {
     call(rest -> FlinkJob.attach(rest, id)).logs(lines);
+  }
+
+  Optional<String> webPage() {
+    return call(rest -> FlinkJob.attach(rest, id)).webPage();
   }
 
   private synchronized <T> T call(Function<RestClusterClient<?>, T> request) {

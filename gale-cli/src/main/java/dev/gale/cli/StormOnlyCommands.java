@@ -14,7 +14,8 @@ final class StormOnlyCommands {
           case "supervisor", "kill_workers", "node-health-check" ->
               "Workers run in Flink's TaskManagers, which Flink, YARN or Kubernetes looks after."
                   + " 'gale cluster start' runs some on this machine.";
-          case "ui" -> "Use Flink's web UI. 'gale cluster status' gives its address here.";
+          case "ui" ->
+              "'gale server', 'gale cluster start' and embedded runs serve the dashboard and the REST API.";
           case "logviewer" -> "Use 'gale logs NAME'.";
           case "pacemaker", "heartbeats" -> "Flink has its own heartbeats, so nothing is needed.";
           case "admin" -> "Flink is the record of what runs: see 'gale list' and Flink's web UI.";

@@ -8,10 +8,15 @@ import dev.gale.bench.engine.Submission;
 import dev.gale.connectors.servers.Kafka;
 import dev.gale.connectors.servers.Servers;
 import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterAll;
@@ -80,12 +85,44 @@ class OldKafkaIT {
               .failFast(topologies::requireAlive)
               .untilAsserted(() -> assertThat(printed()).containsAll(linesOf(round)));
         }
+        if (spouts.contains("client") && rounds.length > 1) {
+          checkLag(rounds[rounds.length - 1]);
+        }
         assertThat(printed())
             .noneMatch(line -> line.contains("crashed") || line.contains("may need"));
       } finally {
         topologies.kill();
       }
       return printed();
+    }
+
+    /** The REST API tells how far the committed offsets are behind what was sent. */
+    private void checkLag(int lastRound) throws IOException {
+      String api =
+          printed().stream()
+              .filter(line -> line.contains("Dashboard: "))
+              .findFirst()
+              .orElseThrow()
+              .replaceFirst(".*Dashboard: (\\S+).*", "$1/api/v1/topology/");
+      String id = read(api + "summary").replaceFirst(".*\"id\":\"(plain[^\"]+)\".*", "$1");
+      int head = (lastRound + 1) * ROUND / Kafka.PARTITIONS;
+      String lag = read(api + id + "/lag");
+      Matcher offsets =
+          Pattern.compile("Offset\":(-?\\d+),\"logHeadOffset\":" + head + ",\"lag\":(\\d+)")
+              .matcher(lag);
+      assertThat(offsets.results())
+          .as(lag)
+          .hasSize(Kafka.PARTITIONS)
+          .allMatch(
+              found ->
+                  Math.max(0, Long.parseLong(found.group(1))) + Long.parseLong(found.group(2))
+                      == head);
+    }
+
+    private static String read(String url) throws IOException {
+      try (InputStream body = URI.create(url).toURL().openStream()) {
+        return new String(body.readAllBytes(), StandardCharsets.UTF_8);
+      }
     }
 
     private List<String> printed() throws IOException {

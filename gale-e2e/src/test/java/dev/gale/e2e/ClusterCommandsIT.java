@@ -36,6 +36,7 @@ class ClusterCommandsIT {
   @TempDir static Path dir;
   private static Shell gale;
   private static String flinkAddress;
+  private static Web web;
 
   @BeforeAll
   static void startClusterAndSubmit() throws Exception {
@@ -44,6 +45,7 @@ class ClusterCommandsIT {
     String started =
         gale.ok("cluster", "start", "--taskmanagers", 2, "--port", 0, "--flink-port", 0);
     flinkAddress = find("http://(\\S+)", started);
+    web = new Web(find("Gale dashboard +(\\S+)", started));
     assertThat(gale.ok("list")).isEqualTo("No topologies running.\n");
 
     gale.ok("blobstore", "create", "motto", "-f", file("first"));
@@ -76,6 +78,13 @@ class ClusterCommandsIT {
     assertThat(diary(SHARED))
         .containsOnlyOnce("main ran")
         .contains("extra jar: true", "artifact: true", "override: operator");
+  }
+
+  @Test
+  void restApiShowsTheTaskManagersAndTheirTopologies() throws Exception {
+    assertThat(web.json("/api/v1/supervisor/summary").findValuesAsText("id"))
+        .containsExactlyInAnyOrder("taskmanager-1", "taskmanager-2");
+    assertThat(web.json("/api/v1/topology/summary").findValuesAsText("name")).contains(SHARED);
   }
 
   @Test

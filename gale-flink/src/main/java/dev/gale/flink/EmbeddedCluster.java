@@ -5,10 +5,13 @@ import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.Deployment;
 import dev.gale.bridge.Hosting;
 import dev.gale.bridge.Job;
+import dev.gale.bridge.Machine;
 import dev.gale.bridge.Storage;
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.job.FlinkJob;
 import dev.gale.flink.job.JobTranslator;
+import dev.gale.flink.rest.RestApi;
+import dev.gale.flink.rest.TaskManagers;
 import dev.gale.flink.ship.FlinkStorage;
 import dev.gale.flink.task.SharedLoaders;
 import java.io.IOException;
@@ -165,6 +168,11 @@ public final class EmbeddedCluster implements Cluster {
   @Override
   public List<Job> jobs() {
     return jobs.stream().filter(job -> !job.termination().isDone()).toList();
+  }
+
+  @Override
+  public List<Machine> machines() {
+    return TaskManagers.of(new RestApi(webAddress().toString(), config));
   }
 
   @Override

@@ -18,6 +18,10 @@ import dev.gale.nimbus.GaleNimbus;
 import dev.gale.nimbus.Remains;
 import dev.gale.server.DrpcServer;
 import dev.gale.server.NimbusServer;
+import dev.gale.server.UiApp;
+import dev.gale.server.UiPermissions;
+import dev.gale.server.UiPort;
+import dev.gale.server.UiToken;
 import dev.gale.zookeeper.SharedZooKeeper;
 import dev.gale.zookeeper.ZooKeeperChoice;
 import java.io.IOException;
@@ -28,9 +32,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.apache.storm.Config;
 import org.apache.storm.generated.Nimbus;
+import org.apache.storm.generated.NimbusSummary;
 import org.apache.storm.utils.ObjectReader;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +60,7 @@ public final class ConfiguredClient implements StormClient {
 
   private final ClassPath classPath;
   private final OperatorConfig config;
+  private final CompletableFuture<UiApp.Backend> uiBackend = new CompletableFuture<>();
 
   private ConfiguredClient(ClassPath classPath, OperatorConfig config) {
     this.classPath = classPath;
@@ -77,8 +84,7 @@ public final class ConfiguredClient implements StormClient {
 
   @Override
   public boolean isConfigured(String key) {
-    return OperatorConfig.forStorm(config.stormYaml(), config.options(), config.overrides())
-        .containsKey(key);
+    return operatorsSettings().containsKey(key);
   }
 
   @Override
@@ -104,6 +110,7 @@ public final class ConfiguredClient implements StormClient {
     ClientRoute.DRPC.leadTo(new InProcessDrpc(config.all()));
     EmbeddedSession session = EmbeddedSession.begin(cluster, this::localNimbus, afterClose);
     session.include(nimbus);
+    showInUi(nimbus, cluster, nimbus::getLeader, Map.of());
     return session;
   }
 
@@ -158,6 +165,7 @@ public final class ConfiguredClient implements StormClient {
     }
     GaleNimbus nimbus = nimbusOver(cluster, clusterConf, cluster::zooKeeperPort);
     NimbusServer server = NimbusServer.start(nimbus, config.all());
+    showInUi(nimbus, cluster, server::leader, config.all());
     return new Server() {
       @Override
       public String address() {
@@ -170,6 +178,36 @@ public final class ConfiguredClient implements StormClient {
         nimbus.close();
       }
     };
+  }
+
+  @Override
+  public Optional<Server> serveUi(Path webJar, Path tokenFile, boolean isEmbedded)
+      throws IOException {
+    UiToken token = new UiToken(tokenFile);
+    Optional<UiPort> port =
+        isEmbedded
+            ? UiPort.ofEmbeddedRun(operatorsSettings(), token)
+            : UiPort.ofServer(operatorsSettings(), token);
+    port.ifPresent(bound -> bound.serve(webJar, uiBackend));
+    return port.map(Server.class::cast);
+  }
+
+  private void showInUi(
+      GaleNimbus nimbus,
+      Cluster cluster,
+      Supplier<NimbusSummary> leader,
+      Map<String, Object> authorization) {
+    uiBackend.complete(
+        new UiApp.Backend(
+            nimbus,
+            cluster,
+            leader,
+            operatorsSettings(),
+            new UiPermissions(authorization, nimbus)));
+  }
+
+  private Map<String, Object> operatorsSettings() {
+    return OperatorConfig.forStorm(config.stormYaml(), config.options(), config.overrides());
   }
 
   @Override
@@ -189,14 +227,13 @@ public final class ConfiguredClient implements StormClient {
 
   private GaleNimbus nimbusOver(
       Cluster cluster, Map<String, Object> clusterConf, Supplier<OptionalInt> zooKeeperPort) {
-    Map<String, Object> operators =
-        OperatorConfig.forStorm(config.stormYaml(), config.options(), config.overrides());
+
     return new GaleNimbus(
         cluster,
         classPath,
         clusterConf,
         OperatorConfig.forStorm(config.overrides()),
-        ZooKeeperChoice.of(operators, zooKeeperPort));
+        ZooKeeperChoice.of(operatorsSettings(), zooKeeperPort));
   }
 
   private Connection open(Nimbus.Iface nimbus, Runnable onClose) {

@@ -39,6 +39,7 @@ public final class GaleKeys {
               value == null || TargetKind.named(value.toString()).isPresent(),
               "%s must be one of %s, but it is %s.".formatted(key, TargetKind.names(), value));
       case OldSettings.LONG_KEYS -> unless(value instanceof List, key + " is for Gale to set.");
+      case Origins.KEY -> unless(value instanceof Map, key + " is for Gale to set.");
       case StormVersion.SETTING ->
           unless(
               value == null || StormVersion.parse(value.toString()).isPresent(),

@@ -24,7 +24,7 @@ import org.apache.storm.utils.Utils;
  * @param classes those of the objects in it, the outermost first
  * @param serialized its Java-serialized form, a character for each byte
  */
-record Component(
+public record Component(
     String id,
     boolean isSpout,
     List<PlannedExecutor> executors,
@@ -33,15 +33,15 @@ record Component(
     String serialized) {
   private static final char STRING = (char) ObjectStreamConstants.TC_STRING;
 
-  record Input(String from, String stream, String grouping) {
+  public record Input(String from, String stream, String grouping) {
     /** Leaves out the default stream. */
-    String label() {
+    public String label() {
       return stream.equals(Utils.DEFAULT_STREAM_ID) ? grouping : stream + ", " + grouping;
     }
   }
 
   /** The user's own, along the flow. */
-  static List<Component> allOf(Plan plan) {
+  public static List<Component> allOf(Plan plan) {
     return plan.flowOrder().stream()
         .filter(id -> !Utils.isSystemId(id))
         .map(id -> of(plan, id))
@@ -96,7 +96,7 @@ record Component(
   }
 
   /** The first that is not one of Storm's wrappers. */
-  String mainClass() {
+  public String mainClass() {
     return classes.stream()
         .filter(
             name ->

@@ -2,6 +2,7 @@ package dev.gale.nimbus;
 
 import dev.gale.bridge.RefusedException;
 import dev.gale.config.OldSettings;
+import dev.gale.config.Origins;
 import dev.gale.config.Settings;
 import dev.gale.drpc.DrpcSpouts;
 import dev.gale.plan.Plan;
@@ -32,6 +33,7 @@ record Admission(ConfigAssembly assembly, ZooKeeperChoice zooKeeper, Consumer<St
       ConfigAssembly layers = assembly.withOverridesFrom(submitted);
       submitted.remove(ConfigAssembly.OVERRIDES);
       checkSettings(layers, submitted, topology);
+      Map<String, Object> asSubmitted = new HashMap<>(submitted);
       Map<String, Object> itsZooKeeper =
           zooKeeper.settingsFor(Utils.merge(submitted, layers.overrides()), topology);
       // A LocalCluster has the -c options in its own config.
@@ -39,6 +41,7 @@ record Admission(ConfigAssembly assembly, ZooKeeperChoice zooKeeper, Consumer<St
           .ifPresent(version -> OldSettings.behaveAs(version, submitted));
       submitted.putAll(itsZooKeeper);
       Submission submission = layers.assemble(id, name, submitted, topology);
+      Origins.noteLayers(submission.conf(), layers.clusterConf(), asSubmitted, layers.overrides());
       DrpcSpouts.of(topology).requireServers(submission.conf());
       return Plan.of(submission);
     } catch (InvalidTopologyException | RefusedException | IllegalArgumentException e) {

@@ -108,7 +108,7 @@ final class PageViews {
     return page;
   }
 
-  private Map<String, ComponentAggregateStats> componentsOf(ComponentType type, String window) {
+  Map<String, ComponentAggregateStats> componentsOf(ComponentType type, String window) {
     Map<String, ComponentAggregateStats> components = new HashMap<>();
     byComponent.forEach(
         (id, executors) -> {

@@ -1,11 +1,13 @@
 package dev.gale.nimbus;
 
 import dev.gale.bridge.RefusedException;
+import dev.gale.config.Origins;
 import dev.gale.config.Settings;
 import dev.gale.plan.Plan;
 import dev.gale.plan.Submission;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.storm.Config;
@@ -56,6 +58,7 @@ final class RebalancedPlan {
     }
     if (options.is_set_num_workers()) {
       next.conf.put(Config.TOPOLOGY_WORKERS, positive("workers", options.get_num_workers()));
+      Origins.noteRebalance(next.conf, List.of(Config.TOPOLOGY_WORKERS));
     }
     if (options.is_set_num_executors()) {
       options.get_num_executors().forEach(next::setExecutors);
@@ -82,6 +85,7 @@ final class RebalancedPlan {
       }
     }
     conf.putAll(overrides);
+    Origins.noteRebalance(conf, overrides.keySet());
     ConfigAssembly.mergeKryoSettings(conf, components.values());
   }
 

@@ -70,7 +70,7 @@ final class TopologyViews {
   }
 
   /** A job that is on its way out may stop answering at any moment. */
-  private static <T> List<T> ask(RunningTopology topology, Function<Job, List<T>> question) {
+  static <T> List<T> ask(RunningTopology topology, Function<Job, List<T>> question) {
     try {
       return topology.job().map(question).orElse(List.of());
     } catch (ClusterException e) {

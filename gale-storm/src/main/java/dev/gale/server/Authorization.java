@@ -65,6 +65,10 @@ final class Authorization {
     return conf.get(IMPERSONATION_AUTHORIZER) != null;
   }
 
+  static boolean takesName(String call) {
+    return BY_NAME.contains(call);
+  }
+
   void check(String call, @Nullable Object firstArgument) throws AuthorizationException {
     ReqContext caller = ReqContext.context();
     if (authorizer == null && !caller.isImpersonating()) {

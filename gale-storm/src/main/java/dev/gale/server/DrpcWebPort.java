@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 /** DRPC's HTTP or HTTPS port. It leaves loopback only if callers must show a certificate. */
 final class DrpcWebPort implements AutoCloseable {
   private static final String HTTP_PORT = "drpc.http.port";
-  private static final String HTTPS_PORT = "drpc.https.port";
+  private static final String HTTPS = "drpc.https.";
+  private static final String HTTPS_PORT = HTTPS + "port";
   private static final String FILTER = "drpc.http.filter";
 
   /** As many calls as Storm's Jetty runs at once. */
@@ -34,7 +35,7 @@ final class DrpcWebPort implements AutoCloseable {
           new LinkedBlockingQueue<>(),
           Listener.daemons("gale-drpc-http"));
 
-  private DrpcWebPort(ServerHost host, String key, int port, @Nullable DrpcTls tls) {
+  private DrpcWebPort(ServerHost host, String key, int port, @Nullable WebTls tls) {
     this.host = host;
     try {
       InetSocketAddress address = new InetSocketAddress(host.address(), port);
@@ -58,8 +59,8 @@ final class DrpcWebPort implements AutoCloseable {
       ServerHost host,
       Switchboard switchboard,
       Consumer<DrpcWebPort> opened) {
-    int httpPort = portOf(conf, HTTP_PORT);
-    int httpsPort = portOf(conf, HTTPS_PORT);
+    int httpPort = ServerHost.portIn(conf, HTTP_PORT, -1);
+    int httpsPort = ServerHost.portIn(conf, HTTPS_PORT, -1);
     if (httpPort < 0) {
       return;
     }
@@ -67,13 +68,13 @@ final class DrpcWebPort implements AutoCloseable {
       throw new RefusedException(
           ("%s is set, but Gale runs no servlet filters. Remove it and check callers with %s, or"
                   + " turn HTTP off with %s: -1.")
-              .formatted(FILTER, DrpcTls.NEED_CERTIFICATE, HTTP_PORT));
+              .formatted(FILTER, HTTPS + WebTls.NEED_CERTIFICATE, HTTP_PORT));
     }
     // Headers and body leave apart, and Nagle's algorithm would hold the body for 40 ms.
     System.getProperties().putIfAbsent("sun.net.httpserver.nodelay", "true");
     DrpcWebCalls calls = new DrpcWebCalls(switchboard, Service.DRPC.type.getMaxBufferSize(conf));
     if (httpsPort > 0) {
-      DrpcTls tls = DrpcTls.of(conf);
+      WebTls tls = WebTls.of(conf, HTTPS);
       ServerHost allowed = tls.authenticates() ? host : keptLocal(host);
       opened.accept(new DrpcWebPort(allowed, HTTPS_PORT, httpsPort, tls).serve(calls));
     }
@@ -84,14 +85,6 @@ final class DrpcWebPort implements AutoCloseable {
 
   private static ServerHost keptLocal(ServerHost host) {
     return host.address().isLoopbackAddress() ? host : ServerHost.LOOPBACK;
-  }
-
-  private static int portOf(Map<String, Object> conf, String key) {
-    Object port = conf.get(key);
-    if (port != null && !(port instanceof Integer)) {
-      throw new RefusedException(key + " must be a port number, or -1 for none.");
-    }
-    return port == null ? -1 : (Integer) port;
   }
 
   private DrpcWebPort serve(DrpcWebCalls calls) {

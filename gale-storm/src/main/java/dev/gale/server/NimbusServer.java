@@ -90,7 +90,7 @@ public final class NimbusServer implements AutoCloseable {
     inbox.close();
   }
 
-  private NimbusSummary leader() {
+  public NimbusSummary leader() {
     NimbusSummary leader = nimbus.getLeader();
     leader.set_host(host.name());
     for (Listener listener : listeners) {

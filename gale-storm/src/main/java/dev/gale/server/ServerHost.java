@@ -19,15 +19,26 @@ record ServerHost(InetAddress address, String name) {
   static final ServerHost LOOPBACK = of(Map.of());
 
   static ServerHost of(Map<String, Object> conf) {
-    String host = ObjectReader.getString(conf.get(GaleKeys.SERVER_HOST), "127.0.0.1");
+    return of(conf, GaleKeys.SERVER_HOST);
+  }
+
+  static ServerHost of(Map<String, Object> conf, String key) {
+    String host = ObjectReader.getString(conf.get(key), "127.0.0.1");
     InetAddress address;
     try {
       address = InetAddress.getByName(host);
     } catch (UnknownHostException e) {
-      throw new RefusedException(
-          GaleKeys.SERVER_HOST + " is '" + host + "', which is not a known host.", e);
+      throw new RefusedException(key + " is '" + host + "', which is not a known host.", e);
     }
     return new ServerHost(address, publicName(conf, host, address));
+  }
+
+  static int portIn(Map<String, Object> conf, String key, int otherwise) {
+    Object port = conf.get(key);
+    if (port != null && !(port instanceof Integer)) {
+      throw new RefusedException(key + " must be a port number, or -1 for none.");
+    }
+    return port == null ? otherwise : (Integer) port;
   }
 
   private static String publicName(Map<String, Object> conf, String host, InetAddress address) {

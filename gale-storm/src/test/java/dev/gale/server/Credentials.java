@@ -10,8 +10,8 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 
 /** Writes the files by which test servers and their clients prove who they are. */
-record Credentials(Path directory) {
-  static final String PASSWORD = "changeit";
+public record Credentials(Path directory) {
+  public static final String PASSWORD = "changeit";
 
   Map<String, Object> digestLogin(String user, String password) throws Exception {
     return jaas(
@@ -25,7 +25,7 @@ record Credentials(Path directory) {
         Files.writeString(Files.createTempFile(directory, "jaas", ""), content) + "");
   }
 
-  void createKeyStore(String file, String name) throws Exception {
+  public void createKeyStore(String file, String name) throws Exception {
     Process keytool =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
@@ -47,7 +47,7 @@ record Credentials(Path directory) {
   }
 
   /** For a client that has no certificate of its own. */
-  SSLContext trusting(String file) throws Exception {
+  public SSLContext trusting(String file) throws Exception {
     var trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
     trust.init(KeyStore.getInstance(directory.resolve(file).toFile(), PASSWORD.toCharArray()));
     SSLContext context = SSLContext.getInstance("TLS");

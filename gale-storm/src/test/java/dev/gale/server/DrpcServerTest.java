@@ -167,7 +167,10 @@ class DrpcServerTest {
       assertThat(statusOf(HttpRequest.newBuilder(URI.create(server.urls().get(1) + "/f"))))
           .isEqualTo(401);
 
-      http = HttpClient.newBuilder().sslContext(DrpcTls.of(conf).getSSLContext()).build();
+      http =
+          HttpClient.newBuilder()
+              .sslContext(WebTls.of(conf, "drpc.https.").getSSLContext())
+              .build();
       assertThat(echo(asBob, to("/f/secret")).body()).isEqualTo("secret");
       http = HttpClient.newBuilder().sslContext(files.trusting("keys.p12")).build();
       assertThatThrownBy(() -> statusOf(to("/f/x"))).hasCauseInstanceOf(IOException.class);

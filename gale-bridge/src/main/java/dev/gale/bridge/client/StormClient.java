@@ -92,6 +92,14 @@ public interface StormClient {
 
   Drpc serveDrpc();
 
+  /**
+   * Binds the port of the dashboard and the REST API, unless they are turned off. Callers are
+   * answered once {@link #serve} or {@link #openEmbedded} has returned. Its address is a URL.
+   *
+   * @param webJar gale-web
+   */
+  Optional<Server> serveUi(Path webJar, Path tokenFile, boolean isEmbedded) throws IOException;
+
   Functions connectToDrpc();
 
   /** The message for the user, if {@code error} is Storm's way of refusing a request. */

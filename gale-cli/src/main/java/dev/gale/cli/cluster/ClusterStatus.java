@@ -1,11 +1,15 @@
 package dev.gale.cli.cluster;
 
 import dev.gale.bridge.ClusterException;
+import dev.gale.cli.run.GaleDirectory;
 import dev.gale.flink.rest.RestApi;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
@@ -15,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * How a local cluster is doing. Its fields are the output of {@code status --json}.
  *
  * @param state running, degraded or stopped
+ * @param dashboard Flink's
+ * @param ui Gale's dashboard and REST API
  * @param load null while Flink does not answer
  * @param waiting the topologies that the next start brings back, after a crash
  */
@@ -22,6 +28,7 @@ record ClusterStatus(
     String state,
     @Nullable String server,
     @Nullable String dashboard,
+    @Nullable String ui,
     ClusterPlan.@Nullable DrpcPorts drpc,
     @Nullable Load load,
     List<Member> processes,
@@ -86,7 +93,7 @@ record ClusterStatus(
           unstopped.isEmpty()
               ? List.of()
               : new WaitingTopologies(directory, unstopped.get()).names();
-      return new ClusterStatus(STOPPED, null, null, null, null, List.of(), waiting, logs);
+      return new ClusterStatus(STOPPED, null, null, null, null, null, List.of(), waiting, logs);
     }
     Processes processes = running.get();
     List<Member> members =
@@ -101,11 +108,24 @@ record ClusterStatus(
         isWhole ? RUNNING : "degraded",
         processes.plan().serverAddress(),
         probe.flink.address(),
+        uiOf(directory),
         processes.plan().ports().drpc(),
         probe.load().orElse(null),
         members,
         List.of(),
         logs);
+  }
+
+  private static @Nullable String uiOf(ClusterDirectory directory) throws IOException {
+    Path note =
+        new GaleDirectory(directory.galeDir(), directory.work().resolve(Daemons.SERVER))
+            .dashboardNote();
+    try {
+      String address = Files.readString(note);
+      return address.isEmpty() ? null : address;
+    } catch (NoSuchFileException serverIsDown) {
+      return null;
+    }
   }
 
   /** As init scripts have it: 3 for stopped. */
@@ -129,6 +149,9 @@ record ClusterStatus(
     String row = "  %-16s %s%n";
     out.printf(row, "Gale server", server);
     out.printf(row, "Flink dashboard", dashboard);
+    if (ui != null) {
+      out.printf(row, "Gale dashboard", ui);
+    }
     if (drpc != null) {
       String http = " and http://%s:%d/drpc".formatted(ClusterPlan.LOOPBACK, drpc.http());
       out.printf(

@@ -113,8 +113,12 @@ record Daemons(ClusterDirectory directory, String clusterId, Installation jars) 
     command.add("-Dgale.home=" + System.getProperty("gale.home"));
     command.add("-Dgale.scratch=" + directory.work().resolve(SERVER));
     command.add("-Dgale.platform=" + jars.platformList());
+    command.add("-Dgale.web=" + jars.webJar());
     command.addAll(List.of("-jar", jars.launcher().toString(), "server", "--target", "local"));
     command.addAll(List.of("-c", "nimbus.thrift.port=" + ports.server()));
+    if (Objects.equals(options.serverPort, 0)) {
+      command.addAll(List.of("-c", "ui.port=0"));
+    }
     ClusterPlan.DrpcPorts drpc = ports.drpc();
     if (drpc == null) {
       command.add("--no-drpc");

@@ -1,5 +1,6 @@
 package dev.gale.cli.cluster;
 
+import dev.gale.cli.run.StormSide;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
@@ -24,6 +25,7 @@ record Installation(Path root) {
         new Installation(Files.createTempDirectory(Files.createDirectories(parent), ""));
     copyWithLib(ownJar(), copy.launcher());
     copyWithLib(Path.of(System.getProperty("gale.platform")), copy.platformList());
+    copyWithLib(StormSide.webJar(), copy.webJar());
     return copy;
   }
 
@@ -59,6 +61,10 @@ record Installation(Path root) {
 
   Path platformList() {
     return root.resolve("platform").resolve("classpath");
+  }
+
+  Path webJar() {
+    return root.resolve("web").resolve("gale-web.jar");
   }
 
   List<Path> flinkJars() throws IOException {

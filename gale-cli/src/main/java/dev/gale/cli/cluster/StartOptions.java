@@ -29,7 +29,7 @@ final class StartOptions {
       names = "--port",
       paramLabel = "PORT",
       description =
-          "The Gale server's port; 0 takes free ones, for DRPC too. Default: nimbus.thrift.port.")
+          "The Gale server's port; 0 takes free ones, for DRPC and the dashboard too. Default: nimbus.thrift.port.")
   @Nullable Integer serverPort;
 
   @Option(

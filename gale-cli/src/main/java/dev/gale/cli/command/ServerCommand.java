@@ -4,8 +4,10 @@ import dev.gale.bridge.Cluster;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.client.StormClient;
 import dev.gale.cli.destination.Destination;
+import dev.gale.cli.run.GaleDirectory;
 import dev.gale.cli.run.Signals;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +16,8 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "server",
-    description = "Speaks Nimbus's protocol in front of a Flink, and serves DRPC, until Ctrl-C.",
+    description =
+        "Speaks Nimbus's protocol in front of a Flink, and serves the dashboard and DRPC, until Ctrl-C.",
     footer = {
       "  gale server -m flink.example.com:8081 -c gale.storage.dir=hdfs:///gale",
       "  gale server -t yarn -yqu etl -c nimbus.thrift.port=7627"
@@ -40,14 +43,26 @@ public final class ServerCommand extends ConfiguredCommand {
     }
     StormClient storm = destination.storm().client();
     try (Cluster flink = destination.flink();
+        StormClient.Server ui = serveUi(destination);
         StormClient.Drpc drpc = withoutDrpc ? null : storm.serveDrpc();
         StormClient.Server server = storm.serve(flink, drpc)) {
+      if (ui != null) {
+        System.out.println("The dashboard and the REST API are on " + ui.address());
+      }
       String news =
           "Gale server is taking submissions on %s for target %s"
               .formatted(server.address(), destination.choice().kind());
       return announceAndWait(
           drpc == null ? news : news + ", and DRPC calls on " + drpc.address(), destination);
     }
+  }
+
+  private static StormClient.@Nullable Server serveUi(Destination destination) throws IOException {
+    GaleDirectory directory = destination.directory();
+    StormClient.Server ui =
+        destination.storm().serveUi(directory, /* isEmbedded= */ false).orElse(null);
+    Files.writeString(directory.dashboardNote(), ui == null ? "" : ui.address());
+    return ui;
   }
 
   /** Returns the exit status of the signal that ends a server. */

@@ -3,11 +3,13 @@ package dev.gale.cli.run;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.gale.bridge.Cluster;
+import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.Session;
 import dev.gale.flink.EmbeddedCluster;
 import java.io.IOException;
 import java.lang.invoke.MethodHandle;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -52,7 +54,11 @@ public final class EmbeddedRun {
       throw e;
     }
 
-    console.info("Starting {}. Ctrl-C stops it. Log: {}", program.mainClass(), directory.logFile());
+    console.info(
+        "Starting {}. Ctrl-C stops it. {}Log: {}",
+        program.mainClass(),
+        openDashboard(storm),
+        directory.logFile());
     UserMain user =
         new UserMain(
             mainDone::countDown,
@@ -64,8 +70,25 @@ public final class EmbeddedRun {
     return ending.awaitAndClose(session, cluster);
   }
 
+  /**
+   * Returns what to tell the user. It lasts as long as the process, and a run can do without it.
+   */
+  private String openDashboard(StormSide storm) {
+    try {
+      return storm
+          .serveUi(directory, /* isEmbedded= */ true)
+          .map(ui -> "Dashboard: " + ui.address() + " ")
+          .orElse("");
+    } catch (IOException | RefusedException e) {
+      console.warn("This run has no dashboard: {}", e.getMessage(), e);
+      return "";
+    }
+  }
+
   static Cluster startFlink(GaleDirectory directory, Map<String, String> options) {
-    return EmbeddedCluster.start(directory.scratch().resolve("flink"), 1, options);
+    Map<String, String> all = new HashMap<>(options);
+    all.putIfAbsent("taskmanager.log.path", directory.logFile().toString()); // For the dashboard.
+    return EmbeddedCluster.start(directory.scratch().resolve("flink"), 1, all);
   }
 
   /** Ends the run when main is done, and then either the TTL is up or no topology is left. */

@@ -71,6 +71,11 @@ public record GaleDirectory(Path root, Path scratch) {
     return root.resolve("logs").resolve("gale-" + scratch.getFileName() + ".log");
   }
 
+  /** Where a server notes the URL of its dashboard, which may not be on the port that it wanted. */
+  public Path dashboardNote() {
+    return scratch.resolve("dashboard");
+  }
+
   /** The cache of jars that were linked against today's Storm. */
   public Path linkedJars() {
     return root.resolve("linked");

@@ -5,6 +5,7 @@ import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.Deployment;
 import dev.gale.bridge.Hosting;
 import dev.gale.bridge.Job;
+import dev.gale.bridge.Machine;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.Storage;
 import java.util.List;
@@ -62,6 +63,11 @@ public final class StartingCluster implements Cluster {
   @Override
   public List<Job> jobs() {
     return started().jobs();
+  }
+
+  @Override
+  public List<Machine> machines() {
+    return started().machines();
   }
 
   @Override

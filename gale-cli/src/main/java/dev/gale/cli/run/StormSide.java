@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -41,6 +42,16 @@ public record StormSide(ClassLoader loader, StormClient client) {
     } finally {
       Thread.currentThread().setContextClassLoader(before);
     }
+  }
+
+  /** See {@link StormClient#serveUi}. */
+  public Optional<StormClient.Server> serveUi(GaleDirectory directory, boolean isEmbedded)
+      throws IOException {
+    return client.serveUi(webJar(), directory.root().resolve("ui-token"), isEmbedded);
+  }
+
+  public static Path webJar() {
+    return Path.of(System.getProperty("gale.web"));
   }
 
   /** gale.platform names a file that holds a class path, relative to that file. */

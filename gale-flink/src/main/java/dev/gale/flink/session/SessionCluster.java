@@ -7,6 +7,7 @@ import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.Deployment;
 import dev.gale.bridge.Hosting;
 import dev.gale.bridge.Job;
+import dev.gale.bridge.Machine;
 import dev.gale.bridge.Storage;
 import dev.gale.flink.Target;
 import dev.gale.flink.control.Launch;
@@ -14,6 +15,7 @@ import dev.gale.flink.job.FlinkJob;
 import dev.gale.flink.job.JobWatch;
 import dev.gale.flink.job.UndoOnExit;
 import dev.gale.flink.rest.RestApi;
+import dev.gale.flink.rest.TaskManagers;
 import dev.gale.flink.ship.FlinkStorage;
 import dev.gale.flink.ship.JobJar;
 import java.io.IOException;
@@ -180,6 +182,11 @@ public final class SessionCluster implements Cluster {
     } catch (IOException e) {
       LOG.warn("Could not remove the folder of the job {}", id, e);
     }
+  }
+
+  @Override
+  public List<Machine> machines() {
+    return TaskManagers.of(api);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.gale.runtime.stats;
 
+import dev.gale.control.Vitals;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +43,16 @@ public final class ExecutorTallies {
   /** For any thread. */
   public long total(ToLongFunction<StreamTally> count) {
     return byStream.values().stream().mapToLong(count).sum();
+  }
+
+  /** For any thread. */
+  public Vitals vitals(long queued) {
+    return new Vitals(
+        total(t -> t.ackNanos),
+        total(t -> t.ackSamples),
+        total(t -> t.executeNanos),
+        total(t -> t.executeSamples),
+        queued);
   }
 
   /** A copy that does not change. */

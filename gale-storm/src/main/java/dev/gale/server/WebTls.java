@@ -16,42 +16,46 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.TrustManagerFactory;
 
-/** Storm's {@code drpc.https.*} settings, for the JDK's server. */
-final class DrpcTls extends HttpsConfigurator {
-  private static final String PREFIX = "drpc.https.";
-  static final String NEED_CERTIFICATE = PREFIX + "need.client.auth";
-  private static final String WANT_CERTIFICATE = PREFIX + "want.client.auth";
-  private static final String RELOAD = PREFIX + "enable.ssl.reload";
+/** Storm's {@code drpc.https.*} or {@code ui.https.*} settings. */
+final class WebTls extends HttpsConfigurator {
+  static final String NEED_CERTIFICATE = "need.client.auth";
+  private static final String WANT_CERTIFICATE = "want.client.auth";
+  private static final String RELOAD = "enable.ssl.reload";
 
   private final boolean needsCertificate;
   private final boolean wantsCertificate;
 
-  private DrpcTls(SSLContext context, boolean needsCertificate, boolean wantsCertificate) {
+  private WebTls(SSLContext context, boolean needsCertificate, boolean wantsCertificate) {
     super(context);
     this.needsCertificate = needsCertificate;
     this.wantsCertificate = wantsCertificate;
   }
 
-  static DrpcTls of(Map<String, Object> conf) {
-    if (isOn(conf, RELOAD)) {
+  static WebTls of(Map<String, Object> conf, String prefix) {
+    if (isOn(conf, prefix + RELOAD)) {
       throw new RefusedException(
-          RELOAD + " is not supported. Remove it, and restart the server for a new certificate.");
+          prefix
+              + RELOAD
+              + " is not supported. Remove it, and restart the server for a new certificate.");
     }
-    boolean needs = isOn(conf, NEED_CERTIFICATE);
-    boolean wants = isOn(conf, WANT_CERTIFICATE);
+    boolean needs = isOn(conf, prefix + NEED_CERTIFICATE);
+    boolean wants = isOn(conf, prefix + WANT_CERTIFICATE);
     try {
       var keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
       String keyPassword =
-          text(conf, "key.password", text(conf, "keystore.password", /* otherwise= */ ""));
-      keys.init(load(conf, "keystore"), keyPassword.toCharArray());
+          text(
+              conf,
+              prefix + "key.password",
+              text(conf, prefix + "keystore.password", /* otherwise= */ ""));
+      keys.init(load(conf, prefix + "keystore"), keyPassword.toCharArray());
       // The JDK's own trust store would let in whoever has a certificate from a public authority.
       var trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-      trust.init(needs || wants ? load(conf, "truststore") : null);
+      trust.init(needs || wants ? load(conf, prefix + "truststore") : null);
       SSLContext context = SSLContext.getInstance("TLS");
       context.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
-      return new DrpcTls(context, needs, wants);
+      return new WebTls(context, needs, wants);
     } catch (IOException | GeneralSecurityException e) {
-      throw new RefusedException("Cannot read the stores that " + PREFIX + "* name: " + e, e);
+      throw new RefusedException("Cannot read the stores that " + prefix + "* name: " + e, e);
     }
   }
 
@@ -59,7 +63,7 @@ final class DrpcTls extends HttpsConfigurator {
       throws IOException, GeneralSecurityException {
     String path = text(conf, store + ".path", "");
     if (path.isEmpty()) {
-      throw new RefusedException("DRPC over HTTPS needs " + PREFIX + store + ".path.");
+      throw new RefusedException("HTTPS needs " + store + ".path.");
     }
     KeyStore loaded = KeyStore.getInstance(text(conf, store + ".type", "JKS"));
     try (InputStream file = Files.newInputStream(Path.of(path))) {
@@ -69,7 +73,7 @@ final class DrpcTls extends HttpsConfigurator {
   }
 
   private static String text(Map<String, Object> conf, String key, String otherwise) {
-    return Objects.toString(conf.get(PREFIX + key), otherwise);
+    return Objects.toString(conf.get(key), otherwise);
   }
 
   private static boolean isOn(Map<String, Object> conf, String key) {

@@ -1,0 +1,76 @@
+package dev.gale.web;
+
+import dev.gale.server.UiApp;
+import dev.gale.web.dashboard.Assets;
+import dev.gale.web.dashboard.DashboardApi;
+import dev.gale.web.http.Gate;
+import dev.gale.web.http.Routes;
+import dev.gale.web.live.KafkaLag;
+import dev.gale.web.live.Prometheus;
+import dev.gale.web.rest.StormApi;
+import io.javalin.Javalin;
+import io.javalin.config.JavalinConfig;
+import io.javalin.config.SizeUnit;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.SecureRequestCustomizer;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.util.ssl.SslContextFactory;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
+
+/** The dashboard, Storm UI's REST API and the Prometheus endpoint, on one port. */
+public final class WebApp implements UiApp {
+  private static final int MAX_THREADS = 64;
+  private static final int MAX_JAR_GB = 2;
+
+  @Override
+  public AutoCloseable serve(Entrance entrance, Backend backend) {
+    Javalin server =
+        Javalin.create(
+            config -> {
+              configure(config, entrance);
+              Routes routes = new Routes(config.routes, new Gate(entrance, backend));
+              KafkaLag lag = new KafkaLag(backend.settings());
+              new StormApi(backend, lag).addTo(routes);
+              new Prometheus(backend.cluster(), lag).addTo(routes);
+              new DashboardApi(backend, lag).addTo(routes);
+              new Assets().addTo(config.routes);
+            });
+    server.start();
+    return server::stop;
+  }
+
+  private static void configure(JavalinConfig config, Entrance entrance) {
+    config.startup.showJavalinBanner = false;
+    config.startup.showOldJavalinVersionWarning = false;
+    config.startup.startupWatcherEnabled = false;
+    config.http.prefer405over404 = true;
+    QueuedThreadPool threads = new QueuedThreadPool(MAX_THREADS, 4);
+    threads.setName("gale-ui");
+    threads.setDaemon(true);
+    config.jetty.threadPool = threads;
+    config.jetty.multipartConfig.maxTotalRequestSize(MAX_JAR_GB, SizeUnit.GB);
+    config.jetty.addConnector((server, http) -> connector(server, http, entrance));
+  }
+
+  private static ServerConnector connector(
+      Server server, HttpConfiguration http, Entrance entrance) {
+    SslContextFactory.Server tls = null;
+    if (entrance.tls() != null) {
+      tls = new SslContextFactory.Server();
+      tls.setSslContext(entrance.tls());
+      tls.setNeedClientAuth(entrance.needsCertificate());
+      http.addCustomizer(new SecureRequestCustomizer(/* sniHostCheck= */ false));
+    }
+    ServerConnector connector = new ServerConnector(server, tls, new HttpConnectionFactory(http));
+    try {
+      connector.open(entrance.socket());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return connector;
+  }
+}

@@ -1,0 +1,39 @@
+package dev.gale.web.dashboard;
+
+import dev.gale.bridge.Job;
+import dev.gale.nimbus.Sighting;
+import dev.gale.server.UiApp;
+import dev.gale.web.http.Fields;
+import dev.gale.web.http.Input;
+import dev.gale.web.http.Routes;
+import dev.gale.web.live.KafkaLag;
+import dev.gale.web.live.Monitor;
+import io.javalin.http.Context;
+import org.apache.storm.generated.NotAliveException;
+
+/** What the dashboard needs beyond Storm's API. */
+public record DashboardApi(UiApp.Backend backend, KafkaLag lag) {
+  private static final String API = "/api/gale";
+  private static final String TOPOLOGY = API + "/topology/{id}";
+  private static final String READ = "getTopology";
+
+  public void addTo(Routes routes) {
+    LiveViews live = new LiveViews(new Monitor(), lag);
+    routes.read(
+        API + "/topologies", "getClusterInfo", r -> live.all(Sighting.allOn(backend.cluster())));
+    routes.read(TOPOLOGY, READ, r -> live.one(topologyIn(r)));
+    routes.read(TOPOLOGY + "/graph", READ, r -> GraphLayout.of(topologyIn(r).plan()));
+    routes.read(TOPOLOGY + "/errors", READ, r -> new Details(topologyIn(r)).errors());
+    routes.read(TOPOLOGY + "/logs", READ, r -> new Details(topologyIn(r)).lastLogLines());
+    routes.read(TOPOLOGY + "/config", READ, r -> new Details(topologyIn(r)).config());
+    routes.read(
+        TOPOLOGY + "/flink",
+        READ,
+        r -> new Fields().with("url", topologyIn(r).job().flatMap(Job::webPage).orElse(null)));
+    routes.actAsOwner(API + "/submit", new JarSubmission(backend)::run);
+  }
+
+  private Sighting topologyIn(Context request) throws NotAliveException {
+    return Sighting.on(backend.cluster(), Input.topologyId(request));
+  }
+}

@@ -1,0 +1,102 @@
+package dev.gale.web.http;
+
+import dev.gale.bridge.ClusterException;
+import dev.gale.bridge.RefusedException;
+import dev.gale.server.UiApp;
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
+import io.javalin.http.Handler;
+import io.javalin.http.HttpResponseException;
+import io.javalin.http.HttpStatus;
+import org.apache.storm.generated.AuthorizationException;
+import org.apache.storm.generated.InvalidTopologyException;
+import org.apache.storm.generated.NotAliveException;
+import org.apache.storm.shade.net.minidev.json.JSONValue;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The only way to add a request that reaches the cluster, so that none gets round the gate. Each
+ * names the {@code call} of Nimbus that it is authorized as, and a topology by {@code {id}}.
+ */
+public final class Routes {
+  /** Storm finds its files through the context class loader. */
+  public static final ClassLoader STORM_SIDE = UiApp.class.getClassLoader();
+
+  /** Gives what is sent as JSON, or bytes whose content type it has set. */
+  public interface Answer {
+    Object to(Context request) throws Exception;
+  }
+
+  private final RoutesConfig routes;
+  private final Gate gate;
+
+  public Routes(RoutesConfig routes, Gate gate) {
+    this.routes = routes;
+    this.gate = gate;
+    routes.before(gate::screen);
+    routes.exception(
+        HttpResponseException.class,
+        (e, request) -> fail(request, HttpStatus.forStatus(e.getStatus()), e.getMessage()));
+    routes.exception(Exception.class, Routes::explain);
+  }
+
+  public void read(String path, String call, Answer answer) {
+    routes.get(path, guarded(Gate.Need.READ, call, answer));
+  }
+
+  public void act(String path, String call, Answer answer) {
+    routes.post(path, guarded(Gate.Need.ACT, call, answer));
+  }
+
+  /** For the holder of the token alone. */
+  public void actAsOwner(String path, Answer answer) {
+    routes.post(path, guarded(Gate.Need.OWN, "submitTopology", answer));
+  }
+
+  private Handler guarded(Gate.Need need, String call, Answer answer) {
+    return request -> {
+      ClassLoader before = Thread.currentThread().getContextClassLoader();
+      Thread.currentThread().setContextClassLoader(STORM_SIDE);
+      try {
+        gate.admit(request, need, call);
+        send(request, answer.to(request));
+      } finally {
+        Thread.currentThread().setContextClassLoader(before);
+      }
+    };
+  }
+
+  private static void send(Context request, Object body) {
+    if (body instanceof byte[] bytes) {
+      request.result(bytes);
+    } else {
+      request.contentType("application/json;charset=utf-8").result(JSONValue.toJSONString(body));
+    }
+  }
+
+  private static void explain(Exception failure, Context request) {
+    if (failure instanceof NotAliveException absent) {
+      fail(request, HttpStatus.NOT_FOUND, absent.get_msg());
+    } else if (failure instanceof AuthorizationException denied) {
+      fail(request, HttpStatus.FORBIDDEN, denied.get_msg());
+    } else if (failure instanceof InvalidTopologyException invalid) {
+      fail(request, HttpStatus.BAD_REQUEST, invalid.get_msg());
+    } else if (failure instanceof RefusedException) {
+      fail(request, HttpStatus.BAD_REQUEST, failure.getMessage());
+    } else if (failure instanceof ClusterException) {
+      fail(request, HttpStatus.SERVICE_UNAVAILABLE, failure.getMessage());
+    } else {
+      LoggerFactory.getLogger(Routes.class).warn("{} failed", request.path(), failure);
+      fail(request, HttpStatus.INTERNAL_SERVER_ERROR, failure);
+    }
+  }
+
+  private static void fail(Context request, HttpStatus status, @Nullable Object why) {
+    send(
+        request.status(status),
+        new Fields()
+            .with("error", status.getCode() + " " + status.getMessage())
+            .with("errorMessage", Secrets.UNKNOWN.hideIn(String.valueOf(why))));
+  }
+}

@@ -1,0 +1,96 @@
+package dev.gale.web.live;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import dev.gale.nimbus.Sighting;
+import dev.gale.web.http.Routes;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A question that is put to topologies on threads of its own. However many callers there are, each
+ * topology is asked once at a time, and one that does not answer holds up no page about them all.
+ */
+final class Background<T> {
+  private static final int THREADS = 16;
+
+  /** How long an answer stands in for a newer one that is late. */
+  private static final Duration STALE_LIMIT = Duration.ofSeconds(30);
+
+  private final Function<Sighting, T> question;
+  private final Cache<String, T> fresh;
+  private final Cache<String, T> stale =
+      CacheBuilder.newBuilder().expireAfterWrite(STALE_LIMIT).build();
+  private final Map<String, CompletableFuture<T>> underWay = new HashMap<>();
+  private final ThreadPoolExecutor threads;
+
+  Background(String name, Duration freshFor, Function<Sighting, T> question) {
+    this.question = question;
+    fresh = CacheBuilder.newBuilder().expireAfterWrite(freshFor).build();
+    threads =
+        new ThreadPoolExecutor(
+            THREADS,
+            THREADS,
+            1,
+            TimeUnit.MINUTES,
+            new LinkedBlockingQueue<>(),
+            task -> {
+              Thread thread = new Thread(task, "gale-ui-" + name);
+              thread.setContextClassLoader(Routes.STORM_SIDE);
+              thread.setDaemon(true);
+              return thread;
+            });
+    threads.allowCoreThreadTimeOut(true);
+  }
+
+  T await(Sighting topology) {
+    try {
+      return ask(topology).join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
+  }
+
+  /** The answers by id, of those that give one within {@code patience} or have given one lately. */
+  Map<String, T> gather(List<Sighting> topologies, Duration patience) {
+    CompletableFuture.allOf(topologies.stream().map(this::ask).toArray(CompletableFuture<?>[]::new))
+        .exceptionally(logged -> null)
+        .completeOnTimeout(null, patience.toMillis(), TimeUnit.MILLISECONDS)
+        .join();
+    return stale.getAllPresent(topologies.stream().map(Sighting::id).toList());
+  }
+
+  private synchronized CompletableFuture<T> ask(Sighting topology) {
+    T known = fresh.getIfPresent(topology.id());
+    return known != null
+        ? CompletableFuture.completedFuture(known)
+        : underWay.computeIfAbsent(
+            topology.id(), id -> CompletableFuture.supplyAsync(() -> answer(topology), threads));
+  }
+
+  private T answer(Sighting topology) {
+    try {
+      T answer = question.apply(topology);
+      stale.put(topology.id(), answer);
+      fresh.put(topology.id(), answer);
+      return answer;
+    } catch (RuntimeException e) {
+      LoggerFactory.getLogger(Background.class).info("No figures from {}", topology.id(), e);
+      stale.invalidate(topology.id());
+      throw e;
+    } finally {
+      synchronized (this) {
+        underWay.remove(topology.id());
+      }
+    }
+  }
+}

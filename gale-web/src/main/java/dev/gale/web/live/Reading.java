@@ -1,0 +1,86 @@
+package dev.gale.web.live;
+
+import dev.gale.control.Vitals;
+import dev.gale.control.WorkerReport;
+import dev.gale.plan.PlannedExecutor;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import org.apache.storm.generated.BoltStats;
+import org.apache.storm.generated.ExecutorStats;
+import org.apache.storm.generated.GlobalStreamId;
+import org.apache.storm.generated.SpoutStats;
+import org.apache.storm.utils.Utils;
+
+/**
+ * An executor's totals at one moment, without the system's streams. Times are by its worker's
+ * clock.
+ *
+ * @param executedFrom by the component that sent the tuples
+ */
+public record Reading(
+    String host,
+    long startedAtMillis,
+    long takenAtMillis,
+    long emitted,
+    long acked,
+    long failed,
+    Map<String, Long> executedFrom,
+    Vitals vitals) {
+  private static final String ALL_TIME = ":all-time";
+
+  /** Of an executor whose worker has not reported yet. */
+  static final Reading NONE = atStart(0);
+
+  static Reading atStart(long millis) {
+    return new Reading("", millis, millis, 0, 0, 0, Map.of(), Vitals.NONE);
+  }
+
+  static Reading of(PlannedExecutor executor, WorkerReport report) {
+    ExecutorStats stats = report.executors().get(executor.index());
+    if (stats == null) {
+      return NONE;
+    }
+    long acked;
+    long failed;
+    Map<String, Long> executedFrom = new HashMap<>();
+    if (executor.isSpout()) {
+      SpoutStats spout = stats.get_specific().get_spout();
+      acked = sum(spout.get_acked(), stream -> stream);
+      failed = sum(spout.get_failed(), stream -> stream);
+    } else {
+      BoltStats bolt = stats.get_specific().get_bolt();
+      acked = sum(bolt.get_acked(), GlobalStreamId::get_streamId);
+      failed = sum(bolt.get_failed(), GlobalStreamId::get_streamId);
+      bolt.get_executed()
+          .getOrDefault(ALL_TIME, Map.of())
+          .forEach(
+              (input, count) -> {
+                if (!Utils.isSystemId(input.get_streamId())) {
+                  executedFrom.merge(input.get_componentId(), count, Long::sum);
+                }
+              });
+    }
+    return new Reading(
+        report.host(),
+        report.startedAtMillis(),
+        report.takenAtMillis(),
+        sum(stats.get_emitted(), stream -> stream),
+        acked,
+        failed,
+        executedFrom,
+        Objects.requireNonNullElse(report.vitals().get(executor.index()), Vitals.NONE));
+  }
+
+  public long executed() {
+    return executedFrom.values().stream().mapToLong(Long::longValue).sum();
+  }
+
+  private static <K> long sum(Map<String, Map<K, Long>> byWindow, Function<K, String> stream) {
+    return byWindow.getOrDefault(ALL_TIME, Map.of()).entrySet().stream()
+        .filter(count -> !Utils.isSystemId(stream.apply(count.getKey())))
+        .mapToLong(Map.Entry::getValue)
+        .sum();
+  }
+}
