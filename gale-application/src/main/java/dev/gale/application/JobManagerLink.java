@@ -84,7 +84,7 @@ final class JobManagerLink {
     return call(rest -> FlinkJob.attach(rest, id)).webPage();
   }
 
-  private synchronized <T> T call(Function<RestClusterClient<?>, T> request) {
+  synchronized <T> T call(Function<RestClusterClient<?>, T> request) {
     try {
       if (client == null) {
         client = Failures.attempt("Cannot reach the JobManager of " + name, this::connect);

@@ -7,12 +7,14 @@ import dev.gale.bridge.Hosting;
 import dev.gale.bridge.Job;
 import dev.gale.bridge.Machine;
 import dev.gale.bridge.Storage;
+import dev.gale.bridge.state.SavedStates;
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.job.FlinkJob;
 import dev.gale.flink.job.JobTranslator;
 import dev.gale.flink.rest.RestApi;
 import dev.gale.flink.rest.TaskManagers;
 import dev.gale.flink.ship.FlinkStorage;
+import dev.gale.flink.state.CheckpointRoot;
 import dev.gale.flink.task.SharedLoaders;
 import java.io.IOException;
 import java.net.URI;
@@ -173,6 +175,11 @@ public final class EmbeddedCluster implements Cluster {
   @Override
   public List<Machine> machines() {
     return TaskManagers.of(new RestApi(webAddress().toString(), config));
+  }
+
+  @Override
+  public SavedStates savedStates() {
+    return CheckpointRoot.of(flinkOptions, storage.root());
   }
 
   @Override

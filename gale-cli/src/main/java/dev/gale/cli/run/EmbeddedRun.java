@@ -6,6 +6,7 @@ import dev.gale.bridge.Cluster;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.Session;
 import dev.gale.flink.EmbeddedCluster;
+import dev.gale.flink.state.CheckpointRoot;
 import java.io.IOException;
 import java.lang.invoke.MethodHandle;
 import java.time.Duration;
@@ -86,7 +87,7 @@ public final class EmbeddedRun {
   }
 
   static Cluster startFlink(GaleDirectory directory, Map<String, String> options) {
-    Map<String, String> all = new HashMap<>(options);
+    Map<String, String> all = new HashMap<>(CheckpointRoot.under(directory.root(), options));
     all.putIfAbsent("taskmanager.log.path", directory.logFile().toString()); // For the dashboard.
     return EmbeddedCluster.start(directory.scratch().resolve("flink"), 1, all);
   }

@@ -8,6 +8,7 @@ import dev.gale.bridge.Job;
 import dev.gale.bridge.Machine;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.Storage;
+import dev.gale.bridge.state.SavedStates;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -68,6 +69,11 @@ public final class StartingCluster implements Cluster {
   @Override
   public List<Machine> machines() {
     return started().machines();
+  }
+
+  @Override
+  public SavedStates savedStates() {
+    return started().savedStates();
   }
 
   @Override
