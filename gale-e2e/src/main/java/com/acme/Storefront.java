@@ -1,9 +1,12 @@
 package com.acme;
 
 import java.util.Map;
+import java.util.Objects;
 import org.apache.storm.Config;
 import org.apache.storm.StormSubmitter;
 import org.apache.storm.spout.SpoutOutputCollector;
+import org.apache.storm.state.KeyValueState;
+import org.apache.storm.task.OutputCollector;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.BasicOutputCollector;
 import org.apache.storm.topology.OutputFieldsDeclarer;
@@ -11,15 +14,18 @@ import org.apache.storm.topology.ReportedFailedException;
 import org.apache.storm.topology.TopologyBuilder;
 import org.apache.storm.topology.base.BaseBasicBolt;
 import org.apache.storm.topology.base.BaseRichSpout;
+import org.apache.storm.topology.base.BaseStatefulBolt;
 import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.Values;
 import org.apache.storm.utils.Utils;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
  * Something to look at: "storefront" has a slow bolt, and one that fails and gives away a password,
- * whose name is the argument. "hundred" acks 100 tuples and then rests.
+ * whose name is the argument. "hundred" acks 100 tuples and then rests, and so does "ledger", which
+ * has state.
  */
 public final class Storefront {
   private static final Fields ORDER = new Fields("order");
@@ -45,6 +51,32 @@ public final class Storefront {
     hundred.setSpout("numbers", new NumberSpout());
     hundred.setBolt("sink", new Sink()).setNumTasks(2).shuffleGrouping("numbers");
     StormSubmitter.submitTopology("hundred", new Config(), hundred.createTopology());
+
+    TopologyBuilder ledger = new TopologyBuilder();
+    ledger.setSpout("numbers", new NumberSpout());
+    ledger.setBolt("books", new Books()).shuffleGrouping("numbers");
+    StormSubmitter.submitTopology("ledger", new Config(), ledger.createTopology());
+  }
+
+  private static final class Books extends BaseStatefulBolt<KeyValueState<Integer, Boolean>> {
+    private transient OutputCollector collector;
+    private transient @Nullable KeyValueState<Integer, Boolean> seen;
+
+    @Override
+    public void prepare(Map<String, Object> conf, TopologyContext context, OutputCollector out) {
+      collector = out;
+    }
+
+    @Override
+    public void initState(KeyValueState<Integer, Boolean> state) {
+      seen = state;
+    }
+
+    @Override
+    public void execute(Tuple input) {
+      Objects.requireNonNull(seen).put(input.getInteger(0), true);
+      collector.ack(input);
+    }
   }
 
   private static final class Orders extends BaseRichSpout {

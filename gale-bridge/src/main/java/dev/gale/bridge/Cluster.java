@@ -35,6 +35,11 @@ public interface Cluster extends AutoCloseable {
   /** The topologies that run on it now, whoever started them. Flink is the record of that. */
   List<Job> jobs();
 
+  /** Its TaskManagers. None where each topology brings its own. */
+  default List<Machine> machines() {
+    return List.of();
+  }
+
   Hosting hosting();
 
   Storage storage();

@@ -61,6 +61,11 @@ public interface Job {
     return Optional.empty();
   }
 
+  /** The URL of its page in Flink's dashboard. */
+  default Optional<String> webPage() {
+    return Optional.empty();
+  }
+
   /** Stops the workers, which close their spouts and bolts, and returns when they have. */
   void cancel();
 

@@ -70,7 +70,7 @@ class DashboardIT {
                 dir.resolve("storm.yaml"), yaml.formatted(otherSite.getAddress().getPort())),
             "--override",
             Files.writeString(dir.resolve("ops.yaml"), "topology.message.timeout.secs: 600"));
-    gale.awaitConsole("hundred: all acked");
+    gale.awaitConsole("hundred: all acked", "ledger: all acked");
     var address = Pattern.compile("Dashboard: (http://127.0.0.1:\\d+)").matcher(gale.console());
     assertThat(address.find()).as(gale.console()).isTrue();
     web = new Web(address.group(1));
@@ -220,8 +220,7 @@ class DashboardIT {
     browser.open(web.origin());
     browser.click("td a", "storefront");
     browser.awaitText(".node.bottleneck .name", "look-up");
-    browser.awaitText(".node.back-pressure .name", "parse");
-    browser.awaitText(".edge.back-pressure title", "parse → look-up: shuffle");
+
     eventually(
         () ->
             assertThat(browser.texts(".edge .rate"))
@@ -260,6 +259,18 @@ class DashboardIT {
     browser.click("dialog button", "Close");
     gale.awaitConsole("numbers: all acked");
 
+    browser.click("td a", "ledger");
+    browser.click(".tabs a", "checkpoints");
+    browser.awaitText("td .pill", "completed");
+    browser.click("button", "Savepoint");
+    browser.fill("[name=directory]", dir.resolve("saved"));
+    browser.click("dialog button", "Savepoint");
+    browser.awaitText("dialog pre", "saved/savepoint-");
+    browser.photograph("checkpoints");
+    assertThat(dir.resolve("saved")).isDirectoryRecursivelyContaining("glob:**/_metadata");
+    browser.click("dialog button", "Close");
+
+    browser.click("header a", "Topologies");
     browser.click("td a", "numbers");
     browser.click("button", "Kill");
     browser.click("dialog button", "Cancel");

@@ -11,7 +11,7 @@ import java.util.Optional;
  * note, since they are nearly all.
  */
 public final class Origins {
-  public static final String KEY = "gale.origins";
+  public static final String KEY = "topology.gale.origins";
 
   public static final String OVERRIDE = "--override";
 

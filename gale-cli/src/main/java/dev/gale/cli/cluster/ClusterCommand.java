@@ -68,6 +68,10 @@ public final class ClusterCommand {
       out.printf(
           "The local cluster takes submissions on %s. Flink's dashboard is at %s%n",
           plan.serverAddress(), plan.flinkAddress().api().address());
+      String ui = ClusterStatus.uiOf(directory);
+      if (ui != null) {
+        out.println("Gale's dashboard and REST API are at " + ui);
+      }
       return 0;
     }
   }

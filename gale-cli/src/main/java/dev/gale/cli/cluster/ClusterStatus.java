@@ -116,7 +116,7 @@ record ClusterStatus(
         logs);
   }
 
-  private static @Nullable String uiOf(ClusterDirectory directory) throws IOException {
+  static @Nullable String uiOf(ClusterDirectory directory) throws IOException {
     Path note =
         new GaleDirectory(directory.galeDir(), directory.work().resolve(Daemons.SERVER))
             .dashboardNote();

@@ -208,11 +208,12 @@ public final class FlinkJob implements Job {
 
   @Override
   public void logs(Consumer<String> lines) {
-    if (client instanceof RestClusterClient<?> rest) {
-      new WorkerLogs(deployment()).read(RestApi.behind(rest), id, lines);
-    } else {
-      Job.super.logs(lines);
-    }
+    new WorkerLogs(deployment()).read(RestApi.behind(client), id, lines);
+  }
+
+  @Override
+  public Optional<String> webPage() {
+    return Optional.of(client.getWebInterfaceURL() + "/#/job/running/" + id + "/overview");
   }
 
   @Override

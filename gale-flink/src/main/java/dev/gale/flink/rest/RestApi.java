@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.apache.flink.client.ClientUtils;
-import org.apache.flink.client.program.rest.RestClusterClient;
+import org.apache.flink.client.program.ClusterClient;
 import org.apache.flink.configuration.ConfigConstants;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.RestOptions;
@@ -65,7 +65,7 @@ public final class RestApi {
     http = builder.build();
   }
 
-  public static RestApi behind(RestClusterClient<?> client) {
+  public static RestApi behind(ClusterClient<?> client) {
     return new RestApi(client.getWebInterfaceURL(), client.getFlinkConfiguration());
   }
 

@@ -1,6 +1,7 @@
 package dev.gale.web.dashboard;
 
 import dev.gale.bridge.Job;
+import dev.gale.nimbus.GaleCalls;
 import dev.gale.nimbus.Sighting;
 import dev.gale.server.UiApp;
 import dev.gale.web.http.Fields;
@@ -9,6 +10,7 @@ import dev.gale.web.http.Routes;
 import dev.gale.web.live.KafkaLag;
 import dev.gale.web.live.Monitor;
 import io.javalin.http.Context;
+import java.util.Objects;
 import org.apache.storm.generated.NotAliveException;
 
 /** What the dashboard needs beyond Storm's API. */
@@ -30,7 +32,15 @@ public record DashboardApi(UiApp.Backend backend, KafkaLag lag) {
         TOPOLOGY + "/flink",
         READ,
         r -> new Fields().with("url", topologyIn(r).job().flatMap(Job::webPage).orElse(null)));
+    routes.read(TOPOLOGY + "/checkpoints", READ, r -> new Details(topologyIn(r)).checkpoints());
+    routes.act(TOPOLOGY + "/savepoint", GaleCalls.Kind.SAVEPOINT.authorizedAs, this::savepoint);
     routes.actAsOwner(API + "/submit", new JarSubmission(backend)::run);
+  }
+
+  private Fields savepoint(Context request) throws NotAliveException {
+    String directory = Objects.toString(Input.body(request).get("directory"), null);
+    return new Fields()
+        .with("path", backend.nimbus().savepoint(topologyIn(request).name(), directory));
   }
 
   private Sighting topologyIn(Context request) throws NotAliveException {

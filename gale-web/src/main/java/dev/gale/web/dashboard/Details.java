@@ -20,7 +20,7 @@ import org.apache.storm.shade.net.minidev.json.JSONValue;
 import org.apache.storm.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
-/** The dashboard's tabs that hold a topology's text, without its secrets. */
+/** The dashboard's tabs of records and text, without the topology's secrets. */
 record Details(Sighting topology) {
   private static final int LOG_LINES = 1000;
 
@@ -34,6 +34,18 @@ record Details(Sighting topology) {
                     .with("millis", error.timeMillis())
                     .with("worker", error.host() + ":" + error.port())
                     .with("stackTrace", secrets.hideIn(error.stackTrace())))
+        .toList();
+  }
+
+  List<Fields> checkpoints() {
+    return topology.ask(Job::checkpoints).stream()
+        .map(
+            checkpoint ->
+                new Fields()
+                    .with("id", checkpoint.id())
+                    .with("startedAt", checkpoint.startedAt().toEpochMilli())
+                    .with("millis", checkpoint.millis())
+                    .with("stage", checkpoint.stage().name()))
         .toList();
   }
 

@@ -38,6 +38,7 @@ record LiveViews(Monitor monitor, KafkaLag lag) {
     Pulse pulse = monitor.await(topology);
     return headline(pulse)
         .with(identity(topology, lags))
+        .with("isCheckpointed", topology.plan().state().isCheckpointed())
         .with("notice", pulse.summary().get_sched_status())
         .with(
             "components",

@@ -2,6 +2,7 @@ import { html } from './preact.js';
 import { galePath, useData } from './api.js';
 import { TopologyActions } from './actions.js';
 import { Charts } from './charts.js';
+import { Checkpoints, Savepoint } from './checkpoints.js';
 import { Components, Tasks } from './components.js';
 import { Config, Errors, Logs } from './details.js';
 import { count, duration, millis, plural, rate } from './format.js';
@@ -13,7 +14,7 @@ const Summary = ({ topology }) => html`
   <${Charts} history=${topology.history} />
   <${Components} topology=${topology} />`;
 
-const tabs = { overview: Summary, tasks: Tasks, errors: Errors, logs: Logs, config: Config };
+const tabs = { overview: Summary, tasks: Tasks, errors: Errors, logs: Logs, config: Config, checkpoints: Checkpoints };
 
 function FlinkLink({ id }) {
   const url = useData(galePath(id, '/flink')).data?.url;
@@ -32,7 +33,7 @@ export function Topology({ id, tab }) {
       <${Status} status=${topology.status} />
       <span class="muted">${plural(topology.workers, 'worker')} · up ${duration(topology.uptime)} · ${topology.owner}</span>
       <${FlinkLink} key=${topology.status} id=${id} />
-      <div class="buttons"><${TopologyActions} topology=${topology} /></div>
+      <div class="buttons"><${Savepoint} topology=${topology} /><${TopologyActions} topology=${topology} /></div>
     </div>
     ${topology.notice && html`<p class="banner">${topology.notice}</p>`}
     <div class="tiles">
