@@ -14,6 +14,7 @@ import dev.gale.cli.command.KillCommand;
 import dev.gale.cli.command.ListCommand;
 import dev.gale.cli.command.LogsCommand;
 import dev.gale.cli.command.MonitorCommand;
+import dev.gale.cli.command.ProfileCommand;
 import dev.gale.cli.command.RebalanceCommand;
 import dev.gale.cli.command.RunCommand;
 import dev.gale.cli.command.SavepointCommand;
@@ -44,6 +45,7 @@ final class CommandTable {
           SavepointCommand.class,
           RunCommand.Upgrade.class,
           MonitorCommand.class,
+          ProfileCommand.class,
           GetErrorsCommand.class,
           LogsCommand.class,
           SetLogLevelCommand.class,

@@ -126,6 +126,23 @@ class ClusterCommandsIT {
   }
 
   @Test
+  void profileNamesTheSleepingSpoutWithAndWithoutAServer() throws Exception {
+    Path advice = dir.resolve("advice.yaml");
+    eventually(
+        () ->
+            assertThat(
+                    gale.ok(
+                        "profile", SHARED, "--seconds", 1, "--json", "--write-override", advice))
+                .startsWith("{\"findings\":[{\"kind\":\"slow-source\",\"component\":\"feed\","));
+    assertThat(advice).content().contains("It changes no setting");
+    eventually(
+        () ->
+            assertThat(gale.ok("profile", SHARED, "--seconds", 1, "-m", flinkAddress))
+                .contains("1. feed: slow-source", "com.acme.FeedSpout.nextTuple(FeedSpout.java:"));
+    assertThat(gale.fails(1, "profile", "nobody")).contains("nobody is not alive");
+  }
+
+  @Test
   void getErrorsPrintsStormsJson() throws Exception {
     eventually(
         () ->

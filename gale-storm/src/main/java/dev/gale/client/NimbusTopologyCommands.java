@@ -3,7 +3,13 @@ package dev.gale.client;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.client.TopologyCommands;
 import dev.gale.nimbus.GaleCalls;
+import dev.gale.profile.Advice;
+import dev.gale.profile.Profile;
+import dev.gale.profile.Profiler;
+import java.io.IOException;
 import java.io.PrintStream;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -117,6 +123,20 @@ record NimbusTopologyCommands(Nimbus.Iface nimbus, Map<String, Object> options, 
   @Override
   public void monitor(String name, Watch watch, boolean json) throws InterruptedException {
     new ThroughputMonitor(nimbus, name, watch, json, out).run();
+  }
+
+  @Override
+  public void profile(String name, Duration watch, boolean json, @Nullable Path overrideFile)
+      throws IOException {
+    Profile profile = Refusals.get(() -> Profiler.profile(nimbus, name, watch));
+    out.print(json ? Json.of(profile.toJson()) + "\n" : profile.toText());
+    if (overrideFile != null) {
+      System.err.println(
+          Advice.write(profile, overrideFile)
+              ? "gale: To follow the advice, submit the topology again with --override "
+                  + overrideFile
+              : "gale: The advice changes no setting, so it adds nothing to " + overrideFile);
+    }
   }
 
   @Override

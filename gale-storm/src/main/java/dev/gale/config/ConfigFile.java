@@ -27,10 +27,10 @@ import org.apache.storm.shade.org.yaml.snakeyaml.reader.ReaderException;
 import org.apache.storm.shade.org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Reads a file in the format of storm.yaml, and remembers the line of each key. */
-final class ConfigFile {
+public final class ConfigFile {
   private ConfigFile() {}
 
-  static Settings read(Path file) {
+  public static Settings read(Path file) {
     String text = textOf(file);
     try {
       return parse(file, text);

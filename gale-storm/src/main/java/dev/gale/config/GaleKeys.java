@@ -66,6 +66,7 @@ public final class GaleKeys {
           unless(
               value == null || StormVersion.parse(value.toString()).isPresent(),
               key + " must be a version of Storm, such as 1.2.2.");
+      case ComponentSettings.KEY -> ComponentSettings.complaintAbout(value);
       case FLINK_OPTIONS, OVERRIDES ->
           unless(
               value == null || value instanceof Map,
@@ -88,7 +89,9 @@ public final class GaleKeys {
 
   private static String adviceOnUnknown(String key) {
     String meant =
-        Stream.concat(OPERATORS.stream(), Stream.of(CHECKPOINT_ACKS, STATE_CACHE_MB))
+        Stream.concat(
+                OPERATORS.stream(),
+                Stream.of(CHECKPOINT_ACKS, STATE_CACHE_MB, ComponentSettings.KEY))
             .min(Comparator.comparingInt(known -> typos(key, known)))
             .orElseThrow();
     if (typos(key, meant) <= MAX_TYPOS) {

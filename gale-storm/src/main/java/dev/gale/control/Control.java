@@ -3,6 +3,7 @@ package dev.gale.control;
 import dev.gale.store.Document;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +25,8 @@ public record Control(
     Map<String, Double> eventPercents,
     @Nullable Instant killAt,
     @Nullable String notice,
-    Handover handover) {
+    Handover handover,
+    List<Watch> watches) {
   /** While one job takes over from another, nothing that either does is committed. */
   public enum Handover {
     NONE,
@@ -37,6 +39,7 @@ public record Control(
   public static final String ALL_COMPONENTS = "";
 
   public Control {
+    watches = List.copyOf(watches);
     eventPercents = Map.copyOf(eventPercents);
     credentials = Map.copyOf(credentials);
     logLevels = Map.copyOf(logLevels);
@@ -44,34 +47,79 @@ public record Control(
   }
 
   public Control(boolean active, Map<String, String> credentials) {
-    this(active, credentials, Map.of(), Map.of(), Map.of(), null, null, Handover.NONE);
+    this(active, credentials, Map.of(), Map.of(), Map.of(), null, null, Handover.NONE, List.of());
   }
 
   public Control withActive(boolean active) {
     return new Control(
-        active, credentials, logLevels, blobVersions, eventPercents, killAt, notice, handover);
+        active,
+        credentials,
+        logLevels,
+        blobVersions,
+        eventPercents,
+        killAt,
+        notice,
+        handover,
+        watches);
+  }
+
+  public Control withWatches(List<Watch> watches) {
+    return new Control(
+        active,
+        credentials,
+        logLevels,
+        blobVersions,
+        eventPercents,
+        killAt,
+        notice,
+        handover,
+        watches);
   }
 
   public Control withCredentials(Map<String, String> credentials) {
     return new Control(
-        active, credentials, logLevels, blobVersions, eventPercents, killAt, notice, handover);
+        active,
+        credentials,
+        logLevels,
+        blobVersions,
+        eventPercents,
+        killAt,
+        notice,
+        handover,
+        watches);
   }
 
   public Control withLogLevels(Map<String, LoggerSetting> logLevels) {
     return new Control(
-        active, credentials, logLevels, blobVersions, eventPercents, killAt, notice, handover);
+        active,
+        credentials,
+        logLevels,
+        blobVersions,
+        eventPercents,
+        killAt,
+        notice,
+        handover,
+        watches);
   }
 
   public Control withBlobVersions(Map<String, Long> blobVersions) {
     return new Control(
-        active, credentials, logLevels, blobVersions, eventPercents, killAt, notice, handover);
+        active,
+        credentials,
+        logLevels,
+        blobVersions,
+        eventPercents,
+        killAt,
+        notice,
+        handover,
+        watches);
   }
 
   public Control withEventPercent(String component, double percent) {
     Map<String, Double> percents = new HashMap<>(eventPercents);
     percents.put(component, percent);
     return new Control(
-        active, credentials, logLevels, blobVersions, percents, killAt, notice, handover);
+        active, credentials, logLevels, blobVersions, percents, killAt, notice, handover, watches);
   }
 
   public double eventPercentOf(String component) {
@@ -80,12 +128,28 @@ public record Control(
 
   public Control withNotice(@Nullable String notice) {
     return new Control(
-        active, credentials, logLevels, blobVersions, eventPercents, killAt, notice, handover);
+        active,
+        credentials,
+        logLevels,
+        blobVersions,
+        eventPercents,
+        killAt,
+        notice,
+        handover,
+        watches);
   }
 
   public Control withHandover(Handover handover) {
     return new Control(
-        active, credentials, logLevels, blobVersions, eventPercents, killAt, notice, handover);
+        active,
+        credentials,
+        logLevels,
+        blobVersions,
+        eventPercents,
+        killAt,
+        notice,
+        handover,
+        watches);
   }
 
   /** Whether spouts and bolts that have not opened yet should. */
@@ -97,7 +161,15 @@ public record Control(
   public Control killedAt(Instant deadline) {
     Instant earliest = killAt != null && killAt.isBefore(deadline) ? killAt : deadline;
     return new Control(
-        false, credentials, logLevels, blobVersions, eventPercents, earliest, notice, handover);
+        false,
+        credentials,
+        logLevels,
+        blobVersions,
+        eventPercents,
+        earliest,
+        notice,
+        handover,
+        watches);
   }
 
   public byte[] toBytes() {
@@ -109,6 +181,9 @@ public record Control(
     fields.put("logLevels", levels);
     fields.put("blobVersions", blobVersions);
     fields.put("eventPercents", eventPercents);
+    if (!watches.isEmpty()) {
+      fields.put("watches", watches.stream().map(Watch::toFields).toList());
+    }
     if (killAt != null) {
       fields.put("killAt", killAt.toEpochMilli());
     }
@@ -131,7 +206,10 @@ public record Control(
         stored.entries("eventPercents", Document::fraction),
         stored.has("killAt") ? Instant.ofEpochMilli(stored.number("killAt")) : null,
         stored.has("notice") ? stored.text("notice") : null,
-        stored.has("handover") ? Handover.valueOf(stored.text("handover")) : Handover.NONE);
+        stored.has("handover") ? Handover.valueOf(stored.text("handover")) : Handover.NONE,
+        stored.has("watches")
+            ? stored.children("watches").stream().map(Watch::of).toList()
+            : List.of());
   }
 
   @Override

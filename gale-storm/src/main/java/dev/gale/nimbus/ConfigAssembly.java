@@ -1,6 +1,7 @@
 package dev.gale.nimbus;
 
 import dev.gale.bridge.RefusedException;
+import dev.gale.config.ComponentSettings;
 import dev.gale.config.GaleKeys;
 import dev.gale.config.OldSettings;
 import dev.gale.plan.Submission;
@@ -61,6 +62,8 @@ record ConfigAssembly(Map<String, Object> clusterConf, Map<String, Object> overr
     if (onlySomeBoltsTick) {
       conf.remove(TICKS);
     }
+    Map<String, Map<String, Integer>> tuned =
+        ComponentSettings.of(conf.get(ComponentSettings.KEY), name, components.keySet());
     // They say where it runs, not how.
     conf.keySet().removeIf(key -> key.startsWith("gale.") && !GaleKeys.TOPOLOGYS.contains(key));
     mergeKryoSettings(conf, components.values());
@@ -71,6 +74,19 @@ record ConfigAssembly(Map<String, Object> clusterConf, Map<String, Object> overr
           ComponentCommon common = Utils.getComponentCommon(topology, component);
           own.replaceAll(overrides::getOrDefault);
           own.put(Config.TOPOLOGY_TASKS, taskCount(Utils.merge(conf, own), common));
+          tuned
+              .getOrDefault(component, Map.of())
+              .forEach(
+                  (key, count) -> {
+                    if (key.equals(ComponentSettings.EXECUTORS)) {
+                      own.put(
+                          Config.TOPOLOGY_TASKS,
+                          tasksFor(count, component, Utils.merge(conf, own)));
+                      common.set_parallelism_hint(count);
+                    } else {
+                      own.put(key, count);
+                    }
+                  });
           common.set_json_conf(JSONValue.toJSONString(own));
         });
     return new Submission(conf, topology);
@@ -91,6 +107,22 @@ record ConfigAssembly(Map<String, Object> clusterConf, Map<String, Object> overr
         ObjectReader.getInt(conf.get(Config.TOPOLOGY_TASKS), Thrift.getParallelismHint(common));
     return Math.min(
         wanted, ObjectReader.getInt(conf.get(Config.TOPOLOGY_MAX_TASK_PARALLELISM), wanted));
+  }
+
+  /** Tasks are added if executors need them, but never taken away, as state is filed under them. */
+  private static int tasksFor(int executors, String component, Map<String, Object> conf) {
+    int cap = ObjectReader.getInt(conf.get(Config.TOPOLOGY_MAX_TASK_PARALLELISM), executors);
+    if (executors > cap) {
+      throw new RefusedException(
+          "%s gives '%s' %d executors, but its %s is %d. Ask for fewer, or override that too."
+              .formatted(
+                  ComponentSettings.KEY,
+                  component,
+                  executors,
+                  Config.TOPOLOGY_MAX_TASK_PARALLELISM,
+                  cap));
+    }
+    return Math.max(executors, ObjectReader.getInt(conf.get(Config.TOPOLOGY_TASKS)));
   }
 
   /** Sender and receiver must agree, so what one component registers holds for all. */

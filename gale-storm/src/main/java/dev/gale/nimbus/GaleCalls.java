@@ -20,6 +20,8 @@ public record GaleCalls(Kind kind, String topology, Document arguments) {
 
   /** Each is authorized as the nearest of Storm's calls. */
   public enum Kind {
+    WATCH("setWorkerProfiler"),
+    PROFILE("setWorkerProfiler"),
     SAVEPOINT("rebalance"),
     KILL_WITH_SAVEPOINT("killTopology");
 

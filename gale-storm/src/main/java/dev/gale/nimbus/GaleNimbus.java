@@ -198,6 +198,8 @@ public final class GaleNimbus extends UnsupportedCalls implements Nimbus.Iface, 
     Document arguments = call.arguments();
     String directory = arguments.has("directory") ? arguments.text("directory") : null;
     return switch (call.kind()) {
+      case WATCH -> new Profiles(topologies).begin(call.topology(), arguments);
+      case PROFILE -> new Profiles(topologies).result(call.topology(), arguments);
       case SAVEPOINT -> Map.of("path", savepoint(call.topology(), directory));
       case KILL_WITH_SAVEPOINT -> {
         RunningTopology topology = byName(call.topology());

@@ -1,8 +1,10 @@
 package dev.gale.runtime;
 
 import dev.gale.bridge.WorkerHost;
+import dev.gale.control.Observation;
 import dev.gale.control.WorkerReport;
 import dev.gale.runtime.executor.Executor;
+import dev.gale.runtime.sampling.Watches;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +19,7 @@ final class Reporter implements Runnable {
   private final int worker;
   private final String hostName;
   private final List<Executor> executors;
+  private final Watches watches;
   private final WorkerHost host;
   private final long startedAtMillis = System.currentTimeMillis();
   private final long startedAtNanos = System.nanoTime();
@@ -26,17 +29,20 @@ final class Reporter implements Runnable {
   private boolean hadOpened;
   private boolean wasDrained;
 
-  Reporter(int worker, String hostName, List<Executor> executors, WorkerHost host) {
+  Reporter(
+      int worker, String hostName, List<Executor> executors, Watches watches, WorkerHost host) {
     this.worker = worker;
     this.hostName = hostName;
     this.executors = executors;
+    this.watches = watches;
     this.host = host;
   }
 
   @Override
   public void run() {
     long uptime = TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - startedAtNanos);
-    long activity = 0;
+    Map<String, Observation> observations = watches.observations();
+    long activity = observations.keySet().hashCode();
     for (Executor executor : executors) {
       activity += executor.tallies().total(t -> t.emitted + t.executed + t.acked + t.failed);
     }
@@ -56,6 +62,8 @@ final class Reporter implements Runnable {
     Map<Integer, ExecutorStats> stats = new HashMap<>();
     executors.forEach(e -> stats.put(e.planned().index(), e.tallies().render(uptime)));
     host.report(
-        new WorkerReport(worker, hostName, startedAtMillis, stats, hasOpened, isDrained).toBytes());
+        new WorkerReport(
+                worker, hostName, startedAtMillis, stats, observations, hasOpened, isDrained)
+            .toBytes());
   }
 }

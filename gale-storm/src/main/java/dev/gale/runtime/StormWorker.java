@@ -15,6 +15,7 @@ import dev.gale.runtime.executor.WorkerServices;
 import dev.gale.runtime.executor.WorkerSubject;
 import dev.gale.runtime.metrics.FlinkMetrics;
 import dev.gale.runtime.routing.Router;
+import dev.gale.runtime.sampling.Watches;
 import dev.gale.runtime.shell.PidFiles;
 import dev.gale.runtime.transport.Exchange;
 import java.net.UnknownHostException;
@@ -56,6 +57,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
   private final WorkerSubject subject;
   private final WorkerPlugins plugins;
   private final WorkerUpkeep upkeep;
+  private final Watches watches;
   private final Reporter reporter;
   private final Thread starter;
   private final Thread flusher;
@@ -102,7 +104,12 @@ final class StormWorker implements Worker, UserThreads.Owner {
             .toList();
     plugins = new WorkerPlugins(plan.submission(), context);
     upkeep = new WorkerUpkeep(conf, host);
-    reporter = new Reporter(index, hostName, executors, host);
+    watches =
+        new Watches(
+            hostName,
+            executors.stream().map(Executor::sampled).toList(),
+            body -> thread("watch", body));
+    reporter = new Reporter(index, hostName, executors, watches, host);
     starter = thread("start", this::start);
     flusher = thread("flusher", exchange.timedFlush());
     metrics = thread("metrics", new MetricsUpkeep(plan, executors, context.metrics, flinkMetrics));
@@ -126,6 +133,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
   public synchronized void control(byte[] bytes) {
     Control control = Control.fromBytes(bytes);
     upkeep.control(control);
+    watches.follow(control.watches());
     cuts.control(control);
     if (subject.offer(control.credentials()) && hasStarted && !isClosed) {
       thread("credentials", subject::refresh).start();
@@ -195,6 +203,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
     long interrupted = System.nanoTime();
     Uninterruptibles.joinUninterruptibly(starter, INTERRUPT_WAIT);
     executors.forEach(executor -> executor.awaitEnd(left(INTERRUPT_WAIT, interrupted)));
+    watches.close();
     flusher.interrupt();
     metrics.interrupt();
     timer.shutdownNow();

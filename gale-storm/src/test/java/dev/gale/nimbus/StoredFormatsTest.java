@@ -12,6 +12,7 @@ import dev.gale.store.MemoryStorage;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Base64;
+import java.util.List;
 import java.util.Map;
 import org.apache.storm.blobstore.BlobStoreAclHandler;
 import org.junit.jupiter.api.Test;
@@ -43,7 +44,8 @@ class StoredFormatsTest {
             Map.of("bolt", 2.5),
             Instant.ofEpochSecond(9),
             "n",
-            Control.Handover.NONE);
+            Control.Handover.NONE,
+            List.of());
     assertThat(Control.fromBytes(CONTROL.getBytes(UTF_8))).isEqualTo(expected);
     assertThat(Control.fromBytes(expected.toBytes())).isEqualTo(expected);
   }

@@ -6,6 +6,7 @@ import dev.gale.bench.process.BenchmarkException;
 import dev.gale.bench.report.Machine;
 import dev.gale.bench.report.Report;
 import dev.gale.bench.report.Results;
+import dev.gale.bench.study.Study;
 import dev.gale.bench.topology.Case;
 import dev.gale.bench.trial.Trial;
 import java.io.IOException;
@@ -49,6 +50,13 @@ public final class BenchmarkCommand implements Callable<Integer> {
 
   @Option(names = "--only", paramLabel = "storm|gale", description = "Run one engine only.")
   private @Nullable EngineKind only;
+
+  @Option(
+      names = "--study",
+      paramLabel = "advice|statistics",
+      description =
+          "Compare Gale with itself: with and without the advice of 'gale profile', or its always-on statistics.")
+  private Study.@Nullable Subject study;
 
   @Option(
       names = "--warm-up",
@@ -125,16 +133,25 @@ public final class BenchmarkCommand implements Callable<Integer> {
       throw new ParameterException(spec.commandLine(), "--workers must be 1 or 2, not " + workers);
     }
 
-    Set<Case> cases = chosenCases == null ? EnumSet.allOf(Case.class) : chosenCases;
+    if (study != null && (only != null || (study == Study.Subject.STATISTICS && workers > 1))) {
+      throw new ParameterException(
+          spec.commandLine(), "--study takes no --only, and statistics needs --workers 1");
+    }
+    Set<Case> usualCases = study == null ? EnumSet.allOf(Case.class) : study.usualCases();
+    Set<Case> cases = chosenCases == null ? usualCases : chosenCases;
     Set<EngineKind> engines = only == null ? EnumSet.allOf(EngineKind.class) : EnumSet.of(only);
     Trial trial =
         new Trial(
             Duration.ofSeconds(warmUpSeconds), Duration.ofSeconds(windowSeconds), rate, workers);
     PrintWriter err = spec.commandLine().getErr();
     try {
+      if (study != null) {
+        print(new Study(Checkout.current(), trial, javaOptions(), err).run(study, cases, repeats));
+        return ExitCode.OK;
+      }
       Results results =
           new Benchmark(Checkout.current(), cases, trial, javaOptions(), err).run(engines, repeats);
-      print(cases, results);
+      print(Report.table(cases, results, workers));
       return results.allRight() ? ExitCode.OK : ExitCode.SOFTWARE;
     } catch (BenchmarkException e) {
       err.println("benchmark: " + e.getMessage());
@@ -151,13 +168,13 @@ public final class BenchmarkCommand implements Callable<Integer> {
     return options;
   }
 
-  private void print(Set<Case> cases, Results results) throws IOException {
+  private void print(String table) throws IOException {
     PrintWriter out = spec.commandLine().getOut();
     out.printf("%s; `%s`.%n", Machine.describe(), String.join(" ", javaOptions()));
     out.printf(
         "Workers: %d. Warm-up %d s, window %d s, median of %d; fixed rate %d tuples/s.%n%n",
         workers, warmUpSeconds, windowSeconds, repeats, rate);
-    out.print(Report.table(cases, results, workers));
+    out.print(table);
     out.flush();
   }
 

@@ -1,5 +1,7 @@
 package dev.gale.bridge.client;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -53,6 +55,10 @@ public interface TopologyCommands {
 
   /** Prints a line at each interval, until nobody reads them. */
   void monitor(String name, Watch watch, boolean json) throws InterruptedException;
+
+  /** Prints what holds the topology back. An IOException is about {@code overrideFile}. */
+  void profile(String name, Duration watch, boolean json, @Nullable Path overrideFile)
+      throws IOException;
 
   void printErrors(String name);
 

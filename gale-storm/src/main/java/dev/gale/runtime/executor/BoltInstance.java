@@ -169,6 +169,7 @@ final class BoltInstance extends Instance implements Receiver {
       } finally {
         if (!lineage.isSettled()) {
           held.add(lineage);
+          input.tally().held++;
         }
       }
     }

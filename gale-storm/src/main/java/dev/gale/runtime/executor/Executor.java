@@ -4,6 +4,7 @@ import dev.gale.bridge.UserThreads;
 import dev.gale.control.Control;
 import dev.gale.plan.PlannedExecutor;
 import dev.gale.runtime.checkpoint.Markers;
+import dev.gale.runtime.sampling.Sampled;
 import dev.gale.runtime.stats.ExecutorTallies;
 import dev.gale.runtime.sync.Doorbell;
 import dev.gale.runtime.transport.Exchange;
@@ -105,6 +106,10 @@ public final class Executor {
 
   public long queued() {
     return endpoint.inbox().backlog();
+  }
+
+  public Sampled sampled() {
+    return new Sampled(planned, thread, tallies, this::queued);
   }
 
   public void start() {

@@ -150,7 +150,9 @@ final class PendingTrees implements Tracking<Object> {
     try {
       instance.executor.endpoint.ackInbox().drain();
       if (isTimeoutOver.getAsBoolean()) {
+        int endedInTime = ledger.endedCount();
         ledger.rotate();
+        instance.executor.tallies.timedOutAtLastSweep.set(ledger.endedCount() - endedInTime);
       }
       ended = ledger.endedCount();
     } finally {

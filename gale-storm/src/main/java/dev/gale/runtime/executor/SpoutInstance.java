@@ -123,6 +123,7 @@ final class SpoutInstance extends Instance {
         idleCount = 0;
         hasCreditAgain();
       } else {
+        tallies.emptyCalls.incrementAndGet();
         outbox.flush();
         if (!hasSettled) {
           idleCount = waitStrategy.idle(idleCount);

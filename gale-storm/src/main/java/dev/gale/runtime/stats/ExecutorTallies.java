@@ -25,6 +25,12 @@ public final class ExecutorTallies {
   public final AtomicLong nanosInactive = new AtomicLong();
   public final AtomicLong nanosBackPressured = new AtomicLong();
 
+  /** Rounds of {@code nextTuple} that emitted nothing. */
+  public final AtomicLong emptyCalls = new AtomicLong();
+
+  /** The trees that a spout failed when it last looked for timeouts. */
+  public final AtomicLong timedOutAtLastSweep = new AtomicLong();
+
   private final boolean isSpout;
   private final Map<GlobalStreamId, StreamTally> byStream = new ConcurrentHashMap<>();
   private final List<TimeWindow> windows =
@@ -45,7 +51,7 @@ public final class ExecutorTallies {
   }
 
   /** A copy that does not change. */
-  Map<GlobalStreamId, StreamTally> snapshot() {
+  public Map<GlobalStreamId, StreamTally> snapshot() {
     return TimeWindow.difference(byStream, Map.of());
   }
 

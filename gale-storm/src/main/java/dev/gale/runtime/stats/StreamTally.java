@@ -13,6 +13,9 @@ public final class StreamTally {
   public long acked;
   public long failed;
 
+  /** Tracked tuples that a bolt had neither acked nor failed when {@code execute} returned. */
+  public long held;
+
   long executeNanos;
   long executeSamples;
 
@@ -47,6 +50,7 @@ public final class StreamTally {
     since.executed = executed - earlier.executed;
     since.acked = acked - earlier.acked;
     since.failed = failed - earlier.failed;
+    since.held = held - earlier.held;
     since.executeNanos = executeNanos - earlier.executeNanos;
     since.executeSamples = executeSamples - earlier.executeSamples;
     since.ackNanos = ackNanos - earlier.ackNanos;

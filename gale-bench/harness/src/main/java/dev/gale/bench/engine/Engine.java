@@ -13,6 +13,14 @@ public interface Engine extends AutoCloseable {
   RunningTopology submit(Submission submission, Map<String, Object> settings, Path directory)
       throws IOException, InterruptedException;
 
+  /** Called once the figures are taken, while the topology in {@code directory} still runs. */
+  default void afterWindow(Path directory) throws IOException, InterruptedException {}
+
+  /** How many more tasks it runs than a topology asks for. */
+  default int addedTasks() {
+    return 0;
+  }
+
   @Override
   void close();
 

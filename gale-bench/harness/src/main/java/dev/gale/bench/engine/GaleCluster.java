@@ -47,7 +47,8 @@ public record GaleCluster(Checkout checkout, List<String> javaOptions, int taskM
     }
   }
 
-  private void run(String name, Path directory, List<String> arguments)
+  /** Runs a command of Gale against the cluster in {@code directory}. */
+  public void run(String name, Path directory, List<String> arguments)
       throws IOException, InterruptedException {
     try (ChildProcess process = ChildProcess.start(name, gale(directory, arguments), directory)) {
       process.awaitSuccess(LIMIT);

@@ -39,6 +39,30 @@ public final class Report {
     return text.toString();
   }
 
+  /** A table of Gale's throughput without and with {@code subject}. */
+  public static String pairs(
+      Collection<Case> cases, String subject, Results without, Results with) {
+    Metric metric = Metric.THROUGHPUT;
+    StringBuilder text =
+        new StringBuilder(
+            "| case | metric | without %s | with %s | with / without |\n"
+                .formatted(subject, subject));
+    text.append("|---|---|--:|--:|--:|\n");
+    for (Case benchmarkCase : cases) {
+      double before = without.gale(benchmarkCase, metric).orElseThrow().value();
+      double after = with.gale(benchmarkCase, metric).orElseThrow().value();
+      text.append(
+          "| %s | %s | %s | %s | %sx |\n"
+              .formatted(
+                  benchmarkCase,
+                  metric.label(),
+                  metric.format(before),
+                  metric.format(after),
+                  twoPlaces(after / before)));
+    }
+    return text.toString();
+  }
+
   /** One trial's figures on one line. */
   public static String summary(Case benchmarkCase, Measurement measurement) {
     return Comparison.of(benchmarkCase).stream()

@@ -45,7 +45,7 @@ public record Trial(Duration warmUp, Duration window, int rate, int workers) {
     String name = directory.getFileName().toString();
     SubmitCase main = new SubmitCase(name, benchmarkCase, rate, files.directory());
     Submission submission = new Submission(jar, main.commandLine(), List.of(name));
-    int taskCount = benchmarkCase.probedTasks();
+    int taskCount = benchmarkCase.probedTasks() + engine.addedTasks();
 
     Map<String, Object> settings = new HashMap<>(contender.settings(benchmarkCase));
     settings.put(Config.TOPOLOGY_WORKERS, workers);
@@ -54,6 +54,7 @@ public record Trial(Duration warmUp, Duration window, int rate, int workers) {
       ProbeClient probes = new ProbeClient(files, topology);
       probes.awaitTasks(taskCount);
       Measurement measurement = measure(probes);
+      engine.afterWindow(directory);
       drain(probes, new OutputCheck(taskCount, benchmarkCase.acked()), contender);
       return measurement;
     } finally {

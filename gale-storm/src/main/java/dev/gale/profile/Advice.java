@@ -1,0 +1,86 @@
+package dev.gale.profile;
+
+import dev.gale.config.ComponentSettings;
+import dev.gale.config.ConfigFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.storm.Config;
+import org.apache.storm.shade.org.yaml.snakeyaml.DumperOptions;
+import org.apache.storm.shade.org.yaml.snakeyaml.LoaderOptions;
+import org.apache.storm.shade.org.yaml.snakeyaml.Yaml;
+import org.apache.storm.shade.org.yaml.snakeyaml.constructor.SafeConstructor;
+
+/** The changes that settings can make, gathered into an override file. */
+public final class Advice {
+  private static final String HEADER =
+      "# Advice of 'gale profile'. Give this file to --override.\n";
+
+  private final Map<String, Object> settings = new TreeMap<>();
+  private final Map<String, Map<String, Integer>> components = new TreeMap<>();
+
+  Advice() {}
+
+  void set(String key, Object value) {
+    settings.put(key, value);
+  }
+
+  void executors(Component component, int count) {
+    atLeast(component, ComponentSettings.EXECUTORS, count);
+  }
+
+  void maxPending(Component spout, int count) {
+    atLeast(spout, Config.TOPOLOGY_MAX_SPOUT_PENDING, count);
+  }
+
+  private void atLeast(Component component, String key, int count) {
+    components.computeIfAbsent(component.id(), id -> new TreeMap<>()).merge(key, count, Math::max);
+  }
+
+  String toYaml() {
+    Map<String, Object> all = new LinkedHashMap<>(settings);
+    if (!components.isEmpty()) {
+      all.put(ComponentSettings.KEY, components);
+    }
+    return yamlOf(all);
+  }
+
+  /**
+   * Writes a profile's advice. The other settings of a file that exists are kept, as the topology
+   * may be running with them.
+   *
+   * @return whether there was a setting to change
+   */
+  public static boolean write(Profile profile, Path file) throws IOException {
+    Map<String, Object> advised =
+        new Yaml(new SafeConstructor(new LoaderOptions())).load(profile.override());
+    if (!Files.isRegularFile(file)) {
+      Files.writeString(file, profile.override());
+    } else if (advised != null) {
+      Map<Object, Object> merged = new LinkedHashMap<>(ConfigFile.read(file).values());
+      advised.forEach((key, value) -> merged.merge(key, value, Advice::over));
+      Files.writeString(file, yamlOf(merged));
+    }
+    return advised != null;
+  }
+
+  private static Object over(Object earlier, Object later) {
+    if (earlier instanceof Map<?, ?> lower && later instanceof Map<?, ?> upper) {
+      Map<Object, Object> merged = new LinkedHashMap<>(lower);
+      upper.forEach((key, value) -> merged.merge(key, value, Advice::over));
+      return merged;
+    }
+    return later;
+  }
+
+  private static String yamlOf(Map<?, ?> settings) {
+    DumperOptions options = new DumperOptions();
+    options.setDefaultFlowStyle(DumperOptions.FlowStyle.BLOCK);
+    options.setNonPrintableStyle(DumperOptions.NonPrintableStyle.ESCAPE);
+    return HEADER
+        + (settings.isEmpty() ? "# It changes no setting.\n" : new Yaml(options).dump(settings));
+  }
+}

@@ -1,0 +1,47 @@
+package dev.gale.profile;
+
+import dev.gale.control.Activity;
+import dev.gale.profile.Finding.Kind;
+import java.util.Optional;
+
+/** A bolt whose executors are all taken up with waiting. */
+final class BlockedBolt {
+  static final double MOSTLY_WAITING = 0.5;
+
+  private BlockedBolt() {}
+
+  static Optional<Finding> of(Component bolt, Scene scene, Advice advice) {
+    if (!bolt.isSaturated() || bolt.partOfWork(Activity.WAITING) < MOSTLY_WAITING) {
+      return Optional.empty();
+    }
+    String evidence =
+        "It is busy %s of the time, and waits for %s of that. %s%s"
+            .formatted(
+                Words.percent(bolt.max(Component::busy)),
+                Words.percent(bolt.partOfWork(Activity.WAITING)),
+                Scaling.pace(bolt),
+                bolt.hottestFrames(Activity.WAITING));
+    if (bolt.sum(executor -> executor.perSecond().executed()) == 0) {
+      String change = "Give that call a timeout, and check what it waits for.";
+      String gain = "Tuples flow again.";
+      return Optional.of(
+          new Finding(Kind.IO_BOUND, bolt.id(), evidence, change, gain, Scene.MAX_SPEEDUP));
+    }
+    double demand = Scaling.demand(bolt, scene);
+    double room = Math.min(scene.headroom(bolt, Scaling::growsWithThreads), scene.cpuHeadroom());
+    double speedup = Math.min(demand, room);
+    Optional<String> obstacle = bolt.whyNotScalable();
+    if (obstacle.isPresent()) {
+      String change = "Batch its calls or make them asynchronous: " + obstacle.get() + ".";
+      return Optional.of(Finding.speeding(Kind.IO_BOUND, bolt, evidence, change, speedup));
+    }
+    int executors = Scaling.executorsFor(bolt, speedup);
+    speedup = Math.min(speedup, executors / bolt.sum(Component::busy));
+    String change = Scaling.advise(bolt, executors, speedup, scene, advice);
+    String gain =
+        demand < Words.LEAST_SPEEDUP
+            ? "Shorter queues and room for peaks. It only just keeps up."
+            : Words.gain(speedup) + " What it waits for must bear the extra calls.";
+    return Optional.of(new Finding(Kind.IO_BOUND, bolt.id(), evidence, change, gain, speedup));
+  }
+}

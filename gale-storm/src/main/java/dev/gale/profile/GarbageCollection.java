@@ -1,0 +1,71 @@
+package dev.gale.profile;
+
+import dev.gale.control.Activity;
+import dev.gale.control.Observation.Jvm;
+import dev.gale.control.Observation.OfExecutor;
+import dev.gale.profile.Finding.Kind;
+import java.util.Comparator;
+import java.util.Optional;
+
+/** A worker that stands still for its garbage collector. */
+final class GarbageCollection {
+  private static final double LEAST_PAUSED = 0.2;
+
+  /** Fewer may be chance, unless they take most of the time. */
+  private static final int LEAST_COLLECTIONS = 3;
+
+  private static final double MOSTLY = 0.5;
+
+  private static final double FULL_HEAP = 0.6;
+
+  private GarbageCollection() {}
+
+  /** The worst worker's. It changes no setting, as each target sizes its heap in its own way. */
+  static Optional<Finding> in(Scene scene) {
+    return scene.workers().stream()
+        .filter(
+            w ->
+                w.jvm().paused()
+                    >= (w.jvm().collections() >= LEAST_COLLECTIONS ? LEAST_PAUSED : MOSTLY))
+        .max(Comparator.comparingDouble(worker -> worker.jvm().paused()))
+        .map(worker -> of(worker.jvm(), scene));
+  }
+
+  private static Finding of(Jvm jvm, Scene scene) {
+    String pauses =
+        "Process %s on %s is paused for %s of the time, by %s. They leave %s of a heap of %s."
+            .formatted(
+                jvm.pid(),
+                jvm.host(),
+                Words.percent(jvm.paused()),
+                Words.count((double) jvm.collections(), "collection"),
+                Words.mebibytes((double) jvm.heapKept()),
+                Words.mebibytes((double) jvm.heapMax()));
+    double speedup = Math.min(Scene.MAX_SPEEDUP, 1 / (1 - jvm.paused()));
+    for (Component caller : scene.components()) {
+      if (caller.mean(Activity.COLLECTING) > 0) {
+        String evidence = pauses + caller.hottestFrames(Activity.COLLECTING);
+        String change = "Remove its call of System.gc(), or run with -XX:+DisableExplicitGC.";
+        return Finding.speeding(Kind.GARBAGE_COLLECTION, caller, evidence, change, speedup);
+      }
+    }
+    Component allocator =
+        scene.components().stream()
+            .max(Comparator.comparingDouble(component -> component.sum(OfExecutor::allocated)))
+            .orElseThrow();
+    String evidence =
+        "%s This component allocates the most, %s a second.%s"
+            .formatted(
+                pauses,
+                Words.mebibytes(allocator.sum(OfExecutor::allocated)),
+                allocator.hottestFrames(Activity.COMPUTING));
+    String change =
+        "Give the worker a heap of %s, or %s."
+            .formatted(
+                Words.mebibytes(Math.max(2.0 * jvm.heapMax(), 3.0 * jvm.heapKept())),
+                jvm.heapKept() > FULL_HEAP * jvm.heapMax()
+                    ? "keep less in memory"
+                    : "allocate less for each tuple");
+    return Finding.speeding(Kind.GARBAGE_COLLECTION, allocator, evidence, change, speedup);
+  }
+}

@@ -1,0 +1,44 @@
+package dev.gale.profile;
+
+import dev.gale.profile.Finding.Kind;
+import java.util.Optional;
+
+/** A bolt with many more executors than it has work for. */
+final class IdleExecutors {
+  /** Fewer idle threads cost too little to mention. */
+  private static final int LEAST_SPARED = 6;
+
+  private static final double MAX_LOAD = 0.1;
+
+  /** The most that one step shrinks a bolt by, since the watch may have fallen in a quiet hour. */
+  private static final int MAX_SHRINKING = 4;
+
+  private IdleExecutors() {}
+
+  static Optional<Finding> of(Component bolt, Scene scene, Advice advice) {
+    int kept =
+        Math.max(scene.plan().workers(), (int) Math.ceil((double) bolt.size() / MAX_SHRINKING));
+    // One that acks later does its work on other threads or in a child process, out of sight.
+    boolean worksElsewhere = bolt.executors().stream().anyMatch(e -> !e.holdings().isEmpty());
+    if (bolt.size() - kept < LEAST_SPARED
+        || bolt.max(Component::load) > MAX_LOAD
+        || worksElsewhere
+        || bolt.isInternal()
+        || scene.holdsBackSpouts(bolt)) {
+      return Optional.empty();
+    }
+    advice.executors(bolt, kept);
+    return Optional.of(
+        new Finding(
+            Kind.OVER_PROVISIONED,
+            bolt.id(),
+            "Its %s executors share %s tuples a second, and together have work for %s of one."
+                .formatted(
+                    bolt.size(),
+                    Words.number(bolt.sum(executor -> executor.perSecond().executed())),
+                    Math.round(100 * bolt.sum(Component::load)) + "%"),
+            "Lower its executors to %s, if this load is typical. Its tasks stay.".formatted(kept),
+            "%s fewer threads and queues, at the same throughput.".formatted(bolt.size() - kept),
+            1));
+  }
+}

@@ -1,0 +1,58 @@
+package dev.gale.profile;
+
+import dev.gale.control.Activity;
+import dev.gale.control.Observation.Jvm;
+import dev.gale.profile.Finding.Kind;
+import java.util.Optional;
+import org.apache.storm.Config;
+import org.apache.storm.utils.ObjectReader;
+
+/** A busy spout or bolt that spends much of its time turning tuples into bytes or back. */
+final class Serialization {
+  private static final double LEAST_PART = 0.4;
+
+  /** Tuples of plain values take well under this, and no setting makes them quicker. */
+  private static final double LEAST_SECONDS_A_TUPLE = 1e-6;
+
+  private Serialization() {}
+
+  static Optional<Finding> of(Component component, Scene scene, Advice advice) {
+    double part = component.partOfWork(Activity.SERIALIZING);
+    double tuples = component.sum(e -> e.perSecond().emitted() + e.perSecond().executed());
+    if (!component.isSaturated()
+        || part < LEAST_PART
+        || part * component.sum(Component::load) < tuples * LEAST_SECONDS_A_TUPLE) {
+      return Optional.empty();
+    }
+    String frames = component.hottestFrames(Activity.SERIALIZING);
+    double room = scene.headroom(component, c -> c.partOfWork(Activity.SERIALIZING) >= LEAST_PART);
+    return Optional.of(
+        Finding.speeding(
+            Kind.SERIALIZATION,
+            component,
+            "It is busy %s of the time, and serializes or deserializes tuples for %s of that.%s"
+                .formatted(
+                    Words.percent(component.max(Component::busy)), Words.percent(part), frames),
+            change(frames.contains("SerializableSerializer"), scene, advice),
+            Math.min(1 / (1 - Math.min(1, part)), room)));
+  }
+
+  private static String change(boolean isJavas, Scene scene, Advice advice) {
+    String onTrial = Config.TOPOLOGY_TESTING_ALWAYS_TRY_SERIALIZE;
+    if (ObjectReader.getBoolean(scene.plan().submission().conf().get(onTrial), false)) {
+      advice.set(onTrial, false);
+      return "Set " + onTrial + " to false.";
+    }
+    String inCode =
+        isJavas
+            ? "register the values' classes in %s, as they now fall back on Java serialization."
+                .formatted(Config.TOPOLOGY_KRYO_REGISTER)
+            : "send smaller values, give them a quicker serializer, or use localOrShuffleGrouping.";
+    if (scene.jvms().stream().map(Jvm::host).distinct().count() > 1) {
+      return "Between workers, " + inCode;
+    }
+    advice.set(Config.TOPOLOGY_WORKERS, 1);
+    return "Use one worker, within which nothing is serialized: all %s are on one machine. Or %s"
+        .formatted(scene.plan().workers(), inCode);
+  }
+}

@@ -1,0 +1,97 @@
+package dev.gale.profile;
+
+import dev.gale.control.Observation.OfExecutor;
+import dev.gale.profile.Finding.Kind;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.apache.storm.Config;
+
+/** A spout whose tuples time out, in a queue or in the hands of a bolt. */
+final class Timeouts {
+  private static final double LEAST_SHARE = 0.01;
+
+  /** The part of the timeout that a tuple should spend in queues. */
+  private static final double QUEUE_BUDGET = 0.25;
+
+  private static final int TIMEOUT_GROWTH = 4;
+
+  private Timeouts() {}
+
+  static boolean areCommon(Component spout) {
+    return share(spout) >= LEAST_SHARE;
+  }
+
+  private static double share(Component spout) {
+    double timedOut = spout.sum(OfExecutor::timedOut) / spout.timeoutSeconds();
+    return timedOut == 0 ? 0 : timedOut / (timedOut + spout.sum(e -> e.perSecond().acked()));
+  }
+
+  static Optional<Finding> of(Component spout, Scene scene, Advice advice) {
+    List<Component> bolts = scene.boltsBehind(spout);
+    if (!areCommon(spout) || bolts.stream().anyMatch(b -> !MissingAcks.neglectedBy(b).isEmpty())) {
+      return Optional.empty();
+    }
+    double share = share(spout);
+    String evidence =
+        "%s timed out within one timeout of %s s, which is %s of those that end."
+            .formatted(
+                Words.count(spout.sum(OfExecutor::timedOut), "tuple"),
+                spout.timeoutSeconds(),
+                Words.percent(share));
+    Optional<Component> congested =
+        bolts.stream()
+            .filter(bolt -> queueSeconds(bolt) > QUEUE_BUDGET * spout.timeoutSeconds())
+            .max(Comparator.comparingDouble(Timeouts::queueSeconds));
+    int pending = congested.map(bolt -> pendingThatFits(spout, bolt, scene)).orElse(0);
+    String change;
+    if (congested.isPresent() && (spout.maxPending() == 0 || pending < spout.maxPending())) {
+      evidence +=
+          " Tuples wait %s in the queue of '%s'."
+              .formatted(Words.duration(queueSeconds(congested.get())), congested.get().id());
+      advice.maxPending(spout, pending);
+      change =
+          "Set its %s to %s, so that the backlog stays in the source."
+              .formatted(Config.TOPOLOGY_MAX_SPOUT_PENDING, pending);
+    } else {
+      evidence += holder(bolts);
+      int timeout = TIMEOUT_GROWTH * spout.timeoutSeconds();
+      advice.set(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS, timeout);
+      change =
+          "Raise %s to %s. If tuples still time out, a bolt leaves some unacked."
+              .formatted(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS, timeout);
+    }
+    return Optional.of(
+        new Finding(
+            Kind.TIMEOUTS,
+            spout.id(),
+            evidence,
+            change,
+            "No replays, which now take up to " + Words.percent(share) + " of the work.",
+            Math.min(Scene.MAX_SPEEDUP, 1 / (1 - share))));
+  }
+
+  private static double queueSeconds(Component bolt) {
+    return bolt.max(e -> e.perSecond().executed() == 0 ? 0 : e.queued() / e.perSecond().executed());
+  }
+
+  private static int pendingThatFits(Component spout, Component bolt, Scene scene) {
+    double treesPerSecond = bolt.sum(e -> e.perSecond().executed()) / Scaling.fanOut(bolt, scene);
+    return (int) Math.ceil(treesPerSecond * QUEUE_BUDGET * spout.timeoutSeconds() / spout.tasks());
+  }
+
+  private static String holder(List<Component> bolts) {
+    return bolts.stream()
+        .filter(bolt -> unsettled(bolt) > 0)
+        .max(Comparator.comparingDouble(Timeouts::unsettled))
+        .map(
+            bolt ->
+                " '%s' has executed %s that it has not acked."
+                    .formatted(bolt.id(), Words.count(unsettled(bolt), "tuple")))
+        .orElse("");
+  }
+
+  private static double unsettled(Component bolt) {
+    return bolt.sum(e -> e.holdings().stream().mapToDouble(h -> h.executed() - h.settled()).sum());
+  }
+}

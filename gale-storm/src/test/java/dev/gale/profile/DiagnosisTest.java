@@ -1,0 +1,311 @@
+package dev.gale.profile;
+
+import static dev.gale.control.Activity.AT_MAX_PENDING;
+import static dev.gale.control.Activity.BACK_PRESSURED;
+import static dev.gale.control.Activity.COMPUTING;
+import static dev.gale.control.Activity.IN_ENGINE;
+import static dev.gale.control.Activity.LOCKED_OUT;
+import static dev.gale.control.Activity.OPENING;
+import static dev.gale.control.Activity.SERIALIZING;
+import static dev.gale.control.Activity.WAITING;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.gale.config.ConfigFile;
+import dev.gale.control.Observation.Holding;
+import dev.gale.control.Observation.Jvm;
+import dev.gale.profile.Finding.Kind;
+import dev.gale.profile.Sketch.Seen;
+import dev.gale.store.Document;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.apache.storm.Config;
+import org.apache.storm.tuple.Fields;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The rules, on constructed observations. */
+class DiagnosisTest {
+  private final Sketch sketch = new Sketch();
+  @TempDir Path dir;
+
+  private static void blocked(Seen bolt) {
+    bolt.spends(1, WAITING, "acme.Lookup.query");
+    bolt.queued = 500;
+  }
+
+  private static void computing(Seen bolt) {
+    bolt.spends(1, COMPUTING, "acme.Hash.digest");
+    bolt.cores = 1;
+  }
+
+  private Finding only(Kind kind, String component) throws Exception {
+    Profile profile = sketch.diagnose();
+    assertThat(profile.findings())
+        .extracting(finding -> finding.kind() + " " + finding.component())
+        .containsExactly(kind + " " + component);
+    return profile.findings().get(0);
+  }
+
+  private Map<String, Object> override() throws Exception {
+    Path file = dir.resolve("advice.yaml");
+    Advice.write(sketch.diagnose(), file);
+    ConfigFile.read(file).checkTypes();
+    return ConfigFile.read(file).values();
+  }
+
+  private static Map<String, Object> ofComponents(Map<String, Map<String, Integer>> settings) {
+    return Map.of("gale.components", settings);
+  }
+
+  @Test
+  void topologyThatKeepsUpHasNoFinding() throws Exception {
+    sketch.spout().emptyCalls = 900;
+    sketch.bolt("lookup", 4, bolt -> bolt.spends(0.5, WAITING)).shuffleGrouping("source");
+
+    assertThat(sketch.diagnose().findings()).isEmpty();
+    assertThat(override()).isEmpty();
+  }
+
+  @Test
+  void lightBoltsAtFullSpeedHaveNoFinding() throws Exception {
+    sketch.conf.put(Config.TOPOLOGY_MAX_SPOUT_PENDING, 5000);
+    sketch.spout().spends(0.6, AT_MAX_PENDING);
+    sketch
+        .bolt(
+            "relay",
+            1,
+            bolt -> {
+              bolt.spends(0.5, COMPUTING);
+              bolt.spends(0.5, IN_ENGINE);
+              bolt.cores = 1;
+              bolt.tuples = 8e6;
+            })
+        .shuffleGrouping("source");
+
+    assertThat(sketch.diagnose().findings()).isEmpty();
+  }
+
+  @Test
+  void blockedBoltGetsTheExecutorsThatItsInputNeeds() throws Exception {
+    sketch.spout().emptyCalls = 900;
+    sketch.bolt("lookup", 1, DiagnosisTest::blocked).shuffleGrouping("source");
+    sketch.executor("lookup", 0).queueGrowth = 200;
+
+    Finding finding = only(Kind.IO_BOUND, "lookup");
+    assertThat(finding.evidence()).contains("at 10 ms each", "100% acme.Lookup.query");
+    assertThat(finding.speedup()).isEqualTo(3);
+    assertThat(override()).isEqualTo(ofComponents(Map.of("lookup", Map.of("executors", 5))));
+  }
+
+  @Test
+  void adviceAlsoLiftsWhatWouldBeTheNextLimit() throws Exception {
+    sketch.conf.put(Config.TOPOLOGY_MAX_SPOUT_PENDING, 10);
+    sketch.spout().spends(0.99, AT_MAX_PENDING);
+    sketch.bolt("lookup", 1, DiagnosisTest::blocked).shuffleGrouping("source");
+    sketch.bolt("store", 1, bolt -> bolt.spends(0.3, WAITING)).shuffleGrouping("lookup");
+
+    only(Kind.IO_BOUND, "lookup");
+    assertThat(override())
+        .isEqualTo(
+            ofComponents(
+                Map.of(
+                    "lookup", Map.of("executors", 12),
+                    "store", Map.of("executors", 4),
+                    "source", Map.of(Config.TOPOLOGY_MAX_SPOUT_PENDING, 48))));
+  }
+
+  @Test
+  void globallyGroupedBoltGetsNoExecutorsAndIsNotSkewed() throws Exception {
+    sketch.spout().spends(1, BACK_PRESSURED);
+    sketch.bolt("total", 2, bolt -> bolt.tuples = 0).globalGrouping("source");
+    blocked(sketch.executor("total", 0));
+    sketch.executor("total", 0).tuples = 100;
+
+    assertThat(only(Kind.IO_BOUND, "total").change()).contains("global");
+    assertThat(override()).isEmpty();
+  }
+
+  @Test
+  void hungBoltGetsNoExecutors() throws Exception {
+    sketch.bolt("lookup", 1, DiagnosisTest::blocked).shuffleGrouping("source");
+    sketch.executor("lookup", 0).tuples = 0;
+
+    assertThat(only(Kind.IO_BOUND, "lookup").evidence()).contains("finished no tuple");
+    assertThat(override()).isEmpty();
+  }
+
+  @Test
+  void computingBoltGetsAnExecutorForEachFreeCore() throws Exception {
+    sketch.jvm = new Jvm("here", 7, 4, 1, 0, 0, 0, 1 << 30);
+    sketch.spout().spends(1, BACK_PRESSURED);
+    sketch.bolt("hash", 1, DiagnosisTest::computing).shuffleGrouping("source");
+
+    Finding finding = only(Kind.CPU_BOUND, "hash");
+    assertThat(finding.evidence()).contains("100% acme.Hash.digest");
+    assertThat(finding.speedup()).isEqualTo(4);
+    assertThat(override()).isEqualTo(ofComponents(Map.of("hash", Map.of("executors", 4))));
+  }
+
+  @Test
+  void computingBoltOnALoadedMachineIsStillCpuBoundButGetsNoExecutors() throws Exception {
+    sketch.spout().spends(1, BACK_PRESSURED);
+    sketch.bolt("hash", 1, DiagnosisTest::computing).shuffleGrouping("source");
+    sketch.executor("hash", 0).cores = 0.2;
+
+    assertThat(only(Kind.CPU_BOUND, "hash").change()).contains("no core is free");
+    assertThat(override()).isEmpty();
+  }
+
+  @Test
+  void boltsThatWaitForEachOthersLockGetNoExecutors() throws Exception {
+    sketch
+        .bolt(
+            "cache",
+            2,
+            bolt -> {
+              bolt.spends(0.5, WAITING);
+              bolt.spends(0.5, LOCKED_OUT, "acme.Cache.get");
+            })
+        .shuffleGrouping("source");
+
+    assertThat(only(Kind.LOCK_CONTENTION, "cache").evidence()).contains("acme.Cache.get");
+    assertThat(override()).isEmpty();
+  }
+
+  @Test
+  void skewNamesTheHotTaskAndEvenLoadIsNoSkew() throws Exception {
+    sketch.bolt("count", 4, bolt -> bolt.tuples = 10).fieldsGrouping("source", new Fields("word"));
+    computing(sketch.executor("count", 2));
+    sketch.executor("count", 2).tuples = 170;
+
+    assertThat(only(Kind.KEY_SKEW, "count").evidence()).contains("task 4 with 85%");
+    assertThat(override()).isEmpty();
+
+    for (int i = 0; i < 4; i++) {
+      computing(sketch.executor("count", i));
+    }
+    only(Kind.CPU_BOUND, "count");
+  }
+
+  @Test
+  void maxPendingRisesUntilABoltWouldBeBusy() throws Exception {
+    sketch.conf.put(Config.TOPOLOGY_MAX_SPOUT_PENDING, 5);
+    sketch.spout().spends(0.99, AT_MAX_PENDING);
+    sketch.bolt("async", 1, bolt -> bolt.cores = 0.25).shuffleGrouping("source");
+
+    assertThat(only(Kind.MAX_PENDING, "source").evidence()).contains("about 50 ms");
+    assertThat(override())
+        .isEqualTo(ofComponents(Map.of("source", Map.of(Config.TOPOLOGY_MAX_SPOUT_PENDING, 20))));
+
+    sketch.executor("async", 0).queued = 4;
+    assertThat(sketch.diagnose().findings()).as("they only stand in a queue").isEmpty();
+  }
+
+  @Test
+  void sourceIsSlowOnlyIfItNeverRunsDry() throws Exception {
+    sketch.spout().spends(0.98, WAITING, "acme.Feed.fetch");
+    sketch.bolt("sink", 1, bolt -> {}).shuffleGrouping("source");
+
+    assertThat(only(Kind.SLOW_SOURCE, "source").evidence()).contains("acme.Feed.fetch");
+    assertThat(override()).isEmpty();
+
+    sketch.spout().emptyCalls = 10;
+    assertThat(sketch.diagnose().findings()).isEmpty();
+  }
+
+  @Test
+  void serializationOnOneMachineIsAvoidedWithOneWorker() throws Exception {
+    sketch.conf.put(Config.TOPOLOGY_WORKERS, 2);
+    sketch.spout().spends(0.75, SERIALIZING, "storm.SerializableSerializer.write");
+    sketch.spout().spends(0.25, COMPUTING);
+    sketch.spout().cores = 1;
+    sketch.bolt("sink", 1, bolt -> {}).shuffleGrouping("source");
+
+    Finding finding = only(Kind.SERIALIZATION, "source");
+    assertThat(finding.change()).contains(Config.TOPOLOGY_KRYO_REGISTER);
+    assertThat(finding.speedup()).isEqualTo(4);
+    assertThat(override()).isEqualTo(Map.of(Config.TOPOLOGY_WORKERS, 1));
+  }
+
+  @Test
+  void timeoutsInAQueueComeFirstAndSetMaxPending() throws Exception {
+    sketch.spout().timedOut = 3000;
+    sketch.spout().spends(1, BACK_PRESSURED);
+    sketch.bolt("lookup", 1, DiagnosisTest::blocked).shuffleGrouping("source");
+    sketch.executor("lookup", 0).queued = 30_000;
+
+    Profile profile = sketch.diagnose();
+    assertThat(profile.findings())
+        .extracting(Finding::kind)
+        .containsExactly(Kind.TIMEOUTS, Kind.IO_BOUND);
+    assertThat(profile.findings().get(0).evidence())
+        .contains("50%", "300 s in the queue of 'lookup'");
+    assertThat(profile.override()).contains(Config.TOPOLOGY_MAX_SPOUT_PENDING + ": 750");
+    assertThat(Profile.of(Document.decode("JSON", Document.encode(profile.toJson()))))
+        .isEqualTo(profile);
+  }
+
+  @Test
+  void boltThatHoldsTuplesIsBlamedOnlyOnceTheyTimeOutAndOnlyIfItAcksNone() throws Exception {
+    sketch.bolt("sink", 2, bolt -> {}).shuffleGrouping("source");
+    sketch.executor("sink", 0).holdings.add(new Holding("source", "default", 900, 0));
+    assertThat(sketch.diagnose().findings()).isEmpty();
+
+    sketch.spout().timedOut = 300;
+    assertThat(only(Kind.NEVER_ACKS, "sink").evidence()).contains("900 tuples", "'source'");
+
+    sketch.executor("sink", 1).holdings.add(new Holding("source", "default", 900, 800));
+    assertThat(only(Kind.TIMEOUTS, "source").evidence()).contains("'sink' has executed 1,000");
+    assertThat(override()).isEqualTo(Map.of(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS, 120));
+  }
+
+  @Test
+  void collectionsAreBlamedOnWhoAllocatesMostButOnePauseIsNot() throws Exception {
+    sketch.bolt("parse", 1, bolt -> bolt.allocated = 500 << 20).shuffleGrouping("source");
+    sketch.jvm = new Jvm("here", 7, 8, 1, 0.5, 40, 900 << 20, 1 << 30);
+
+    Finding finding = only(Kind.GARBAGE_COLLECTION, "parse");
+    assertThat(finding.change()).contains("2,700 MiB", "keep less");
+    assertThat(finding.speedup()).isEqualTo(2);
+
+    sketch.jvm = new Jvm("here", 7, 8, 1, 0.3, 1, 900 << 20, 1 << 30);
+    assertThat(sketch.diagnose().findings()).isEmpty();
+  }
+
+  @Test
+  void idleExecutorsAreCutUnlessABottleneckStarvesThem() throws Exception {
+    sketch.bolt("lookup", 1, bolt -> {}).shuffleGrouping("source");
+    sketch.bolt("sink", 32, bolt -> {}).shuffleGrouping("lookup");
+
+    only(Kind.OVER_PROVISIONED, "sink");
+    assertThat(override()).isEqualTo(ofComponents(Map.of("sink", Map.of("executors", 8))));
+
+    blocked(sketch.executor("lookup", 0));
+    only(Kind.IO_BOUND, "lookup");
+  }
+
+  @Test
+  void topologyThatIsStillStartingIsNotCalledHealthy() {
+    sketch
+        .bolt("model", 1, bolt -> bolt.spends(1, OPENING, "acme.Model.load"))
+        .shuffleGrouping("source");
+
+    assertThatThrownBy(sketch::diagnose).hasMessageContainingAll("'model'", "acme.Model.load");
+  }
+
+  @Test
+  void adviceKeepsWhatItsFileHeldAndQuotesOddNames() throws Exception {
+    Files.writeString(
+        dir.resolve("advice.yaml"),
+        "db.host: prod\ngale.components: {earlier: {executors: 3}, 'no: #1': {executors: 16}}");
+    sketch.bolt("no: #1", 16, bolt -> {}).shuffleGrouping("source");
+
+    assertThat(override())
+        .containsEntry("db.host", "prod")
+        .containsEntry(
+            "gale.components",
+            Map.of("earlier", Map.of("executors", 3), "no: #1", Map.of("executors", 4)));
+  }
+}

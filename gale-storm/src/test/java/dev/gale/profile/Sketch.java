@@ -1,0 +1,101 @@
+package dev.gale.profile;
+
+import dev.gale.control.Activity;
+import dev.gale.control.Observation;
+import dev.gale.control.Observation.Flow;
+import dev.gale.control.Observation.Holding;
+import dev.gale.control.Observation.Jvm;
+import dev.gale.control.Observation.OfExecutor;
+import dev.gale.control.Observation.Site;
+import dev.gale.plan.Plan;
+import dev.gale.plan.PlannedExecutor;
+import dev.gale.plan.Submission;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.storm.Config;
+import org.apache.storm.generated.InvalidTopologyException;
+import org.apache.storm.testing.TestWordCounter;
+import org.apache.storm.testing.TestWordSpout;
+import org.apache.storm.topology.BoltDeclarer;
+import org.apache.storm.topology.TopologyBuilder;
+import org.apache.storm.utils.Utils;
+
+/** A made-up watch of a topology whose spout is "source". What is not said of it is idle. */
+final class Sketch {
+  final Map<String, Object> conf = Utils.readDefaultConfig();
+  Jvm jvm = new Jvm("here", 7, 8, 1, 0.01, 5, 100 << 20, 1 << 30);
+
+  private final TopologyBuilder builder = new TopologyBuilder();
+  private final Map<String, List<Seen>> seen = new HashMap<>();
+
+  /** One executor. */
+  static final class Seen {
+    private final Map<Activity, Double> time = new EnumMap<>(Activity.class);
+    private final List<Site> sites = new ArrayList<>();
+    final List<Holding> holdings = new ArrayList<>();
+    double tuples = 100;
+    double acked = 100;
+    double cores = 0.01;
+    double queueGrowth;
+    double queued;
+    double emptyCalls;
+    double allocated;
+    long timedOut;
+
+    void spends(double share, Activity activity, String frame) {
+      spends(share, activity);
+      sites.add(new Site(activity, frame, share));
+    }
+
+    void spends(double share, Activity activity) {
+      time.put(activity, share);
+    }
+
+    private OfExecutor of(PlannedExecutor planned) {
+      Flow flow =
+          planned.isSpout()
+              ? new Flow(tuples, 0, 0, acked, emptyCalls)
+              : new Flow(0, tuples + queueGrowth, tuples, acked, 0);
+      return new OfExecutor(
+          planned.index(), time, sites, cores, allocated, queued, flow, flow, timedOut, holdings);
+    }
+  }
+
+  Sketch() {
+    conf.putAll(Map.of(Config.STORM_ID, "test-1-1", Config.TOPOLOGY_NAME, "test"));
+    builder.setSpout("source", new TestWordSpout(), 1).setNumTasks(1);
+    seen.put("source", List.of(new Seen()));
+  }
+
+  Seen spout() {
+    return executor("source", 0);
+  }
+
+  Seen executor(String component, int index) {
+    return seen.getOrDefault(component, List.of()).get(index);
+  }
+
+  BoltDeclarer bolt(String id, int executors, Consumer<Seen> each) {
+    List<Seen> all = new ArrayList<>();
+    for (int i = 0; i < executors; i++) {
+      all.add(new Seen());
+    }
+    all.forEach(each);
+    seen.put(id, all);
+    return builder.setBolt(id, new TestWordCounter(), executors).setNumTasks(executors);
+  }
+
+  Profile diagnose() throws InvalidTopologyException {
+    Plan plan = Plan.of(new Submission(conf, builder.createTopology()));
+    List<OfExecutor> executors = new ArrayList<>();
+    for (PlannedExecutor planned : plan.executors()) {
+      int index = plan.executorsOf(planned.component()).indexOf(planned);
+      executors.add(executor(planned.component(), index).of(planned));
+    }
+    return Diagnosis.of(plan, List.of(new Observation(jvm, executors)));
+  }
+}
