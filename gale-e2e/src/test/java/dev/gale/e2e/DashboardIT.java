@@ -201,7 +201,8 @@ class DashboardIT {
         web.with("Origin", site, "Authorization", "Bearer " + token).post(kill, ""),
         403,
         "another origin");
-    try (Socket socket = new Socket("127.0.0.1", URI.create(web.origin()).getPort())) {
+    try (Socket socket =
+        new Socket(InetAddress.getLoopbackAddress(), URI.create(web.origin()).getPort())) {
       socket
           .getOutputStream()
           .write("GET /metrics HTTP/1.0\r\nHost: example.test\r\n\r\n".getBytes(UTF_8));
@@ -246,7 +247,7 @@ class DashboardIT {
   }
 
   @Test
-  void dashboardSubmitsAndSteersAfterAsking() throws Exception {
+  void dashboardSubmitsProfilesAndSteersAfterAsking() throws Exception {
     browser.open(web.origin());
     browser.click("button", "Submit a jar");
     browser.fill("[name=jar]", Gale.FIXTURES);
@@ -259,6 +260,16 @@ class DashboardIT {
     browser.click("dialog button", "Close");
     gale.awaitConsole("numbers: all acked");
 
+    browser.click("td a", "storefront");
+    browser.click(".tabs a", "profile");
+    browser.click("button", "Watch");
+    browser.fill("[name=seconds]", 2);
+    browser.click("dialog button", "Watch");
+    browser.awaitText(".finding h2", "look-up");
+    browser.awaitText(".override", "look-up");
+    browser.photograph("profile");
+
+    browser.click("header a", "Topologies");
     browser.click("td a", "ledger");
     browser.click(".tabs a", "checkpoints");
     browser.awaitText("td .pill", "completed");

@@ -3,6 +3,7 @@ package dev.gale.web.dashboard;
 import dev.gale.bridge.Job;
 import dev.gale.nimbus.GaleCalls;
 import dev.gale.nimbus.Sighting;
+import dev.gale.profile.Profiler;
 import dev.gale.server.UiApp;
 import dev.gale.web.http.Fields;
 import dev.gale.web.http.Input;
@@ -10,8 +11,11 @@ import dev.gale.web.http.Routes;
 import dev.gale.web.live.KafkaLag;
 import dev.gale.web.live.Monitor;
 import io.javalin.http.Context;
+import java.time.Duration;
+import java.util.Map;
 import java.util.Objects;
 import org.apache.storm.generated.NotAliveException;
+import org.apache.storm.thrift.TException;
 
 /** What the dashboard needs beyond Storm's API. */
 public record DashboardApi(UiApp.Backend backend, KafkaLag lag) {
@@ -34,7 +38,13 @@ public record DashboardApi(UiApp.Backend backend, KafkaLag lag) {
         r -> new Fields().with("url", topologyIn(r).job().flatMap(Job::webPage).orElse(null)));
     routes.read(TOPOLOGY + "/checkpoints", READ, r -> new Details(topologyIn(r)).checkpoints());
     routes.act(TOPOLOGY + "/savepoint", GaleCalls.Kind.SAVEPOINT.authorizedAs, this::savepoint);
+    routes.act(TOPOLOGY + "/profile/{seconds}", GaleCalls.Kind.PROFILE.authorizedAs, this::profile);
     routes.actAsOwner(API + "/submit", new JarSubmission(backend)::run);
+  }
+
+  private Map<String, Object> profile(Context request) throws TException, InterruptedException {
+    Duration watch = Duration.ofSeconds(Input.count("The seconds", request.pathParam("seconds")));
+    return Profiler.profile(backend.nimbus(), topologyIn(request).name(), watch).toJson();
   }
 
   private Fields savepoint(Context request) throws NotAliveException {

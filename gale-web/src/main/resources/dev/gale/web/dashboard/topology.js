@@ -8,13 +8,14 @@ import { Config, Errors, Logs } from './details.js';
 import { count, duration, millis, plural, rate } from './format.js';
 import { Graph } from './graph.js';
 import { Lag, Loaded, Status, Tile } from './parts.js';
+import { Profile } from './profile.js';
 
 const Summary = ({ topology }) => html`
   <${Graph} topology=${topology} />
   <${Charts} history=${topology.history} />
   <${Components} topology=${topology} />`;
 
-const tabs = { overview: Summary, tasks: Tasks, errors: Errors, logs: Logs, config: Config, checkpoints: Checkpoints };
+const tabs = { overview: Summary, profile: Profile, tasks: Tasks, errors: Errors, logs: Logs, config: Config, checkpoints: Checkpoints };
 
 function FlinkLink({ id }) {
   const url = useData(galePath(id, '/flink')).data?.url;
