@@ -10,6 +10,7 @@ public record Observation(Jvm jvm, List<OfExecutor> executors) implements Serial
    * The worker's process, which other workers and topologies may run in too.
    *
    * @param usedCores by the whole process
+   * @param machineLoad the share of all cores that any process used, or negative if unknown
    * @param paused the share for which the garbage collector stopped every thread
    * @param heapKept the bytes that the latest collections left
    */
@@ -18,6 +19,7 @@ public record Observation(Jvm jvm, List<OfExecutor> executors) implements Serial
       long pid,
       int cores,
       double usedCores,
+      double machineLoad,
       double paused,
       long collections,
       long heapKept,

@@ -28,13 +28,15 @@ import org.apache.storm.utils.Utils;
  * A spout or bolt, with what was seen of its executors.
  *
  * @param inputs those of the user's streams
+ * @param keepsTasks whether stored state would be lost or misrouted if it had more tasks
  */
 record Component(
     String id,
     List<PlannedExecutor> planned,
     List<OfExecutor> executors,
     Map<GlobalStreamId, Grouping> inputs,
-    Map<String, Object> conf) {
+    Map<String, Object> conf,
+    boolean keepsTasks) {
 
   /** An executor that is busy for this share of the time sets the pace. */
   static final double SATURATED = 0.8;
@@ -99,7 +101,9 @@ record Component(
   }
 
   int maxExecutors() {
-    return ObjectReader.getInt(conf.get(Config.TOPOLOGY_MAX_TASK_PARALLELISM), Integer.MAX_VALUE);
+    return keepsTasks
+        ? tasks()
+        : ObjectReader.getInt(conf.get(Config.TOPOLOGY_MAX_TASK_PARALLELISM), Integer.MAX_VALUE);
   }
 
   /** Whether Storm added it, or Trident. */
@@ -124,7 +128,10 @@ record Component(
       return Optional.of("Storm sets its parallelism");
     }
     if (size() >= maxExecutors()) {
-      return Optional.of(Config.TOPOLOGY_MAX_TASK_PARALLELISM + " allows it no more executors");
+      return Optional.of(
+          keepsTasks
+              ? "more executors need more tasks, which stored state does not allow"
+              : Config.TOPOLOGY_MAX_TASK_PARALLELISM + " allows it no more executors");
     }
     boolean isSpread = inputs.values().stream().anyMatch(g -> !isGlobal(g) && !g.is_set_all());
     return isSpread

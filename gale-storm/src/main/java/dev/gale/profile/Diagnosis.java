@@ -7,10 +7,12 @@ import dev.gale.plan.Plan;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 
 /** Applies every rule to what the workers saw, and ranks the findings. It reads no clock. */
 public final class Diagnosis {
   private static final double MOSTLY = 0.5;
+  private static final double FULL_MACHINE = 0.9;
 
   private static final Comparator<Finding> WEIGHTIEST_FIRST =
       Comparator.comparing((Finding finding) -> !finding.kind().failsTuples())
@@ -26,22 +28,14 @@ public final class Diagnosis {
     Advice advice = new Advice();
     List<Finding> findings = new ArrayList<>();
     GarbageCollection.in(scene).ifPresent(findings::add);
-    for (Component spout : scene.spouts()) {
-      Timeouts.of(spout, scene, advice).ifPresent(findings::add);
-      PendingCap.of(spout, scene, advice).ifPresent(findings::add);
-      Serialization.of(spout, scene, advice)
-          .or(() -> SlowSource.of(spout, scene))
-          .ifPresent(findings::add);
-    }
-    for (Component bolt : scene.bolts()) {
-      MissingAcks.of(bolt, scene).ifPresent(findings::add);
-      // Of the reasons why a bolt is busy, the first that holds explains the others.
-      KeySkew.of(bolt, scene)
-          .or(() -> Serialization.of(bolt, scene, advice))
-          .or(() -> LockContention.of(bolt, scene))
-          .or(() -> BlockedBolt.of(bolt, scene, advice))
-          .or(() -> ComputingBolt.of(bolt, scene, advice))
-          .ifPresent(findings::add);
+    scene.spouts().forEach(spout -> Timeouts.of(spout, scene, advice).ifPresent(findings::add));
+    scene.bolts().forEach(bolt -> MissingAcks.of(bolt, scene).ifPresent(findings::add));
+    if (!GarbageCollection.hidesAllElse(scene)) {
+      for (Component component : scene.components()) {
+        bottleneckAt(component, scene, advice)
+            .map(found -> hedged(found, scene))
+            .ifPresent(findings::add);
+      }
     }
     // Executors that idle behind a fault have work again once it is mended.
     if (findings.isEmpty()) {
@@ -49,6 +43,38 @@ public final class Diagnosis {
     }
     findings.sort(WEIGHTIEST_FIRST);
     return new Profile(List.copyOf(findings), advice.toYaml());
+  }
+
+  /** The first rule that holds explains what the later ones would see. */
+  private static Optional<Finding> bottleneckAt(Component component, Scene scene, Advice advice) {
+    if (component.isSpout()) {
+      return PendingCap.of(component, scene, advice)
+          .or(() -> Serialization.of(component, scene, advice))
+          .or(() -> SlowSource.of(component, scene));
+    }
+    return KeySkew.of(component, scene)
+        .or(() -> Serialization.of(component, scene, advice))
+        .or(() -> LockContention.of(component, scene))
+        .or(() -> BlockedBolt.of(component, scene, advice))
+        .or(() -> ComputingBolt.of(component, scene, advice));
+  }
+
+  /** Estimates take the cores to be the topology's. Other load changes no finding, but its gain. */
+  private static Finding hedged(Finding finding, Scene scene) {
+    double load = scene.jvms().stream().mapToDouble(Observation.Jvm::machineLoad).max().orElse(0);
+    if (load < FULL_MACHINE || finding.speedup() < Words.LEAST_SPEEDUP) {
+      return finding;
+    }
+    String gain =
+        "%s A machine's cores were %s busy, so it may be much less."
+            .formatted(finding.gain(), Words.percent(load));
+    return new Finding(
+        finding.kind(),
+        finding.component(),
+        finding.evidence(),
+        finding.change(),
+        gain,
+        finding.speedup());
   }
 
   private static void requireOpen(Component component) {

@@ -20,6 +20,11 @@ final class GarbageCollection {
 
   private GarbageCollection() {}
 
+  /** Whether the pauses make every executor that has work look busy. */
+  static boolean hidesAllElse(Scene scene) {
+    return scene.jvms().stream().anyMatch(jvm -> jvm.paused() >= MOSTLY);
+  }
+
   /** The worst worker's. It changes no setting, as each target sizes its heap in its own way. */
   static Optional<Finding> in(Scene scene) {
     return scene.workers().stream()
@@ -54,11 +59,8 @@ final class GarbageCollection {
             .max(Comparator.comparingDouble(component -> component.sum(OfExecutor::allocated)))
             .orElseThrow();
     String evidence =
-        "%s This component allocates the most, %s a second.%s"
-            .formatted(
-                pauses,
-                Words.mebibytes(allocator.sum(OfExecutor::allocated)),
-                allocator.hottestFrames(Activity.COMPUTING));
+        "%s This component allocates the most, %s a second."
+            .formatted(pauses, Words.mebibytes(allocator.sum(OfExecutor::allocated)));
     String change =
         "Give the worker a heap of %s, or %s."
             .formatted(

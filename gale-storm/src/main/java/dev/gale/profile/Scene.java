@@ -20,6 +20,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.storm.generated.GlobalStreamId;
 import org.apache.storm.generated.Grouping;
+import org.apache.storm.spout.CheckpointSpout;
 import org.apache.storm.utils.Utils;
 
 /** A whole topology as its workers saw it during one watch. */
@@ -50,7 +51,19 @@ record Scene(Plan plan, List<Observation> workers, List<Component> components) {
         planned,
         planned.stream().map(e -> Objects.requireNonNull(byIndex.get(e.index()))).toList(),
         inputs,
-        ComponentConf.of(plan, id));
+        ComponentConf.of(plan, id),
+        keepsTasks(plan, id));
+  }
+
+  /** Storm's own state providers file state under task ids, which any added task may shift. */
+  private static boolean keepsTasks(Plan plan, String id) {
+    Set<String> managed = plan.state().managed();
+    return managed.isEmpty()
+        ? plan.submission()
+            .topology()
+            .get_spouts()
+            .containsKey(CheckpointSpout.CHECKPOINT_COMPONENT_ID)
+        : managed.contains(id);
   }
 
   List<Component> spouts() {

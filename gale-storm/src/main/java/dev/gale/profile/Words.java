@@ -16,7 +16,7 @@ final class Words {
   }
 
   static String number(double value) {
-    boolean isWhole = value >= 10 || value == Math.rint(value);
+    boolean isWhole = value >= 10 || Math.round(value * 10) % 10 == 0;
     return String.format(Locale.ROOT, isWhole ? "%,.0f" : "%.1f", value);
   }
 
@@ -38,6 +38,6 @@ final class Words {
   static String gain(double speedup) {
     return speedup < LEAST_SPEEDUP
         ? "Little throughput by itself, as something else is near its limit too."
-        : "Up to " + number(speedup) + " times the throughput.";
+        : "About " + number(speedup) + " times the throughput.";
   }
 }

@@ -128,6 +128,15 @@ class DiagnosisTest {
   }
 
   @Test
+  void statefulBoltGetsNoMoreExecutorsThanItHasTasks() throws Exception {
+    sketch.spout().spends(1, BACK_PRESSURED);
+    sketch.statefulBolt("count", 3).shuffleGrouping("source");
+    blocked(sketch.executor("count", 0));
+
+    assertThat(override()).isEqualTo(ofComponents(Map.of("count", Map.of("executors", 3))));
+  }
+
+  @Test
   void hungBoltGetsNoExecutors() throws Exception {
     sketch.bolt("lookup", 1, DiagnosisTest::blocked).shuffleGrouping("source");
     sketch.executor("lookup", 0).tuples = 0;
@@ -138,7 +147,7 @@ class DiagnosisTest {
 
   @Test
   void computingBoltGetsAnExecutorForEachFreeCore() throws Exception {
-    sketch.jvm = new Jvm("here", 7, 4, 1, 0, 0, 0, 1 << 30);
+    sketch.jvm = new Jvm("here", 7, 4, 1, 0.2, 0, 0, 0, 1 << 30);
     sketch.spout().spends(1, BACK_PRESSURED);
     sketch.bolt("hash", 1, DiagnosisTest::computing).shuffleGrouping("source");
 
@@ -154,7 +163,11 @@ class DiagnosisTest {
     sketch.bolt("hash", 1, DiagnosisTest::computing).shuffleGrouping("source");
     sketch.executor("hash", 0).cores = 0.2;
 
-    assertThat(only(Kind.CPU_BOUND, "hash").change()).contains("no core is free");
+    sketch.jvm = new Jvm("here", 7, 8, 1, 0.99, 0, 0, 0, 1 << 30);
+
+    Finding finding = only(Kind.CPU_BOUND, "hash");
+    assertThat(finding.change()).contains("no core is free");
+    assertThat(finding.gain()).contains("99% busy");
     assertThat(override()).isEmpty();
   }
 
@@ -264,14 +277,16 @@ class DiagnosisTest {
   @Test
   void collectionsAreBlamedOnWhoAllocatesMostButOnePauseIsNot() throws Exception {
     sketch.bolt("parse", 1, bolt -> bolt.allocated = 500 << 20).shuffleGrouping("source");
-    sketch.jvm = new Jvm("here", 7, 8, 1, 0.5, 40, 900 << 20, 1 << 30);
+    sketch.jvm = new Jvm("here", 7, 8, 1, 0.2, 0.5, 40, 900 << 20, 1 << 30);
+
+    computing(sketch.executor("parse", 0));
 
     Finding finding = only(Kind.GARBAGE_COLLECTION, "parse");
     assertThat(finding.change()).contains("2,700 MiB", "keep less");
     assertThat(finding.speedup()).isEqualTo(2);
 
-    sketch.jvm = new Jvm("here", 7, 8, 1, 0.3, 1, 900 << 20, 1 << 30);
-    assertThat(sketch.diagnose().findings()).isEmpty();
+    sketch.jvm = new Jvm("here", 7, 8, 1, 0.2, 0.3, 1, 900 << 20, 1 << 30);
+    only(Kind.CPU_BOUND, "parse");
   }
 
   @Test

@@ -18,16 +18,21 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.storm.Config;
 import org.apache.storm.generated.InvalidTopologyException;
+import org.apache.storm.generated.StormTopology;
+import org.apache.storm.spout.CheckpointSpout;
+import org.apache.storm.state.KeyValueState;
 import org.apache.storm.testing.TestWordCounter;
 import org.apache.storm.testing.TestWordSpout;
 import org.apache.storm.topology.BoltDeclarer;
 import org.apache.storm.topology.TopologyBuilder;
+import org.apache.storm.topology.base.BaseStatefulBolt;
+import org.apache.storm.tuple.Tuple;
 import org.apache.storm.utils.Utils;
 
 /** A made-up watch of a topology whose spout is "source". What is not said of it is idle. */
 final class Sketch {
   final Map<String, Object> conf = Utils.readDefaultConfig();
-  Jvm jvm = new Jvm("here", 7, 8, 1, 0.01, 5, 100 << 20, 1 << 30);
+  Jvm jvm = new Jvm("here", 7, 8, 1, 0.2, 0.01, 5, 100 << 20, 1 << 30);
 
   private final TopologyBuilder builder = new TopologyBuilder();
   private final Map<String, List<Seen>> seen = new HashMap<>();
@@ -79,6 +84,20 @@ final class Sketch {
     return seen.getOrDefault(component, List.of()).get(index);
   }
 
+  private static final class Stateful extends BaseStatefulBolt<KeyValueState<String, Long>> {
+    @Override
+    public void initState(KeyValueState<String, Long> state) {}
+
+    @Override
+    public void execute(Tuple input) {}
+  }
+
+  BoltDeclarer statefulBolt(String id, int tasks) {
+    seen.put(id, List.of(new Seen()));
+    seen.put(CheckpointSpout.CHECKPOINT_COMPONENT_ID, List.of(new Seen()));
+    return builder.setBolt(id, new Stateful(), 1).setNumTasks(tasks);
+  }
+
   BoltDeclarer bolt(String id, int executors, Consumer<Seen> each) {
     List<Seen> all = new ArrayList<>();
     for (int i = 0; i < executors; i++) {
@@ -90,7 +109,13 @@ final class Sketch {
   }
 
   Profile diagnose() throws InvalidTopologyException {
-    Plan plan = Plan.of(new Submission(conf, builder.createTopology()));
+    StormTopology topology = builder.createTopology();
+    // Nimbus would give a task count to the spout that Storm adds for stateful bolts.
+    topology
+        .get_spouts()
+        .values()
+        .forEach(s -> s.get_common().set_json_conf("{\"topology.tasks\":1}"));
+    Plan plan = Plan.of(new Submission(conf, topology));
     List<OfExecutor> executors = new ArrayList<>();
     for (PlannedExecutor planned : plan.executors()) {
       int index = plan.executorsOf(planned.component()).indexOf(planned);

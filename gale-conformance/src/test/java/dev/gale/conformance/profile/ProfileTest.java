@@ -120,7 +120,8 @@ class ProfileTest extends ConformanceTest {
     eventually(
         () ->
             assertThat(profile(topology).findings())
-                .anyMatch(finding -> finding.kind() == Finding.Kind.GARBAGE_COLLECTION));
+                .extracting(Finding::kind)
+                .containsExactly(Finding.Kind.GARBAGE_COLLECTION));
   }
 
   @Test

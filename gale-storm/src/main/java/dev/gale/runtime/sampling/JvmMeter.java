@@ -1,5 +1,6 @@
 package dev.gale.runtime.sampling;
 
+import com.sun.management.OperatingSystemMXBean;
 import dev.gale.control.Observation;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
@@ -20,6 +21,7 @@ final class JvmMeter {
 
   JvmMeter(String host) {
     this.host = host;
+    machineLoad(); // Each reading covers the time since the last.
   }
 
   Observation.Jvm read(long nanos) {
@@ -29,10 +31,15 @@ final class JvmMeter {
         ProcessHandle.current().pid(),
         Runtime.getRuntime().availableProcessors(),
         (double) (cpuNanos() - cpuBefore) / nanos,
+        machineLoad(),
         Math.min(1, (double) TimeUnit.MILLISECONDS.toNanos(pausedMillis) / nanos),
         ofPauses(GarbageCollectorMXBean::getCollectionCount) - collectionsBefore,
         heapKept(),
         Runtime.getRuntime().maxMemory());
+  }
+
+  private static double machineLoad() {
+    return ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getCpuLoad();
   }
 
   private static long cpuNanos() {
