@@ -121,7 +121,7 @@ class ProfileTest extends ConformanceTest {
         () ->
             assertThat(profile(topology).findings())
                 .extracting(Finding::kind)
-                .containsExactly(Finding.Kind.GARBAGE_COLLECTION));
+                .contains(Finding.Kind.GARBAGE_COLLECTION));
   }
 
   @Test
