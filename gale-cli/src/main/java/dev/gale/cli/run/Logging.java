@@ -28,7 +28,7 @@ public final class Logging {
           ("dev.gale org.apache akka kafka io.netty io.grpc io.confluent io.dropwizard io.lettuce"
                   + " com.amazonaws software.amazon com.azure com.codahale com.datastax"
                   + " com.esotericsoftware com.fasterxml com.google com.mongodb org.mongodb"
-                  + " com.rabbitmq com.zaxxer org.eclipse org.elasticsearch org.hibernate"
+                  + " com.rabbitmq com.zaxxer org.eclipse org.elasticsearch org.hibernate io.javalin"
                   + " org.springframework redis.clients reactor")
               .split(" ", -1));
 

@@ -95,7 +95,7 @@ public final class KafkaLag {
     Map<String, Object> settings = new HashMap<>();
     conf.forEach(
         (key, value) -> {
-          if (FOR_CONNECTING.matcher(key).matches()) {
+          if (value != null && FOR_CONNECTING.matcher(key).matches()) {
             settings.put(key.substring(PREFIX.length()), value);
           }
         });
