@@ -155,6 +155,11 @@ final class ApplicationJob implements Job {
   }
 
   @Override
+  public Optional<String> webPage() {
+    return jobManager.webPage();
+  }
+
+  @Override
   public List<CheckpointRecord> checkpoints() {
     return ask(new Messages.GetStatus()).checkpoints();
   }
