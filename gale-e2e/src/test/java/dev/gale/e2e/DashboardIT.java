@@ -221,6 +221,8 @@ class DashboardIT {
     browser.open(web.origin());
     browser.click("td a", "storefront");
     browser.awaitText(".node.bottleneck .name", "look-up");
+    browser.awaitText(".node.back-pressure .name", "parse");
+    browser.awaitText(".edge.back-pressure title", "parse → look-up: shuffle");
 
     eventually(
         () ->

@@ -2,6 +2,7 @@ package dev.gale.control;
 
 import java.io.Serializable;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.storm.generated.ExecutorStats;
 import org.apache.storm.utils.Utils;
 
@@ -20,8 +21,14 @@ public record WorkerReport(
     Map<Integer, ExecutorStats> executors,
     Map<String, Observation> observations,
     boolean hasOpened,
-    boolean isDrained)
+    boolean isDrained,
+    long takenAtMillis,
+    Map<Integer, Vitals> vitals)
     implements Serializable {
+
+  public WorkerReport {
+    vitals = Objects.requireNonNullElse(vitals, Map.of()); // A job of an earlier release has none.
+  }
 
   public byte[] toBytes() {
     return Utils.javaSerialize(this);

@@ -2,9 +2,11 @@ package dev.gale.runtime;
 
 import dev.gale.bridge.WorkerHost;
 import dev.gale.control.Observation;
+import dev.gale.control.Vitals;
 import dev.gale.control.WorkerReport;
 import dev.gale.runtime.executor.Executor;
 import dev.gale.runtime.sampling.Watches;
+import dev.gale.runtime.stats.VitalSigns;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -61,9 +63,19 @@ final class Reporter implements Runnable {
     lastUptime = uptime;
     Map<Integer, ExecutorStats> stats = new HashMap<>();
     executors.forEach(e -> stats.put(e.planned().index(), e.tallies().render(uptime)));
+    Map<Integer, Vitals> vitals = new HashMap<>();
+    executors.forEach(e -> vitals.put(e.planned().index(), VitalSigns.of(e.tallies(), e.queued())));
     host.report(
         new WorkerReport(
-                worker, hostName, startedAtMillis, stats, observations, hasOpened, isDrained)
+                worker,
+                hostName,
+                startedAtMillis,
+                stats,
+                observations,
+                hasOpened,
+                isDrained,
+                System.currentTimeMillis(),
+                vitals)
             .toBytes());
   }
 }

@@ -5,6 +5,7 @@ import dev.gale.control.WorkerReport;
 import dev.gale.plan.PlannedExecutor;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import org.apache.storm.generated.BoltStats;
 import org.apache.storm.generated.ExecutorStats;
@@ -64,41 +65,12 @@ public record Reading(
     return new Reading(
         report.host(),
         report.startedAtMillis(),
-        System.currentTimeMillis(),
+        report.takenAtMillis(),
         sum(stats.get_emitted(), stream -> stream),
         acked,
         failed,
         executedFrom,
-        vitalsIn(stats));
-  }
-
-  /** A report has only Storm's means, and says nothing of queues. */
-  private static Vitals vitalsIn(ExecutorStats stats) {
-    if (stats.get_specific().is_set_spout()) {
-      SpoutStats spout = stats.get_specific().get_spout();
-      return new Vitals(
-          nanos(spout.get_complete_ms_avg(), spout.get_acked()),
-          sum(spout.get_acked(), stream -> ""),
-          0,
-          0,
-          0);
-    }
-    BoltStats bolt = stats.get_specific().get_bolt();
-    return new Vitals(
-        nanos(bolt.get_process_ms_avg(), bolt.get_acked()),
-        sum(bolt.get_acked(), stream -> ""),
-        nanos(bolt.get_execute_ms_avg(), bolt.get_executed()),
-        sum(bolt.get_executed(), stream -> ""),
-        0);
-  }
-
-  private static <K> long nanos(
-      Map<String, Map<K, Double>> means, Map<String, Map<K, Long>> counts) {
-    Map<K, Long> weights = counts.getOrDefault(ALL_TIME, Map.of());
-    return (long)
-        means.getOrDefault(ALL_TIME, Map.of()).entrySet().stream()
-            .mapToDouble(mean -> 1e6 * mean.getValue() * weights.getOrDefault(mean.getKey(), 0L))
-            .sum();
+        Objects.requireNonNullElse(report.vitals().get(executor.index()), Vitals.NONE));
   }
 
   public long executed() {
