@@ -147,7 +147,8 @@ public final class GaleNimbus extends UnsupportedCalls implements Nimbus.Iface, 
             ? null
             : StateLayout.fromJson(topologies.cluster().savedStates().layoutOf(path));
     // Under another name it is a copy, which may run beside the original.
-    String id = saved != null && saved.name().equals(name) ? saved.id() : TopologyIds.create(name);
+    String id =
+        saved != null && TopologyIds.isOf(name, saved.id()) ? saved.id() : TopologyIds.create(name);
     Plan plan = admission.admit(id, name, jsonConf, topology);
     try {
       if (saved != null) {

@@ -9,7 +9,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 
 /** The steps by which a job gives up its work and another takes it. The caller holds the claim. */
 final class Handovers {
@@ -28,9 +27,9 @@ final class Handovers {
   }
 
   /** The job acks and commits nothing from now on, as the savepoint would not hold it. */
-  static String lastSavepoint(Job job, Supplier<String> take) {
+  static String lastSavepoint(Job job) {
     job.control(Control.fromBytes(job.control()).withHandover(Control.Handover.SAVING).toBytes());
-    return take.get();
+    return job.handoverSavepoint();
   }
 
   /** Throws {@link ClusterException} if a spout or bolt crashes before all have opened. */

@@ -135,27 +135,39 @@ final class Lifecycle {
     return checkpointedJobOf(topology).savepoint(directory);
   }
 
-  /** Returns the savepoint once the job has ended. If that fails, the topology runs as before. */
+  /**
+   * Returns the savepoint once the job has ended. If that fails, the topology runs as before. No
+   * claim is held meanwhile, so a topology that is too stuck to be saved can still be killed.
+   */
   String killWithSavepoint(String id, Duration wait, @Nullable String directory)
       throws NotAliveException {
-    try (var unused = topologies.claim(id)) {
-      RunningTopology topology = topologies.byId(id);
-      Topologies.requireSettled(topology);
-      Job job = checkpointedJobOf(topology);
-      byte[] before = job.control();
-      String path;
-      try {
-        Topologies.send(topology, control -> control.withActive(false));
-        Handovers.drain(job, Instant.now().plus(wait));
-        path = Handovers.lastSavepoint(job, () -> job.savepoint(directory));
-      } catch (ClusterException e) {
-        job.control(before);
-        throw new ClusterException(
-            "Topology '%s' runs as before. %s".formatted(topology.name(), e.getMessage()), e);
-      }
-      stop(topology);
-      return path;
+    RunningTopology topology = topologies.byId(id);
+    Job job = checkpointedJobOf(topology);
+    boolean wasActive = Control.fromBytes(job.control()).active();
+    topologies.setActive(id, false);
+    String path;
+    try {
+      Handovers.drain(job, Instant.now().plus(wait));
+      topologies.change(id, control -> control.withHandover(Control.Handover.SAVING));
+      path = job.savepoint(directory);
+    } catch (ClusterException e) {
+      topologies.setActive(id, wasActive);
+      throw new ClusterException(
+          "Topology '%s' runs as before. %s".formatted(topology.name(), e.getMessage()), e);
     }
+    try (var unused = topologies.claim(id)) {
+      RunningTopology now = topologies.byId(id);
+      Topologies.requireSettled(now);
+      if (now.control()
+          .filter(control -> control.handover() == Control.Handover.SAVING)
+          .isEmpty()) {
+        throw new RefusedException(
+            "Another command changed '%s' while it was saved, so it runs on."
+                .formatted(topology.name()));
+      }
+      stop(now);
+    }
+    return path;
   }
 
   private static Job checkpointedJobOf(RunningTopology topology) {

@@ -2,8 +2,8 @@ package dev.gale.nimbus;
 
 import dev.gale.bridge.Cluster;
 import dev.gale.bridge.ClusterException;
-import dev.gale.bridge.Hosting;
 import dev.gale.bridge.Job;
+import dev.gale.bridge.state.CheckpointRecord;
 import dev.gale.bridge.state.Restore;
 import dev.gale.bridge.state.SavedStates;
 import dev.gale.control.Control;
@@ -12,6 +12,7 @@ import dev.gale.plan.StateLayout;
 import dev.gale.plan.Submission;
 import dev.gale.store.StorageCalls;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -73,9 +74,9 @@ record Replacement(Cluster cluster, Launcher launcher, BlobUse blobUse, OwnTopol
   /** Null if its last checkpoint must do, which holds all that was acked. A fix must get in. */
   private @Nullable Restore savepointOf(Rebalance rebalance, Job job) {
     try {
-      return new Restore(Handovers.lastSavepoint(job, job::handoverSavepoint), Set.of());
+      return new Restore(Handovers.lastSavepoint(job), Set.of());
     } catch (ClusterException e) {
-      if (cluster.hosting() == Hosting.SESSION && job.lastCheckpoint().isEmpty()) {
+      if (hasUnseenCheckpoint(job)) {
         String notice = "The %s was called off: %s".formatted(rebalance.noun(), e.getMessage());
         job.control(
             rebalance.carrying(controlOf(job), null).control().withNotice(notice).toBytes());
@@ -87,20 +88,33 @@ record Replacement(Cluster cluster, Launcher launcher, BlobUse blobUse, OwnTopol
     }
   }
 
+  /** Going on from anything older would lose what was acked since. */
+  private static boolean hasUnseenCheckpoint(Job job) {
+    Restore start = Objects.requireNonNull(job.deployment().checkpointing()).restore();
+    return job.checkpoints().stream()
+            .anyMatch(checkpoint -> checkpoint.stage() == CheckpointRecord.Stage.COMPLETED)
+        && job.lastCheckpoint().filter(found -> !found.equals(start)).isEmpty();
+  }
+
   /** The old job may have gone before its state was recorded. */
   private Rebalance afterLoss(Rebalance rebalance) {
     Plan previous = RunningTopology.planOf(rebalance.previous());
     if (rebalance.succession().saved() != null || !previous.state().isCheckpointed()) {
       return rebalance;
     }
-    SavedStates states = cluster.savedStates();
+    SavedStates states = cluster.savedStates().asSetBy(rebalance.previousOptions());
     return rebalance.carrying(
         rebalance.control(),
         states
             .latestIn(previous.checkpointFolder())
             .filter(path -> StateLayout.fromJson(states.layoutOf(path)).id().equals(rebalance.id()))
             .map(path -> new Restore(path, Set.of()))
-            .orElse(null));
+            .orElseThrow(
+                () ->
+                    new ClusterException(
+                        "Topology '%s' was lost during its %s, and this process finds no checkpoint of it. Kill it, and submit it again with --from-savepoint."
+                            .formatted(rebalance.name(), rebalance.noun()),
+                        null)));
   }
 
   private Job deployNext(Rebalance rebalance, LocalJars jars) {

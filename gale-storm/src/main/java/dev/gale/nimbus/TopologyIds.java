@@ -2,6 +2,7 @@ package dev.gale.nimbus;
 
 import java.security.SecureRandom;
 import java.time.Instant;
+import java.util.regex.Pattern;
 
 /** Storm's {@code name-counter-seconds}, with a random number: instances share no counter. */
 final class TopologyIds {
@@ -11,6 +12,10 @@ final class TopologyIds {
 
   static String create(String name) {
     return name + "-" + RANDOM.nextInt(1, Integer.MAX_VALUE) + "-" + Instant.now().getEpochSecond();
+  }
+
+  static boolean isOf(String name, String id) {
+    return id.matches(Pattern.quote(name) + "-\\d{1,10}-\\d{1,12}");
   }
 
   static Instant timeOf(String id) {

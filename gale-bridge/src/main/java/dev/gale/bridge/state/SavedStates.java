@@ -1,6 +1,7 @@
 package dev.gale.bridge.state;
 
 import dev.gale.bridge.ClusterException;
+import java.util.Map;
 import java.util.Optional;
 
 /** A cluster's checkpoints and savepoints. A call that fails throws a ClusterException. */
@@ -21,6 +22,11 @@ public interface SavedStates {
 
   /** The {@link Checkpointing#layout} of the job that wrote it. */
   String layoutOf(String path);
+
+  /** For a job with these Flink options, which may name another directory. */
+  default SavedStates asSetBy(Map<String, String> flinkOptions) {
+    return this;
+  }
 
   /** The newest checkpoint that a topology has left, if this process can see it. */
   Optional<String> latestIn(String folder);

@@ -12,12 +12,18 @@ import dev.gale.conformance.kit.RunningTopology;
 import dev.gale.conformance.kit.ScriptedBolt;
 import dev.gale.conformance.kit.Spouts;
 import dev.gale.nimbus.GaleCalls;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.storm.Config;
 import org.apache.storm.generated.RebalanceOptions;
+import org.apache.storm.state.KeyValueState;
+import org.apache.storm.topology.base.BaseStatefulWindowedBolt;
+import org.apache.storm.topology.base.BaseWindowedBolt;
 import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Values;
+import org.apache.storm.utils.Utils;
+import org.apache.storm.windowing.TupleWindow;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -113,6 +119,66 @@ class ManagedStateTest extends ConformanceTest {
     unblock.open();
 
     assertThat(outcomes.awaitSettled(50)).containsExactlyElementsOf(Spouts.acks(50));
+  }
+
+  /** Adds up in place, and slowly, on the thread that fires its windows. */
+  private static final class SlowWindow
+      extends BaseStatefulWindowedBolt<KeyValueState<String, List<Integer>>> {
+    private final Probe<String> seen;
+    private transient KeyValueState<String, List<Integer>> state;
+    private volatile boolean isFiring;
+
+    SlowWindow(Probe<String> seen) {
+      this.seen = seen;
+    }
+
+    @Override
+    public void initState(KeyValueState<String, List<Integer>> state) {
+      this.state = state;
+    }
+
+    @Override
+    public void execute(TupleWindow window) {
+      isFiring = true;
+      state.put("numbers", state.get("numbers", new ArrayList<>()));
+      Utils.sleep(300);
+      window.getIter().forEachRemaining(tuple -> state.get("numbers").add(tuple.getInteger(0)));
+      isFiring = false;
+      seen.add("fired");
+    }
+
+    @Override
+    public void prePrepare(long txid) {
+      if (isFiring) {
+        seen.add("cut while firing");
+      }
+    }
+  }
+
+  @Test
+  void noCutFallsInTheMiddleOfATimeWindow() throws Exception {
+    Probe<String> seen = new Probe<>();
+    conf.put(Config.TOPOLOGY_STATE_CHECKPOINT_INTERVAL, 100);
+    builder.setSpout(
+        "spout",
+        Spouts.idle()
+            .outcomesTo(outcomes)
+            .forever(
+                (task, n) -> {
+                  task.out().emit(new Values(n), n);
+                  Thread.sleep(50);
+                }));
+    builder
+        .setBolt(
+            "window",
+            new SlowWindow(seen)
+                .withTumblingWindow(BaseWindowedBolt.Duration.of(700))
+                .withPersistence())
+        .shuffleGrouping("spout");
+    submit();
+
+    outcomes.await(10);
+    assertThat(seen.await(3)).containsOnly("fired");
   }
 
   @Test

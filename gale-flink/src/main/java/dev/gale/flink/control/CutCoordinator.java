@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class CutCoordinator {
   private static final int RECORDS = 10;
+  private static final Duration STUCK = Duration.ofMinutes(1);
 
   /** Fewer happen in any failover. */
   private static final int FAILURES_TO_REPORT = 3;
@@ -42,6 +43,8 @@ final class CutCoordinator {
     final CompletableFuture<byte[]> manifest;
     final Set<Integer> cut = new HashSet<>();
     final Set<Integer> saved = new HashSet<>();
+    final Instant askedAt = Instant.now();
+    boolean isReported;
 
     Request(long id, CompletableFuture<byte[]> manifest) {
       this.id = id;
@@ -60,6 +63,7 @@ final class CutCoordinator {
 
   private final NavigableMap<Long, CheckpointRecord> records = new TreeMap<>();
   private final Map<Integer, Long> committedByWorker = new HashMap<>();
+  private long lastCompleted = -1;
   private long released;
   private @Nullable Request current;
   private Notes notes = Notes.NONE;
@@ -93,9 +97,12 @@ final class CutCoordinator {
   void request(long id, CompletableFuture<byte[]> manifest) {
     requests.add(new Request(id, manifest));
     records.put(id, new CheckpointRecord(id, Instant.now(), 0, Stage.CUTTING));
-    if (records.size() > RECORDS) {
-      records.pollFirstEntry();
-    }
+    // The last completed one always stays, as it tells that there is state to lose.
+    records.descendingKeySet().stream()
+        .skip(RECORDS)
+        .filter(old -> old != lastCompleted)
+        .toList()
+        .forEach(records::remove);
     advance();
   }
 
@@ -124,7 +131,7 @@ final class CutCoordinator {
 
   void completed(long id) {
     failuresInARow = 0;
-    record(id, Stage.COMPLETED);
+    markCompleted(id);
     manifests.headMap(id).clear();
     if (isRunning) {
       toWorkers.accept(new Messages.Commit(id));
@@ -190,6 +197,7 @@ final class CutCoordinator {
     notes = manifest == null ? Notes.NONE : manifest.notes();
     if (manifest != null && manifest.launch().equals(launch.id())) {
       isRecovery = true;
+      markCompleted(id);
     } else {
       Set<String> kept = new HashSet<>();
       launch.deployment().vertices().forEach(vertex -> kept.add(vertex.component()));
@@ -201,6 +209,27 @@ final class CutCoordinator {
 
   List<CheckpointRecord> records() {
     return List.copyOf(records.descendingMap().values());
+  }
+
+  private void markCompleted(long id) {
+    if (id > lastCompleted) {
+      lastCompleted = id;
+      records.putIfAbsent(id, new CheckpointRecord(id, Instant.now(), 0, Stage.CUTTING));
+      record(id, Stage.COMPLETED);
+    }
+  }
+
+  /** Call now and then. A stuck cut holds up all acks, and nothing else would say why. */
+  void reportIfStuck() {
+    if (current != null
+        && !isAll(current.cut)
+        && !current.isReported
+        && Instant.now().isAfter(current.askedAt.plus(STUCK))) {
+      current.isReported = true;
+      trouble.accept(
+          "Checkpoint %d has waited over %d s for a bolt that is stuck or has a long queue, and acks wait with it. 'gale profile' names that bolt."
+              .formatted(current.id, STUCK.toSeconds()));
+    }
   }
 
   private void record(long id, Stage stage) {

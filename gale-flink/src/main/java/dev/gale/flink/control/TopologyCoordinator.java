@@ -101,6 +101,9 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
       sendControlIfAllReady();
     } else if (event instanceof Messages.Report report) {
       reports.put(worker, report.report());
+      if (cuts != null) {
+        cuts.reportIfStuck();
+      }
     } else if (event instanceof Messages.Failure failure) {
       keep(failure.error());
     } else if (cuts != null && event instanceof Messages.CutDone done) {

@@ -153,7 +153,8 @@ public final class SessionCluster implements Cluster {
 
   @Override
   public SavedStates savedStates() {
-    return CheckpointRoot.of(settings.flinkOptions(), sharedRoot());
+    CheckpointRoot own = CheckpointRoot.of(settings.flinkOptions(), sharedRoot());
+    return own.uri() != null ? own : own.asSetBy(Requirements.optionsOf(api));
   }
 
   private static Map<String, String> forJob(Map<String, String> options) {

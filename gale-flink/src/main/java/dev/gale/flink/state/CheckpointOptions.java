@@ -9,6 +9,7 @@ import org.apache.flink.configuration.ExternalizedCheckpointRetention;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.StateBackendOptions;
 import org.apache.flink.configuration.StateRecoveryOptions;
+import org.apache.flink.core.execution.RecoveryClaimMode;
 
 /** The Flink options of a job whose topology follows its checkpoints. */
 public final class CheckpointOptions {
@@ -48,6 +49,8 @@ public final class CheckpointOptions {
     options.set(CheckpointingOptions.CREATE_CHECKPOINT_SUB_DIR, true);
     options.set(CheckpointingOptions.ENABLE_UNALIGNED, false);
     options.set(StateBackendOptions.STATE_BACKEND, "rocksdb");
+    // Otherwise Flink would delete the savepoint that a failed upgrade goes back to.
+    options.set(StateRecoveryOptions.RESTORE_MODE, RecoveryClaimMode.NO_CLAIM);
     options.set(PipelineOptions.MAX_PARALLELISM, StateStore.KEY_GROUPS);
     if (wanted.restore() != null) {
       options.set(StateRecoveryOptions.SAVEPOINT_PATH, wanted.restore().path());

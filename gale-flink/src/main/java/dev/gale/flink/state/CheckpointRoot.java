@@ -54,6 +54,12 @@ public record CheckpointRoot(@Nullable String uri) implements SavedStates {
   }
 
   @Override
+  public CheckpointRoot asSetBy(Map<String, String> flinkOptions) {
+    CheckpointRoot named = of(flinkOptions, null);
+    return named.uri == null ? this : named;
+  }
+
+  @Override
   public Optional<String> latestIn(String folder) {
     return folder(folder).flatMap(CheckpointFolder::latest);
   }

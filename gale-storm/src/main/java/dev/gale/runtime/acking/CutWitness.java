@@ -31,7 +31,7 @@ public final class CutWitness implements AckSink {
       isPastCut = true;
       return;
     }
-    if (isPastCut) {
+    if (isPastCut && ledger.isOpen(report)) {
       slotsPastCut.set(RootId.slot(report));
     }
     ledger.accept(report, edges);

@@ -99,11 +99,11 @@ public final class Ledger implements AckSink {
   /** Reports about trees that have ended, or that another instance began, are ignored. */
   @Override
   public void accept(long report, long edges) {
-    int slot = RootId.slot(report);
-    int at = slot * WORDS_PER_SLOT;
-    if (at >= words.length || words[at + ROOT] != RootId.withoutVerdict(report)) {
+    if (!isOpen(report)) {
       return;
     }
+    int slot = RootId.slot(report);
+    int at = slot * WORDS_PER_SLOT;
     long verdict = RootId.verdict(report);
     if (verdict == RootId.ACK) {
       words[at + EDGES] ^= edges;
@@ -115,6 +115,11 @@ public final class Ledger implements AckSink {
     } else {
       words[at + PERIOD_AND_TAG] = periodAnd((int) words[at + PERIOD_AND_TAG]);
     }
+  }
+
+  boolean isOpen(long report) {
+    int at = RootId.slot(report) * WORDS_PER_SLOT;
+    return at < words.length && words[at + ROOT] == RootId.withoutVerdict(report);
   }
 
   /** Call once per timeout T. Fails the trees that are older than the last call: T to 2T old. */

@@ -19,7 +19,11 @@ final class PartitionPosition {
   /** Those that failed or were open when it was restored, until the spout emits them again. */
   private final NavigableSet<Long> awaited;
 
-  private final long restoredBound;
+  private long restoredBound;
+
+  /** The spout has no reason to emit anything before this. */
+  private long floor;
+
   private long bound;
   private long boundAtCut;
 
@@ -28,6 +32,7 @@ final class PartitionPosition {
     this.restoredBound = restoredBound;
     boundAtCut = bound;
     awaited = open;
+    floor = resumeAt();
   }
 
   static PartitionPosition startingAt(long offset) {
@@ -72,10 +77,18 @@ final class PartitionPosition {
   }
 
   boolean isRestored(long offset) {
-    return offset < restoredBound && !awaited.contains(offset);
+    return offset >= floor && offset < restoredBound && !awaited.contains(offset);
   }
 
   void emitted(long offset) {
+    if (offset < floor) {
+      // The consumer has been reset, as for a topic that was made anew. These are other records.
+      awaited.clear();
+      restoredBound = 0;
+      floor = offset;
+      bound = offset;
+      boundAtCut = offset;
+    }
     if (offset >= bound) {
       bound = offset + 1;
     } else {
@@ -91,6 +104,7 @@ final class PartitionPosition {
   void committed(long offset) {
     awaited.headSet(offset).clear();
     bound = Math.max(bound, offset);
+    floor = Math.max(floor, offset);
   }
 
   void marked() {

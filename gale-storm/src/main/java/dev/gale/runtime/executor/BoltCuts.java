@@ -63,6 +63,15 @@ final class BoltCuts {
   }
 
   private void pass(long cut) {
+    stateful.forEach(task -> task.firing().lock());
+    try {
+      passWhileNoWindowFires(cut);
+    } finally {
+      stateful.forEach(task -> task.firing().unlock());
+    }
+  }
+
+  private void passWhileNoWindowFires(long cut) {
     lastCut = cut;
     commit();
     stateful.forEach(task -> task.prepareCut(cut));

@@ -119,13 +119,7 @@ final class ManagedState<K, V> implements KeyValueState<K, V> {
     boolean held = task.lock.lock();
     try {
       Cached<K, V> entry = find(key);
-      if (entry == null) {
-        return null;
-      }
-      if (task.isPinning) {
-        pin(entry);
-      }
-      return handOut(entry);
+      return entry == null ? null : handOut(entry);
     } finally {
       task.lock.unlock(held);
     }
@@ -157,6 +151,9 @@ final class ManagedState<K, V> implements KeyValueState<K, V> {
   /** On Storm a bolt may change a value in place, with no {@code put}. */
   private @Nullable V handOut(Cached<K, V> entry) {
     entry.isRecent = true;
+    if (task.isPinning) {
+      pin(entry);
+    }
     if (entry.isMutable) {
       markChanged(entry);
     }
@@ -171,7 +168,11 @@ final class ManagedState<K, V> implements KeyValueState<K, V> {
   }
 
   private void pin(Cached<K, V> entry) {
-    if (!entry.isPinned && entry.value != null && isMutable(entry.value)) {
+    if (!entry.isPinned
+        && entry.value != null
+        && isMutable(entry.value)
+        && task.pinnedBytes <= task.budget / 2) {
+      task.pinnedBytes += entry.bytes;
       entry.isPinned = true;
       pinned.add(entry);
     }

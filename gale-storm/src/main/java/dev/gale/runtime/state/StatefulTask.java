@@ -8,6 +8,8 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import org.apache.storm.Config;
 import org.apache.storm.state.State;
 import org.apache.storm.task.IBolt;
@@ -17,6 +19,7 @@ import org.apache.storm.topology.IStatefulBolt;
 import org.apache.storm.topology.IStatefulComponent;
 import org.apache.storm.topology.PersistentWindowedBoltExecutor;
 import org.apache.storm.topology.StatefulWindowedBoltExecutor;
+import org.apache.storm.topology.WindowedBoltExecutor;
 import org.apache.storm.tuple.Tuple;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +39,7 @@ public final class StatefulTask implements IBolt {
   private final Deque<Long> prepared = new ArrayDeque<>();
 
   private transient @Nullable TaskState state;
+  private final Lock firing = new ReentrantLock();
   private String noteKey = "";
   private long committedTxid = -1;
   private volatile long lastCut;
@@ -65,6 +69,9 @@ public final class StatefulTask implements IBolt {
     context.setTaskData(ManagedStateProvider.TASK_STATE, opened);
     conf.put(Config.TOPOLOGY_STATE_PROVIDER, ManagedStateProvider.class.getName());
 
+    if (bolt instanceof WindowedBoltExecutor windowed) {
+      Wrappers.fireUnder(firing, windowed);
+    }
     State own = opened.open("");
     bolt.prepare(conf, context, out);
     opened.isPinning = true;
@@ -111,6 +118,11 @@ public final class StatefulTask implements IBolt {
   public void execute(Tuple input) {
     bolt.execute(input);
     Objects.requireNonNull(state).betweenTuples();
+  }
+
+  /** Hold this from {@link #prepareCut} to {@link #save}. */
+  public Lock firing() {
+    return firing;
   }
 
   /** Comes before the markers, as the bolt may emit and ack in it. */

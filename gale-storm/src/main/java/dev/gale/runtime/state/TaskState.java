@@ -24,6 +24,8 @@ final class TaskState {
   /** While the bolt is in {@code initState}, where it may keep what it gets for good. */
   boolean isPinning;
 
+  long pinnedBytes;
+
   private final Function<String, StateStore.Table> tables;
   private final BooleanSupplier mayWrite;
   private final Map<String, ManagedState<?, ?>> states = new HashMap<>();

@@ -1,7 +1,13 @@
 package dev.gale.runtime.state;
 
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.util.concurrent.locks.Lock;
 import org.apache.storm.shade.org.apache.commons.lang.reflect.FieldUtils;
 import org.apache.storm.topology.BaseStatefulBoltExecutor;
+import org.apache.storm.topology.IWindowedBolt;
+import org.apache.storm.topology.WindowedBoltExecutor;
 
 /** Reaches into the wrappers that Storm puts around the bolts of a stateful topology. */
 public final class Wrappers {
@@ -12,11 +18,46 @@ public final class Wrappers {
     return component instanceof BaseStatefulBoltExecutor ? read(component, "bolt") : component;
   }
 
+  /** A window may fire on a thread of Storm's, and no cut must fall in the middle of that. */
+  static void fireUnder(Lock lock, WindowedBoltExecutor executor) {
+    Object bolt = read(executor, "bolt");
+    InvocationHandler guarded =
+        (proxy, method, args) -> {
+          boolean isFiring = method.getName().equals("execute");
+          if (isFiring) {
+            lock.lock();
+          }
+          try {
+            return method.invoke(bolt, args);
+          } catch (InvocationTargetException e) {
+            throw e.getTargetException();
+          } finally {
+            if (isFiring) {
+              lock.unlock();
+            }
+          }
+        };
+    try {
+      FieldUtils.writeField(
+          executor,
+          "bolt",
+          Proxy.newProxyInstance(
+              Wrappers.class.getClassLoader(), new Class<?>[] {IWindowedBolt.class}, guarded),
+          true);
+    } catch (IllegalAccessException e) {
+      throw changed(executor, e);
+    }
+  }
+
+  private static LinkageError changed(Object wrapper, Exception cause) {
+    return new LinkageError("Storm's " + wrapper.getClass().getName() + " has changed", cause);
+  }
+
   static Object read(Object owner, String field) {
     try {
       return FieldUtils.readField(owner, field, true);
     } catch (IllegalAccessException e) {
-      throw new LinkageError("Storm's " + owner.getClass().getName() + " has changed", e);
+      throw changed(owner, e);
     }
   }
 }

@@ -39,6 +39,22 @@ class PartitionPositionTest {
   }
 
   @Test
+  void skipsNothingOfATopicThatWasMadeAnew() {
+    PartitionPosition position = PartitionPosition.startingAt(0);
+    position.emitted(9);
+    position.marked();
+    PartitionPosition restored = PartitionPosition.fromNote(position.toNote(List.of(5L)));
+
+    for (long offset = 0; offset < 8; offset++) {
+      assertThat(restored.isRestored(offset)).isFalse();
+      restored.emitted(offset);
+    }
+    restored.marked();
+
+    assertThat(restored.toNote(List.of())).isEqualTo("8");
+  }
+
+  @Test
   void readsTheStoredForm() {
     assertThat(PartitionPosition.fromNote("42").resumeAt()).isEqualTo(42);
     PartitionPosition open = PartitionPosition.fromNote("42 H4sIAAAAAAACAzO20DECAFUGRBgEAAAA");

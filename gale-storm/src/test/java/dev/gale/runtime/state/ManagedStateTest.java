@@ -152,7 +152,15 @@ class ManagedStateTest {
     kept.add(1);
     task.save(() -> {});
 
-    assertThat(stateOf(task(0, Map.of())).get("kept")).isEqualTo(List.of(1));
+    TaskState restored = task(1_000_000, Map.of());
+    restored.isPinning = true;
+    Map<Object, List<Integer>> iterated = contentOf(stateOf(restored));
+    restored.isPinning = false;
+    restored.save(() -> {});
+    iterated.get("kept").add(2);
+    restored.save(() -> {});
+
+    assertThat(stateOf(task(0, Map.of())).get("kept")).isEqualTo(List.of(1, 2));
   }
 
   @Test
