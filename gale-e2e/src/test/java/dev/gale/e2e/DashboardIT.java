@@ -118,6 +118,7 @@ class DashboardIT {
   void figuresAreExactAndComeByWindow() throws Exception {
     String page = rest("hundred");
     eventually(() -> assertThat(web.json(page).at("/spouts/0/acked").asInt()).isEqualTo(100));
+    eventually(() -> assertThat(web.json(page).at("/bolts/0/executed").asInt()).isEqualTo(100));
     JsonNode topology = web.json(page + "?window=10800&sys=0");
     assertThat(topology.path("windowHint").asText()).isEqualTo("3h 0m 0s");
     assertThat(topology.path("msgTimeout").asInt()).isEqualTo(600);
@@ -144,11 +145,14 @@ class DashboardIT {
                 "capacity executeLatency processLatency"));
     assertFields(topology.at("/spouts/0"), isPositiveText, "completeLatency");
 
-    assertThat(web.get("/metrics").body().lines())
-        .contains(
-            "gale_acked_total{component=\"numbers\",topology=\"hundred\",type=\"spout\"} 100.0",
-            "gale_topology_active{topology=\"storefront\"} 1.0",
-            "gale_executors{component=\"<b id=\\\"x\\\">a/b\\\\ü</b>\",topology=\"storefront\",type=\"bolt\"} 1.0");
+    // A scrape leaves out the figures of a topology that is slow to answer.
+    eventually(
+        () ->
+            assertThat(web.get("/metrics").body().lines())
+                .contains(
+                    "gale_acked_total{component=\"numbers\",topology=\"hundred\",type=\"spout\"} 100.0",
+                    "gale_topology_active{topology=\"storefront\"} 1.0",
+                    "gale_executors{component=\"<b id=\\\"x\\\">a/b\\\\ü</b>\",topology=\"storefront\",type=\"bolt\"} 1.0"));
   }
 
   @Test

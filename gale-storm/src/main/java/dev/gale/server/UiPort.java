@@ -120,6 +120,9 @@ public final class UiPort implements StormClient.Server {
       Thread.currentThread().setContextClassLoader(loader);
       app =
           ServiceLoader.load(UiApp.class, loader).iterator().next().serve(entrance, backend.get());
+      if (!entrance.socket().isOpen()) {
+        close(); // This was closed while the app started.
+      }
     } catch (Exception | LinkageError e) {
       if (entrance.socket().isOpen()) {
         LoggerFactory.getLogger("dev.gale.console")

@@ -3,7 +3,6 @@ package dev.gale.web.dashboard;
 import com.google.common.collect.EvictingQueue;
 import dev.gale.bridge.Job;
 import dev.gale.config.Origins;
-import dev.gale.nimbus.ShownConf;
 import dev.gale.nimbus.Sighting;
 import dev.gale.plan.Submission;
 import dev.gale.web.http.Fields;
@@ -90,7 +89,7 @@ record Details(Sighting topology) {
     return new Fields()
         .with("component", component)
         .with("key", key)
-        .with("value", ShownConf.masked(key, value))
+        .with("value", Secrets.masked(key, value))
         .with("origin", origin);
   }
 }

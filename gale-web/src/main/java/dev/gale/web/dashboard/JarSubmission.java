@@ -87,7 +87,7 @@ record JarSubmission(UiApp.Backend backend) {
     return conf;
   }
 
-  private static Fields runGale(Path folder, String mainClass, List<String> args)
+  private Fields runGale(Path folder, String mainClass, List<String> args)
       throws IOException, InterruptedException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("gale.home"), "bin", "gale").toString());
@@ -107,7 +107,7 @@ record JarSubmission(UiApp.Backend backend) {
       String note = hasEnded ? "" : "\nmain was stopped after " + LIMIT.toMinutes() + " minutes.";
       return new Fields()
           .with("succeeded", hasEnded && gale.exitValue() == 0)
-          .with("output", Secrets.UNKNOWN.hideIn(endOf(output)) + note);
+          .with("output", Secrets.of(backend.settings()).hideIn(endOf(output)) + note);
     } finally {
       gale.descendants().forEach(ProcessHandle::destroyForcibly);
       gale.destroyForcibly().waitFor();

@@ -3,6 +3,7 @@ package dev.gale.web.dashboard;
 import dev.gale.nimbus.Sighting;
 import dev.gale.plan.Plan;
 import dev.gale.web.http.Fields;
+import dev.gale.web.http.Secrets;
 import dev.gale.web.live.Activity;
 import dev.gale.web.live.KafkaLag;
 import dev.gale.web.live.Load;
@@ -39,7 +40,7 @@ record LiveViews(Monitor monitor, KafkaLag lag) {
     return headline(pulse)
         .with(identity(topology, lags))
         .with("isCheckpointed", topology.plan().state().isCheckpointed())
-        .with("notice", pulse.summary().get_sched_status())
+        .with("notice", Secrets.of(topology.plan().submission()).hideInNotice(pulse.summary()))
         .with(
             "components",
             pulse.components().entrySet().stream()

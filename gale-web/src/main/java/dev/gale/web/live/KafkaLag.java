@@ -61,8 +61,21 @@ public final class KafkaLag {
     return lags.gather(topologies, patience);
   }
 
+  /** For a topology that {@link #gather} has left out. */
+  List<Spout> unanswered(Sighting topology) {
+    return confsOfSpouts(topology).keySet().stream()
+        .map(id -> new Spout(id, List.of(), "Kafka has not answered yet."))
+        .toList();
+  }
+
   private List<Spout> measure(Sighting topology) {
-    List<Spout> spouts = new ArrayList<>();
+    return confsOfSpouts(topology).entrySet().stream()
+        .map(spout -> measure(topology, spout.getKey(), spout.getValue()))
+        .toList();
+  }
+
+  private Map<String, Map<String, Object>> confsOfSpouts(Sighting topology) {
+    Map<String, Map<String, Object>> spouts = new HashMap<>();
     topology
         .plan()
         .submission()
@@ -72,7 +85,7 @@ public final class KafkaLag {
             (id, spout) -> {
               Map<String, Object> conf = StormCommon.componentConf(spout);
               if (!isDisabled && conf.get(TOPICS) != null && conf.get(GROUP) != null) {
-                spouts.add(measure(topology, id, conf));
+                spouts.put(id, conf);
               }
             });
     return spouts;

@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.storm.generated.BoltAggregateStats;
 import org.apache.storm.generated.CommonAggregateStats;
 import org.apache.storm.generated.ComponentAggregateStats;
@@ -104,7 +105,9 @@ public final class Prometheus {
       Labels labels = labelsOf(topology);
       points.addAll(
           answers.getOrDefault(topology.id(), List.of(new Point(Metric.TOPOLOGY_UP, labels, 0))));
-      lags.getOrDefault(topology.id(), List.of()).forEach(spout -> addLag(points, labels, spout));
+      // Brokers that are down take longer to say so than a scrape may.
+      Objects.requireNonNullElseGet(lags.get(topology.id()), () -> lag.unanswered(topology))
+          .forEach(spout -> addLag(points, labels, spout));
     }
     Map<Metric, Map<Labels, Double>> byMetric = new EnumMap<>(Metric.class);
     for (Point point : points) {

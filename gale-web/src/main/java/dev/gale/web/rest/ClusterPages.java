@@ -1,9 +1,13 @@
 package dev.gale.web.rest;
 
 import dev.gale.bridge.Machine;
+import dev.gale.nimbus.Sighting;
 import dev.gale.server.UiApp;
 import dev.gale.web.http.Fields;
+import dev.gale.web.http.Secrets;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.ToIntFunction;
 import org.apache.storm.generated.NimbusSummary;
 import org.apache.storm.generated.TopologySummary;
@@ -63,10 +67,18 @@ record ClusterPages(UiApp.Backend backend, Caller caller) {
   }
 
   Fields topologies() {
+    List<TopologySummary> topologies = backend.nimbus().getTopologySummaries();
+    Map<String, Secrets> secrets = new HashMap<>();
+    if (topologies.stream().anyMatch(TopologySummary::is_set_sched_status)) {
+      Sighting.allOn(backend.cluster())
+          .forEach(each -> secrets.put(each.id(), Secrets.of(each.plan().submission())));
+    }
     return new Fields()
         .with(
             "topologies",
-            backend.nimbus().getTopologySummaries().stream().map(Summaries::topology).toList())
+            topologies.stream()
+                .map(t -> Summaries.topology(t, secrets.getOrDefault(t.get_id(), Secrets.UNKNOWN)))
+                .toList())
         .with(Summaries.withoutResources());
   }
 

@@ -5,9 +5,11 @@ import dev.gale.server.UiApp;
 import dev.gale.web.http.Fields;
 import dev.gale.web.http.Input;
 import dev.gale.web.http.Routes;
+import dev.gale.web.http.Secrets;
 import dev.gale.web.live.KafkaLag;
 import io.javalin.http.Context;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.apache.storm.generated.NotAliveException;
 import org.apache.storm.utils.Utils;
@@ -23,7 +25,9 @@ public record StormApi(UiApp.Backend backend, KafkaLag lag) {
     routes.read(
         API + "/cluster/configuration",
         "getNimbusConf",
-        request -> Utils.parseJson(backend.nimbus().getNimbusConf()));
+        request ->
+            Objects.requireNonNull(
+                Secrets.masked(Utils.parseJson(backend.nimbus().getNimbusConf()))));
     routes.read(API + "/cluster/summary", "getClusterInfo", r -> cluster(r).cluster());
     routes.read(API + "/nimbus/summary", "getClusterInfo", r -> cluster(r).nimbuses());
     routes.read(API + "/supervisor/summary", "getClusterInfo", r -> cluster(r).supervisors());

@@ -1,6 +1,7 @@
 package dev.gale.web.rest;
 
 import dev.gale.web.http.Fields;
+import dev.gale.web.http.Secrets;
 import java.util.Map;
 import org.apache.storm.generated.TopologySummary;
 
@@ -8,7 +9,7 @@ import org.apache.storm.generated.TopologySummary;
 final class Summaries {
   private Summaries() {}
 
-  static Fields topology(TopologySummary topology) {
+  static Fields topology(TopologySummary topology, Secrets secrets) {
     return Wording.id(topology.get_id())
         .with("name", topology.get_name())
         .with("owner", topology.get_owner())
@@ -18,7 +19,7 @@ final class Summaries {
         .with("workersTotal", topology.get_num_workers())
         .with("executorsTotal", topology.get_num_executors())
         .with("replicationCount", 1)
-        .with("schedulerInfo", topology.get_sched_status())
+        .with("schedulerInfo", secrets.hideInNotice(topology))
         .with("topologyVersion", topology.get_topology_version())
         .with("stormVersion", topology.get_storm_version())
         .with(requested())

@@ -52,7 +52,7 @@ final class TopologyPages {
     TopologyPageInfo page =
         backend.nimbus().getTopologyPageInfo(topology.id(), caller.window(), caller.wantsSystem());
     Map<String, Object> conf = Utils.parseJson(page.get_topology_conf());
-    return Summaries.topology(topology.summary())
+    return Summaries.topology(topology.summary(), secrets)
         .with(common(Control.ALL_COMPONENTS))
         .withEach(
             "requestedRegularOnHeapMem requestedSharedOnHeapMem requestedRegularOffHeapMem"

@@ -57,7 +57,11 @@ export function TopologyActions({ topology }) {
   const rebalance = (form) => send(`rebalance/${form.get('wait')}`, {
     rebalanceOptions: {
       numWorkers: form.get('workers'),
-      executors: Object.fromEntries(components.map((component, i) => [component.id, form.getAll('executors')[i]])),
+      executors: Object.fromEntries(components.flatMap((component, i) => {
+        // Only those that were changed, as a stateful bolt may have more than it asked for.
+        const asked = Number(form.getAll('executors')[i]);
+        return asked === component.executors.length ? [] : [[component.id, asked]];
+      })),
     },
   });
   return html`

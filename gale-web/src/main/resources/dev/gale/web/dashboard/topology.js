@@ -10,8 +10,11 @@ import { Graph } from './graph.js';
 import { Lag, Loaded, Status, Tile } from './parts.js';
 import { Profile } from './profile.js';
 
+// An upgrade keeps the id, but may change the graph.
+const shapeOf = ({ components }) => JSON.stringify(components.map(({ id, inputRates }) => [id, Object.keys(inputRates)]));
+
 const Summary = ({ topology }) => html`
-  <${Graph} topology=${topology} />
+  <${Graph} key=${shapeOf(topology)} topology=${topology} />
   <${Charts} history=${topology.history} />
   <${Components} topology=${topology} />`;
 
