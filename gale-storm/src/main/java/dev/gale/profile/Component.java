@@ -21,6 +21,8 @@ import java.util.function.ToDoubleFunction;
 import org.apache.storm.Config;
 import org.apache.storm.generated.GlobalStreamId;
 import org.apache.storm.generated.Grouping;
+import org.apache.storm.trident.topology.MasterBatchCoordinator;
+import org.apache.storm.trident.topology.TridentBoltExecutor;
 import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.Utils;
 
@@ -28,7 +30,7 @@ import org.apache.storm.utils.Utils;
  * A spout or bolt, with what was seen of its executors.
  *
  * @param inputs those of the user's streams
- * @param keepsTasks whether stored state would be lost or misrouted if it had more tasks
+ * @param hasStoredTasks whether stored state would be lost or misrouted if it had more tasks
  */
 record Component(
     String id,
@@ -36,7 +38,7 @@ record Component(
     List<OfExecutor> executors,
     Map<GlobalStreamId, Grouping> inputs,
     Map<String, Object> conf,
-    boolean keepsTasks) {
+    boolean hasStoredTasks) {
 
   /** An executor that is busy for this share of the time sets the pace. */
   static final double SATURATED = 0.8;
@@ -100,8 +102,38 @@ record Component(
     return ObjectReader.getInt(conf.get(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS));
   }
 
+  /** Tuples that a bolt has executed, and has yet to ack or fail. */
+  double unsettled() {
+    return sum(e -> e.holdings().stream().mapToDouble(h -> h.executed() - h.settled()).sum());
+  }
+
+  /** Why it must keep its number of tasks, if so. */
+  Optional<String> whyTasksStay() {
+    if (hasStoredTasks) {
+      return Optional.of("stored state does not allow");
+    }
+    // Trident's spouts run as bolts, and its groupings may need as many tasks at both ends.
+    if (inputs.keySet().stream()
+        .map(GlobalStreamId::get_streamId)
+        .anyMatch(Component::isTridents)) {
+      return Optional.of("only Trident's parallelismHint can add safely");
+    }
+    if (conf.get(Config.TOPOLOGY_BOLTS_WINDOW_LENGTH_COUNT) != null
+        || conf.get(Config.TOPOLOGY_BOLTS_WINDOW_LENGTH_DURATION_MS) != null) {
+      return Optional.of("would change what its windows hold");
+    }
+    return inputs.values().stream().anyMatch(g -> isGlobal(g) || g.is_set_direct())
+        ? Optional.of("its global or direct grouping may not expect")
+        : Optional.empty();
+  }
+
+  private static boolean isTridents(String stream) {
+    return stream.equals(MasterBatchCoordinator.BATCH_STREAM_ID)
+        || stream.startsWith(TridentBoltExecutor.COORD_STREAM_PREFIX);
+  }
+
   int maxExecutors() {
-    return keepsTasks
+    return whyTasksStay().isPresent()
         ? tasks()
         : ObjectReader.getInt(conf.get(Config.TOPOLOGY_MAX_TASK_PARALLELISM), Integer.MAX_VALUE);
   }
@@ -129,9 +161,9 @@ record Component(
     }
     if (size() >= maxExecutors()) {
       return Optional.of(
-          keepsTasks
-              ? "more executors need more tasks, which stored state does not allow"
-              : Config.TOPOLOGY_MAX_TASK_PARALLELISM + " allows it no more executors");
+          whyTasksStay()
+              .map(why -> "more executors need more tasks, which " + why)
+              .orElse(Config.TOPOLOGY_MAX_TASK_PARALLELISM + " allows it no more executors"));
     }
     boolean isSpread = inputs.values().stream().anyMatch(g -> !isGlobal(g) && !g.is_set_all());
     return isSpread

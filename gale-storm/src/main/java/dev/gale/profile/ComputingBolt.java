@@ -1,7 +1,6 @@
 package dev.gale.profile;
 
 import dev.gale.control.Activity;
-import dev.gale.control.Observation.Jvm;
 import dev.gale.control.Observation.OfExecutor;
 import dev.gale.profile.Finding.Kind;
 import java.util.Optional;
@@ -65,6 +64,6 @@ final class ComputingBolt {
     if (bolt.sum(OfExecutor::cores) < UNCONTESTED * running) {
       return 0;
     }
-    return Math.max(0, scene.cores() - scene.jvms().stream().mapToDouble(Jvm::usedCores).sum());
+    return scene.idleCores();
   }
 }

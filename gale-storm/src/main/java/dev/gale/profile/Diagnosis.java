@@ -12,7 +12,6 @@ import java.util.Optional;
 /** Applies every rule to what the workers saw, and ranks the findings. It reads no clock. */
 public final class Diagnosis {
   private static final double MOSTLY = 0.5;
-  private static final double FULL_MACHINE = 0.9;
 
   private static final Comparator<Finding> WEIGHTIEST_FIRST =
       Comparator.comparing((Finding finding) -> !finding.kind().failsTuples())
@@ -59,10 +58,10 @@ public final class Diagnosis {
         .or(() -> ComputingBolt.of(component, scene, advice));
   }
 
-  /** Estimates take the cores to be the topology's. Other load changes no finding, but its gain. */
+  /** Most estimates take the cores to be the topology's. */
   private static Finding hedged(Finding finding, Scene scene) {
     double load = scene.jvms().stream().mapToDouble(Observation.Jvm::machineLoad).max().orElse(0);
-    if (load < FULL_MACHINE || finding.speedup() < Words.LEAST_SPEEDUP) {
+    if (load < Scene.FULL_MACHINE || finding.speedup() < Words.LEAST_SPEEDUP) {
       return finding;
     }
     String gain =

@@ -27,7 +27,11 @@ final class IdleExecutors {
         || scene.holdsBackSpouts(bolt)) {
       return Optional.empty();
     }
-    advice.executors(bolt, kept);
+    // The file that it runs with may be what gave it its tasks, and a lower count would take them.
+    boolean needsRebalance = bolt.whyTasksStay().isPresent();
+    if (!needsRebalance) {
+      advice.executors(bolt, kept);
+    }
     return Optional.of(
         new Finding(
             Kind.OVER_PROVISIONED,
@@ -37,7 +41,9 @@ final class IdleExecutors {
                     bolt.size(),
                     Words.number(bolt.sum(executor -> executor.perSecond().executed())),
                     Math.round(100 * bolt.sum(Component::load)) + "%"),
-            "Lower its executors to %s, if this load is typical. Its tasks stay.".formatted(kept),
+            "Lower its executors to %s, if this load is typical.%s"
+                .formatted(
+                    kept, needsRebalance ? " Use 'gale rebalance -e', which keeps its tasks." : ""),
             "%s fewer threads and queues, at the same throughput.".formatted(bolt.size() - kept),
             1));
   }

@@ -22,9 +22,12 @@ final class PendingCap {
     double pending = (double) spout.maxPending() * spout.tasks();
     List<Component> bolts = scene.boltsBehind(spout);
     double queued = bolts.stream().mapToDouble(bolt -> bolt.sum(OfExecutor::queued)).sum();
-    double speedup =
-        Math.min(
-            Math.min(scene.headroom(spout), scene.cpuHeadroom()), 1 / spout.max(Component::load));
+    double inHand =
+        bolts.stream().mapToDouble(b -> b.unsettled() + b.size() * b.mean(Activity.WAITING)).sum();
+    // Tuples that no bolt has in hand are between threads, where they wait for a core. More of them
+    // move faster only if one is idle.
+    double cpu = inHand >= MOSTLY * pending ? scene.cpuHeadroom() : scene.idleCpuHeadroom();
+    double speedup = Math.min(Math.min(scene.headroom(spout), cpu), 1 / spout.max(Component::load));
     if (pending == 0
         || capped < MOSTLY
         || acked == 0

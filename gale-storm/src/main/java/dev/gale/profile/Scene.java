@@ -1,5 +1,6 @@
 package dev.gale.profile;
 
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
 
 import dev.gale.control.Activity;
@@ -28,6 +29,9 @@ record Scene(Plan plan, List<Observation> workers, List<Component> components) {
   /** No estimate goes further. What limits a topology that much faster cannot be seen from here. */
   static final double MAX_SPEEDUP = 8;
 
+  /** A machine whose cores are this busy has none to give. */
+  static final double FULL_MACHINE = 0.9;
+
   /** A spout that is held back for this share of the time has more to give. */
   private static final double HELD_BACK = 0.2;
 
@@ -52,18 +56,16 @@ record Scene(Plan plan, List<Observation> workers, List<Component> components) {
         planned.stream().map(e -> Objects.requireNonNull(byIndex.get(e.index()))).toList(),
         inputs,
         ComponentConf.of(plan, id),
-        keepsTasks(plan, id));
+        plan.state().managed().contains(id) || filesStateByTask(plan));
   }
 
   /** Storm's own state providers file state under task ids, which any added task may shift. */
-  private static boolean keepsTasks(Plan plan, String id) {
-    Set<String> managed = plan.state().managed();
-    return managed.isEmpty()
-        ? plan.submission()
+  static boolean filesStateByTask(Plan plan) {
+    return plan.state().managed().isEmpty()
+        && plan.submission()
             .topology()
             .get_spouts()
-            .containsKey(CheckpointSpout.CHECKPOINT_COMPONENT_ID)
-        : managed.contains(id);
+            .containsKey(CheckpointSpout.CHECKPOINT_COMPONENT_ID);
   }
 
   List<Component> spouts() {
@@ -127,6 +129,26 @@ record Scene(Plan plan, List<Observation> workers, List<Component> components) {
   double cpuHeadroom() {
     double used = components.stream().mapToDouble(c -> c.sum(OfExecutor::cores)).sum();
     return Math.max(1, cores() / used);
+  }
+
+  /** How many times their present CPU the workers could have, beside what else the machines run. */
+  double idleCpuHeadroom() {
+    double idle = idleCores();
+    return idle == 0 ? 1 : 1 + idle / jvms().stream().mapToDouble(Jvm::usedCores).sum();
+  }
+
+  /** Those that no process used. */
+  double idleCores() {
+    return jvms().stream().collect(groupingBy(Jvm::host)).values().stream()
+        .mapToDouble(Scene::idleCoresBeside)
+        .sum();
+  }
+
+  private static double idleCoresBeside(List<Jvm> neighbours) {
+    int cores = neighbours.stream().mapToInt(Jvm::cores).max().orElse(0);
+    double load = neighbours.stream().mapToDouble(Jvm::machineLoad).max().orElse(0);
+    double used = neighbours.stream().mapToDouble(Jvm::usedCores).sum();
+    return load >= FULL_MACHINE ? 0 : Math.max(0, cores - Math.max(used, load * cores));
   }
 
   int cores() {

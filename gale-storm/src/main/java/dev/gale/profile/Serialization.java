@@ -48,7 +48,9 @@ final class Serialization {
             ? "register the values' classes in %s, as they now fall back on Java serialization."
                 .formatted(Config.TOPOLOGY_KRYO_REGISTER)
             : "send smaller values, give them a quicker serializer, or use localOrShuffleGrouping.";
-    if (scene.jvms().stream().map(Jvm::host).distinct().count() > 1) {
+    // Task ids are set aside for an acker in each worker, so fewer workers would shift the rest.
+    if (Scene.filesStateByTask(scene.plan())
+        || scene.jvms().stream().map(Jvm::host).distinct().count() > 1) {
       return "Between workers, " + inCode;
     }
     advice.set(Config.TOPOLOGY_WORKERS, 1);

@@ -82,16 +82,12 @@ final class Timeouts {
 
   private static String holder(List<Component> bolts) {
     return bolts.stream()
-        .filter(bolt -> unsettled(bolt) > 0)
-        .max(Comparator.comparingDouble(Timeouts::unsettled))
+        .filter(bolt -> bolt.unsettled() > 0)
+        .max(Comparator.comparingDouble(Component::unsettled))
         .map(
             bolt ->
                 " '%s' has executed %s that it has not acked."
-                    .formatted(bolt.id(), Words.count(unsettled(bolt), "tuple")))
+                    .formatted(bolt.id(), Words.count(bolt.unsettled(), "tuple")))
         .orElse("");
-  }
-
-  private static double unsettled(Component bolt) {
-    return bolt.sum(e -> e.holdings().stream().mapToDouble(h -> h.executed() - h.settled()).sum());
   }
 }

@@ -217,6 +217,54 @@ class DiagnosisTest {
   }
 
   @Test
+  void maxPendingOnAFullMachineIsAFindingOnlyIfABoltHoldsTheTuples() throws Exception {
+    sketch.conf.put(Config.TOPOLOGY_MAX_SPOUT_PENDING, 1000);
+    sketch.spout().spends(0.9, AT_MAX_PENDING);
+    sketch.bolt("relay", 1, bolt -> bolt.cores = 0.1).shuffleGrouping("source");
+
+    sketch.jvm = new Jvm("here", 7, 2, 0.5, 0.5, 0, 0, 0, 1 << 30);
+    assertThat(only(Kind.MAX_PENDING, "source").speedup()).as("one core is idle").isEqualTo(3);
+
+    sketch.jvm = new Jvm("here", 7, 2, 0.5, 0.99, 0, 0, 0, 1 << 30);
+    assertThat(sketch.diagnose().findings()).isEmpty();
+
+    sketch.executor("relay", 0).holdings.add(new Holding("source", "default", 5000, 4100));
+    assertThat(only(Kind.MAX_PENDING, "source").gain()).contains("99% busy");
+  }
+
+  @Test
+  void boltsWhoseResultsDependOnTheirTasksGetNoMore() throws Exception {
+    sketch.spout().spends(1, BACK_PRESSURED);
+    sketch
+        .bolt("window", 1, DiagnosisTest::blocked)
+        .shuffleGrouping("source")
+        .addConfiguration(Config.TOPOLOGY_BOLTS_WINDOW_LENGTH_COUNT, 10);
+    sketch
+        .bolt("join", 1, DiagnosisTest::blocked)
+        .shuffleGrouping("source")
+        .globalGrouping("window");
+    sketch.batches("trident-spout", DiagnosisTest::blocked);
+
+    assertThat(sketch.diagnose().findings())
+        .hasSize(3)
+        .allMatch(finding -> finding.change().contains("need more tasks"));
+    assertThat(override()).isEmpty();
+  }
+
+  @Test
+  void stateThatIsFiledByTaskKeepsItsWorkers() throws Exception {
+    sketch.conf.put(Config.TOPOLOGY_WORKERS, 2);
+    sketch.conf.put(Config.TOPOLOGY_STATE_PROVIDER, "acme.Provider");
+    sketch.spout().spends(1, SERIALIZING);
+    sketch.spout().cores = 1;
+    sketch.statefulBolt("count", 1).shuffleGrouping("source");
+
+    Profile profile = sketch.diagnose();
+    assertThat(profile.findings()).extracting(Finding::kind).containsExactly(Kind.SERIALIZATION);
+    assertThat(profile.override()).doesNotContain(Config.TOPOLOGY_WORKERS);
+  }
+
+  @Test
   void sourceIsSlowOnlyIfItNeverRunsDry() throws Exception {
     sketch.spout().spends(0.98, WAITING, "acme.Feed.fetch");
     sketch.bolt("sink", 1, bolt -> {}).shuffleGrouping("source");

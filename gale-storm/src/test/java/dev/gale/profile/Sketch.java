@@ -26,6 +26,8 @@ import org.apache.storm.testing.TestWordSpout;
 import org.apache.storm.topology.BoltDeclarer;
 import org.apache.storm.topology.TopologyBuilder;
 import org.apache.storm.topology.base.BaseStatefulBolt;
+import org.apache.storm.trident.spout.RichSpoutBatchExecutor;
+import org.apache.storm.trident.topology.MasterBatchCoordinator;
 import org.apache.storm.tuple.Tuple;
 import org.apache.storm.utils.Utils;
 
@@ -106,6 +108,18 @@ final class Sketch {
     all.forEach(each);
     seen.put(id, all);
     return builder.setBolt(id, new TestWordCounter(), executors).setNumTasks(executors);
+  }
+
+  /** A bolt that is told of batches, as Trident's spouts are. */
+  void batches(String id, Consumer<Seen> each) {
+    builder.setSpout(
+        "$mastercoord",
+        new MasterBatchCoordinator(
+            List.of("id"), List.of(new RichSpoutBatchExecutor(new TestWordSpout()))));
+    seen.put("$mastercoord", List.of(new Seen()));
+    bolt(id, 1, each)
+        .shuffleGrouping("source")
+        .allGrouping("$mastercoord", MasterBatchCoordinator.BATCH_STREAM_ID);
   }
 
   Profile diagnose() throws InvalidTopologyException {

@@ -187,13 +187,19 @@ class ProfileTest extends ConformanceTest {
         });
   }
 
-  /** There is no second try at this. */
+  /** There is no second try, unless the JVM that all these topologies share stood still. */
   private void expectNothing(RunningTopology topology) {
     checks.add(
         () -> {
-          Profile profile = profile(topology);
-          assertThat(profile.findings()).isEmpty();
-          return profile;
+          List<Profile> seen = new ArrayList<>();
+          eventually(
+              () -> {
+                seen.add(0, profile(topology));
+                assertThat(seen.get(0).findings())
+                    .noneMatch(finding -> finding.kind() == Finding.Kind.GARBAGE_COLLECTION);
+              });
+          assertThat(seen.get(0).findings()).isEmpty();
+          return seen.get(0);
         });
   }
 

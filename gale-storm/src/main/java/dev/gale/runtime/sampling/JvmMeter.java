@@ -1,6 +1,5 @@
 package dev.gale.runtime.sampling;
 
-import com.sun.management.OperatingSystemMXBean;
 import dev.gale.control.Observation;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
@@ -15,13 +14,13 @@ import java.util.function.ToLongFunction;
 /** Measures this process's CPU and garbage collection, from its own creation on. */
 final class JvmMeter {
   private final String host;
+  private final MachineMeter machine = new MachineMeter();
   private final long cpuBefore = cpuNanos();
   private final long pausedBefore = ofPauses(GarbageCollectorMXBean::getCollectionTime);
   private final long collectionsBefore = ofPauses(GarbageCollectorMXBean::getCollectionCount);
 
   JvmMeter(String host) {
     this.host = host;
-    machineLoad(); // Each reading covers the time since the last.
   }
 
   Observation.Jvm read(long nanos) {
@@ -31,15 +30,11 @@ final class JvmMeter {
         ProcessHandle.current().pid(),
         Runtime.getRuntime().availableProcessors(),
         (double) (cpuNanos() - cpuBefore) / nanos,
-        machineLoad(),
+        machine.load(),
         Math.min(1, (double) TimeUnit.MILLISECONDS.toNanos(pausedMillis) / nanos),
         ofPauses(GarbageCollectorMXBean::getCollectionCount) - collectionsBefore,
         heapKept(),
         Runtime.getRuntime().maxMemory());
-  }
-
-  private static double machineLoad() {
-    return ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getCpuLoad();
   }
 
   private static long cpuNanos() {
