@@ -45,6 +45,8 @@
     <module>gale-bench/harness</module>
     <module>gale-connectors/kafka-broker</module>
     <module>gale-connectors</module>
+    <module>gale-datastream</module>
+    <module>gale-datastream/examples</module>
   </modules>
 
   <properties>

@@ -43,6 +43,14 @@ public interface WorkerHost {
   /** Every stateful bolt has had its {@code preCommit} for this checkpoint. */
   void commitDone(long id);
 
+  /**
+   * What the Flink program around this worker offers the components at its border. It alone may
+   * wait, until that is there.
+   */
+  default <T> T border(Class<T> type) {
+    throw new UnsupportedOperationException("This worker is not part of a Flink program");
+  }
+
   /** Gives up this attempt: Flink restarts every worker of the topology. */
   void failOver(Throwable cause);
 }

@@ -5,12 +5,12 @@ import java.time.Instant;
 import java.util.regex.Pattern;
 
 /** Storm's {@code name-counter-seconds}, with a random number: instances share no counter. */
-final class TopologyIds {
+public final class TopologyIds {
   private static final SecureRandom RANDOM = new SecureRandom();
 
   private TopologyIds() {}
 
-  static String create(String name) {
+  public static String create(String name) {
     return name + "-" + RANDOM.nextInt(1, Integer.MAX_VALUE) + "-" + Instant.now().getEpochSecond();
   }
 

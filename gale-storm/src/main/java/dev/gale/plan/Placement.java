@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.IntUnaryOperator;
 import org.apache.storm.Constants;
@@ -21,7 +22,7 @@ final class Placement {
   Placement(
       StormTopology system,
       NavigableMap<String, List<Integer>> tasksByComponent,
-      StatePlan state,
+      Set<String> besideState,
       int maxWorkers) {
     Map<String, List<List<Integer>>> runs = new TreeMap<>();
     tasksByComponent.forEach(
@@ -35,7 +36,7 @@ final class Placement {
     tasksByComponent.forEach(
         (component, tasks) -> {
           for (List<Integer> run : runs.getOrDefault(component, List.of())) {
-            if (state.managed().contains(component)) {
+            if (besideState.contains(component)) {
               addBesideState(component, run, tasks);
             } else {
               add(

@@ -76,7 +76,10 @@ public record Plan(
 
     Placement placement =
         new Placement(
-            system, running, state, ObjectReader.getInt(conf.get(Config.TOPOLOGY_WORKERS), 1));
+            system,
+            running,
+            submission.hasSeparateWorkers() ? Set.of() : state.managed(),
+            ObjectReader.getInt(conf.get(Config.TOPOLOGY_WORKERS), 1));
     if (hasMetricsReaders(conf) || isFilled(conf.get(Config.TOPOLOGY_WORKER_METRICS))) {
       running.put(Constants.SYSTEM_COMPONENT_ID, List.of((int) Constants.SYSTEM_TASK_ID));
       placement.addSystemExecutors();

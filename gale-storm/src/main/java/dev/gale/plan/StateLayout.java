@@ -108,23 +108,33 @@ public record StateLayout(String id, String name, Map<String, Part> bolts, List<
                         ", ", Stream.concat(bolts.keySet().stream(), spouts.stream()).toList())));
       }
     }
+    Map<String, String> conflicts = conflictsWith(next);
+    conflicts.keySet().removeAll(dropped);
+    if (!conflicts.isEmpty()) {
+      throw new RefusedException(
+          explain(conflicts)
+              + "Undo that change, or start without the state with --drop-state "
+              + String.join(",", conflicts.keySet())
+              + ".");
+    }
+  }
+
+  /** What would go wrong with whose state. */
+  public Map<String, String> conflictsWith(StateLayout next) {
     Map<String, String> conflicts = new TreeMap<>();
     bolts.forEach(
         (component, part) ->
             conflict(part, next.bolts.get(component))
                 .ifPresent(why -> conflicts.put(component, why)));
-    conflicts.keySet().removeAll(dropped);
-    if (!conflicts.isEmpty()) {
-      StringBuilder reasons = new StringBuilder();
-      conflicts.forEach(
-          (component, why) ->
-              reasons.append("The state of '%s' would be %s. ".formatted(component, why)));
-      throw new RefusedException(
-          reasons
-              + "Undo that change, or start without the state with --drop-state "
-              + String.join(",", conflicts.keySet())
-              + ".");
-    }
+    return conflicts;
+  }
+
+  public static String explain(Map<String, String> conflicts) {
+    StringBuilder reasons = new StringBuilder();
+    conflicts.forEach(
+        (component, why) ->
+            reasons.append("The state of '%s' would be %s. ".formatted(component, why)));
+    return reasons.toString();
   }
 
   private static Optional<String> conflict(Part before, @Nullable Part after) {

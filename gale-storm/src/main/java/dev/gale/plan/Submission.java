@@ -15,6 +15,20 @@ import org.apache.storm.utils.Utils;
  * @param topology the user's topology, with {@code topology.tasks} set on every component
  */
 public record Submission(Map<String, Object> conf, StormTopology topology) {
+  /** No submit can set it: admission refuses the keys that it does not know. */
+  private static final String SEPARATE_WORKERS = "gale.separate.workers";
+
+  /**
+   * For workers that are the subtasks of one Flink operator. Each cuts by itself and stores its own
+   * state, no tuple passes between them, and no ack waits for a checkpoint.
+   */
+  public Submission withSeparateWorkers() {
+    return new Submission(Utils.merge(conf, Map.of(SEPARATE_WORKERS, true)), topology);
+  }
+
+  public boolean hasSeparateWorkers() {
+    return conf.containsKey(SEPARATE_WORKERS);
+  }
 
   /** The config travels as JSON, as on Storm, which decides the types that components see. */
   public byte[] toBytes() {

@@ -2,16 +2,20 @@ package dev.gale.flink.job;
 
 import dev.gale.bridge.Deployment;
 import dev.gale.bridge.state.Checkpointing;
+import dev.gale.bridge.state.StateStore;
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.state.CheckpointFolder;
 import dev.gale.flink.state.CheckpointOptions;
 import dev.gale.flink.task.Port;
 import dev.gale.flink.task.PortFactory;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.configuration.Configuration;
@@ -22,6 +26,7 @@ import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.DataStreamUtils;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperatorFactory;
 
 /**
  * Turns a deployment into a Flink job: a vertex for each component, two of Gale's own for the way
@@ -33,16 +38,44 @@ public final class JobTranslator {
   private static final String CO_LOCATION_GROUP = "workers";
 
   private final Launch launch;
+  private final List<SingleOutputStreamOperator<Tuple2<Integer, byte[]>>> ports = new ArrayList<>();
 
-  private JobTranslator(Launch launch) {
+  /** Sets a topology's names apart from the others in its job. Empty if the job is its own. */
+  private final String scope;
+
+  private JobTranslator(Launch launch, String scope) {
     this.launch = launch;
+    this.scope = scope;
   }
 
   /** The user's Flink options beat Gale's defaults. */
   public static void translate(Launch launch, StreamExecutionEnvironment flink) {
     flink.configure(optionsOf(launch));
     flink.setParallelism(launch.deployment().workers());
-    new JobTranslator(launch).addVertices(flink);
+    new JobTranslator(launch, "").addVertices(flink);
+  }
+
+  /**
+   * Adds a topology to someone else's job, whose options it leaves alone.
+   *
+   * @param border gets barriers and no records, and has a subtask in each worker's slot
+   */
+  public static <T> SingleOutputStreamOperator<T> embed(
+      Launch launch,
+      StreamExecutionEnvironment flink,
+      TypeInformation<T> type,
+      OneInputStreamOperatorFactory<Tuple2<Integer, byte[]>, T> border) {
+    JobTranslator translator = new JobTranslator(launch, launch.deployment().name() + "/");
+    translator.addVertices(flink);
+    // The Table API leaves out of its job whatever its input does not depend on.
+    DataStream<Tuple2<Integer, byte[]>> barriers =
+        translator.ports.stream()
+            .map(port -> port.getSideOutput(Port.BORDER.tag()).forward())
+            .reduce((left, right) -> left.union(right))
+            .orElseThrow();
+    var operator = barriers.transform("rows", type, border);
+    translator.pin(operator, Port.BORDER.uid());
+    return operator;
   }
 
   private static Configuration optionsOf(Launch launch) {
@@ -84,12 +117,15 @@ public final class JobTranslator {
       var barriers =
           DataStreamUtils.reinterpretAsKeyedStream(
               head.getSideOutput(Port.STATE.tag()), record -> record.f0, Types.INT);
-      pin(
-          barriers.transform(
-              "Gale managed state",
-              Port.RECORD_TYPE,
-              PortFactory.state(launch, checkpointing.restore())),
-          Port.STATE.uid());
+      var state =
+          barriers
+              .transform(
+                  "Gale managed state",
+                  Port.RECORD_TYPE,
+                  PortFactory.state(launch, checkpointing.restore()))
+              .setMaxParallelism(StateStore.KEY_GROUPS);
+      pin(state, Port.STATE.uid());
+      ports.add(state);
     }
 
     Map<String, SingleOutputStreamOperator<Tuple2<Integer, byte[]>>> vertices = new HashMap<>();
@@ -114,10 +150,15 @@ public final class JobTranslator {
       DataStream<Tuple2<Integer, byte[]>> input, Port port, String name) {
     var vertex = input.transform(name, Port.RECORD_TYPE, new PortFactory(port, launch));
     pin(vertex, port.uid());
+    ports.add(vertex);
     return vertex;
   }
 
-  private static void pin(SingleOutputStreamOperator<?> operator, String uid) {
-    operator.uid(uid).getTransformation().setCoLocationGroupKey(CO_LOCATION_GROUP);
+  private void pin(SingleOutputStreamOperator<?> operator, String uid) {
+    operator.uid(scope + uid).setParallelism(launch.deployment().workers());
+    if (!scope.isEmpty()) {
+      operator.name(scope + operator.getName());
+    }
+    operator.getTransformation().setCoLocationGroupKey(scope + CO_LOCATION_GROUP);
   }
 }

@@ -1,9 +1,9 @@
 package dev.gale.flink.task;
 
+import dev.gale.bridge.ClassPath;
 import dev.gale.bridge.ComponentError;
 import dev.gale.bridge.Deployment;
 import dev.gale.bridge.Storage;
-import dev.gale.bridge.UserThreads;
 import dev.gale.bridge.Worker;
 import dev.gale.bridge.WorkerHost;
 import dev.gale.bridge.loader.TopologyClassLoader;
@@ -13,7 +13,6 @@ import dev.gale.flink.control.Launch;
 import dev.gale.flink.control.Messages;
 import dev.gale.flink.ship.JobJar;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
@@ -27,7 +26,6 @@ import org.apache.flink.runtime.operators.coordination.OperatorEventGateway;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
 import org.apache.flink.util.FileUtils;
-import org.apache.flink.util.FlinkUserCodeClassLoader;
 import org.apache.flink.util.OutputTag;
 import org.apache.flink.util.TemporaryClassLoaderContext;
 import org.jspecify.annotations.Nullable;
@@ -58,9 +56,7 @@ final class HeadOperator extends PortOperator implements WorkerHost {
   @SuppressWarnings("FutureReturnValueIgnored") // Both actions fail the task if they throw.
   public void open() throws Exception {
     super.open();
-    directory =
-        Files.createTempDirectory(
-            environment.getTaskManagerInfo().getTmpWorkingDirectory().toPath(), "worker-");
+    directory = WorkerFittings.createDirectory(environment);
     Worker created = createWorker();
     worker = created;
     int portsOfGale = hasState() ? 3 : 2;
@@ -74,15 +70,14 @@ final class HeadOperator extends PortOperator implements WorkerHost {
   private Worker createWorker() throws IOException {
     ClassLoader loader = SharedLoaders.find(environment.getJobID().toHexString());
     Deployment here = deployment;
-    if (loader == null) {
+    if (loader == null && deployment.classPath().equals(ClassPath.INHERITED)) {
+      loader = getUserCodeClassloader(); // Part of a user's job, whose jar has everything.
+    } else if (loader == null) {
       here = JobJar.unpack(deployment, getUserCodeClassloader(), directory().resolve("lib"));
       ownLoader = new TopologyClassLoader(here.classPath(), Worker.class.getClassLoader());
       loader = ownLoader;
-      if (UserThreads.class.getClassLoader() instanceof FlinkUserCodeClassLoader) {
-        getRuntimeContext()
-            .registerUserCodeClassLoaderReleaseHookIfAbsent("gale-threads", UserThreads::release);
-      }
     }
+    WorkerFittings.releaseThreadsWithLoader(getRuntimeContext());
     try (var unused = TemporaryClassLoaderContext.of(loader)) {
       return ServiceLoader.load(Worker.Factory.class, loader)
           .findFirst()
@@ -139,6 +134,11 @@ final class HeadOperator extends PortOperator implements WorkerHost {
     return ((StateOperator) Objects.requireNonNull(slot.find(Port.STATE))).store();
   }
 
+  @Override
+  public <T> T border(Class<T> type) {
+    return type.cast(slot.border().join());
+  }
+
   private void showTrafficOf(Worker running) {
     for (Deployment.Vertex vertex : deployment.vertices()) {
       PortOperator operator = slot.find(new Port(vertex.component()));
@@ -189,10 +189,7 @@ final class HeadOperator extends PortOperator implements WorkerHost {
 
   @Override
   public void addMetric(String component, int task, String name, Supplier<Number> value) {
-    getMetricGroup()
-        .addGroup("storm_component", component)
-        .addGroup("storm_task", Integer.toString(task))
-        .gauge(name, value::get);
+    WorkerFittings.addMetric(getMetricGroup(), component, task, name, value);
   }
 
   /** By mail, so that the error reported just before it reaches the coordinator first. */

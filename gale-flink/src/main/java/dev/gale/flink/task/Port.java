@@ -22,6 +22,9 @@ public record Port(String name) implements Serializable {
   /** Holds the managed state of all the worker's bolts. */
   public static final Port STATE = new Port("__state");
 
+  /** Leads out of a topology, into the Flink program around it. */
+  public static final Port BORDER = new Port("__border");
+
   /** Every Flink record is a frame with the index of the worker that it is for. */
   public static final TypeInformation<Tuple2<Integer, byte[]>> RECORD_TYPE =
       Types.TUPLE(Types.INT, PrimitiveArrayTypeInfo.BYTE_PRIMITIVE_ARRAY_TYPE_INFO);

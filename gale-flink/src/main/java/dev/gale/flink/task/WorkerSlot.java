@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Where the co-located tasks of one worker find each other. They all fail over together, so they
  * agree on the attempt number. Thread-safe.
  */
-final class WorkerSlot {
+public final class WorkerSlot {
   private record Key(JobID job, String launch, int worker, int attempt) {}
 
   private static final Map<Key, WorkerSlot> OPEN = new ConcurrentHashMap<>();
@@ -21,6 +21,7 @@ final class WorkerSlot {
   private final Key key;
   private final Map<Port, PortOperator> ports = new ConcurrentHashMap<>();
   private final CompletableFuture<Void> allAttached = new CompletableFuture<>();
+  private final CompletableFuture<Object> border = new CompletableFuture<>();
   private volatile int expectedPorts = Integer.MAX_VALUE;
   private volatile @Nullable Worker worker;
 
@@ -28,7 +29,7 @@ final class WorkerSlot {
     this.key = key;
   }
 
-  static WorkerSlot of(Environment task, String launchId) {
+  public static WorkerSlot of(Environment task, String launchId) {
     Key key =
         new Key(
             task.getJobID(),
@@ -61,13 +62,19 @@ final class WorkerSlot {
     return ports.get(port);
   }
 
+  /** An operator of the Flink program around the topology completes it, if there is one. */
+  public CompletableFuture<Object> border() {
+    return border;
+  }
+
   void receive(byte[] frame) {
     Objects.requireNonNull(worker, "A frame came before its worker").receive(frame);
   }
 
   /** The first task to close stops the worker, and the others wait for that. */
-  synchronized void close() {
+  public synchronized void close() {
     OPEN.remove(key, this);
+    border.cancel(false);
     Worker running = worker;
     if (running != null) {
       running.close();

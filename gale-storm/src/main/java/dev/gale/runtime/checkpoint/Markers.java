@@ -26,7 +26,10 @@ public final class Markers {
   public Markers(Plan plan, PlannedExecutor own, StreamTable streams) {
     label = Label.of(streams.size(), 0, 0);
     List<PlannedExecutor> party =
-        plan.executors().stream().filter(e -> plan.state().takesPart(e.component())).toList();
+        plan.executors().stream()
+            .filter(e -> plan.state().takesPart(e.component()))
+            .filter(e -> e.worker() == own.worker() || !plan.submission().hasSeparateWorkers())
+            .toList();
     Set<String> sources = new HashSet<>();
     Set<String> targets = new HashSet<>();
     for (Edge edge : plan.edges()) {

@@ -151,6 +151,10 @@ public final class WorkerCuts implements CutParty {
     return isRecovery;
   }
 
+  public WorkerHost host() {
+    return host;
+  }
+
   public StateStore store() {
     return host.stateStore();
   }

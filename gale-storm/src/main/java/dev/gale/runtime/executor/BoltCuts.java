@@ -1,6 +1,7 @@
 package dev.gale.runtime.executor;
 
 import dev.gale.plan.PlannedExecutor;
+import dev.gale.runtime.checkpoint.BorderComponent;
 import dev.gale.runtime.checkpoint.Markers;
 import dev.gale.runtime.checkpoint.WorkerCuts;
 import dev.gale.runtime.state.StatefulTask;
@@ -18,6 +19,7 @@ final class BoltCuts {
   private final Inbox inbox;
   private final Markers markers;
   private final List<StatefulTask> stateful = new ArrayList<>();
+  private final List<BorderComponent> borders = new ArrayList<>();
   private int arrived;
   private long lastCut;
   private long lastCommit;
@@ -33,6 +35,8 @@ final class BoltCuts {
   void add(IBolt bolt) {
     if (bolt instanceof StatefulTask task) {
       stateful.add(task);
+    } else if (bolt instanceof BorderComponent border) {
+      borders.add(border);
     }
   }
 
@@ -75,6 +79,7 @@ final class BoltCuts {
     lastCut = cut;
     commit();
     stateful.forEach(task -> task.prepareCut(cut));
+    borders.forEach(border -> border.reached(cut));
     instance.locked(() -> markers.send(instance.outbox, cut));
     Map<String, String> notes = new HashMap<>();
     stateful.forEach(task -> task.save(cut, notes));

@@ -3,6 +3,7 @@ package dev.gale.runtime.executor;
 import dev.gale.bridge.UserThreads;
 import dev.gale.control.Control;
 import dev.gale.plan.ComponentConf;
+import dev.gale.runtime.checkpoint.BorderComponent;
 import dev.gale.runtime.routing.Router;
 import dev.gale.runtime.shell.Shells;
 import dev.gale.runtime.state.StatefulTask;
@@ -150,6 +151,8 @@ abstract class Instance implements UserThreads.Owner {
               executor.worker.cuts());
     } else if (executor.planned.isSystem()) {
       component = new SystemMetricsBolt(executor.worker.subject().plugins());
+    } else if (component instanceof BorderComponent border) {
+      border.attachTo(executor.worker.cuts().host());
     } else if (component instanceof ShellComponent shell) {
       component = shells.adopt(wrap(shell));
     } else if (component instanceof JavaObject description) {

@@ -62,7 +62,9 @@ final class SpoutCuts {
     witness = new CutWitness(ledger);
     positions = new SourcePosition[executor.planned.tasks().size()];
     // Trident's coordinator and Storm's checkpoint spout run protocols of their own on acks.
-    holdsAcks = !executor.planned.component().startsWith("$");
+    holdsAcks =
+        !executor.planned.component().startsWith("$")
+            && !executor.worker.plan().submission().hasSeparateWorkers();
     budget = Runtime.getRuntime().maxMemory() / HEAP_PARTS / executor.spoutsInWorker();
   }
 
