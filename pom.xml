@@ -57,8 +57,8 @@
     <hadoop.version>3.4.3</hadoop.version>
     <slf4j.version>2.0.17</slf4j.version>
     <log4j.version>2.25.2</log4j.version>
-    <!-- Flink and Kryo reflect into these packages. -->
-    <argLine>--add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.util.concurrent=ALL-UNNAMED --add-opens=java.base/java.util.concurrent.atomic=ALL-UNNAMED --add-opens=java.base/java.util.concurrent.locks=ALL-UNNAMED</argLine>
+    <!-- Flink and Kryo reflect into these packages. Tests end before the optimizing compiler pays. -->
+    <argLine>--add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.util.concurrent=ALL-UNNAMED --add-opens=java.base/java.util.concurrent.atomic=ALL-UNNAMED --add-opens=java.base/java.util.concurrent.locks=ALL-UNNAMED -XX:TieredStopAtLevel=1</argLine>
   </properties>
 
   <dependencyManagement>
@@ -163,6 +163,9 @@
           <version>3.5.4</version>
           <configuration>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
+            <environmentVariables>
+              <GALE_JAVA_OPTS>-XX:TieredStopAtLevel=1</GALE_JAVA_OPTS>
+            </environmentVariables>
           </configuration>
         </plugin>
         <plugin>

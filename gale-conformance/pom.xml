@@ -91,8 +91,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- These JVMs are short-lived: the optimizing compiler costs more than it gives back. -->
-          <argLine>@{argLine} -Xmx3g -XX:TieredStopAtLevel=1</argLine>
+          <argLine>@{argLine} -Xmx3g</argLine>
           <excludedGroups>not-on-${engine}</excludedGroups>
           <reportsDirectory>${project.build.directory}/surefire-reports/${engine}</reportsDirectory>
           <systemPropertyVariables>

@@ -52,15 +52,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <argLine>@{argLine} -XX:TieredStopAtLevel=1</argLine>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>

@@ -36,6 +36,13 @@
       </resource>
     </resources>
     <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- The tests of locks and queues need the compiler that reorders memory accesses. -->
+          <argLine>@{argLine} -XX:TieredStopAtLevel=4</argLine>
+        </configuration>
+      </plugin>
       <!-- For gale-e2e's tests of the UI. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

@@ -110,9 +110,6 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
-        <configuration>
-          <argLine>@{argLine} -XX:TieredStopAtLevel=1</argLine>
-        </configuration>
         <executions>
           <execution>
             <goals>

@@ -4,6 +4,9 @@ import static dev.gale.datastream.Jobs.DEFAULT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -24,10 +27,12 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.types.Row;
 import org.apache.storm.Config;
 import org.apache.storm.metric.LoggingMetricsConsumer;
+import org.apache.storm.state.KeyValueState;
 import org.apache.storm.task.OutputCollector;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.OutputFieldsDeclarer;
 import org.apache.storm.topology.base.BaseRichBolt;
+import org.apache.storm.topology.base.BaseStatefulBolt;
 import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.Values;
@@ -180,6 +185,62 @@ class BoltOperatorTest {
     Witness.of("counts", counted(numbers(wider, 1_000_000), 3), null);
     assertThatThrownBy(() -> Jobs.awaitEnd(wider.executeAsync()))
         .hasStackTraceContaining("a stateful bolt with parallelism 2");
+  }
+
+  /** Changes its input in place, fails it once, and shows what it got only when it commits. */
+  private static final class Spoiler extends BaseStatefulBolt<KeyValueState<String, String>> {
+    private final String file;
+    private transient KeyValueState<String, String> state;
+    private transient OutputCollector collector;
+
+    Spoiler(String file) {
+      this.file = file;
+    }
+
+    @Override
+    public void prepare(Map<String, Object> conf, TopologyContext context, OutputCollector out) {
+      collector = out;
+    }
+
+    @Override
+    public void initState(KeyValueState<String, String> restored) {
+      state = restored;
+    }
+
+    @Override
+    public void execute(Tuple input) {
+      int[] numbers = (int[]) input.getValue(0);
+      String before = state.get("got", "");
+      state.put("got", before + numbers[0]++);
+      if (before.isEmpty()) {
+        collector.fail(input);
+      } else {
+        collector.ack(input);
+      }
+    }
+
+    @Override
+    public void preCommit(long txid) {
+      try {
+        Files.writeString(Path.of(file), state.get("got", ""));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+
+  @Test
+  void aReplayIsUnspoiledAndTheLastCommitComesBeforeTheEnd() throws Exception {
+    Path committed = folder.resolve("committed");
+    StreamExecutionEnvironment flink = Jobs.program(Jobs.options());
+    flink.setParallelism(1);
+    var type = Types.ROW_NAMED(new String[] {"numbers"}, Types.PRIMITIVE_ARRAY(Types.INT));
+    BoltOperator.of("spoiler", new Spoiler(committed.toString()))
+        .applyTo(flink.fromData(type, Row.of((Object) new int[] {7})));
+
+    Jobs.awaitEnd(flink.executeAsync());
+
+    assertThat(committed).hasContent("77");
   }
 
   @Test

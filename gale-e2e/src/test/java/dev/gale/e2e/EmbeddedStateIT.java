@@ -18,7 +18,7 @@ class EmbeddedStateIT {
   private Gale run(long keys, Object... flags) throws IOException {
     Stream<Object> command =
         Stream.of("local", Gale.FIXTURES, "com.acme.ManyKeys", keys, "-c", "gale.state.cache.mb=4");
-    return new Gale(dir, OldJars.SHORT_RUN, Stream.concat(command, Stream.of(flags)).toArray());
+    return Gale.start(dir, Stream.concat(command, Stream.of(flags)).toArray());
   }
 
   @Test

@@ -26,7 +26,7 @@ class MigrationIT {
   @TempDir Path dir;
 
   private Shell gale() {
-    return new Shell(dir, OldJars.SHORT_RUN);
+    return new Shell(dir, Map.of());
   }
 
   private static List<String> texts(JsonNode array) {

@@ -1,7 +1,6 @@
 package dev.gale.e2e;
 
 import java.nio.file.Path;
-import java.util.Map;
 
 /** Jars that were built for older Storms: the tests' own, and published ones. */
 final class OldJars {
@@ -9,8 +8,6 @@ final class OldJars {
       Gale.CHECKOUT.resolve("gale-legacy/fixtures/storm-0.9/target/app.jar");
   static final Path FOR_1_2 =
       Gale.CHECKOUT.resolve("gale-legacy/fixtures/storm-1.2/target/app.jar");
-
-  static final Map<String, String> SHORT_RUN = Map.of("GALE_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
 
   private OldJars() {}
 

@@ -2,7 +2,6 @@ package dev.gale.e2e;
 
 import static dev.gale.e2e.OldJars.FOR_0_9;
 import static dev.gale.e2e.OldJars.FOR_1_2;
-import static dev.gale.e2e.OldJars.SHORT_RUN;
 import static dev.gale.e2e.OldJars.published;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -96,7 +95,7 @@ class OldJarsIT {
             """);
     Object[] args = {"local", jar, "com.acme.Antique", "--config", stormYaml};
 
-    try (Gale gale = new Gale(dir, SHORT_RUN, args)) {
+    try (Gale gale = Gale.start(dir, args)) {
       gale.awaitConsole(
           "Linking my app.jar, built for Storm 0.9.5",
           "till 0 got [tea!, Note[text=hot], 2.5] from spout",
@@ -109,7 +108,7 @@ class OldJarsIT {
           "serial id " + serialId);
       assertThat(gale.console()).doesNotContain("crashed", "may need");
     }
-    try (Gale again = new Gale(dir, SHORT_RUN, args)) {
+    try (Gale again = Gale.start(dir, args)) {
       again.awaitConsole("listed antique");
       assertThat(again.console()).doesNotContain("Linking");
     }
@@ -129,7 +128,7 @@ class OldJarsIT {
       state = asBuilt.loadClass("com.acme.Vintage").getMethod("encodedState").invoke(null);
     }
 
-    try (Gale gale = new Gale(dir, SHORT_RUN, "local", FOR_1_2, "com.acme.Vintage")) {
+    try (Gale gale = Gale.start(dir, "local", FOR_1_2, "com.acme.Vintage")) {
       gale.awaitConsole(
           "state " + state + "\n",
           "hook started, debug false",
@@ -168,14 +167,14 @@ class OldJarsIT {
       "--jars",
       OldJars.starter("0.10.0")
     };
-    try (Gale gale = new Gale(dir, SHORT_RUN, args)) {
+    try (Gale gale = Gale.start(dir, args)) {
       gale.awaitConsole("source: words:");
     }
   }
 
   @Test
   void whatCannotBeMendedIsNamedBeforeItFails() throws Exception {
-    try (Gale gale = new Gale(dir, SHORT_RUN, "local", FOR_0_9, "com.acme.Broken")) {
+    try (Gale gale = Gale.start(dir, "local", FOR_0_9, "com.acme.Broken")) {
       assertThat(gale.exitStatus()).isEqualTo(1);
       assertThat(gale.console())
           .contains("org.apache.storm.utils.Time.startSimulating(), in com.acme.Broken")

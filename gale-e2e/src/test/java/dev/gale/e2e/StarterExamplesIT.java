@@ -53,7 +53,7 @@ class StarterExamplesIT {
     Files.writeString(python, "#!/bin/sh\nexec " + interpreter + " \"$@\"\n")
         .toFile()
         .setExecutable(true);
-    Map<String, String> environment = new HashMap<>(OldJars.SHORT_RUN);
+    Map<String, String> environment = new HashMap<>();
     environment.put("PATH", python.getParent() + File.pathSeparator + System.getenv("PATH"));
     environment.put("GALE_DIR", galeDir.toString());
     return environment;

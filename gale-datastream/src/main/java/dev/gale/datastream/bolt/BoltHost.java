@@ -14,8 +14,10 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.streaming.api.operators.BoundedOneInput;
 import org.apache.flink.streaming.api.operators.ChainingStrategy;
@@ -62,11 +64,13 @@ public final class BoltHost<T> extends OutletOperator<T> implements BoundedOneIn
   private transient Plan plan;
   private transient SavedBolt<T> saved;
   private transient TypeSerializer<T> copier;
+  private transient TypeSerializer<T> spoutsCopier;
   private transient LoneHost host;
   private transient Worker worker;
   private boolean isObjectReused;
   private long lastCut;
   private boolean hasLastWatermark;
+  private boolean hasInputEnded;
 
   private BoltHost(StreamOperatorParameters<Void> parameters, Factory<T> setup) {
     super(parameters);
@@ -78,7 +82,7 @@ public final class BoltHost<T> extends OutletOperator<T> implements BoundedOneIn
     saved = new SavedBolt<>(setup.stage.name(), context.getOperatorStateStore(), setup.type);
     try {
       plan = setup.stage.plan(task.getTaskInfo().getNumberOfParallelSubtasks());
-      saved.claimFor(plan, task.getTaskInfo().getIndexOfThisSubtask());
+      saved.claimFor(plan);
     } catch (IllegalArgumentException e) {
       throw fatal(e);
     }
@@ -88,6 +92,7 @@ public final class BoltHost<T> extends OutletOperator<T> implements BoundedOneIn
   @SuppressWarnings("FutureReturnValueIgnored") // The timer ends with the task.
   public void open() throws Exception {
     copier = getRuntimeContext().createSerializer(setup.type);
+    spoutsCopier = copier.duplicate();
     isObjectReused = getRuntimeContext().isObjectReuseEnabled();
     // A restored row lacks its field names until it is copied.
     saved.openRecords().forEach(record -> add(copier.copy(record)));
@@ -98,7 +103,8 @@ public final class BoltHost<T> extends OutletOperator<T> implements BoundedOneIn
             WorkerFittings.createDirectory(task),
             saved.store(),
             List.of(inlet, outlet),
-            new LinkedBlockingQueue<>());
+            new LinkedBlockingQueue<>(),
+            new AtomicLong());
     WorkerFittings.releaseThreadsWithLoader(getRuntimeContext());
     Deployment deployment = Blueprint.deploymentOf(plan);
     worker =
@@ -130,14 +136,22 @@ public final class BoltHost<T> extends OutletOperator<T> implements BoundedOneIn
   }
 
   private void add(T record) {
-    List<Object> values = setup.toValues.apply(record);
+    inlet.add(record, () -> valuesOf(record));
+  }
+
+  /**
+   * On the spout's thread. The bolt may change what it gets, which no replay or checkpoint must
+   * see.
+   */
+  private List<Object> valuesOf(T record) {
+    List<Object> values = setup.toValues.apply(spoutsCopier.copy(record));
     Fields fields = setup.stage.fields();
     if (values.size() != fields.size()) {
       throw new IllegalArgumentException(
           "The input of '%s' has the fields %s, but a record was turned into %d values."
               .formatted(setup.stage.name(), fields, values.size()));
     }
-    inlet.add(record, values);
+    return values;
   }
 
   /** Watermarks would overtake the records that the bolt holds, so only the last goes on. */
@@ -174,8 +188,19 @@ public final class BoltHost<T> extends OutletOperator<T> implements BoundedOneIn
     super.notifyCheckpointComplete(checkpoint);
     NavigableMap<Long, Long> complete = cutByCheckpoint.headMap(checkpoint, true);
     if (!complete.isEmpty()) {
-      worker.cuts().commit(complete.lastEntry().getValue());
+      commit(complete.lastEntry().getValue());
       complete.clear();
+    }
+  }
+
+  /** After the input's end the task may close at once, and no successor would repeat the hook. */
+  private void commit(long cut) throws InterruptedException {
+    worker.cuts().commit(cut);
+    long start = System.nanoTime();
+    while (hasInputEnded
+        && host.committed().get() < cut
+        && System.nanoTime() - start < timeout().toNanos()) {
+      outlet.emitOrPause();
     }
   }
 
@@ -184,6 +209,10 @@ public final class BoltHost<T> extends OutletOperator<T> implements BoundedOneIn
     awaitAcks();
     cut(); // For the rows that are not anchored.
     passCut();
+    hasInputEnded = true;
+    if (!CheckpointingOptions.isCheckpointingEnabled(task.getJobConfiguration())) {
+      commit(lastCut);
+    }
     if (hasLastWatermark) {
       super.processWatermark(Watermark.MAX_WATERMARK);
     }

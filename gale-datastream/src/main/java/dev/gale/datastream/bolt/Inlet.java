@@ -6,6 +6,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +18,7 @@ final class Inlet<T> {
   private static final int CAPACITY = 1024;
 
   /** One record, and the message id of its tuple. */
-  record Message<T>(long number, T record, List<Object> values) {}
+  record Message<T>(long number, T record, Supplier<List<Object>> values) {}
 
   private final Deque<Message<T>> waiting = new ArrayDeque<>();
   private final Deque<Message<T>> failed = new ArrayDeque<>();
@@ -30,7 +31,7 @@ final class Inlet<T> {
     return waiting.size() >= CAPACITY;
   }
 
-  synchronized void add(T record, List<Object> values) {
+  synchronized void add(T record, Supplier<List<Object>> values) {
     waiting.add(new Message<>(added++, record, values));
   }
 

@@ -48,8 +48,7 @@ final class InletSpout extends BaseRichSpout implements BorderComponent, SourceP
   public void nextTuple() {
     Inlet.Message<?> message = inlet.next();
     if (message != null) {
-      // The bolt may change its tuple's list, which a replay must not see.
-      collector.emit(stream, new ArrayList<>(message.values()), message);
+      collector.emit(stream, new ArrayList<>(message.values().get()), message);
     }
   }
 

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.runtime.execution.Environment;
@@ -18,6 +19,7 @@ import org.apache.flink.runtime.execution.Environment;
  *
  * @param borders the inlet and the outlet
  * @param cuts gets the notes of each finished cut
+ * @param committed the last cut that the bolt has committed
  */
 record LoneHost(
     Environment task,
@@ -25,7 +27,8 @@ record LoneHost(
     Path directory,
     HeapStore stateStore,
     List<Object> borders,
-    BlockingQueue<Notes> cuts)
+    BlockingQueue<Notes> cuts,
+    AtomicLong committed)
     implements WorkerHost {
 
   @Override
@@ -61,9 +64,10 @@ record LoneHost(
     cuts.add(notes);
   }
 
-  /** No ack waits for it. */
   @Override
-  public void commitDone(long id) {}
+  public void commitDone(long id) {
+    committed.set(id);
+  }
 
   @Override
   public <T> T border(Class<T> type) {

@@ -25,7 +25,9 @@ final class SavedBolt<T> {
   private final ListState<Tuple3<String, byte[], byte[]>> entries;
   private final ListState<Tuple2<String, String>> notes;
 
-  /** How many subtasks wrote managed state. Empty if none did. */
+  /**
+   * How many subtasks wrote managed state. As union state, it would stop checkpoints once one ends.
+   */
   private final ListState<Integer> statefulTasks;
 
   SavedBolt(String name, OperatorStateStore states, TypeInformation<T> type) throws Exception {
@@ -37,11 +39,11 @@ final class SavedBolt<T> {
     notes =
         states.getListState(
             new ListStateDescriptor<>("notes.v1", Types.TUPLE(Types.STRING, Types.STRING)));
-    statefulTasks = states.getUnionListState(new ListStateDescriptor<>("tasks.v1", Types.INT));
+    statefulTasks = states.getListState(new ListStateDescriptor<>("tasks.v1", Types.INT));
   }
 
   /** Refuses a plan that would orphan or misroute the saved state, and else claims that. */
-  void claimFor(Plan plan, int subtask) throws Exception {
+  void claimFor(Plan plan) throws Exception {
     boolean hasState = !plan.state().managed().isEmpty();
     for (int tasks : statefulTasks.get()) {
       if (!hasState || tasks != plan.workers()) {
@@ -51,7 +53,7 @@ final class SavedBolt<T> {
                 .formatted(tasks));
       }
     }
-    statefulTasks.update(hasState && subtask == 0 ? List.of(plan.workers()) : List.of());
+    statefulTasks.update(hasState ? List.of(plan.workers()) : List.of());
   }
 
   Iterable<T> openRecords() throws Exception {

@@ -61,7 +61,9 @@ public final class Outlet {
   private void schedule() {
     if (!isScheduled.get() && isScheduled.compareAndSet(false, true)) {
       try {
-        mailbox.execute(this::emitSome, "Gale");
+        // A chained operator that yields in front of a barrier must not let out rows from behind
+        // it.
+        mailbox.execute(MailboxExecutor.MailOptions.deferrable(), this::emitSome, "Gale");
       } catch (RejectedExecutionException taskHasEnded) {
         // Its worker is about to be closed.
       }

@@ -26,7 +26,15 @@ public final class JobSettings {
     }
     if (hasState
         && flink.getConfiguration().getOptional(StateBackendOptions.STATE_BACKEND).isEmpty()) {
-      flink.configure(new Configuration().set(StateBackendOptions.STATE_BACKEND, ROCKSDB));
+      boolean isIncremental =
+          flink
+              .getConfiguration()
+              .getOptional(CheckpointingOptions.INCREMENTAL_CHECKPOINTS)
+              .orElse(true);
+      flink.configure(
+          new Configuration()
+              .set(StateBackendOptions.STATE_BACKEND, ROCKSDB)
+              .set(CheckpointingOptions.INCREMENTAL_CHECKPOINTS, isIncremental));
     }
     check(flink.getConfiguration(), plan.name(), hasState);
   }
