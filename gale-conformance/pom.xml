@@ -158,6 +158,10 @@
                   <goal>test</goal>
                 </goals>
                 <configuration>
+                  <!-- The task runtime. gale-cluster runs the rest on several workers. -->
+                  <includes>
+                    <include>%regex[.*/(acking|routing|unruly|values|beyondstorm|state)/.*Test.class]</include>
+                  </includes>
                   <excludedGroups>not-on-gale-workers</excludedGroups>
                   <reportsDirectory>${project.build.directory}/surefire-reports/gale-workers</reportsDirectory>
                   <systemPropertyVariables>
@@ -185,6 +189,12 @@
                   <goal>test</goal>
                 </goals>
                 <configuration>
+                  <!-- gale-workers has run these on several workers, at a fraction of the cost. -->
+                  <excludes>
+                    <exclude>%regex[.*/(acking|routing|unruly)/.*]</exclude>
+                    <exclude>**/SaturatedLoopTest.java</exclude>
+                    <exclude>**/*$*</exclude>
+                  </excludes>
                   <excludedGroups>not-on-gale-cluster</excludedGroups>
                   <reportsDirectory>${project.build.directory}/surefire-reports/gale-cluster</reportsDirectory>
                   <systemPropertyVariables>
