@@ -29,6 +29,33 @@
       <type>pom</type>
       <scope>provided</scope>
     </dependency>
+    <!-- The run that makes the class archive needs these built. -->
+    <dependency>
+      <groupId>dev.gale</groupId>
+      <artifactId>gale-platform</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.gale</groupId>
+      <artifactId>gale-examples</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- The local cluster's dashboard, and the part of its REST API that takes jars. -->
     <dependency>
       <groupId>org.apache.flink</groupId>
@@ -89,6 +116,24 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.5.1</version>
+        <executions>
+          <execution>
+            <!-- As when bin/gale builds, so that the tests start it as users do, and as quickly. -->
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${project.basedir}/../bin/gale</executable>
+              <commandlineArgs>--build class-archive</commandlineArgs>
             </configuration>
           </execution>
         </executions>

@@ -192,7 +192,7 @@
                   <!-- gale-workers has run these on several workers, at a fraction of the cost. -->
                   <excludes>
                     <exclude>%regex[.*/(acking|routing|unruly)/.*]</exclude>
-                    <exclude>**/SaturatedLoopTest.java</exclude>
+                    <exclude>%regex[.*/(Backlog|Crash|SaturatedLoop)Test.*]</exclude>
                     <exclude>**/*$*</exclude>
                   </excludes>
                   <excludedGroups>not-on-gale-cluster</excludedGroups>
