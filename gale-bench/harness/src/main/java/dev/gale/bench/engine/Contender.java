@@ -27,8 +27,9 @@ public enum Contender {
     if (this == STORM_TUNED) {
       settings.put(Config.TOPOLOGY_STATS_SAMPLE_RATE, 0.0005);
       settings.put(Config.TOPOLOGY_DISABLE_LOADAWARE_MESSAGING, true);
-      // Storm never flushes the batches of a shell bolt's reader thread, so that case would stall.
-      if (benchmarkCase != Case.PYTHON_BOLT) {
+      // With batches these stall: Storm flushes none of a shell bolt's reader thread, and can keep
+      // a checkpoint's tuple behind a full queue.
+      if (benchmarkCase != Case.PYTHON_BOLT && benchmarkCase != Case.STATEFUL_WORD_COUNT) {
         settings.put(Config.TOPOLOGY_PRODUCER_BATCH_SIZE, 500);
         settings.put(Config.TOPOLOGY_TRANSFER_BATCH_SIZE, 100);
       }
