@@ -1,7 +1,4 @@
 package com.acme;
-import org.apache.storm.state.KeyValueState;
-import org.apache.storm.task.OutputCollector;
-import org.apache.storm.topology.base.BaseStatefulBolt;
 
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
@@ -16,15 +13,17 @@ import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.UUID;
 import org.apache.storm.Config;
 import org.apache.storm.StormSubmitter;
 import org.apache.storm.spout.SpoutOutputCollector;
+import org.apache.storm.state.KeyValueState;
+import org.apache.storm.task.OutputCollector;
 import org.apache.storm.task.TopologyContext;
-import org.apache.storm.topology.BasicOutputCollector;
 import org.apache.storm.topology.OutputFieldsDeclarer;
 import org.apache.storm.topology.TopologyBuilder;
-import org.apache.storm.topology.base.BaseBasicBolt;
 import org.apache.storm.topology.base.BaseRichSpout;
+import org.apache.storm.topology.base.BaseStatefulBolt;
 import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.Values;
@@ -66,6 +65,7 @@ public final class Witness {
       index = context.getThisTaskIndex();
       LoggerFactory.getLogger(Witness.class).info("The witness is open");
       seen.put("pid", String.valueOf(ProcessHandle.current().pid()));
+      seen.put("instance", UUID.randomUUID().toString());
       seen.put("id", conf.get(Config.STORM_ID));
       seen.put("flags", ManagementFactory.getRuntimeMXBean().getInputArguments().toString());
       seen.put("property", System.getProperty("text", ""));

@@ -1,5 +1,7 @@
 package dev.gale.bridge;
 
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,6 +67,12 @@ public final class UserThreads {
   /** Whether {@code thread} is from {@link #newThread}, or was started by one that is. */
   public static boolean runsUserCode(Thread thread) {
     return GROUP.parentOf(thread.getThreadGroup());
+  }
+
+  /** The live threads for which {@link #runsUserCode} holds. */
+  public static List<Thread> all() {
+    Thread[] threads = new Thread[2 * GROUP.activeCount() + 16];
+    return Arrays.asList(threads).subList(0, GROUP.enumerate(threads));
   }
 
   /** Flink's stock log format leaves out the thread's name, but has Log4j's context stack. */

@@ -3,8 +3,8 @@ package dev.gale.bridge;
 import dev.gale.bridge.state.CutParty;
 
 /**
- * One Storm worker, as the Flink tasks of its slot see it. Thread-safe. Only {@link #close} waits,
- * and no method runs user code on the caller's thread.
+ * One Storm worker, as the Flink tasks of its slot see it. Thread-safe. Only {@link #suspend},
+ * {@link #rejoin} and {@link #close} wait, and no method runs user code on the caller's thread.
  */
 public interface Worker extends AutoCloseable {
 
@@ -26,6 +26,19 @@ public interface Worker extends AutoCloseable {
 
   /** Only for a deployment with checkpointing. */
   CutParty cuts();
+
+  /**
+   * Flink is restarting the job's tasks, and frames under way are lost. Spouts pause. With
+   * checkpointing, all that must go back to the checkpoint stops. Returns false if the worker had
+   * yet to start, and so is to be closed.
+   */
+  boolean suspend();
+
+  /**
+   * Gets ready for the restarted tasks, and fails the trees that may have lost a tuple. The next
+   * control state ends the pause.
+   */
+  void rejoin();
 
   /** Stops the executors and closes their spouts and bolts, within a few seconds. */
   @Override

@@ -51,6 +51,11 @@ public interface WorkerHost {
     throw new UnsupportedOperationException("This worker is not part of a Flink program");
   }
 
-  /** Gives up this attempt: Flink restarts every worker of the topology. */
+  /** Has Flink restart the job's tasks, with a new worker in place of this one. */
   void failOver(Throwable cause);
+
+  /** The same, to go back to the last checkpoint, but this worker may go on. */
+  default void rollBack(Throwable cause) {
+    failOver(cause);
+  }
 }

@@ -6,9 +6,7 @@ import dev.gale.runtime.executor.Executor;
 import dev.gale.runtime.metrics.FlinkMetrics;
 import dev.gale.runtime.metrics.TaskMetrics;
 import dev.gale.runtime.stats.BuiltInMetrics;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.apache.storm.Config;
 import org.apache.storm.utils.ObjectReader;
@@ -20,11 +18,10 @@ record MetricsUpkeep(Plan plan, List<Executor> executors, TaskMetrics metrics, F
 
   @Override
   public void run() {
-    Map<Executor, BuiltInMetrics> builtIns = new LinkedHashMap<>();
-    executors.forEach(
-        e ->
-            builtIns.put(
-                e, new BuiltInMetrics(metrics.registry, plan.id(), e.planned(), e.tallies())));
+    List<BuiltInMetrics> builtIns =
+        executors.stream()
+            .map(e -> new BuiltInMetrics(metrics.registry, plan.id(), e.planned(), e.tallies()))
+            .toList();
     int capacity =
         ObjectReader.getInt(
             plan.submission().conf().get(Config.TOPOLOGY_EXECUTOR_RECEIVE_BUFFER_SIZE));
@@ -34,7 +31,9 @@ record MetricsUpkeep(Plan plan, List<Executor> executors, TaskMetrics metrics, F
       for (long seconds = step; ; seconds += step) {
         TimeUnit.SECONDS.sleep(step);
         long uptime = TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - startedAt);
-        builtIns.forEach((executor, own) -> own.update(uptime, executor.queued(), capacity));
+        for (int i = 0; i < builtIns.size(); i++) {
+          builtIns.get(i).update(uptime, executors.get(i).queued(), capacity);
+        }
         if (seconds % FLINK_PERIOD_SECONDS == 0) {
           executors.forEach(executor -> showToFlink(executor.planned()));
         }

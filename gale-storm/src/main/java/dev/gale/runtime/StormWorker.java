@@ -20,7 +20,6 @@ import dev.gale.runtime.shell.PidFiles;
 import dev.gale.runtime.transport.Exchange;
 import java.net.UnknownHostException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
@@ -30,6 +29,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.apache.storm.Config;
 import org.apache.storm.Constants;
+import org.apache.storm.shade.com.google.common.collect.Lists;
 import org.apache.storm.shade.com.google.common.util.concurrent.Uninterruptibles;
 import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.Utils;
@@ -40,20 +40,12 @@ import org.slf4j.LoggerFactory;
 final class StormWorker implements Worker, UserThreads.Owner {
   private static final Logger LOG = LoggerFactory.getLogger(StormWorker.class);
 
-  /** For all executors together to leave user code, once interrupted. */
-  private static final Duration INTERRUPT_WAIT = Duration.ofSeconds(1);
-
-  /** Executors clean up one after the other, as on Storm, unless one takes longer than this. */
-  private static final Duration CLEANUP_TURN = Duration.ofMillis(500);
-
   private final String name;
   private final ClassLoader loader = Thread.currentThread().getContextClassLoader();
   private final Incidents incidents;
   private final ScheduledThreadPoolExecutor timer;
   private final ExecutorService sharedPool;
-  private final Exchange exchange;
-  private final WorkerCuts cuts;
-  private final List<Executor> executors;
+  private final Crew crew;
   private final WorkerSubject subject;
   private final WorkerPlugins plugins;
   private final WorkerUpkeep upkeep;
@@ -65,6 +57,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
   private final Duration shutdownWait;
   private final PidFiles children;
   private boolean hasStarted;
+  private volatile boolean isUp;
   private volatile boolean isClosed;
 
   StormWorker(Plan plan, int index, WorkerHost host, WorkerFiles files)
@@ -90,25 +83,20 @@ final class StormWorker implements Worker, UserThreads.Owner {
     WorkerContext context =
         new WorkerContext(plan, index, hostName, files.code(), files.pids(), sharedPool);
     StreamTable streams = new StreamTable(plan.systemTopology());
-    exchange = new Exchange(plan, streams, host, timer, incidents::giveUp);
-    cuts = new WorkerCuts(host, exchange);
+    Exchange exchange = new Exchange(plan, streams, host, timer, incidents::giveUp);
+    WorkerCuts cuts = new WorkerCuts(host, exchange);
     var surroundings = new Router.Surroundings(plan, context.forWorker(), streams);
     FlinkMetrics flinkMetrics = new FlinkMetrics(host, context.metrics);
     var services =
         new WorkerServices(
             plan, context, surroundings, exchange, timer, incidents, flinkMetrics, subject, cuts);
-    executors =
-        plan.executors().stream()
-            .filter(planned -> planned.worker() == index)
-            .map(planned -> new Executor(planned, services, loader))
-            .toList();
+    crew = new Crew(index, services, loader, shutdownWait);
+    List<Executor> executors = crew.executors;
     plugins = new WorkerPlugins(plan.submission(), context);
     upkeep = new WorkerUpkeep(conf, host);
     watches =
         new Watches(
-            hostName,
-            executors.stream().map(Executor::sampled).toList(),
-            body -> thread("watch", body));
+            hostName, Lists.transform(executors, Executor::sampled), body -> thread("watch", body));
     reporter = new Reporter(index, hostName, executors, watches, host);
     starter = thread("start", this::start);
     flusher = thread("flusher", exchange.timedFlush());
@@ -126,7 +114,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
 
   @Override
   public void receive(byte[] frame) {
-    exchange.receive(frame);
+    crew.exchange().receive(frame);
   }
 
   @Override
@@ -134,11 +122,11 @@ final class StormWorker implements Worker, UserThreads.Owner {
     Control control = Control.fromBytes(bytes);
     upkeep.control(control);
     watches.follow(control.watches());
-    cuts.control(control);
+
     if (subject.offer(control.credentials()) && hasStarted && !isClosed) {
       thread("credentials", subject::refresh).start();
     }
-    executors.forEach(executor -> executor.control(control));
+    crew.control(control);
     if (!hasStarted && !isClosed) {
       hasStarted = true;
       flusher.start();
@@ -151,15 +139,30 @@ final class StormWorker implements Worker, UserThreads.Owner {
     upkeep.prepare();
     subject.refresh();
     plugins.start();
-    executors.forEach(Executor::start);
+    crew.executors.forEach(Executor::start);
     metrics.start();
     timer.scheduleWithFixedDelay(reporter, 0, 1, TimeUnit.SECONDS);
+    isUp = true;
     upkeep.follow();
   }
 
   @Override
+  public synchronized boolean suspend() {
+    boolean canGoOn = isUp && !isClosed;
+    if (canGoOn) {
+      crew.suspend();
+    }
+    return canGoOn;
+  }
+
+  @Override
+  public synchronized void rejoin() {
+    crew.rejoin();
+  }
+
+  @Override
   public CutParty cuts() {
-    return cuts;
+    return crew.cuts();
   }
 
   @Override
@@ -167,7 +170,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
     long in = 0;
     long out = 0;
     boolean isBackPressured = false;
-    for (Executor executor : executors) {
+    for (Executor executor : crew.executors) {
       if (executor.planned().component().equals(component)) {
         in += executor.tallies().total(tally -> tally.executed);
         out += executor.tallies().total(tally -> tally.transferred);
@@ -199,15 +202,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
     }
     isClosed = true;
     starter.interrupt();
-    executors.forEach(Executor::interrupt);
-    long interrupted = System.nanoTime();
-    Uninterruptibles.joinUninterruptibly(starter, INTERRUPT_WAIT);
-    executors.forEach(executor -> executor.awaitEnd(left(INTERRUPT_WAIT, interrupted)));
-    watches.close();
-    flusher.interrupt();
-    metrics.interrupt();
-    timer.shutdownNow();
-    cleanUpExecutors();
+    crew.stop(crew.executors, this::stopOwnThreads);
     Thread stopper = thread("stop", plugins::stop);
     stopper.start();
     Uninterruptibles.joinUninterruptibly(stopper, shutdownWait);
@@ -216,23 +211,11 @@ final class StormWorker implements Worker, UserThreads.Owner {
     upkeep.close();
   }
 
-  private void cleanUpExecutors() {
-    long start = System.nanoTime();
-    List<Thread> cleanups = new ArrayList<>();
-    for (Executor executor : executors) {
-      Thread cleanup = executor.startCleanup();
-      if (cleanup != null) {
-        cleanups.add(cleanup);
-        if (!left(shutdownWait, start).isNegative()) {
-          Uninterruptibles.joinUninterruptibly(cleanup, CLEANUP_TURN);
-        }
-      }
-    }
-    long lastStarted = System.nanoTime();
-    cleanups.forEach(t -> Uninterruptibles.joinUninterruptibly(t, left(shutdownWait, lastStarted)));
-  }
-
-  private static Duration left(Duration allowed, long sinceNanos) {
-    return allowed.minusNanos(System.nanoTime() - sinceNanos);
+  private void stopOwnThreads() {
+    Uninterruptibles.joinUninterruptibly(starter, Crew.INTERRUPT_WAIT);
+    watches.close();
+    flusher.interrupt();
+    metrics.interrupt();
+    timer.shutdownNow();
   }
 }

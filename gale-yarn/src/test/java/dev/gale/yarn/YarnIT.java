@@ -146,7 +146,10 @@ class YarnIT {
   private List<Properties> loseATaskManager(List<Properties> before) {
     String pid = before.get(0).getProperty("pid");
     kill(process -> pid.equals(String.valueOf(process.pid())));
-    return awaitWorkers(worker -> !worker.get("pid").equals(pid) && worker.containsKey("acked"));
+    List<Properties> after =
+        awaitWorkers(worker -> !worker.get("pid").equals(pid) && worker.containsKey("acked"));
+    assertThat(after.get(1)).as("the spout in the other container").isEqualTo(before.get(1));
+    return after;
   }
 
   /** Returns when the next one has its workers' containers. */

@@ -2,6 +2,7 @@ package dev.gale.application.container;
 
 import dev.gale.bridge.WorkerSetup;
 import dev.gale.flink.control.Launch;
+import dev.gale.flink.job.LastingSlots;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.JobID;
@@ -53,6 +54,7 @@ public final class ContainerOptions {
     Configuration options = memory(launch.deployment().setup(), user);
     options.set(TaskManagerOptions.NUM_TASK_SLOTS, 1);
     options.set(WebOptions.SUBMIT_ENABLE, false);
+    options.addAll(Configuration.fromMap(LastingSlots.OPTIONS));
     options.addAll(targetDefaults);
     options.addAll(user);
     options.set(PipelineOptionsInternal.PIPELINE_FIXED_JOB_ID, jobId(launch).toHexString());

@@ -47,6 +47,8 @@ public final class TopologyClassLoader extends URLClassLoader {
   /** Storm refuses to start if it sees two of these. */
   private static final String STORM_DEFAULTS = "defaults.yaml";
 
+  final Leftovers leftovers = new Leftovers(this, this::defines);
+
   private final ClassLoader host;
   private final URLClassLoader userFiles;
   private final ClassFiles classFiles = new ClassFiles();
@@ -92,7 +94,7 @@ public final class TopologyClassLoader extends URLClassLoader {
     try {
       ClassFile file = classFiles.read(url, path);
       definePackageOf(name, file);
-      byte[] bytes = ExitRewriter.rewrite(file.bytes());
+      byte[] bytes = ClassRewriter.rewrite(file.bytes());
       return defineClass(name, bytes, 0, bytes.length, file.source());
     } catch (IOException e) {
       throw new ClassNotFoundException(name, e);
@@ -125,6 +127,19 @@ public final class TopologyClassLoader extends URLClassLoader {
     List<URL> found = new ArrayList<>(Collections.list(JDK.getResources(name)));
     found.addAll(Collections.list(findResources(name)));
     return Collections.enumeration(found);
+  }
+
+  /**
+   * Ends what the topology has left running, and returns the threads that nothing could end. Only
+   * for a loader that no other worker shares.
+   */
+  public List<Thread> endLeftovers() {
+    return leftovers.end();
+  }
+
+  private boolean defines(String className) {
+    Class<?> loaded = findLoadedClass(className);
+    return loaded != null && loaded.getClassLoader() == this;
   }
 
   /** For undoing what would keep this loader in memory. The action can still load classes. */

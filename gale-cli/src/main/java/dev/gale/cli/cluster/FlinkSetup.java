@@ -3,6 +3,7 @@ package dev.gale.cli.cluster;
 import static dev.gale.cli.cluster.ClusterPlan.LOOPBACK;
 
 import dev.gale.bridge.RefusedException;
+import dev.gale.flink.job.LastingSlots;
 import dev.gale.flink.rest.Causes;
 import dev.gale.flink.session.Requirements;
 import dev.gale.flink.ship.FlinkStorage;
@@ -34,6 +35,7 @@ record FlinkSetup(
     sizeHeap(options, user);
     // As on Storm, what a bolt prints goes to its worker's log.
     options.put("taskmanager.system-out.mode", "LOG");
+    options.putAll(LastingSlots.OPTIONS);
     options.putAll(user.flinkOptions);
     Optional<String> obstacle = Requirements.obstacleIn(options);
     if (obstacle.isPresent()) {

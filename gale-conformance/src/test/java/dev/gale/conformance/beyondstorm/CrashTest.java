@@ -233,6 +233,52 @@ class CrashTest extends ConformanceTest {
   }
 
   @Test
+  void crashThatRecursIsOneErrorAndOtherTuplesGetThrough() throws Exception {
+    Probe<Call> neverPrepared = new Probe<>();
+    builder.setSpout("spout", Spouts.replaying(20).outcomesTo(outcomes));
+    builder
+        .setBolt(
+            "poisoned",
+            new ScriptedBolt(
+                    (task, input) -> {
+                      if (input.getInteger(0) == 3) {
+                        throw new IllegalStateException("always");
+                      }
+                      task.out().ack(input);
+                    })
+                .callsTo(boltCalls))
+        .shuffleGrouping("spout");
+    builder.setSpout("idle", Spouts.idle());
+    builder
+        .setBolt(
+            "broken",
+            Bolts.acking().callsTo(neverPrepared).onPrepare(task -> crashOnce(new Gate())),
+            2)
+        .shuffleGrouping("idle");
+    RunningTopology topology = submit();
+
+    eventually(
+        () ->
+            assertThat(outcomes.values())
+                .filteredOn(outcome -> outcome.startsWith("ack"))
+                .hasSize(19));
+    eventually(() -> assertThat(count(boltCalls, "prepare")).isGreaterThan(5));
+    eventually(() -> assertThat(count(neverPrepared, "prepare")).isGreaterThan(10));
+    eventually(
+        () ->
+            assertThat(topology.errorsOf("poisoned"))
+                .singleElement()
+                .asString()
+                .contains("always"));
+    eventually(
+        () ->
+            assertThat(topology.errorsOf("broken"))
+                .singleElement()
+                .asString()
+                .contains("on purpose"));
+  }
+
+  @Test
   void topologyThatKeepsCrashingLeavesOthersAlone() throws Exception {
     Gate crashedOften = new Gate();
     Probe<Call> crashing = new Probe<>();

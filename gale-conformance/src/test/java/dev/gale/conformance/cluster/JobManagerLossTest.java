@@ -37,7 +37,7 @@ class JobManagerLossTest extends ConformanceTest {
   }
 
   @Test
-  void deactivationAndCredentialsOutliveTheJobManager() throws Exception {
+  void spoutsDeactivationAndCredentialsOutliveTheJobManager() throws Exception {
     Probe<Call> calls = new Probe<>();
     builder.setSpout("spout", new ListeningSpout(calls));
     RunningTopology topology = submit();
@@ -61,6 +61,7 @@ class JobManagerLossTest extends ConformanceTest {
         .doesNotContain("credentials {}", "activate", "nextTuple");
 
     topology.activate();
-    Call.await(calls, "close", "credentials {token=new}", "open", "nextTuple");
+    Call.await(calls, "deactivate", "activate", "nextTuple");
+    assertThat(Call.methods(calls)).containsOnlyOnce("open").doesNotContain("close");
   }
 }

@@ -37,18 +37,18 @@ class ProcessLossTest extends ConformanceTest {
   }
 
   /** Like a queue: whenever it opens, it offers all that has not been acked. */
-  private static ScriptedSpout replayable(Probe<Integer> acked, Probe<String> opened) {
+  private static ScriptedSpout replayable(Probe<Integer> acked, Probe<Long> opened) {
     Set<Integer> done = new HashSet<>();
     return new ScriptedSpout()
         .onOpen(
             task -> {
               done.addAll(acked.values());
-              opened.add(task.context().getStormId());
+              opened.add(ProcessHandle.current().pid());
             })
         .times(
             TUPLES,
             (task, n) -> {
-              if (!done.contains(n)) {
+              if (n % 2 == task.index() && !done.contains(n)) {
                 task.out().emit(new Values(n), n);
               }
             })
@@ -57,14 +57,14 @@ class ProcessLossTest extends ConformanceTest {
   }
 
   @Test
-  void killedTaskManagerLosesNothingFromAReplayableSource() throws Exception {
+  void killedTaskManagerRestartsOnlyItsOwnWorkerAndLosesNothing() throws Exception {
     Probe<Integer> acked = new Probe<>();
     Probe<Integer> stored = new Probe<>();
-    Probe<String> opened = new Probe<>();
+    Probe<Long> opened = new Probe<>();
     Probe<Long> boltPids = new Probe<>();
     Gate killed = new Gate();
     conf.setMaxSpoutPending(500);
-    builder.setSpout("spout", replayable(acked, opened));
+    builder.setSpout("spout", replayable(acked, opened), 2);
     builder.setBolt("relay", Bolts.relaying(), 2).shuffleGrouping("spout");
     builder
         .setBolt(
@@ -83,14 +83,16 @@ class ProcessLossTest extends ConformanceTest {
         .shuffleGrouping("relay");
     RunningTopology topology = submit();
     String id = topology.id();
-    acked.await(TUPLES / 4);
-
-    cluster().kill(boltPids.awaitFirst());
+    acked.await(TUPLES / 8);
+    boltPids.await(2);
+    assertThat(opened.await(2)).doesNotHaveDuplicates();
+    cluster().kill(opened.awaitFirst());
     killed.open();
 
     eventually(() -> assertThat(new HashSet<>(acked.values()).size()).isEqualTo(TUPLES));
     assertThat(new HashSet<>(stored.values())).hasSize(TUPLES);
-    assertThat(opened.await(2)).containsOnly(id);
+    assertThat(opened.values()).hasSize(3);
+    assertThat(boltPids.values()).hasSize(3);
     assertThat(topology.id()).isEqualTo(id);
   }
 

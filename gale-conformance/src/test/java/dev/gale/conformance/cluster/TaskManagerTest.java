@@ -1,18 +1,17 @@
 package dev.gale.conformance.cluster;
 
 import static dev.gale.conformance.kit.Waiting.eventually;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gale.conformance.engine.Engine;
 import dev.gale.conformance.engine.LocalClusterEngine;
 import dev.gale.conformance.kit.Bolts;
 import dev.gale.conformance.kit.ConformanceTest;
+import dev.gale.conformance.kit.Gate;
 import dev.gale.conformance.kit.Probe;
 import dev.gale.conformance.kit.RunningTopology;
 import dev.gale.conformance.kit.Spouts;
-import java.io.IOException;
-import java.nio.file.Path;
+import org.apache.storm.tuple.Values;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
@@ -23,39 +22,47 @@ import org.junit.jupiter.api.parallel.Isolated;
 @Isolated("Its full collections would stall other topologies")
 class TaskManagerTest extends ConformanceTest {
 
-  /** Only this test's topology loads it, so it is in a JVM for as long as that loader is. */
-  private static final class Marker {
-    static final Marker INSTANCE = new Marker();
-  }
-
-  private static boolean hasMarker(long pid) throws IOException {
-    String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
-    Process histogram = new ProcessBuilder(jcmd, "" + pid, "GC.class_histogram").start();
-    String liveObjects = new String(histogram.getInputStream().readAllBytes(), UTF_8);
-    assertThat(liveObjects).contains("java.lang.String");
-    return liveObjects.contains(Marker.class.getName());
-  }
-
   @Test
-  void killedTopologyLeavesNoClassLoaderBehind() throws Exception {
-    Probe<String> summary = new Probe<>();
-    Probe<Long> pid = new Probe<>();
+  void stuckAndUntidyTopologyCanBeKilledAndLeavesNothingBehind() throws Exception {
+    Probe<Long> stuck = new Probe<>();
+    Probe<String> hooks = new Probe<>();
+    Probe<String> neighbour = new Probe<>();
+    Gate isKilled = new Gate();
     builder.setSpout(
         "spout",
-        Spouts.summarizing(100, summary)
-            .onOpen(
-                task -> {
-                  task.context().setExecutorData("marker", Marker.INSTANCE);
-                  pid.add(ProcessHandle.current().pid());
-                }));
-    builder.setBolt("bolt", Bolts.acking(), 2).shuffleGrouping("spout");
-    RunningTopology topology = submit();
-    summary.awaitValue("100 acked");
-    assertThat(hasMarker(pid.awaitFirst())).isTrue();
+        Spouts.idle()
+            .onOpen(task -> neighbour.add("open"))
+            .outcomesTo(neighbour)
+            .after(isKilled, task -> task.out().emit(new Values(0), 0)));
+    // The JDK's thread that waits for children keeps its creator's classes until it has been idle
+    // for a minute. So the neighbour creates it, in each TaskManager.
+    Probe<Integer> exits = new Probe<>();
+    builder
+        .setBolt(
+            "bolt",
+            Bolts.acking()
+                .onPrepare(task -> exits.add(new ProcessBuilder("true").start().waitFor())),
+            2)
+        .shuffleGrouping("spout");
+    submit();
+    exits.await(2);
+    conf.setNumWorkers(1);
+    RunningTopology untidy = submit(freshName(), Untidy.topology(stuck, hooks), null);
+    Jvm taskManager = new Jvm(stuck.await(2).get(0));
+    assertThat(taskManager.liveObjects()).contains(Untidy.class.getName());
+    long children = taskManager.children();
 
-    topology.kill(0);
+    untidy.kill(0);
+    isKilled.open();
 
-    eventually(() -> assertThat(hasMarker(pid.awaitFirst())).isFalse());
+    assertThat(neighbour.await(2)).containsExactly("open", "ack 0");
+    assertThat(hooks.await(1)).containsExactly("ran");
+    eventually(() -> assertThat(taskManager.children()).isLessThan(children));
+    eventually(
+        () ->
+            assertThat(taskManager.liveObjects().contains(Untidy.class.getName()))
+                .as("its classes are in memory")
+                .isFalse());
   }
 
   @Test

@@ -85,6 +85,66 @@ class ManagedStateTest extends ConformanceTest {
   }
 
   @Test
+  void spoutsThatReplayFromMemoryOutliveARollbackEvenWhileTheyBlock() throws Exception {
+    expectErrors();
+    Probe<Integer> crashedAt = new Probe<>();
+    Probe<Integer> acked = new Probe<>();
+    Probe<String> opened = new Probe<>();
+    Gate wake = new Gate();
+    Tallying bolt =
+        new Tallying(
+            (self, input) -> {
+              int n = input.getInteger(0);
+              if ((n == 150 || n == 1000) && !crashedAt.values().contains(n)) {
+                opened.await(2);
+                crashedAt.add(n);
+                throw new IllegalStateException("planted");
+              }
+            });
+    Gate last = new Gate();
+    conf.put(Config.TOPOLOGY_STATE_CHECKPOINT_INTERVAL, 100);
+    conf.put(Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS, false);
+    builder.setSpout(
+        "spout",
+        Spouts.replaying(199)
+            .after(last, task -> task.out().emit(new Values(1000)))
+            .onOpen(task -> opened.add("spout"))
+            .onAck((task, id) -> acked.add((Integer) id)));
+    builder.setSpout(
+        "asleep",
+        Spouts.idle()
+            .once(
+                task -> {
+                  task.out().emit(new Values(199), 199);
+                  wake.pass();
+                })
+            .onFail((task, id) -> task.out().emit(new Values(id), id))
+            .onOpen(task -> opened.add("asleep"))
+            .onAck((task, id) -> acked.add((Integer) id)));
+    builder.setBolt("tally", bolt).shuffleGrouping("spout").shuffleGrouping("asleep");
+    submit();
+
+    acked.await(199);
+    wake.open();
+    assertThat(acked.await(200)).containsExactlyInAnyOrderElementsOf(Spouts.numbers(200));
+    int restoredBefore = bolt.restored.size();
+    last.open();
+
+    List<String> restored = bolt.restored.await(restoredBefore + 10);
+    // A tuple may be in the state twice, if its ack was on its way at the crash.
+    assertThat(restored.subList(restoredBefore, restored.size()))
+        .map(ManagedStateTest::withoutCount)
+        .containsExactlyInAnyOrderElementsOf(
+            Tallying.stateAfter(200).stream().map(ManagedStateTest::withoutCount).toList());
+    assertThat(crashedAt.values()).containsExactly(150, 1000);
+    assertThat(opened.values()).containsExactlyInAnyOrder("spout", "asleep");
+  }
+
+  private static String withoutCount(String entry) {
+    return entry.replaceFirst("[0-9]+x", "");
+  }
+
+  @Test
   void slowCheckpointAcksNothingEarlyAndReplaysNothing() throws Exception {
     Gate unblock = new Gate();
     Gate send = new Gate();

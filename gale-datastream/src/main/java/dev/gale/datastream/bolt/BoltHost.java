@@ -105,7 +105,7 @@ public final class BoltHost<T> extends OutletOperator<T> implements BoundedOneIn
             List.of(inlet, outlet),
             new LinkedBlockingQueue<>(),
             new AtomicLong());
-    WorkerFittings.releaseThreadsWithLoader(getRuntimeContext());
+    WorkerFittings.releaseWithLoader(getRuntimeContext());
     Deployment deployment = Blueprint.deploymentOf(plan);
     worker =
         new StormWorkerFactory()

@@ -13,8 +13,24 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ArrayRecordComponent") // Opaque payloads, never compared or changed.
 public final class Messages {
 
+  /** From a subtask: the worker of an earlier attempt that it has found in its process. */
+  public record Arrived(int worker, String id) implements OperatorEvent {
+    public static final Arrived EMPTY = new Arrived(-1, "");
+  }
+
+  /**
+   * To each subtask, once all have arrived.
+   *
+   * @param keepsWorker whether the one that it has found goes on
+   */
+  public record Seats(List<Integer> subtaskByWorker, boolean keepsWorker)
+      implements OperatorEvent {}
+
   /** From a worker: all tasks of its slot are open, so it can take frames. */
-  public record Ready() implements OperatorEvent {}
+  public record Ready(String id) implements OperatorEvent {}
+
+  /** From a client to every worker, which repeats it: the tasks are about to end for good. */
+  public record Stop() implements OperatorEvent, CoordinationRequest {}
 
   /** From a worker. */
   public record Report(byte[] report) implements OperatorEvent {}

@@ -4,12 +4,11 @@ import dev.gale.bridge.ComponentError;
 import dev.gale.bridge.state.Checkpointing;
 import dev.gale.flink.rest.Causes;
 import java.io.IOException;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.runtime.jobgraph.OperatorID;
@@ -26,7 +25,6 @@ import org.slf4j.LoggerFactory;
  * reports and errors for clients. Flink calls it from one thread.
  */
 public final class TopologyCoordinator implements OperatorCoordinator, CoordinationRequestHandler {
-  private static final int ERRORS_PER_COMPONENT = 10;
 
   private final Context context;
   private final Launch launch;
@@ -34,7 +32,10 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
   private final Map<Integer, SubtaskGateway> gateways = new HashMap<>();
   private final Set<Integer> ready = new HashSet<>();
   private final Map<Integer, byte[]> reports = new HashMap<>();
-  private final Map<String, Deque<ComponentError>> errors = new HashMap<>();
+  private final RecentErrors errors = new RecentErrors();
+  private final Seating seating;
+  private final Set<Integer> yetToStop = new HashSet<>();
+  private final CompletableFuture<CoordinationResponse> stopped = new CompletableFuture<>();
   private final @Nullable CutCoordinator cuts;
   private byte[] control;
   private boolean hasStarted;
@@ -44,6 +45,7 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
   private TopologyCoordinator(Context context, Launch launch) {
     this.context = context;
     this.launch = launch;
+    seating = new Seating(launch.deployment().workers());
     controlFile = ControlFile.of(launch, context.getJobID());
     control = launch.deployment().control();
     Checkpointing checkpointing = launch.deployment().checkpointing();
@@ -73,6 +75,11 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
     if (request instanceof Messages.GetLaunch) {
       return CompletableFuture.completedFuture(launch);
     }
+    if (request instanceof Messages.Stop stop && isAllReady()) {
+      yetToStop.addAll(ready);
+      sendToAll(stop);
+      return stopped;
+    }
     if (request instanceof Messages.SetControl set) {
       try {
         controlFile.write(set.control());
@@ -82,30 +89,40 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
       control = set.control();
       sendControlIfAllReady();
     }
-    List<ComponentError> allErrors = errors.values().stream().flatMap(Deque::stream).toList();
-    return CompletableFuture.completedFuture(
-        new Messages.Status(
-            hasStarted,
-            hasFailed,
-            failure,
-            control,
-            List.copyOf(reports.values()),
-            allErrors,
-            cuts == null ? List.of() : cuts.records()));
+    return CompletableFuture.completedFuture(status());
+  }
+
+  private Messages.Status status() {
+    return new Messages.Status(
+        hasStarted,
+        hasFailed,
+        failure,
+        control,
+        List.copyOf(reports.values()),
+        errors.all(),
+        cuts == null ? List.of() : cuts.records());
   }
 
   @Override
   public void handleEventFromOperator(int worker, int attempt, OperatorEvent event) {
-    if (event instanceof Messages.Ready) {
+    if (event instanceof Messages.Arrived arrival) {
+      seating.arrive(worker, arrival);
+      seatIfAllArrived();
+    } else if (event instanceof Messages.Stop) {
+      if (yetToStop.remove(worker) && yetToStop.isEmpty()) {
+        stopped.complete(status());
+      }
+    } else if (event instanceof Messages.Ready seated) {
+      seating.name(worker, seated.id());
       ready.add(worker);
       sendControlIfAllReady();
     } else if (event instanceof Messages.Report report) {
-      reports.put(worker, report.report());
+      reports.put(seating.workerAt(worker), report.report());
       if (cuts != null) {
         cuts.reportIfStuck();
       }
     } else if (event instanceof Messages.Failure failure) {
-      keep(failure.error());
+      errors.add(failure.error());
     } else if (cuts != null && event instanceof Messages.CutDone done) {
       cuts.cutDone(worker, done);
     } else if (cuts != null && event instanceof Messages.Saved saved) {
@@ -115,29 +132,22 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
     }
   }
 
-  private void keep(ComponentError error) {
-    Deque<ComponentError> latest =
-        errors.computeIfAbsent(error.component(), component -> new ArrayDeque<>());
-    latest.addFirst(error);
-    if (latest.size() > ERRORS_PER_COMPONENT) {
-      latest.removeLast();
-    }
-  }
-
   private void report(String trouble) {
     LoggerFactory.getLogger("dev.gale.console").warn("{}: {}", launch.deployment().name(), trouble);
-    keep(new ComponentError("__system", trouble, System.currentTimeMillis(), "", 0, false));
+    errors.add(new ComponentError("__system", trouble, System.currentTimeMillis(), "", 0, false));
   }
 
   @Override
   public void executionAttemptReady(int worker, int attempt, SubtaskGateway gateway) {
     gateways.put(worker, gateway);
+    seatIfAllArrived();
     sendControlIfAllReady();
   }
 
   @Override
   public void executionAttemptFailed(int worker, int attempt, @Nullable Throwable reason) {
     gateways.remove(worker);
+    seating.leave(worker);
     ready.remove(worker);
     hasFailed = true;
     if (cuts != null) {
@@ -148,10 +158,24 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
     }
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task over if an event is lost.
+  private void seatIfAllArrived() {
+    if (gateways.size() == context.currentParallelism()) {
+      seating
+          .assign()
+          .forEach(
+              (subtask, seats) -> Objects.requireNonNull(gateways.get(subtask)).sendEvent(seats));
+    }
+  }
+
+  private boolean isAllReady() {
+    int workers = context.currentParallelism();
+    return ready.size() == workers && gateways.size() == workers;
+  }
+
   /** Workers send nothing before their first control state, so no frame outruns its receiver. */
   private void sendControlIfAllReady() {
-    int workers = context.currentParallelism();
-    if (ready.size() == workers && gateways.size() == workers) {
+    if (isAllReady()) {
       hasStarted = true;
       Runnable send = () -> sendToAll(new Messages.SetControl(control));
       if (cuts == null) {

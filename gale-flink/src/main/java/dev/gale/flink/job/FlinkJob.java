@@ -47,6 +47,11 @@ public final class FlinkJob implements Job {
   /** Flink records a failure only when it restarts the job. */
   private static final Duration FAILURE_RECORD_WAIT = Duration.ofSeconds(5);
 
+  /**
+   * A worker that misses the notice still ends, but only once its TaskManager has freed the slot.
+   */
+  private static final Duration STOP_WAIT = Duration.ofSeconds(5);
+
   private final JobWatch watch;
   private final ClusterClient<?> client;
   private final JobID id;
@@ -251,6 +256,11 @@ public final class FlinkJob implements Job {
     String action = "cancel " + name;
     try {
       if (!termination.isDone()) {
+        await(
+            send(new Messages.Stop())
+                .handle((status, failure) -> true)
+                .completeOnTimeout(false, STOP_WAIT.toSeconds(), TimeUnit.SECONDS),
+            action);
         persist(() -> client.cancel(id), termination, action);
       }
     } catch (ClusterException e) {

@@ -108,7 +108,8 @@ public final class JobTranslator {
         flink.fromSource(
             new SilentSource<>(), WatermarkStrategy.noWatermarks(), "Gale", Port.RECORD_TYPE);
     pin(source, "gale:__source");
-    var head = source.transform("workers", Port.RECORD_TYPE, PortFactory.head(launch));
+    var head =
+        source.transform("workers", Port.RECORD_TYPE, PortFactory.head(launch, scope.isEmpty()));
     pin(head, Port.HEAD.uid());
     vertex(edge(head, Port.WAY_BACK), Port.WAY_BACK, "Gale acks, credits and loops");
 

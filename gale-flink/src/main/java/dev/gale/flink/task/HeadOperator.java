@@ -1,95 +1,136 @@
 package dev.gale.flink.task;
 
-import dev.gale.bridge.ClassPath;
-import dev.gale.bridge.ComponentError;
 import dev.gale.bridge.Deployment;
-import dev.gale.bridge.Storage;
 import dev.gale.bridge.Worker;
-import dev.gale.bridge.WorkerHost;
-import dev.gale.bridge.loader.TopologyClassLoader;
-import dev.gale.bridge.state.Notes;
-import dev.gale.bridge.state.StateStore;
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.control.Messages;
-import dev.gale.flink.ship.JobJar;
 import java.io.IOException;
-import java.nio.file.Path;
+import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.ServiceLoader;
-import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.runtime.execution.Environment;
 import org.apache.flink.runtime.operators.coordination.OperatorEvent;
 import org.apache.flink.runtime.operators.coordination.OperatorEventGateway;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
-import org.apache.flink.util.FileUtils;
-import org.apache.flink.util.OutputTag;
-import org.apache.flink.util.TemporaryClassLoaderContext;
 import org.jspecify.annotations.Nullable;
 
-/** The port that also starts its slot's worker, and links it to the coordinator. */
-final class HeadOperator extends PortOperator implements WorkerHost {
+/** The port that also gives its slot a worker, and links that to the coordinator. */
+final class HeadOperator extends PortOperator {
   private static final long TRAFFIC_PERIOD_MILLIS = Duration.ofSeconds(1).toMillis();
 
   private final Launch launch;
   private final Deployment deployment;
+  private final boolean isOwnJob;
   private final transient Environment environment;
   private final transient OperatorEventGateway coordinator;
-  private transient @Nullable Path directory;
-  private transient @Nullable TopologyClassLoader ownLoader;
-  private transient @Nullable Worker worker;
 
-  HeadOperator(StreamOperatorParameters<Tuple2<Integer, byte[]>> parameters, Launch launch) {
+  /** A worker of an earlier attempt, until the coordinator says whether it goes on. */
+  private transient @Nullable Residence claimed;
+
+  private transient @Nullable Residence residence;
+  private long openedAtTurn;
+  private transient volatile List<Integer> subtaskByWorker = List.of();
+
+  /**
+   * Starts nothing yet.
+   *
+   * @param isOwnJob false within a user's Flink job, whose end Gale cannot tell from a restart
+   */
+  HeadOperator(
+      StreamOperatorParameters<Tuple2<Integer, byte[]>> parameters,
+      Launch launch,
+      boolean isOwnJob) {
     super(parameters, Port.HEAD, launch.id());
     this.launch = launch;
+    this.isOwnJob = isOwnJob;
     deployment = launch.deployment();
     environment = parameters.getContainingTask().getEnvironment();
     var events = parameters.getOperatorEventDispatcher();
     coordinator = events.getOperatorEventGateway(getOperatorID());
-    events.registerEventHandler(getOperatorID(), this::take);
+    events.registerEventHandler(getOperatorID(), event -> slot.whileOpen(() -> take(event)));
   }
 
   @Override
-  @SuppressWarnings("FutureReturnValueIgnored") // Both actions fail the task if they throw.
   public void open() throws Exception {
     super.open();
-    directory = WorkerFittings.createDirectory(environment);
-    Worker created = createWorker();
-    worker = created;
-    int portsOfGale = hasState() ? 3 : 2;
-    slot.host(created, deployment.vertices().size() + portsOfGale)
-        .thenRun(() -> tell(new Messages.Ready()));
-    getProcessingTimeService()
-        .scheduleWithFixedDelay(
-            time -> showTrafficOf(created), TRAFFIC_PERIOD_MILLIS, TRAFFIC_PERIOD_MILLIS);
+    WorkerFittings.releaseWithLoader(getRuntimeContext());
+    // Flink keeps each subtask's state apart, so a worker with checkpoints must keep to its own.
+    boolean mayChangeSeats =
+        isOwnJob && deployment.checkpointing() == null && deployment.workers() > 1;
+    openedAtTurn = Residences.turn();
+    claimed = Residences.claim(environment.getJobID(), subtask(), mayChangeSeats);
+    if (!mayChangeSeats) {
+      sit(new Messages.Seats(IntStream.range(0, deployment.workers()).boxed().toList(), true));
+    } else if (claimed == null) {
+      tell(Messages.Arrived.EMPTY);
+    } else {
+      tell(new Messages.Arrived(claimed.index, claimed.id));
+    }
   }
 
-  private Worker createWorker() throws IOException {
-    ClassLoader loader = SharedLoaders.find(environment.getJobID().toHexString());
-    Deployment here = deployment;
-    if (loader == null && deployment.classPath().equals(ClassPath.INHERITED)) {
-      loader = getUserCodeClassloader(); // Part of a user's job, whose jar has everything.
-    } else if (loader == null) {
-      here = JobJar.unpack(deployment, getUserCodeClassloader(), directory().resolve("lib"));
-      ownLoader = new TopologyClassLoader(here.classPath(), Worker.class.getClassLoader());
-      loader = ownLoader;
+  private int subtask() {
+    return environment.getTaskInfo().getIndexOfThisSubtask();
+  }
+
+  int subtaskOf(int worker) {
+    return subtaskByWorker.get(worker);
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Both actions fail the task if they throw.
+  private void sit(Messages.Seats seats) throws IOException {
+    subtaskByWorker = seats.subtaskByWorker();
+    Residence earlier = claimed;
+    claimed = null;
+    Residence seated =
+        earlier != null && seats.keepsWorker() && earlier.rejoin() ? earlier : replace(earlier);
+    residence = seated;
+    seated.attach(this);
+    int portsOfGale = hasState() ? 3 : 2;
+    slot.host(seated, deployment.vertices().size() + portsOfGale)
+        .thenRun(() -> tell(new Messages.Ready(seated.id)));
+    getProcessingTimeService()
+        .scheduleWithFixedDelay(
+            time -> showTrafficOf(seated.worker()), TRAFFIC_PERIOD_MILLIS, TRAFFIC_PERIOD_MILLIS);
+  }
+
+  private Residence replace(@Nullable Residence earlier) throws IOException {
+    if (earlier != null) {
+      Residences.close(earlier);
     }
-    WorkerFittings.releaseThreadsWithLoader(getRuntimeContext());
-    try (var unused = TemporaryClassLoaderContext.of(loader)) {
-      return ServiceLoader.load(Worker.Factory.class, loader)
-          .findFirst()
-          .orElseThrow(() -> new IOException("No Gale runtime in " + deployment.classPath()))
-          .create(here, environment.getTaskInfo().getIndexOfThisSubtask(), this);
+    Residence fresh = new Residence(environment, launch, subtaskByWorker.indexOf(subtask()));
+    try {
+      fresh.createWorker(getUserCodeClassloader());
+    } catch (IOException | RuntimeException | Error e) {
+      fresh.close();
+      throw e;
     }
+    if (isOwnJob) {
+      Residences.add(fresh);
+    }
+    return fresh;
   }
 
   private void take(OperatorEvent event) {
-    Worker running = Objects.requireNonNull(worker);
+    if (event instanceof Messages.Seats seats) {
+      try {
+        sit(seats);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+      return;
+    }
+    Residence seated = Objects.requireNonNull(residence);
+    Worker running = seated.worker();
     if (event instanceof Messages.SetControl set) {
+      Residences.closeWaiting(seated.job, openedAtTurn);
       running.control(set.control());
+    } else if (event instanceof Messages.Stop) {
+      Residences.remove(seated);
+      tell(event);
     } else if (event instanceof Messages.Restored restored) {
       running.cuts().restore(restored.notes(), restored.isRecovery());
     } else if (event instanceof Messages.Cut cut) {
@@ -115,28 +156,8 @@ final class HeadOperator extends PortOperator implements WorkerHost {
 
   /** For any thread. */
   void saved(long id) {
-    Objects.requireNonNull(worker).cuts().saved(id);
+    Objects.requireNonNull(residence).worker().cuts().saved(id);
     tell(new Messages.Saved(id));
-  }
-
-  @Override
-  public void cutDone(long id, Notes notes) {
-    tell(new Messages.CutDone(id, notes));
-  }
-
-  @Override
-  public void commitDone(long id) {
-    tell(new Messages.CommitDone(id));
-  }
-
-  @Override
-  public StateStore stateStore() {
-    return ((StateOperator) Objects.requireNonNull(slot.find(Port.STATE))).store();
-  }
-
-  @Override
-  public <T> T border(Class<T> type) {
-    return type.cast(slot.border().join());
   }
 
   private void showTrafficOf(Worker running) {
@@ -148,70 +169,21 @@ final class HeadOperator extends PortOperator implements WorkerHost {
     }
   }
 
-  private void tell(OperatorEvent event) {
+  /** For any thread. */
+  void tell(OperatorEvent event) {
     onTaskThread(() -> coordinator.sendEventToCoordinator(event));
   }
 
-  @Override
-  public Wire edge(String from, String to) {
-    return wire(new Port(from), new Port(to));
-  }
-
-  @Override
-  public Wire wayBack() {
-    return wire(Port.HEAD, Port.WAY_BACK);
-  }
-
-  private Wire wire(Port from, Port to) {
-    OutputTag<Tuple2<Integer, byte[]>> tag = to.tag();
-    return (target, frame) -> Objects.requireNonNull(slot.find(from)).send(tag, target, frame);
-  }
-
-  @Override
-  public Path directory() {
-    return Objects.requireNonNull(directory);
-  }
-
-  @Override
-  public Optional<Storage> storage() {
-    return launch.storage();
-  }
-
-  @Override
-  public void report(byte[] report) {
-    tell(new Messages.Report(report));
-  }
-
-  @Override
-  public void reportError(ComponentError error) {
-    tell(new Messages.Failure(error));
-  }
-
-  @Override
-  public void addMetric(String component, int task, String name, Supplier<Number> value) {
-    WorkerFittings.addMetric(getMetricGroup(), component, task, name, value);
-  }
-
   /** By mail, so that the error reported just before it reaches the coordinator first. */
-  @Override
-  public void failOver(Throwable cause) {
-    if (cause instanceof ExceptionInInitializerError) {
-      SharedLoaders.renew(environment.getJobID().toHexString(), deployment.classPath());
-    }
+  void fail(Throwable cause) {
     onTaskThread(() -> environment.failExternally(cause));
   }
 
   @Override
   public void close() throws Exception {
     super.close();
-    if (worker != null) {
-      worker.close(); // Another task may have closed the slot before the worker was in it.
-    }
-    if (ownLoader != null) {
-      ownLoader.close();
-    }
-    if (directory != null) {
-      FileUtils.deleteDirectoryQuietly(directory.toFile());
+    if (claimed != null) {
+      Residences.leave(claimed);
     }
   }
 }

@@ -29,8 +29,8 @@ public class PortFactory extends AbstractStreamOperatorFactory<Tuple2<Integer, b
   }
 
   /** Only the head carries the deployment, which can be large. */
-  public static PortFactory head(Launch launch) {
-    return new Head(launch);
+  public static PortFactory head(Launch launch, boolean isOwnJob) {
+    return new Head(launch, isOwnJob);
   }
 
   public static PortFactory state(Launch launch, @Nullable Restore restore) {
@@ -70,15 +70,17 @@ public class PortFactory extends AbstractStreamOperatorFactory<Tuple2<Integer, b
   private static final class Head extends PortFactory
       implements CoordinatedOperatorFactory<Tuple2<Integer, byte[]>> {
     private final Launch launch;
+    private final boolean isOwnJob;
 
-    Head(Launch launch) {
+    Head(Launch launch, boolean isOwnJob) {
       super(Port.HEAD, launch);
+      this.isOwnJob = isOwnJob;
       this.launch = launch;
     }
 
     @Override
     PortOperator create(StreamOperatorParameters<Tuple2<Integer, byte[]>> parameters) {
-      return new HeadOperator(parameters, launch);
+      return new HeadOperator(parameters, launch, isOwnJob);
     }
 
     @Override

@@ -4,7 +4,9 @@ import dev.gale.bridge.UserThreads;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.function.Supplier;
+import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.runtime.execution.Environment;
@@ -12,6 +14,11 @@ import org.apache.flink.util.FlinkUserCodeClassLoader;
 
 /** What any operator that hosts a worker takes from its task. */
 public final class WorkerFittings {
+  /**
+   * The whole TaskManager waits meanwhile, so a worker that is stuck ends on its own after this.
+   */
+  private static final Duration RELEASE_WAIT = Duration.ofSeconds(3);
+
   private WorkerFittings() {}
 
   public static Path createDirectory(Environment task) throws IOException {
@@ -19,10 +26,26 @@ public final class WorkerFittings {
         task.getTaskManagerInfo().getTmpWorkingDirectory().toPath(), "worker-");
   }
 
-  /** Lets the job's class loader be collected, if Gale came in the job's jar. */
-  public static void releaseThreadsWithLoader(RuntimeContext task) {
+  /** Once the job has left this TaskManager, ends its workers and lets its classes be collected. */
+  public static void releaseWithLoader(RuntimeContext task) {
+    JobID job = task.getJobInfo().getJobId();
+    task.registerUserCodeClassLoaderReleaseHookIfAbsent(
+        "gale",
+        () -> {
+          Thread ender = new Thread(() -> release(job), "gale-release-" + job);
+          ender.start();
+          try {
+            ender.join(RELEASE_WAIT.toMillis());
+          } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+          }
+        });
+  }
+
+  private static void release(JobID job) {
+    Residences.evict(job);
     if (UserThreads.class.getClassLoader() instanceof FlinkUserCodeClassLoader) {
-      task.registerUserCodeClassLoaderReleaseHookIfAbsent("gale-threads", UserThreads::release);
+      UserThreads.release();
     }
   }
 

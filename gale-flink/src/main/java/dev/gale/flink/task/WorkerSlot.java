@@ -1,6 +1,5 @@
 package dev.gale.flink.task;
 
-import dev.gale.bridge.Worker;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -23,7 +22,8 @@ public final class WorkerSlot {
   private final CompletableFuture<Void> allAttached = new CompletableFuture<>();
   private final CompletableFuture<Object> border = new CompletableFuture<>();
   private volatile int expectedPorts = Integer.MAX_VALUE;
-  private volatile @Nullable Worker worker;
+  private volatile @Nullable Residence residence;
+  private volatile boolean isClosed;
 
   private WorkerSlot(Key key) {
     this.key = key;
@@ -40,8 +40,8 @@ public final class WorkerSlot {
   }
 
   /** Installs the worker; the result completes when that many ports have opened. */
-  CompletableFuture<Void> host(Worker worker, int expectedPorts) {
-    this.worker = worker;
+  CompletableFuture<Void> host(Residence residence, int expectedPorts) {
+    this.residence = residence;
     this.expectedPorts = expectedPorts;
     completeIfAllAttached();
     return allAttached;
@@ -68,16 +68,28 @@ public final class WorkerSlot {
   }
 
   void receive(byte[] frame) {
-    Objects.requireNonNull(worker, "A frame came before its worker").receive(frame);
+    Residence hosted = residence;
+    if (!isClosed) {
+      Objects.requireNonNull(hosted, "A frame came before its worker").worker().receive(frame);
+    }
   }
 
-  /** The first task to close stops the worker, and the others wait for that. */
+  /** Once any task of the slot has closed, its worker is no longer the others' to steer. */
+  synchronized void whileOpen(Runnable action) {
+    if (!isClosed) {
+      action.run();
+    }
+  }
+
+  /** The first task to close stops or suspends the worker, and the others wait for that. */
   public synchronized void close() {
     OPEN.remove(key, this);
     border.cancel(false);
-    Worker running = worker;
-    if (running != null) {
-      running.close();
+    isClosed = true;
+    Residence leaving = residence;
+    if (leaving != null) {
+      residence = null;
+      Residences.leave(leaving);
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.gale.runtime.acking;
 
+import java.util.Arrays;
 import java.util.Deque;
 
 /** A run of trees whose spout is yet to be told. Short, so that telling it holds up nothing. */
@@ -34,6 +35,10 @@ public final class EndedTrees {
     run.tags[at] = outcome.tag;
     run.startedAt[at] = outcome.startedAt;
     run.isAcked[at] = outcome.isAcked;
+  }
+
+  public void failAll() {
+    Arrays.fill(isAcked, false);
   }
 
   public int size() {

@@ -133,6 +133,11 @@ public final class Ledger implements AckSink {
     period++;
   }
 
+  public void failAll() {
+    rotate();
+    rotate();
+  }
+
   /** The message id of the tree that ended first, which is then no longer pending. */
   public Object takeEnded(Outcome outcome) {
     if (endedCount == 0) {

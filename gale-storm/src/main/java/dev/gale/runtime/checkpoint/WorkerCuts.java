@@ -21,6 +21,7 @@ public final class WorkerCuts implements CutParty {
   private final List<Runnable> bells = new CopyOnWriteArrayList<>();
   private volatile Notes restored = Notes.NONE;
   private volatile boolean isRecovery;
+  private volatile boolean isClosed;
   private volatile long requested;
   private volatile long committed;
   private volatile long released;
@@ -155,7 +156,15 @@ public final class WorkerCuts implements CutParty {
     return host;
   }
 
+  /** The store that follows a rollback is not for the executors from before it. */
+  public void close() {
+    isClosed = true;
+  }
+
   public StateStore store() {
+    if (isClosed) {
+      throw new IllegalStateException("The topology has gone back to a checkpoint");
+    }
     return host.stateStore();
   }
 }

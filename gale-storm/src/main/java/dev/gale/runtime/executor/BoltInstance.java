@@ -115,7 +115,7 @@ final class BoltInstance extends Instance implements Receiver {
         ownWait.reset();
         hasCreditAgain();
       } else if (isLive()) {
-        outbox.flush();
+        outbox.flushBeforeIdling();
         if (ticksDue.get() == 0 && !ownWait.idle()) {
           bell.await(Long.MAX_VALUE);
         }

@@ -37,7 +37,7 @@ public final class Executor {
   private static final int MAX_CAUSES = 20;
 
   final PlannedExecutor planned;
-  final WorkerServices worker;
+  volatile WorkerServices worker;
   final Exchange.Endpoint endpoint;
   final ExecutorTallies tallies;
   private final Thread thread;
@@ -49,18 +49,30 @@ public final class Executor {
   /** Inactive, and with no message that it has yet to hear of. */
   volatile boolean isSpoutQuiet = true;
 
+  /** From the end of Flink's tasks until their successors are all ready. */
+  volatile boolean isPaused;
+
   private volatile boolean mayOpen;
   private volatile boolean isStopping;
   private @Nullable Instance running;
 
   public Executor(PlannedExecutor planned, WorkerServices worker, ClassLoader loader) {
+    this(planned, worker, loader, new ExecutorTallies(planned.isSpout()));
+  }
+
+  private Executor(
+      PlannedExecutor planned, WorkerServices worker, ClassLoader loader, ExecutorTallies tallies) {
     this.planned = planned;
     this.worker = worker;
     thread = UserThreads.newThread(worker.plan().name() + "-" + planned, loader, this::supervise);
     endpoint = worker.exchange().join(planned, thread);
     bell = endpoint.outbox().bell();
-    tallies = new ExecutorTallies(planned.isSpout());
+    this.tallies = tallies;
     errorThrottle = new ErrorThrottle(worker.plan().submission().conf());
+    enrol();
+  }
+
+  private void enrol() {
     if (takesPartInCuts()) {
       worker
           .cuts()
@@ -118,10 +130,49 @@ public final class Executor {
 
   public void control(Control latest) {
     control = latest;
+    isPaused = false;
     if (latest.opensComponents()) {
       mayOpen = true;
     }
     bell.ring();
+  }
+
+  /** A spout emits no more until the next control state. */
+  public void pause() {
+    isPaused = true;
+    bell.ring();
+  }
+
+  public void failPendingTrees() {
+    if (running() instanceof SpoutInstance spouts) {
+      spouts.failPendingTrees();
+    }
+  }
+
+  /** A spout may have its messages nowhere but in its memory, so it lives on where it can. */
+  public boolean canOutliveRollback() {
+    return hasOpened
+        && !isStopping
+        && running() instanceof SpoutInstance spouts
+        && spouts.canOutliveRollback();
+  }
+
+  /**
+   * Has a spout that outlives a rollback work with the executors that start from the checkpoint.
+   */
+  public void moveTo(WorkerServices next) {
+    worker = next;
+    enrol();
+    ((SpoutInstance) Objects.requireNonNull(running())).moveTo(next.exchange());
+  }
+
+  /** A new executor that goes on with this stopped one's counts. */
+  public Executor successor(WorkerServices next, ClassLoader loader) {
+    return new Executor(planned, next, loader, tallies);
+  }
+
+  private synchronized @Nullable Instance running() {
+    return running;
   }
 
   Control control() {
@@ -138,7 +189,7 @@ public final class Executor {
 
   private void runInstances() {
     Duration delay = FIRST_RESTART_DELAY;
-    String lastCrash = "";
+
     boolean isFirst = true;
     while (true) {
       // A bolt restarts while deactivated too, or the topology could not drain.
@@ -162,7 +213,7 @@ public final class Executor {
       }
       if (takesPartInCuts()) {
         // What it did since the last cut is in others' state too, so all must go back.
-        worker.incidents().giveUp(planned.component(), crash);
+        worker.incidents().rollBack(planned.component(), crash);
         return;
       }
       isSpoutQuiet = true;
@@ -171,16 +222,11 @@ public final class Executor {
       }
       if (System.nanoTime() - startedAt > STABLE.toNanos()) {
         delay = FIRST_RESTART_DELAY;
-        lastCrash = "";
       }
-      String site = siteOf(crash);
-      worker
-          .incidents()
-          .crashed(planned.component(), planned.toString(), crash, !site.equals(lastCrash));
-      lastCrash = site;
+      worker.incidents().crashed(planned.component(), planned.toString(), crash);
       instance.failHeldTuples();
       Uninterruptibles.joinUninterruptibly(instance.startCleanup(), CLEANUP_WAIT);
-      pause(delay);
+      backOff(delay);
       delay = delay.multipliedBy(2);
       delay = delay.compareTo(MAX_RESTART_DELAY) < 0 ? delay : MAX_RESTART_DELAY;
     }
@@ -198,14 +244,6 @@ public final class Executor {
         .findFirst();
   }
 
-  private static String siteOf(Throwable crash) {
-    if (crash instanceof StackOverflowError) {
-      return "anywhere"; // Its top frame differs each time.
-    }
-    StackTraceElement[] stack = crash.getStackTrace();
-    return crash.getClass().getName() + (stack.length == 0 ? "" : stack[0]);
-  }
-
   /** False once the executor is stopping. Interrupts are meant for the instance that ran. */
   private synchronized boolean install(@Nullable Instance instance) {
     if (isStopping) {
@@ -216,7 +254,7 @@ public final class Executor {
     return true;
   }
 
-  private void pause(Duration delay) {
+  private void backOff(Duration delay) {
     long end = System.nanoTime() + delay.toNanos();
     for (long left = delay.toNanos(); left > 0 && !isStopping; left = end - System.nanoTime()) {
       bell.await(left);
@@ -270,6 +308,8 @@ public final class Executor {
 
   /** The last step: closes the spouts or bolts on a new thread, if any are open. */
   public synchronized @Nullable Thread startCleanup() {
-    return running == null ? null : running.startCleanup();
+    Instance open = running;
+    running = null;
+    return open == null ? null : open.startCleanup();
   }
 }

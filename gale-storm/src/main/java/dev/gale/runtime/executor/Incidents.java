@@ -24,6 +24,8 @@ public final class Incidents {
   private final WorkerHost host;
   private final String hostName;
   private final int port;
+  private final Repeats repeats = new Repeats();
+  private final AtomicBoolean isRollingBack = new AtomicBoolean();
   private final AtomicBoolean hasGivenUp = new AtomicBoolean();
 
   public Incidents(String topology, WorkerHost host, String hostName, int port) {
@@ -41,20 +43,55 @@ public final class Incidents {
     }
   }
 
-  /** An executor restarts. Only a crash that is news reaches the console. */
-  void crashed(String component, String executor, Throwable error, boolean isNews) {
-    (isNews ? CONSOLE : LOG)
-        .warn("{}: {} crashed and restarts: {}", topology, executor, summary(error), error);
+  void crashed(String component, String executor, Throwable error) {
+    announce(component, executor + " crashed and restarts", error);
+  }
+
+  /** Has Flink take the topology back to its last checkpoint. */
+  void rollBack(String component, Throwable error) {
+    if (isRollingBack.compareAndSet(false, true)) {
+      announceRestart(component, error);
+      host.rollBack(error);
+    }
+  }
+
+  public void rolledBack() {
+    isRollingBack.set(false);
+  }
+
+  /** Has Flink replace this worker. */
+  public void giveUp(String component, Throwable error) {
+    if (hasGivenUp.compareAndSet(false, true)) {
+      announceRestart(component, error);
+      host.failOver(error);
+    }
+  }
+
+  private void announceRestart(String component, Throwable error) {
+    announce(component, "restarting, because of " + component, error);
+  }
+
+  /**
+   * The console hears once of each place, and the log once of each message, then ever more rarely.
+   */
+  private void announce(String component, String event, Throwable error) {
+    String site = component + " " + siteOf(error);
+    boolean isNewSite = repeats.count(site) == 1;
+    long times = repeats.count(site + " " + summary(error));
+    if (times == 1) {
+      (isNewSite ? CONSOLE : LOG).warn("{}: {}: {}", topology, event, summary(error), error);
+    } else if (Long.bitCount(times) == 1) {
+      LOG.warn("{}: {}: {} ({} times so far)", topology, event, summary(error), times);
+    }
     store(component, error, true);
   }
 
-  /** Has Flink restart the topology. */
-  public void giveUp(String component, Throwable error) {
-    if (hasGivenUp.compareAndSet(false, true)) {
-      CONSOLE.warn("{}: restarting, because of {}: {}", topology, component, summary(error), error);
-      store(component, error, true);
-      host.failOver(error);
+  private static String siteOf(Throwable crash) {
+    if (crash instanceof StackOverflowError) {
+      return "anywhere"; // Its top frame differs each time.
     }
+    StackTraceElement[] stack = crash.getStackTrace();
+    return crash.getClass().getName() + (stack.length == 0 ? "" : stack[0]);
   }
 
   private void store(String component, Throwable error, boolean isCrash) {

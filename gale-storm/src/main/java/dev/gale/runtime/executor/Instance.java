@@ -64,6 +64,7 @@ abstract class Instance implements UserThreads.Owner {
   private final ClassLoader loader = Thread.currentThread().getContextClassLoader();
   private OwnWaitStrategy backPressureWait = OwnWaitStrategy.none();
   private Control control;
+  @Nullable Router router;
   private volatile @Nullable Thread cleaner;
 
   @SuppressWarnings("UnusedVariable") // Used through its handle.
@@ -118,6 +119,7 @@ abstract class Instance implements UserThreads.Owner {
   private void openTasks() {
     Router router =
         new Router(executor.worker.surroundings(), executor.planned, outbox, executor.tallies);
+    this.router = router;
     for (int id : executor.planned.tasks()) {
       tasks.add(createTask(id));
     }

@@ -86,6 +86,19 @@ final class PendingTrees implements Tracking<Object> {
     }
   }
 
+  boolean hasPositions() {
+    return hasPositions;
+  }
+
+  /** Fails every tree that has not ended, or whose effect is rolled back. Call under the lock. */
+  void failAll() {
+    instance.executor.endpoint.ackInbox().drain();
+    ledger.failAll();
+    if (cuts != null) {
+      cuts.rollBack();
+    }
+  }
+
   /** Whether the restored state holds this message already, so that it is only to be acked. */
   boolean skips(Task task, Object messageId) {
     if (cuts == null || !hasPositions) {
@@ -128,7 +141,7 @@ final class PendingTrees implements Tracking<Object> {
     }
     ledger.sent(root, edges);
     if (cuts != null) {
-      cuts.emitted(task, messageId, values);
+      cuts.emitted(task, messageId);
     }
     if (edges == 0) {
       instance.bell.ring();

@@ -8,7 +8,6 @@ import dev.gale.runtime.checkpoint.Markers;
 import dev.gale.runtime.checkpoint.SourcePosition;
 import dev.gale.runtime.checkpoint.WorkerCuts;
 import dev.gale.runtime.stats.LatencySampler;
-import dev.gale.runtime.transport.Scale;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -32,7 +31,7 @@ final class SpoutCuts {
   private static final int MESSAGE_BYTES = 128;
 
   private final Instance instance;
-  private final WorkerCuts worker;
+  private WorkerCuts worker;
   private final Ledger ledger;
   private final CutWitness witness;
   private final Markers markers;
@@ -90,9 +89,9 @@ final class SpoutCuts {
     return true;
   }
 
-  void emitted(Task task, Object messageId, List<Object> values) {
+  void emitted(Task task, Object messageId) {
     emits++;
-    emittedBytes += Scale.sizeOf(values);
+    emittedBytes += instance.outbox.lastTupleBytes();
     SourcePosition position = positions[task.offset()];
     if (position != null) {
       position.emitted(messageId);
@@ -112,6 +111,24 @@ final class SpoutCuts {
     if (isCutting() && witness.markers() == markers.expected()) {
       pass();
     }
+    release();
+  }
+
+  /** The bolts have gone back to the last checkpoint, so all that still waits for one fails. */
+  void rollBack() {
+    release();
+    sortEnded();
+    for (Deque<EndedTrees> lost : List.of(uncommitted, beforeCut, pastCut)) {
+      lost.forEach(EndedTrees::failAll);
+      due.addAll(lost);
+      lost.clear();
+    }
+    witness.reset();
+    marked = passed;
+    worker = instance.executor.worker.cuts();
+  }
+
+  private void release() {
     while (!uncommitted.isEmpty() && uncommitted.element().cut <= worker.released()) {
       due.add(uncommitted.remove());
     }

@@ -2,6 +2,7 @@ package dev.gale.runtime.executor;
 
 import dev.gale.runtime.acking.Ledger;
 import dev.gale.runtime.stats.ExecutorTallies;
+import dev.gale.runtime.transport.Exchange;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.Semaphore;
@@ -38,6 +39,7 @@ final class SpoutInstance extends Instance {
       isTimeSimulated ? this::takeSimulatedTimeout : this::takeTimeout;
   private long timeoutOverAt;
   private boolean isActive;
+  private boolean isPaused;
 
   /** Whether the spouts have emitted since this was last cleared. */
   boolean hasEmitted;
@@ -104,8 +106,8 @@ final class SpoutInstance extends Instance {
       if (!isLive()) {
         return; // The ring just answered may have been for that.
       }
-      if (!isActive || trees.count() >= maxPending || trees.isFull()) {
-        outbox.flush();
+      if (!isActive || isPaused || trees.count() >= maxPending || trees.isFull()) {
+        outbox.flushBeforeIdling();
         executor.isSpoutQuiet = !isActive && trees.isEmpty();
         long start = System.nanoTime();
         if (isActive && isUsersStrategy) {
@@ -113,7 +115,7 @@ final class SpoutInstance extends Instance {
         } else {
           bell.await(COUNT_WAITS_NANOS);
         }
-        (isActive ? tallies.nanosAtMaxPending : tallies.nanosInactive)
+        (isActive && !isPaused ? tallies.nanosAtMaxPending : tallies.nanosInactive)
             .addAndGet(System.nanoTime() - start);
       } else if (outbox.isCongested()) {
         long start = System.nanoTime();
@@ -124,7 +126,7 @@ final class SpoutInstance extends Instance {
         hasCreditAgain();
       } else {
         tallies.emptyCalls.incrementAndGet();
-        outbox.flush();
+        outbox.flushBeforeIdling();
         if (!hasSettled) {
           idleCount = waitStrategy.idle(idleCount);
         }
@@ -143,12 +145,38 @@ final class SpoutInstance extends Instance {
   /** Does whatever the bell was rung for. Returns whether any tree had ended. */
   private boolean catchUp() {
     boolean shouldBeActive = doChores();
+    if (isPaused != executor.isPaused) {
+      isPaused = !isPaused;
+      outbox.lock.restoreBias();
+    }
     if (shouldBeActive != isActive && isLive()) {
       isActive = shouldBeActive;
       executor.isSpoutQuiet = false;
       Arrays.stream(spouts).forEach(isActive ? ISpout::activate : ISpout::deactivate);
     }
     return trees.settle(isTimeoutOver);
+  }
+
+  /** Whether it has no position that must go back to a checkpoint. For any thread, once open. */
+  boolean canOutliveRollback() {
+    return isLive() && !trees.hasPositions();
+  }
+
+  /** For any thread. */
+  void failPendingTrees() {
+    locked(trees::failAll);
+    bell.ring();
+  }
+
+  /** Joins the executors that have started from a checkpoint. For any thread. */
+  void moveTo(Exchange exchange) {
+    locked(
+        () -> {
+          exchange.adopt(executor.planned, executor.endpoint);
+          Objects.requireNonNull(router).forgetLinks();
+          trees.failAll();
+        });
+    bell.ring();
   }
 
   private boolean takeTimeout() {

@@ -21,4 +21,21 @@ public record WorkerServices(
     Incidents incidents,
     FlinkMetrics flinkMetrics,
     WorkerSubject subject,
-    WorkerCuts cuts) {}
+    WorkerCuts cuts) {
+
+  /** For the executors that start from a checkpoint. */
+  public WorkerServices afterRollback() {
+    cuts.close();
+    Exchange next = exchange.successor();
+    return new WorkerServices(
+        plan,
+        context,
+        surroundings,
+        next,
+        timer,
+        incidents,
+        flinkMetrics,
+        subject,
+        new WorkerCuts(cuts.host(), next));
+  }
+}

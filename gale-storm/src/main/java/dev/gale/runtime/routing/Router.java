@@ -39,6 +39,7 @@ public final class Router {
   private final Outbox outbox;
   private final Map<String, Route> routes = new HashMap<>();
   private final @Nullable Route defaultRoute;
+  private final List<Target> allTargets = new ArrayList<>();
   private final List<LoadListener> loadListeners = new ArrayList<>();
 
   /** Runs the {@code prepare} of the user's groupings. */
@@ -81,6 +82,7 @@ public final class Router {
         targets.add(new Target(task, outbox, executor.index(), label));
       }
     }
+    allTargets.addAll(targets);
     return targets;
   }
 
@@ -123,9 +125,9 @@ public final class Router {
     if (ObjectReader.getBoolean(conf.get(Config.TOPOLOGY_DISABLE_LOADAWARE_MESSAGING), false)) {
       return new Shuffle(targets, targets, Shuffle.LoadRules.NONE);
     }
-    // A look costs a read for each target and each of its senders, so it must be rare for many.
-    int senders = plan.executorsOf(component).size();
-    long interval = Math.max(MIN_LOAD_INTERVAL, 8L * targets.size() * senders);
+    // A look costs a read for each target, so it must be rare for many.
+    int interval = Math.max(MIN_LOAD_INTERVAL, 16 * targets.size());
+
     return new Shuffle(
         targets,
         near,
@@ -133,7 +135,7 @@ public final class Router {
             Target::load,
             ObjectReader.getDouble(conf.get(Config.TOPOLOGY_LOCALITYAWARE_HIGHER_BOUND)),
             ObjectReader.getDouble(conf.get(Config.TOPOLOGY_LOCALITYAWARE_LOWER_BOUND)),
-            (int) Math.min(Integer.MAX_VALUE, interval)));
+            interval));
   }
 
   @SuppressWarnings("ReferenceEquality") // A short cut for the constant; others take the map.
@@ -143,6 +145,11 @@ public final class Router {
       throw new IllegalArgumentException("Unknown stream ID: " + stream);
     }
     return route;
+  }
+
+  /** Call when the outbox has dropped its links. */
+  public void forgetLinks() {
+    allTargets.forEach(Target::forgetLink);
   }
 
   public boolean hasLoadListeners() {

@@ -3,6 +3,7 @@ package dev.gale.runtime.routing;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.function.ToDoubleFunction;
 
 /**
@@ -41,8 +42,9 @@ final class Shuffle extends Grouper {
     Collections.shuffle(order);
     tasks = order.toArray(Target[]::new);
     isNear = new boolean[tasks.length];
+    Set<Target> nearOnes = Set.copyOf(near);
     for (int i = 0; i < tasks.length; i++) {
-      isNear[i] = near.contains(tasks[i]);
+      isNear[i] = nearOnes.contains(tasks[i]);
     }
     isEligible = isNear.clone();
     loads = new double[tasks.length];

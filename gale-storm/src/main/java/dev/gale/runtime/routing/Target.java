@@ -31,6 +31,10 @@ public final class Target {
     link().send(label | Label.of(0, sourceOffset, 0), values, root, edge, trees);
   }
 
+  void forgetLink() {
+    link = null;
+  }
+
   double load() {
     return Math.min(1, link().load());
   }

@@ -1,7 +1,7 @@
 package dev.gale.runtime.state;
 
 import dev.gale.bridge.state.StateStore;
-import dev.gale.runtime.transport.Scale;
+import dev.gale.runtime.transport.ValueSizes;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.AbstractMap;
@@ -211,7 +211,7 @@ final class ManagedState<K, V> implements KeyValueState<K, V> {
   }
 
   private int estimate(V value) {
-    return (int) Math.min(Integer.MAX_VALUE, Math.max(typicalBytes, Scale.sizeOf(List.of(value))));
+    return (int) Math.min(Integer.MAX_VALUE, Math.max(typicalBytes, ValueSizes.ofPlain(value)));
   }
 
   private static int sizeOf(byte[] key, byte[] value) {

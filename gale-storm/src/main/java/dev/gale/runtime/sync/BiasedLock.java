@@ -51,6 +51,16 @@ public final class BiasedLock {
     }
   }
 
+  /** For the owner, outside the lock, after another thread's visit that is not likely to recur. */
+  public void restoreBias() {
+    shared.lock();
+    try {
+      IS_BIASED.setVolatile(this, true);
+    } finally {
+      shared.unlock();
+    }
+  }
+
   @SuppressWarnings("LockNotBeforeTry") // The caller's finally block unlocks.
   private void lockShared() {
     shared.lock();

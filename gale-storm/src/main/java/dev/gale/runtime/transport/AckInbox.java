@@ -45,6 +45,12 @@ public final class AckInbox {
             .toList();
   }
 
+  synchronized void disconnect() {
+    sources = List.of();
+    frames.clear();
+    reportsInFrames.set(0);
+  }
+
   void accept(byte[] frame) {
     frames.add(frame);
     spout.bell.ring();

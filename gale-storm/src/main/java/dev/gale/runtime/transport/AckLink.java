@@ -12,10 +12,14 @@ abstract class AckLink {
   /** For any thread, with no lock. */
   final void flush() {
     long mark = pipe.mark();
-    if (mark != flushedMark) {
+    if (mark != flushedMark && isOpen()) {
       handOver();
       flushedMark = mark;
     }
+  }
+
+  boolean isOpen() {
+    return true;
   }
 
   abstract void handOver();
@@ -36,14 +40,22 @@ abstract class AckLink {
 
   /** Whoever flushes reads the pipe into a frame. */
   static final class Remote extends AckLink {
+    private final Exchange exchange;
     private final PlannedExecutor bolt;
     private final PlannedExecutor spout;
     private final WorkerHost.Wire wayBack;
 
-    Remote(PlannedExecutor bolt, PlannedExecutor spout, WorkerHost.Wire wayBack) {
+    Remote(
+        Exchange exchange, PlannedExecutor bolt, PlannedExecutor spout, WorkerHost.Wire wayBack) {
+      this.exchange = exchange;
       this.bolt = bolt;
       this.spout = spout;
       this.wayBack = wayBack;
+    }
+
+    @Override
+    boolean isOpen() {
+      return exchange.isConnected;
     }
 
     @Override

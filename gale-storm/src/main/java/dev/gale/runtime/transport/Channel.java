@@ -30,15 +30,24 @@ abstract class Channel {
   /** Tells the sender that its credit may have grown. For any thread. */
   abstract void offerCredit();
 
+  /** Whether it is empty and will stay so. For any thread. */
+  boolean isSpent() {
+    return false;
+  }
+
   /** Notes that tuples up to this total weight can be taken. For any thread. */
   final void arrive(long total) {
-    if (total > arrived.get() && arrived.getAndAccumulate(total, Math::max) < total) {
-      inbox.enqueue(this, total);
+    if (total > arrived.get()) {
+      long added = total - arrived.getAndAccumulate(total, Math::max);
+      if (added > 0) {
+        inbox.enqueue(this, total, added);
+      }
     }
   }
 
   final void take(int weight) {
     TAKEN.setOpaque(this, taken + weight);
+    inbox.take(weight);
   }
 
   final long takenSoFar() {

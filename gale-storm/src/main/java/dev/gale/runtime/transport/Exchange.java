@@ -30,11 +30,14 @@ public final class Exchange {
 
   private record Pair(int from, int to) {}
 
-  final Flusher flusher = new Flusher();
+  final Flusher flusher;
   final Scale scale;
 
   /** While a cut is under way, any wait for credit may be one that its markers depend on. */
   volatile boolean isCutting;
+
+  /** While Flink restarts its tasks, tuples and acks for other workers wait with their senders. */
+  volatile boolean isConnected = true;
 
   private final Executor helper;
   private final Plan plan;
@@ -43,7 +46,7 @@ public final class Exchange {
   private final BiConsumer<String, Throwable> giveUp;
   private final int capacity;
   private final boolean triesSerialization;
-  private final Map<Integer, Member> members = new HashMap<>();
+  private final Map<Integer, Member> members = new ConcurrentHashMap<>();
   private final Map<Pair, RemoteLink> remoteLinks = new ConcurrentHashMap<>();
   private final Map<Pair, RemoteChannel> remoteChannels = new ConcurrentHashMap<>();
   private final Map<String, Integer> sendersByComponent = new HashMap<>();
@@ -61,6 +64,17 @@ public final class Exchange {
       WorkerHost host,
       Executor helper,
       BiConsumer<String, Throwable> giveUp) {
+    this(plan, streams, host, helper, giveUp, new Flusher());
+  }
+
+  private Exchange(
+      Plan plan,
+      StreamTable streams,
+      WorkerHost host,
+      Executor helper,
+      BiConsumer<String, Throwable> giveUp,
+      Flusher flusher) {
+    this.flusher = flusher;
     this.helper = helper;
     this.plan = plan;
     this.streams = streams;
@@ -83,11 +97,57 @@ public final class Exchange {
   public Endpoint join(PlannedExecutor executor, Thread thread) {
     Outbox outbox = new Outbox(this, executor, thread, plan.executors().size());
     Endpoint endpoint = new Endpoint(outbox, new Inbox(outbox.bell), new AckInbox(outbox, helper));
+    admit(executor, endpoint);
+    return endpoint;
+  }
+
+  /** Takes over a spout, without what it has under way. Call under the lock of its outbox. */
+  public void adopt(PlannedExecutor spout, Endpoint endpoint) {
+    endpoint.outbox().moveTo(this);
+    endpoint.ackInbox().disconnect();
+    admit(spout, endpoint);
+  }
+
+  private void admit(PlannedExecutor executor, Endpoint endpoint) {
     Map<String, Object> conf = plan.submission().conf();
     members.put(
         executor.index(),
         new Member(endpoint, new ValuesCodec(conf, streams), new ValuesCodec(conf, streams)));
-    return endpoint;
+  }
+
+  public void disconnect() {
+    isConnected = false;
+  }
+
+  /** Both ends of each way between workers count from zero again, since one of them may be new. */
+  public void forgetPeers() {
+    remoteChannels.values().forEach(RemoteChannel::close);
+    remoteChannels.clear();
+    remoteLinks.values().forEach(RemoteLink::startOver);
+  }
+
+  /** Sends what has waited. Every worker must be ready for it. */
+  public void reconnect() {
+    if (!isConnected) {
+      isConnected = true;
+      members.values().forEach(member -> member.endpoint().outbox().flushAll());
+    }
+  }
+
+  /**
+   * An empty, disconnected exchange with the same timed flush. A stopped executor that is stuck in
+   * user code knows only this one, so nothing from before a rollback can get into that.
+   */
+  public Exchange successor() {
+    forgetPeers();
+    Exchange successor = new Exchange(plan, streams, host, helper, giveUp, flusher);
+    successor.disconnect();
+    return successor;
+  }
+
+  /** Call once the successor has taken over the spouts, so that nothing here can reach them. */
+  public void dismissAll() {
+    members.clear();
   }
 
   /** The timed flush. Run it on a thread of its own, and interrupt that to stop it. */
@@ -134,7 +194,7 @@ public final class Exchange {
         lane.kind() == Edge.Kind.FEEDBACK
             ? host.wayBack()
             : host.edge(from.component(), lane.to().component());
-    RemoteLink link = new RemoteLink(outbox, lane, wire, encoder);
+    RemoteLink link = new RemoteLink(this, outbox, lane, wire, encoder);
     remoteLinks.put(pair, link);
     return link;
   }
@@ -146,7 +206,7 @@ public final class Exchange {
     }
     PlannedExecutor spout = plan.executors().get(spoutIndex);
     if (spout.worker() != bolt.worker()) {
-      return new AckLink.Remote(bolt, spout, host.wayBack());
+      return new AckLink.Remote(this, bolt, spout, host.wayBack());
     }
     AckInbox inbox = member(spoutIndex).endpoint().ackInbox();
     AckLink link = new AckLink.Local(inbox);

@@ -3,6 +3,9 @@ package dev.gale.runtime.transport;
 import dev.gale.plan.Edge;
 import dev.gale.plan.PlannedExecutor;
 import dev.gale.runtime.sync.Doorbell;
+import dev.gale.runtime.sync.Handles;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -10,6 +13,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * queue: event-time windows would count tuples as late if another sender's could overtake them.
  */
 public final class Inbox {
+  private static final VarHandle TAKEN = Handles.of(MethodHandles.lookup(), "taken", long.class);
+
   /** With more than this circling, tuples from outside the loop wait. */
   private static final int BUSY_LOOP_WEIGHT = 1024;
 
@@ -27,7 +33,9 @@ public final class Inbox {
   private record Batch(Channel channel, long end) {}
 
   private final Doorbell bell;
-  private final List<Channel> channels = new CopyOnWriteArrayList<>();
+  private final AtomicLong arrived = new AtomicLong();
+  private long taken;
+
   private final List<Channel> loopChannels = new CopyOnWriteArrayList<>();
   private final Queue<Batch> line = new ConcurrentLinkedQueue<>();
   private final Queue<Batch> keptOut = new ArrayDeque<>();
@@ -42,15 +50,21 @@ public final class Inbox {
   }
 
   void connect(Channel channel) {
-    channels.add(channel);
     if (channel.lane.isInLoop()) {
+      loopChannels.removeIf(Channel::isSpent);
+
       loopChannels.add(channel);
     }
   }
 
-  void enqueue(Channel channel, long end) {
+  void enqueue(Channel channel, long end, long weight) {
+    arrived.addAndGet(weight);
     line.add(new Batch(channel, end));
     bell.ring();
+  }
+
+  void take(int weight) {
+    TAKEN.setOpaque(this, taken + weight);
   }
 
   /** Gives the receiver the next batch, or part of it; false if none waits. For its thread. */
@@ -141,16 +155,14 @@ public final class Inbox {
 
   /** The weight of the tuples that wait. For any thread. */
   public long backlog() {
-    return backlogOf(channels);
+    long gone = (long) TAKEN.getOpaque(this);
+    return Math.max(0, arrived.get() - gone);
   }
 
   long loopBacklog() {
-    return backlogOf(loopChannels);
-  }
 
-  private static long backlogOf(List<Channel> channels) {
     long weight = 0;
-    for (Channel channel : channels) {
+    for (Channel channel : loopChannels) {
       weight += channel.backlog();
     }
     return weight;

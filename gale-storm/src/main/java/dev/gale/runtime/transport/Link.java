@@ -12,11 +12,14 @@ public abstract class Link {
 
   final Outbox outbox;
   final Lane lane;
-  final Scale scale;
+
   final int batchWeight;
 
   /** The weight of all tuples sent. */
   long sent;
+
+  /** Whether it is among the outbox's {@link WrittenLinks}. */
+  boolean isListed;
 
   /** The credit limit when last looked at. */
   private long knownLimit;
@@ -24,7 +27,7 @@ public abstract class Link {
   Link(Outbox outbox, Lane lane) {
     this.outbox = outbox;
     this.lane = lane;
-    scale = outbox.scale();
+
     batchWeight = Math.max(1, Math.min(MAX_BATCH, lane.share() / 2));
   }
 
@@ -43,6 +46,13 @@ public abstract class Link {
 
   /** Asks the receiver to ring the sender's bell when there is a good deal of credit again. */
   abstract void requestWakeUp();
+
+  /** Call before each write. */
+  final void willWrite() {
+    if (!isListed) {
+      outbox.written.add(this);
+    }
+  }
 
   /** Call after each batch. */
   final void checkCredit() {

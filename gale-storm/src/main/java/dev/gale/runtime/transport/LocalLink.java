@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class LocalLink extends Link {
 
-  private static final int FIRST_CHUNK = 8;
+  private static final int FIRST_CHUNK = 4;
 
   private final LocalChannel channel;
   private final @Nullable ValuesCodec trialCodec;
@@ -34,9 +34,12 @@ final class LocalLink extends Link {
     if (trialCodec != null) {
       trialCodec.encode(values, Label.stream(label));
     }
-    int weight = scale.weigh(Scale.sizeOf(values));
+    int weight = outbox.weigh(values, Label.stream(label));
+    willWrite();
     if (position == chunk.values.length) {
-      Chunk fresh = new Chunk(Math.min(MAX_BATCH, 2 * position));
+      // It grows with the backlog only: all senders times all receivers may have one.
+      long backlog = sent - channel.takenSoFar();
+      Chunk fresh = new Chunk((int) Math.max(FIRST_CHUNK, Math.min(MAX_BATCH, 2 * backlog)));
       chunk.next = fresh;
       chunk = fresh;
       position = 0;

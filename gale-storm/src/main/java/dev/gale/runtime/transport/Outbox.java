@@ -7,6 +7,7 @@ import dev.gale.runtime.sync.Doorbell;
 import dev.gale.runtime.sync.Handles;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
@@ -35,7 +36,10 @@ public final class Outbox {
 
   public final BiasedLock lock;
   final Doorbell bell;
-  private final Exchange exchange;
+  final WrittenLinks written = new WrittenLinks();
+  private final Scale scale;
+  private final ValueSizes sizes = new ValueSizes();
+  private volatile Exchange exchange;
   private final PlannedExecutor executor;
   private final @Nullable Link[] linkByExecutor;
   private final @Nullable AckLink[] ackLinkByExecutor;
@@ -45,6 +49,7 @@ public final class Outbox {
   @SuppressWarnings("UnusedVariable") // Used through its handle.
   private boolean isBatching;
 
+  private long lastTupleBytes;
   private int writes;
   private int writesAtPeriodStart;
   private long periodStart;
@@ -55,6 +60,7 @@ public final class Outbox {
 
   Outbox(Exchange exchange, PlannedExecutor executor, Thread thread, int executors) {
     this.exchange = exchange;
+    scale = exchange.scale;
     this.executor = executor;
     lock = new BiasedLock(thread);
     bell = new Doorbell(thread);
@@ -67,8 +73,26 @@ public final class Outbox {
     return bell;
   }
 
-  Scale scale() {
-    return exchange.scale;
+  /** The weight of a tuple that is passed by reference. */
+  int weigh(List<Object> values, int stream) {
+    return weigh(sizes.of(values, stream, (boolean) IS_BATCHING.getOpaque(this)));
+  }
+
+  int weigh(long bytes) {
+    lastTupleBytes = bytes;
+    return scale.weigh(bytes);
+  }
+
+  /** About what the values that were sent last hold. */
+  public long lastTupleBytes() {
+    return lastTupleBytes;
+  }
+
+  void moveTo(Exchange successor) {
+    exchange = successor;
+    Arrays.fill(linkByExecutor, null);
+    links.clear();
+    written.forget();
   }
 
   public Link linkTo(int target) {
@@ -109,7 +133,7 @@ public final class Outbox {
   }
 
   private void handOverAtOnce() {
-    flush();
+    flushAndForget();
     long now = System.nanoTime();
     if (now - periodStart > Flusher.PERIOD_NANOS) {
       periodStart = now;
@@ -126,11 +150,11 @@ public final class Outbox {
    */
   boolean flushOnTimer() {
     boolean wasBatching = (boolean) IS_BATCHING.getVolatile(this);
-    int written = writes;
-    if (wasBatching && written - writesAtLastTimer <= SLOW_WRITES) {
+    int soFar = writes;
+    if (wasBatching && soFar - writesAtLastTimer <= SLOW_WRITES) {
       IS_BATCHING.setVolatile(this, false);
     }
-    writesAtLastTimer = written;
+    writesAtLastTimer = soFar;
     flush();
     return wasBatching;
   }
@@ -140,9 +164,34 @@ public final class Outbox {
     for (AckLink link : ackLinks) {
       link.flush();
     }
-    for (Link link : links) {
-      link.flush();
+    written.flush();
+  }
+
+  /** For the executor's thread, outside the lock. */
+  public void flushBeforeIdling() {
+    if (!written.areMany()) {
+      flush();
+      return;
     }
+    boolean held = lock.lock();
+    try {
+      flushAndForget();
+    } finally {
+      lock.unlock(held);
+    }
+  }
+
+  private void flushAndForget() {
+    flush();
+    if (written.areMany()) {
+      written.forget();
+    }
+  }
+
+  /** Also hands over what earlier flushes had to leave, for want of a connection. */
+  void flushAll() {
+    flush();
+    links.forEach(Link::flush);
   }
 
   void ranOutOfCredit(boolean isFarOver) {

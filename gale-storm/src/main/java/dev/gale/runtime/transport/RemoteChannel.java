@@ -19,6 +19,7 @@ final class RemoteChannel extends Channel {
 
   private long grantedLimit;
   private long reportedTaken;
+  private volatile boolean isClosed;
 
   RemoteChannel(Lane lane, Inbox inbox, WorkerHost.Wire wayBack, ValuesCodec codec) {
     super(lane, inbox);
@@ -49,8 +50,21 @@ final class RemoteChannel extends Channel {
     }
   }
 
+  /** What has arrived is still delivered, but the sender hears no more of it. */
+  synchronized void close() {
+    isClosed = true;
+  }
+
+  @Override
+  boolean isSpent() {
+    return isClosed && backlog() == 0;
+  }
+
   @Override
   synchronized void offerCredit() {
+    if (isClosed) {
+      return;
+    }
     long limit = Math.max(grantedLimit, creditLimit());
     long takenNow = takenSoFar();
     boolean unblocksSender = arrived() >= grantedLimit && limit > arrived();

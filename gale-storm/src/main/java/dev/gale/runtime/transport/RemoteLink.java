@@ -13,17 +13,23 @@ final class RemoteLink extends Link {
   private static final int FRAME_BYTES = 32 * 1024;
   private static final int FIRST_BUFFER_BYTES = 256;
 
+  private final Exchange exchange;
   private final WorkerHost.Wire wire;
   private final ValuesCodec codec;
   private Output tuples = new Output(FIRST_BUFFER_BYTES, -1);
   private volatile long shipped;
+
+  /** What had been shipped when the receiver began to count. */
+  private volatile long origin;
+
   private long batchEnd;
   private volatile long limit;
   private volatile long takenThere;
   private volatile boolean wantsWakeUp;
 
-  RemoteLink(Outbox outbox, Lane lane, WorkerHost.Wire wire, ValuesCodec codec) {
+  RemoteLink(Exchange exchange, Outbox outbox, Lane lane, WorkerHost.Wire wire, ValuesCodec codec) {
     super(outbox, lane);
+    this.exchange = exchange;
     this.wire = wire;
     this.codec = codec;
     limit = lane.share();
@@ -32,7 +38,8 @@ final class RemoteLink extends Link {
   @Override
   public void send(long label, List<Object> values, long root, long edge, long @Nullable [] trees) {
     Output encoded = codec.encode(values, Label.stream(label));
-    int weight = scale.weigh(encoded.position());
+    int weight = outbox.weigh(encoded.position());
+    willWrite();
     synchronized (this) {
       Frames.writeTuple(tuples, Label.withWeight(label, weight), root, edge, trees, encoded);
       sent += weight;
@@ -48,8 +55,8 @@ final class RemoteLink extends Link {
 
   @Override
   synchronized void flush() {
-    if (sent > shipped) {
-      wire.send(lane.to().worker(), Frames.tuples(lane, sent, tuples));
+    if (sent > shipped && exchange.isConnected) {
+      wire.send(lane.to().worker(), Frames.tuples(lane, sent - origin, tuples));
       shipped = sent;
       if (tuples.getBuffer().length > 4 * FRAME_BYTES) {
         tuples = new Output(FIRST_BUFFER_BYTES, -1);
@@ -58,9 +65,14 @@ final class RemoteLink extends Link {
     }
   }
 
+  synchronized void startOver() {
+    origin = shipped;
+    credit(lane.share(), 0);
+  }
+
   void credit(long newLimit, long taken) {
-    limit = newLimit;
-    takenThere = taken;
+    limit = origin + newLimit;
+    takenThere = origin + taken;
     if (wantsWakeUp) {
       wantsWakeUp = false;
       outbox.bell.ring();

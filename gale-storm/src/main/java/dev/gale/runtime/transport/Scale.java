@@ -1,8 +1,5 @@
 package dev.gale.runtime.transport;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-
 /**
  * Weighs tuples for credit: 1, plus 1 for each whole unit of their size. So one limit bounds both
  * how many are in flight and how large they are. The unit is 1 KiB, or less where full queues would
@@ -19,23 +16,6 @@ public record Scale(int unitBits) {
   static Scale of(long heapBytes, long queues, int capacity) {
     long unit = Math.max(1, heapBytes / HEAP_PARTS / (2L * capacity * Math.max(1, queues)));
     return new Scale(Math.min(MAX_UNIT_BITS, Long.SIZE - 1 - Long.numberOfLeadingZeros(unit)));
-  }
-
-  /** Counts the two types that carry bulk and tell their size for free. */
-  public static long sizeOf(@Nullable List<Object> values) {
-    if (values == null) {
-      return 0; // Storm passes it on, too.
-    }
-    long bytes = 0;
-    for (int i = 0, count = values.size(); i < count; i++) {
-      Object value = values.get(i);
-      if (value instanceof String text) {
-        bytes += text.length();
-      } else if (value instanceof byte[] binary) {
-        bytes += binary.length;
-      }
-    }
-    return bytes;
   }
 
   int weigh(long bytes) {

@@ -62,6 +62,33 @@ class FlowControlTest {
 
   @ParameterizedTest
   @ValueSource(ints = {1, 3})
+  void senderWithManyTargetsHandsOverAllThatItWroteEachTimeItIdles(int workerCount) {
+    int bolts = 40;
+    Workers workers =
+        new Workers(
+            new Plans()
+                .spout("spout", 1)
+                .bolt("bolt", bolts, bolts, "spout")
+                .plan(Map.of(Config.TOPOLOGY_WORKERS, workerCount)));
+    Outbox outbox = workers.executor(bolts).outbox();
+
+    for (int round = 1; round <= 3; round++) {
+      for (int bolt = 0; bolt < bolts; bolt++) {
+        outbox.linkTo(bolt).send(0, List.of(round), 0, 0, null);
+      }
+      outbox.flushBeforeIdling();
+      workers.moveFrames();
+      for (int bolt = 0; bolt < bolts; bolt++) {
+        assertThat(workers.executor(bolt).inbox().backlog()).isPositive();
+        workers.deliver(bolt, counter);
+        assertThat(workers.executor(bolt).inbox().backlog()).isZero();
+      }
+      assertThat(received).isEqualTo(round * bolts);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3})
   void quietSendersTupleWaitsBehindABusyOnesBacklog(int workerCount) {
     Workers workers = twoSpoutsAndABolt(workerCount);
     int backlog = sendUntilCongested(workers, SPOUT, "early");

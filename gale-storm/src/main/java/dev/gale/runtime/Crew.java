@@ -1,0 +1,124 @@
+package dev.gale.runtime;
+
+import dev.gale.control.Control;
+import dev.gale.plan.PlannedExecutor;
+import dev.gale.runtime.checkpoint.WorkerCuts;
+import dev.gale.runtime.executor.Executor;
+import dev.gale.runtime.executor.WorkerServices;
+import dev.gale.runtime.transport.Exchange;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import org.apache.storm.shade.com.google.common.util.concurrent.Uninterruptibles;
+
+/** A worker's executors: stops them, and takes them through a restart of Flink's tasks. */
+final class Crew {
+  /** For all executors together to leave user code, once interrupted. */
+  static final Duration INTERRUPT_WAIT = Duration.ofSeconds(1);
+
+  /** Executors clean up one after the other, as on Storm, unless one takes longer than this. */
+  private static final Duration CLEANUP_TURN = Duration.ofMillis(500);
+
+  /** A rollback puts new executors in the places of the old. */
+  final List<Executor> executors;
+
+  private final ClassLoader loader;
+  private final Duration shutdownWait;
+  private final boolean hasCheckpoints;
+  private volatile WorkerServices services;
+
+  Crew(int worker, WorkerServices services, ClassLoader loader, Duration shutdownWait) {
+    this.services = services;
+    this.loader = loader;
+    this.shutdownWait = shutdownWait;
+    List<PlannedExecutor> all = services.plan().executors();
+    hasCheckpoints =
+        all.stream().anyMatch(planned -> services.plan().state().takesPart(planned.component()));
+    executors =
+        all.stream()
+            .filter(planned -> planned.worker() == worker)
+            .map(planned -> new Executor(planned, services, loader))
+            .collect(Collectors.toCollection(CopyOnWriteArrayList::new));
+  }
+
+  Exchange exchange() {
+    return services.exchange();
+  }
+
+  WorkerCuts cuts() {
+    return services.cuts();
+  }
+
+  void control(Control control) {
+    exchange().reconnect();
+    cuts().control(control);
+    executors.forEach(executor -> executor.control(control));
+  }
+
+  void suspend() {
+    exchange().disconnect();
+    executors.forEach(Executor::pause);
+    if (hasCheckpoints) {
+      stop(rolledBack(), () -> {});
+    }
+  }
+
+  void rejoin() {
+    if (hasCheckpoints) {
+      startFromCheckpoint();
+    } else if (services.plan().workers() > 1) {
+      exchange().forgetPeers();
+      executors.forEach(Executor::failPendingTrees);
+    }
+  }
+
+  private void startFromCheckpoint() {
+    services.incidents().rolledBack();
+    List<Executor> replaced = rolledBack();
+    stop(replaced, () -> {}); // A spout may have crashed meanwhile.
+    List<Executor> kept = new ArrayList<>(executors);
+    kept.removeAll(replaced);
+    Exchange before = exchange();
+    services = services.afterRollback();
+    // Bolts come first, since a spout's own threads may emit to them at once.
+    for (Executor old : replaced) {
+      Executor fresh = old.successor(services, loader);
+      executors.set(executors.indexOf(old), fresh);
+      fresh.start();
+    }
+    kept.forEach(spout -> spout.moveTo(services));
+    before.dismissAll();
+  }
+
+  private List<Executor> rolledBack() {
+    return executors.stream().filter(executor -> !executor.canOutliveRollback()).toList();
+  }
+
+  /** Closes the spouts and bolts of those that still have any, after {@code beforeCleanup}. */
+  void stop(List<Executor> stopping, Runnable beforeCleanup) {
+    stopping.forEach(Executor::interrupt);
+    long interrupted = System.nanoTime();
+    stopping.forEach(executor -> executor.awaitEnd(left(INTERRUPT_WAIT, interrupted)));
+    beforeCleanup.run();
+
+    long start = System.nanoTime();
+    List<Thread> cleanups = new ArrayList<>();
+    for (Executor executor : stopping) {
+      Thread cleanup = executor.startCleanup();
+      if (cleanup != null) {
+        cleanups.add(cleanup);
+        if (!left(shutdownWait, start).isNegative()) {
+          Uninterruptibles.joinUninterruptibly(cleanup, CLEANUP_TURN);
+        }
+      }
+    }
+    long lastStarted = System.nanoTime();
+    cleanups.forEach(t -> Uninterruptibles.joinUninterruptibly(t, left(shutdownWait, lastStarted)));
+  }
+
+  private static Duration left(Duration allowed, long sinceNanos) {
+    return allowed.minusNanos(System.nanoTime() - sinceNanos);
+  }
+}
