@@ -24,7 +24,9 @@ final class FeedSpout extends BaseRichSpout implements ICredentialsListener {
   public void open(
       Map<String, Object> conf, TopologyContext context, SpoutOutputCollector collector) {
     this.collector = collector;
-    collector.reportError(new IllegalStateException("the feed's own error"));
+    collector.reportError(
+        new IllegalStateException("the feed's own error, with " + conf.get("db.password")));
+    diary.write("spout in process " + ProcessHandle.current().pid());
     diary.write("opened as %s with mood %s".formatted(context.getStormId(), conf.get("feed.mood")));
   }
 

@@ -27,6 +27,9 @@ final class Witness extends BaseBasicBolt {
   @Override
   public void prepare(Map<String, Object> conf, TopologyContext context) {
     LOG.info("witness of {} is ready", context.getStormId());
+    LOG.info("its config is {}", conf);
+    diary.write("bolt in process " + ProcessHandle.current().pid());
+    diary.write("flag: " + System.getProperty("db.password"));
     note("override", String.valueOf(conf.get("layer.override")));
     note("extra jar", Witness.class.getResource("/extra.txt") != null);
     note("artifact", Witness.class.getResource("/artifact.txt") != null);

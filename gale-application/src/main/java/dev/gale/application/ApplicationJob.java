@@ -23,8 +23,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
-import org.apache.flink.configuration.Configuration;
-import org.apache.flink.runtime.jobmanager.HighAvailabilityMode;
 import org.apache.flink.runtime.operators.coordination.CoordinationRequest;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -123,10 +121,6 @@ final class ApplicationJob implements Job {
   /** Falls back on the storage, so that one topology's outage holds up no listing. */
   @Override
   public byte[] control() {
-    Configuration options = Configuration.fromMap(launch.flinkOptions());
-    if (HighAvailabilityMode.isHighAvailabilityModeActivated(options)) {
-      return ask(new Messages.GetStatus()).control(); // It is not in the storage then.
-    }
     return statusIfReachable()
         .map(Messages.Status::control)
         .orElseGet(

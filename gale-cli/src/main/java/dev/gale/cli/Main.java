@@ -2,11 +2,13 @@ package dev.gale.cli;
 
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.RefusedException;
+import dev.gale.bridge.guard.SecretText;
 import dev.gale.cli.command.ArgumentOrder;
 import dev.gale.cli.command.VersionCommand;
 import dev.gale.cli.run.GaleDirectory;
 import dev.gale.cli.run.Signals;
 import java.util.Optional;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -77,7 +79,7 @@ public final class Main {
                 && !command.getSubcommands().isEmpty()
             ? "Unknown command: " + unmatched.getUnmatched().get(0)
             : error.getMessage();
-    command.getErr().println("gale: " + complaint);
+    command.getErr().println(SecretText.masked("gale: " + complaint));
     UnmatchedArgumentException.printSuggestions(error, command.getErr());
     command.getErr().printf("See '%s --help'.%n", command.getCommandSpec().qualifiedName());
     return CommandLine.ExitCode.USAGE;
@@ -88,9 +90,9 @@ public final class Main {
     if (!(error instanceof RefusedException || error instanceof ClusterException)) {
       throw error;
     }
-    command.getErr().println("gale: " + error.getMessage());
+    command.getErr().println(SecretText.masked("gale: " + error.getMessage()));
     if (command.getParseResult().hasMatchedOption("--verbose")) {
-      error.printStackTrace(command.getErr());
+      command.getErr().println(SecretText.masked(ExceptionUtils.getStackTrace(error)));
     }
     return 1;
   }

@@ -1,6 +1,7 @@
 package dev.gale.e2e;
 
 import static dev.gale.e2e.Gale.FIXTURES;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,6 +12,8 @@ import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -19,6 +22,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
+import org.apache.storm.generated.Nimbus;
+import org.apache.storm.thrift.protocol.TBinaryProtocol;
+import org.apache.storm.thrift.transport.TMemoryBuffer;
+import org.apache.storm.thrift.transport.layered.TFramedTransport;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -40,9 +47,22 @@ class ClusterCommandsIT {
   @BeforeAll
   static void startClusterAndSubmit() throws Exception {
     // A home of its own keeps the developer's Maven settings and repository out of it.
-    gale = new Shell(dir, Map.of("GALE_JAVA_OPTS", "-Duser.home=" + dir));
+    gale =
+        new Shell(
+            dir, Map.of("GALE_JAVA_OPTS", "-Duser.home=" + dir + " -Dproxy.password=hunter2"));
+    SharedFoldersIT.plantIn(dir.resolve("work"));
     String started =
-        gale.ok("cluster", "start", "--taskmanagers", 2, "--port", 0, "--flink-port", 0);
+        gale.ok(
+            "cluster",
+            "start",
+            "--taskmanagers",
+            2,
+            "--port",
+            0,
+            "--flink-port",
+            0,
+            "--config",
+            settingsWithTlsAndSecrets());
     flinkAddress = find("http://(\\S+)", started);
     assertThat(gale.ok("list")).isEqualTo("No topologies running.\n");
 
@@ -51,6 +71,8 @@ class ClusterCommandsIT {
         gale.ok(
             feed(
                 SHARED,
+                "-c",
+                "topology.workers=2",
                 "-c",
                 "topology.blobstore.map={\"motto\": {\"localname\": \"motto.txt\"}}",
                 "--override",
@@ -63,6 +85,33 @@ class ClusterCommandsIT {
                 "own^" + repositoryWithPart().toUri()));
     assertThat(submitted).isEqualTo("Finished submitting topology: shared\n");
     awaitDiary(SHARED, "activated", "blob: first");
+  }
+
+  /** The key is made as Flink's manual says, so it names no host. Every secret has "hunter2". */
+  private static Path settingsWithTlsAndSecrets() throws Exception {
+    Path keys = dir.resolve("internal.p12");
+    String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
+    List<String> command = new ArrayList<>(List.of(keytool, "-keystore", keys.toString()));
+    command.addAll(
+        List.of(
+            "-genkeypair -keyalg RSA -dname CN=flink.internal -storepass hunter2".split(" ", -1)));
+    assertThat(new ProcessBuilder(command).start().waitFor()).isZero();
+    return file(
+        """
+        cache.url: redis://:hunter2@cache
+        cache.pool: '{"password": "hunter2"}'
+        gale.flink.options:
+          env.java.opts.all: -Ddb.password=hunter2\\#"'
+          reports.url: http://ann:hunter2@reports
+          security.ssl.internal:
+            enabled: true
+            keystore: %1$s
+            truststore: %1$s
+            keystore-password: hunter2
+            key-password: hunter2
+            truststore-password: hunter2
+        """
+            .formatted(keys));
   }
 
   @AfterAll
@@ -97,9 +146,9 @@ class ClusterCommandsIT {
   void listHasStormsColumnsOrJson() throws Exception {
     assertThat(gale.ok("list").lines().map(line -> line.strip().replaceAll(" +", " ")))
         .startsWith("Topology_name Status Num_tasks Num_workers Uptime_secs Topology_Id Owner")
-        .anyMatch(line -> line.matches("shared ACTIVE 3 1 \\d+ shared-\\S+ \\S+"));
+        .anyMatch(line -> line.matches("shared ACTIVE 3 2 \\d+ shared-\\S+ \\S+"));
     assertThat(gale.ok("list", "--json"))
-        .contains("{\"name\":\"shared\",\"status\":\"ACTIVE\",\"tasks\":3,\"workers\":1,");
+        .contains("{\"name\":\"shared\",\"status\":\"ACTIVE\",\"tasks\":3,\"workers\":2,");
   }
 
   @Test
@@ -167,15 +216,10 @@ class ClusterCommandsIT {
   }
 
   @Test
-  void credentialsReachTheSpoutAndNoLog() throws Exception {
+  void credentialsReachTheSpout() throws Exception {
     gale.ok("upload-credentials", SHARED, "-f", file("\uFEFFtoken=hunter2"), "user", "etl");
     awaitDiary(SHARED, "credentials {token=hunter2, user=etl}");
     assertThat(gale.fails(1, "upload-credentials", SHARED, "-e")).contains("No credentials");
-    try (Stream<Path> files = Files.walk(dir)) {
-      assertThat(files.filter(file -> file.toString().matches(".*\\.(log|out)")))
-          .isNotEmpty()
-          .allSatisfy(log -> assertThat(log).content(UTF_8).doesNotContain("hunter2"));
-    }
   }
 
   @Test
@@ -260,7 +304,9 @@ class ClusterCommandsIT {
         file(
             "gale.target: session\ngale.flink.options:\n  rest.address: %s\n  rest.port: %s"
                 .formatted((Object[]) flinkAddress.split(":", 2)));
-    assertThat(gale.ok("list", "--config", stormYaml)).containsPattern("direct +ACTIVE");
+    String storage = "gale.storage.dir=" + dir.resolve("store"); // Flink looks for plug-ins then.
+    assertThat(gale.ok("list", "--config", stormYaml, "-c", storage))
+        .containsPattern("direct +ACTIVE");
 
     gale.ok("kill", "direct", "-w", 1, "-m", flinkAddress);
     assertThat(diary("direct"))
@@ -274,6 +320,9 @@ class ClusterCommandsIT {
     try (Shell.Running server = gale.start("server", "-m", flinkAddress, "-c", port, "--no-drpc")) {
       eventually(() -> assertThat(server.out()).contains("is taking submissions on 127.0.0.1:"));
       assertThat(gale.ok("list", "-c", port)).contains(SHARED);
+      Exposure exposure = new Exposure(server.process().pid());
+      assertThat(exposure.loopbackPorts()).as("Nimbus and the dashboard").hasSize(2);
+      assertThat(exposure.commandLine()).doesNotContain("hunter2");
 
       server.process().destroy();
       assertThat(server.end().status()).isEqualTo(143);
@@ -299,14 +348,100 @@ class ClusterCommandsIT {
   }
 
   @Test
+  void tuplesCrossBetweenTaskManagersUnderInternalTls() throws Exception {
+    assertThat(flink("/jobmanager/config"))
+        .contains("{\"key\":\"security.ssl.internal.enabled\",\"value\":\"true\"}");
+    String diary = Files.readString(diaryFile(SHARED));
+    assertThat(find("spout in process (\\d+)", diary))
+        .isNotEqualTo(find("bolt in process (\\d+)", diary));
+    assertThat(diary).as("what the bolt notes for a tuple").contains("blob: first");
+  }
+
+  @Test
+  void everyPortIsOnLoopbackAndTakesNothingFromAnotherSite() throws Exception {
+    TMemoryBuffer call = new TMemoryBuffer(0);
+    new Nimbus.Client(new TBinaryProtocol(new TFramedTransport(call))).send_deactivate(SHARED);
+    byte[] body = Arrays.copyOf(call.getArray(), call.length());
+    List<Integer> ports = new ArrayList<>();
+    for (ProcessHandle process : processes()) {
+      ports.addAll(new Exposure(process.pid()).loopbackPorts());
+    }
+
+    assertThat(ports).contains(flinkPort()).hasSizeGreaterThan(10);
+    for (int port : ports) {
+      assertThat(Exposure.postFromAnotherSite(port, body))
+          .as("port %d", port)
+          .doesNotContainPattern("HTTP/1.1 (?!403)");
+    }
+    assertThat(gale.ok("list")).containsPattern("shared +ACTIVE");
+  }
+
+  @Test
+  void flinksPortServesItsOwnPagesOnly() throws Exception {
+    Web flink = new Web("http://" + flinkAddress);
+    Web otherSite = flink.with("Sec-Fetch-Site", "cross-site");
+    assertThat(flink.with("Origin", "http://example.test").post("/jars/upload", "x").body())
+        .contains("another origin");
+    assertThat(otherSite.get("/jars").statusCode()).isEqualTo(403);
+    assertThat(Exposure.exchange(flinkPort(), "GET /jars HTTP/1.0\r\nHost: example.test\r\n\r\n"))
+        .contains(" 403 ");
+    assertThat(flink.get("/jars").headers().allValues("Access-Control-Allow-Origin"))
+        .containsExactly("none");
+
+    assertThat(otherSite.get("/").body()).as("a link").contains("<flink-root>");
+    assertThat(
+            flink
+                .with("Origin", flink.origin(), "Sec-Fetch-Site", "same-origin")
+                .post("/jars/none.jar/run", "{}")
+                .body())
+        .contains("none.jar does not exist");
+  }
+
+  @Test
+  @Order(Integer.MAX_VALUE - 1) // It searches what the others have written.
+  void nothingShowsASecretOrHasReadTheWorkingDirectory() throws Exception {
+    assertThat(diary(SHARED)).contains("flag: hunter2\\#\"'");
+    assertThat(gale.ok("logs", SHARED)).contains("db.password=*****", "own error, with *****");
+    assertThat(gale.ok("remoteconfvalue", "cache.pool")).contains("*****");
+    gale.ok("explain", FIXTURES, "com.acme.Feed", "planned", diaryFile("planned"));
+    String job =
+        "/jobs/" + find("\"jid\":\"(\\w+)\",\"name\":\"gale: shared\"", flink("/jobs/overview"));
+    List<String> shown = new ArrayList<>();
+    for (String path :
+        List.of(
+            "/jobmanager/config",
+            "/jobmanager/environment",
+            job + "/jobmanager/config",
+            job + "/jobmanager/environment",
+            job + "/config",
+            job + "/plan",
+            job + "/exceptions")) {
+      shown.add(flink(path));
+    }
+    for (ProcessHandle process : processes()) {
+      shown.add(new Exposure(process.pid()).commandLine());
+    }
+    try (Stream<Path> files = Files.walk(dir)) {
+      for (Path file :
+          files
+              .filter(it -> it.toString().matches(".*(\\.log|\\.out|/(out|err)\\d+\\.tmp)"))
+              .toList()) {
+        shown.addAll(Files.readAllLines(file, ISO_8859_1));
+      }
+    }
+
+    assertThat(shown.stream().filter(text -> text.contains("hunter2") || text.contains("Planted")))
+        .isEmpty();
+    assertThat(shown.stream().filter(text -> text.contains("-Ddb.password=*****")))
+        .as("Flink's own log of its flags")
+        .isNotEmpty();
+  }
+
+  @Test
   @Order(Integer.MAX_VALUE) // It ends the cluster.
   void afterACrashStatusNamesWhatWaitsAndStopDropsAllOfIt() throws Exception {
     gale.ok("rebalance", SHARED, "-w", 3600);
-    Pattern.compile("process (\\d+)")
-        .matcher(gale.ok("cluster", "status"))
-        .results()
-        .map(pid -> ProcessHandle.of(Long.parseLong(pid.group(1))).orElseThrow())
-        .forEach(ProcessHandle::destroyForcibly);
+    processes().forEach(ProcessHandle::destroyForcibly);
     eventually(
         () ->
             assertThat(gale.run("cluster", "status").out())
@@ -319,6 +454,19 @@ class ClusterCommandsIT {
           .noneMatch(
               file -> file.matches(".*/storage/(rebalances/|topologies/shared|blobs/dep-extra).*"));
     }
+  }
+
+  /** The supervisor first. */
+  private static List<ProcessHandle> processes() throws Exception {
+    return Pattern.compile("process (\\d+)")
+        .matcher(gale.ok("cluster", "status"))
+        .results()
+        .map(pid -> ProcessHandle.of(Long.parseLong(pid.group(1))).orElseThrow())
+        .toList();
+  }
+
+  private static int flinkPort() {
+    return Integer.parseInt(find(":(\\d+)", flinkAddress));
   }
 
   private static String flink(String path) throws IOException {

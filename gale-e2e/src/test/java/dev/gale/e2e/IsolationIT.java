@@ -3,13 +3,12 @@ package dev.gale.e2e;
 import static dev.gale.e2e.Gale.FIXTURES;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -79,12 +78,16 @@ class IsolationIT {
   void writesOnlyUnderGaleDirAndListensOnlyOnLoopback() throws Exception {
     try (Gale gale = Gale.start(dir, "local", FIXTURES, "com.acme.Numbers")) {
       gale.awaitConsole("numbers: all acked");
-      Path proc = Path.of("/proc/" + gale.pid());
-      assertThat(filesOpenForWriting(proc))
+      Exposure exposure = new Exposure(gale.pid());
+      assertThat(exposure.filesOpenForWriting())
           .isNotEmpty()
           .allMatch(file -> file.startsWith(gale.galeDir()) || file.endsWith("console"));
-      assertThat(listeningAddresses(proc))
-          .allMatch(address -> address.matches("(0{16}FFFF0000)?0100007F:.*|0{24}01000000:.*"));
+      Matcher flink =
+          Pattern.compile("Rest endpoint listening at 127.0.0.1:(\\d+)").matcher(gale.log());
+      assertThat(flink.find()).isTrue();
+      int restPort = Integer.parseInt(flink.group(1));
+      assertThat(exposure.loopbackPorts()).contains(restPort);
+      assertThat(Exposure.postFromAnotherSite(restPort, new byte[0])).contains(" 403 ");
 
       gale.stopWith("TERM");
       assertThat(gale.workingDirectory()).isEmptyDirectory();
@@ -92,37 +95,5 @@ class IsolationIT {
       assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(gale.galeDir())))
           .isEqualTo("rwx------");
     }
-  }
-
-  private static List<Path> filesOpenForWriting(Path proc) throws IOException {
-    return descriptors(proc, "l.w.*").stream()
-        .filter(target -> target.startsWith("/") && !target.startsWith("/dev/"))
-        .map(Path::of)
-        .toList();
-  }
-
-  private static List<String> listeningAddresses(Path proc) throws IOException {
-    List<String> open = descriptors(proc, "l.*");
-    List<String> addresses = new ArrayList<>();
-    for (String table : List.of("net/tcp", "net/tcp6")) {
-      Path file = proc.resolve(table);
-      for (String line : Files.exists(file) ? Files.readAllLines(file) : List.<String>of()) {
-        String[] columns = line.strip().split(" +", -1);
-        if (columns[3].equals("0A") && open.contains("socket:[" + columns[9] + "]")) {
-          addresses.add(columns[1]);
-        }
-      }
-    }
-    return addresses;
-  }
-
-  /** What the descriptors with this mode point to. Unlike Files, ls bears one closing meanwhile. */
-  private static List<String> descriptors(Path proc, String mode) throws IOException {
-    Process ls = new ProcessBuilder("ls", "-l", proc + "/fd/").start();
-    return ls.inputReader()
-        .lines()
-        .filter(line -> line.matches(mode + " -> .*"))
-        .map(line -> line.split(" -> ", 2)[1])
-        .toList();
   }
 }

@@ -30,6 +30,7 @@ class LocalModeIT {
     String away = "127.0.0.1:" + Shell.freePort();
     try (Gale gale = Gale.start(dir, "jar", "-m", away, FIXTURES, MAIN, "linger")) {
       gale.awaitConsole("not on the target", "local!", "numbers: all acked");
+      assertThat(new Exposure(gale.pid()).loopbackPorts()).isNotEmpty();
       assertThat(gale.stopWith("INT")).isEqualTo(130);
       assertThat(gale.console()).containsSubsequence("numbers: deactivated", "numbers: closed");
       assertThat(gale.galeDir().resolve("run")).isEmptyDirectory();

@@ -61,6 +61,7 @@ class WithoutClusterIT {
     Shell gale = new Shell(dir);
     try (Gale server = Gale.start(dir, "drpc", "--config", config)) {
       server.awaitConsole("is taking DRPC calls on 127.0.0.1:");
+      assertThat(new Exposure(server.pid()).loopbackPorts()).hasSize(3);
       assertThat(gale.fails(1, "drpc-client", "--config", config, "unserved", "x"))
           .contains("unserved failed: Timed Out");
       assertThat(server.stopWith("TERM")).isEqualTo(143);

@@ -9,6 +9,7 @@ import dev.gale.bridge.Machine;
 import dev.gale.bridge.Storage;
 import dev.gale.bridge.state.SavedStates;
 import dev.gale.flink.control.Launch;
+import dev.gale.flink.guard.RestGuard;
 import dev.gale.flink.job.FlinkJob;
 import dev.gale.flink.job.JobTranslator;
 import dev.gale.flink.rest.RestApi;
@@ -96,7 +97,7 @@ public final class EmbeddedCluster implements Cluster {
 
   private static Configuration defaults(Path directory) throws IOException {
     String scratch = Files.createDirectories(directory.resolve("tmp")).toString();
-    Configuration config = new Configuration();
+    Configuration config = Configuration.fromMap(RestGuard.OPTIONS);
     config.set(CoreOptions.TMP_DIRS, scratch);
     config.set(WebOptions.TMP_DIR, scratch);
     config.set(

@@ -8,6 +8,7 @@ import dev.gale.application.Failures;
 import dev.gale.application.StartWatch;
 import dev.gale.application.container.WorkerFiles;
 import dev.gale.flink.control.Launch;
+import dev.gale.flink.guard.MaskedLogs;
 import dev.gale.flink.ship.JobJar;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,7 +19,6 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.flink.client.deployment.application.ApplicationConfiguration;
@@ -93,10 +93,8 @@ final class KubernetesApplication implements Application {
     if (options.contains(DeploymentOptionsInternal.CONF_DIR)) {
       return;
     }
-    String name = Constants.CONFIG_FILE_LOG4J_NAME;
-    try (InputStream content = KubernetesApplication.class.getResourceAsStream(name)) {
-      Files.copy(Objects.requireNonNull(content), folder.resolve(name));
-    }
+    MaskedLogs.writeConfig(
+        KubernetesApplication.class, folder.resolve(Constants.CONFIG_FILE_LOG4J_NAME));
     options.set(DeploymentOptionsInternal.CONF_DIR, folder.toString());
   }
 

@@ -3,6 +3,7 @@ package dev.gale.kubernetes;
 import dev.gale.application.ClientOptions;
 import dev.gale.application.container.ContainerOptions;
 import dev.gale.flink.control.Launch;
+import dev.gale.flink.guard.RestGuard;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -11,6 +12,7 @@ import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.DeploymentOptions;
 import org.apache.flink.configuration.SecurityOptions;
+import org.apache.flink.configuration.WebOptions;
 import org.apache.flink.kubernetes.configuration.KubernetesConfigOptions;
 import org.apache.flink.kubernetes.configuration.KubernetesConfigOptions.ServiceExposedType;
 import org.apache.flink.kubernetes.configuration.KubernetesDeploymentTarget;
@@ -66,6 +68,8 @@ final class KubernetesOptions {
         KubernetesConfigOptions.CONTAINER_IMAGE,
         "flink:" + EnvironmentInformation.getVersion() + "-java17");
     defaults.set(KubernetesConfigOptions.REST_SERVICE_EXPOSED_TYPE, ServiceExposedType.ClusterIP);
+    // The port forward brings the REST port within reach of the user's browser.
+    defaults.set(WebOptions.ACCESS_CONTROL_ALLOW_ORIGIN, RestGuard.NO_OTHER_ORIGIN);
     double cores = launch.deployment().setup().cpuCores();
     if (cores > 0) {
       defaults.set(KubernetesConfigOptions.TASK_MANAGER_CPU, cores);

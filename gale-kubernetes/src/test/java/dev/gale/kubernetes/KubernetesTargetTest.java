@@ -100,6 +100,7 @@ class KubernetesTargetTest {
     assertThat(flink.toMap())
         .containsEntry("taskmanager.numberOfTaskSlots", "1")
         .containsEntry("kubernetes.taskmanager.cpu.amount", "0.5")
+        .containsEntry("web.access-control-allow-origin", "none")
         .containsEntry("web.submit.enable", "false");
     assertThat(Path.of(URI.create(flink.get(PipelineOptions.JARS).get(0))))
         .startsWith(storage)

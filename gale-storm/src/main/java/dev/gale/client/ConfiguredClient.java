@@ -3,6 +3,7 @@ package dev.gale.client;
 import dev.gale.bridge.ClassPath;
 import dev.gale.bridge.Cluster;
 import dev.gale.bridge.ClusterException;
+import dev.gale.bridge.Deployment;
 import dev.gale.bridge.Hosting;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.Session;
@@ -17,6 +18,8 @@ import dev.gale.config.OperatorConfig;
 import dev.gale.drpc.InProcessDrpc;
 import dev.gale.nimbus.GaleNimbus;
 import dev.gale.nimbus.Remains;
+import dev.gale.plan.Submission;
+import dev.gale.secrets.Secrets;
 import dev.gale.server.DrpcServer;
 import dev.gale.server.NimbusServer;
 import dev.gale.server.UiApp;
@@ -35,6 +38,7 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.apache.storm.Config;
 import org.apache.storm.generated.Nimbus;
 import org.apache.storm.generated.NimbusSummary;
@@ -71,6 +75,11 @@ public final class ConfiguredClient implements StormClient {
   @Override
   public TargetChoice target() {
     return config.target();
+  }
+
+  @Override
+  public UnaryOperator<String> secretMask(Deployment topology) {
+    return Secrets.of(Submission.fromBytes(topology.submission()))::hideIn;
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.gale.client;
 
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.client.TopologyCommands;
+import dev.gale.bridge.guard.SecretText;
 import dev.gale.nimbus.GaleCalls;
 import dev.gale.profile.Advice;
 import dev.gale.profile.Profile;
@@ -166,6 +167,8 @@ record NimbusTopologyCommands(Nimbus.Iface nimbus, Map<String, Object> options, 
         Utils.parseJson(Refusals.get(() -> nimbus.getTopologyConf(idOf(name))));
     // That file is on the submitter's machine. Credential plug-ins need this one's.
     conf.remove("java.security.auth.login.config");
+    // A mask would replace the secret that a plug-in needs from this machine's storm.yaml.
+    conf.values().removeIf(value -> String.valueOf(value).contains(SecretText.MASK));
     boolean uploaded =
         Refusals.get(() -> StormSubmitter.pushCredentials(name, conf, credentials, owner));
     if (uploaded) {

@@ -57,6 +57,11 @@ public record GaleCalls(Kind kind, String topology, Document arguments) {
     return Optional.of(new GaleCalls(kind, request.text("topology"), request.child("arguments")));
   }
 
+  /** Where a savepoint is to go, if the caller has a wish. */
+  public @Nullable String directory() {
+    return arguments.has("directory") ? arguments.text("directory") : null;
+  }
+
   static String reply(Map<String, ?> fields) {
     return new String(Document.encode(fields), UTF_8);
   }

@@ -190,6 +190,11 @@ public final class GaleNimbus extends UnsupportedCalls implements Nimbus.Iface, 
         "upgrade", next, jar, jars -> rebalancer.upgrade(next, jars, request.dropped(), wait));
   }
 
+  /** Whether the path is among the cluster's checkpoints and savepoints. */
+  public boolean keepsStateAt(String path) {
+    return topologies.cluster().savedStates().holds(path);
+  }
+
   /** Returns its path. Without a {@code directory} it goes beside the topology's checkpoints. */
   public String savepoint(String name, @Nullable String directory) throws NotAliveException {
     return lifecycle.savepoint(byName(name), directory);
@@ -197,7 +202,7 @@ public final class GaleNimbus extends UnsupportedCalls implements Nimbus.Iface, 
 
   private Map<String, ?> answer(GaleCalls call) throws NotAliveException {
     Document arguments = call.arguments();
-    String directory = arguments.has("directory") ? arguments.text("directory") : null;
+    String directory = call.directory();
     return switch (call.kind()) {
       case WATCH -> new Profiles(topologies).begin(call.topology(), arguments);
       case PROFILE -> new Profiles(topologies).result(call.topology(), arguments);
@@ -375,7 +380,7 @@ public final class GaleNimbus extends UnsupportedCalls implements Nimbus.Iface, 
     if (call.isPresent()) {
       return GaleCalls.reply(answer(call.get()));
     }
-    return JSONValue.toJSONString(ShownConf.ofTopology(byId(id).submission().conf(), clusterConf));
+    return JSONValue.toJSONString(ShownConf.ofTopology(byId(id).submission().conf()));
   }
 
   @Override
@@ -391,7 +396,7 @@ public final class GaleNimbus extends UnsupportedCalls implements Nimbus.Iface, 
   @Override
   public TopologyPageInfo getTopologyPageInfo(
       String id, @Nullable String window, boolean withSystem) throws NotAliveException {
-    return new PageViews(byId(id), withSystem).topology(window, clusterConf);
+    return new PageViews(byId(id), withSystem).topology(window);
   }
 
   @Override

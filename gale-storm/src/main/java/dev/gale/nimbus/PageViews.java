@@ -45,7 +45,7 @@ final class PageViews {
     }
   }
 
-  TopologyPageInfo topology(@Nullable String asked, Map<String, Object> clusterConf) {
+  TopologyPageInfo topology(@Nullable String asked) {
     String window = windowOf(asked);
     TopologySummary summary = TopologyViews.summary(topology);
     TopologyPageInfo page = new TopologyPageInfo(topology.id());
@@ -60,7 +60,7 @@ final class PageViews {
     page.set_storm_version(summary.get_storm_version());
     page.set_topology_version(summary.get_topology_version());
     page.set_topology_conf(
-        JSONValue.toJSONString(ShownConf.ofTopology(topology.submission().conf(), clusterConf)));
+        JSONValue.toJSONString(ShownConf.ofTopology(topology.submission().conf())));
     page.set_id_to_spout_agg_stats(componentsOf(ComponentType.SPOUT, window));
     page.set_id_to_bolt_agg_stats(componentsOf(ComponentType.BOLT, window));
     page.set_topology_stats(totals());

@@ -18,6 +18,7 @@ import dev.gale.runtime.routing.Router;
 import dev.gale.runtime.sampling.Watches;
 import dev.gale.runtime.shell.PidFiles;
 import dev.gale.runtime.transport.Exchange;
+import dev.gale.secrets.ErrorMask;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.List;
@@ -43,6 +44,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
   private final String name;
   private final ClassLoader loader = Thread.currentThread().getContextClassLoader();
   private final Incidents incidents;
+  private final ErrorMask errorMask;
   private final ScheduledThreadPoolExecutor timer;
   private final ExecutorService sharedPool;
   private final Crew crew;
@@ -70,7 +72,8 @@ final class StormWorker implements Worker, UserThreads.Owner {
     children = new PidFiles(files.pids());
     subject = new WorkerSubject(conf);
     String hostName = Utils.localHostname();
-    incidents = new Incidents(plan.name(), host, hostName, Plan.portOf(index));
+    errorMask = new ErrorMask(plan.submission());
+    incidents = new Incidents(plan.name(), host, hostName, Plan.portOf(index), errorMask);
     // Executors may still set a timer while they stop.
     timer =
         new ScheduledThreadPoolExecutor(
@@ -120,6 +123,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
   @Override
   public synchronized void control(byte[] bytes) {
     Control control = Control.fromBytes(bytes);
+    errorMask.follow(control.credentials());
     upkeep.control(control);
     watches.follow(control.watches());
 

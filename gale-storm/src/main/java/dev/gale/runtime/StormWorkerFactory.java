@@ -7,6 +7,7 @@ import dev.gale.plan.Plan;
 import dev.gale.plan.Submission;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.storm.generated.InvalidTopologyException;
@@ -30,12 +31,27 @@ public final class StormWorkerFactory implements Worker.Factory {
   }
 
   /** The event logger and the CSV reporter write under these, or else in a folder named "null". */
-  private static void giveStormAHome() {
-    String flinkLog = System.getProperty("log.file");
-    String galeDir = System.getProperty("gale.dir", System.getProperty("java.io.tmpdir"));
-    Path logs = flinkLog == null ? Path.of(galeDir, "logs") : Path.of(flinkLog).resolveSibling("");
-    for (String key : List.of("storm.home", "storm.log.dir")) {
-      System.getProperties().putIfAbsent(key, logs.toAbsolutePath().normalize().toString());
+  private static void giveStormAHome() throws IOException {
+    String logs = System.getProperty("storm.log.dir");
+    if (logs == null) {
+      logs = logFolder().toAbsolutePath().normalize().toString();
     }
+    for (String key : List.of("storm.home", "storm.log.dir")) {
+      System.getProperties().putIfAbsent(key, logs);
+    }
+  }
+
+  private static Path logFolder() throws IOException {
+    String flinkLog = System.getProperty("log.file");
+    String galeDir = System.getProperty("gale.dir");
+    if (flinkLog != null) {
+      return Path.of(flinkLog).resolveSibling("");
+    }
+    if (galeDir != null) {
+      return Path.of(galeDir, "logs");
+    }
+    Path own = Files.createTempDirectory("gale-logs-"); // Anyone could prepare a fixed name.
+    own.toFile().deleteOnExit(); // Unless something was logged.
+    return own;
   }
 }

@@ -20,6 +20,9 @@ final class Authorization {
   static final String AUTHORIZER = "nimbus.authorizer";
   private static final String IMPERSONATION_AUTHORIZER = "nimbus.impersonation.authorizer";
 
+  /** Storm's authorizers allow only admins what they do not know. */
+  private static final String ANY_SAVEPOINT_PATH = "useAnySavepointPath";
+
   /** Their first argument names a topology. */
   private static final Set<String> BY_NAME =
       Set.of(
@@ -96,6 +99,19 @@ final class Authorization {
     }
     if (authorizer != null && !authorizer.permit(caller, operation, topologyConf)) {
       throw denial(caller.principal() + " is not authorized for " + operation);
+    }
+  }
+
+  /** The server and Flink would read or write there with their own rights, and not the caller's. */
+  void checkSavepointPath(@Nullable String path) throws AuthorizationException {
+    ReqContext caller = ReqContext.context();
+    if (path != null
+        && authorizer != null
+        && !nimbus.keepsStateAt(path)
+        && !authorizer.permit(caller, ANY_SAVEPOINT_PATH, new HashMap<>())) {
+      throw denial(
+          "%s is not authorized for %s. Name a path in the cluster's folder for checkpoints, or in its execution.checkpointing.savepoint-dir."
+              .formatted(caller.principal(), ANY_SAVEPOINT_PATH));
     }
   }
 

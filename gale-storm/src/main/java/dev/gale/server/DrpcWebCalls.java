@@ -5,12 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpsExchange;
+import dev.gale.bridge.guard.WebPages;
 import dev.gale.drpc.Switchboard;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.charset.Charset;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLPeerUnverifiedException;
@@ -49,7 +51,15 @@ record DrpcWebCalls(Switchboard switchboard, int maxBodyBytes) implements HttpHa
   }
 
   private Reply answer(HttpExchange exchange) throws IOException {
-    Matcher path = PATH.matcher(Objects.toString(exchange.getRequestURI().getRawPath(), ""));
+    String rawPath = Objects.toString(exchange.getRequestURI().getRawPath(), "");
+    // Plain HTTP is always on loopback.
+    Optional<String> refusal =
+        WebPages.refusal(
+            rawPath, exchange.getRequestHeaders()::getFirst, !(exchange instanceof HttpsExchange));
+    if (refusal.isPresent()) {
+      return Reply.error(403, "Forbidden", refusal.get());
+    }
+    Matcher path = PATH.matcher(rawPath);
     if (!path.matches()) {
       return Reply.error(
           404, "Not Found", "Use /drpc/FUNCTION or /drpc/FUNCTION/ARGS, with %2F for a slash.");

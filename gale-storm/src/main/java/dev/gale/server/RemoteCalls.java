@@ -67,6 +67,7 @@ record RemoteCalls(
         call.equals("getTopologyConf") ? GaleCalls.in(subject) : Optional.empty();
     if (own.isPresent()) {
       authorization.check(own.get().kind().authorizedAs, own.get().topology());
+      authorization.checkSavepointPath(own.get().directory());
     } else {
       authorization.check(call, subject);
     }
@@ -112,7 +113,9 @@ record RemoteCalls(
       throw new WrappedInvalidTopologyException(
           "Cannot run topology '" + name + "'. " + e.getMessage());
     }
-    if (StateRequest.in(Map.of(), (String) arguments[2]).upgrades() != null) {
+    StateRequest state = StateRequest.in(Map.of(), (String) arguments[2]);
+    authorization.checkSavepointPath(state.savepoint());
+    if (state.upgrades() != null) {
       authorization.check("killTopology", name);
     }
     nimbus.submit(name, jar, (String) arguments[2], topology, options);

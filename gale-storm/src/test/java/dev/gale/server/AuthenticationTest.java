@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.gale.bridge.RefusedException;
 import dev.gale.nimbus.Fixtures;
+import dev.gale.nimbus.GaleCalls;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
@@ -85,6 +86,7 @@ class AuthenticationTest {
       assertThatThrownBy(() -> bob.getLogConfig(id)).hasMessageContaining("not authorized");
       assertThatThrownBy(() -> bob.activate("b")).isInstanceOf(NotAliveException.class);
       assertThat(ann.getTopologyInfoByName("a").get_status()).isEqualTo("ACTIVE");
+      assertOnlyAdminsNameAnySavepointPath(ann);
       ann.killTopologyWithOpts("a", after(0));
 
       Fixtures.createBlob(ann, "k", new byte[1]);
@@ -95,6 +97,22 @@ class AuthenticationTest {
       assertThat(bob.beginBlobDownload("k").get_data_size()).isEqualTo(1);
       assertThatThrownBy(() -> bob.deleteBlob("k")).isInstanceOf(AuthorizationException.class);
     }
+  }
+
+  private static void assertOnlyAdminsNameAnySavepointPath(Nimbus.Iface user) throws Exception {
+    String jar = TestServer.upload(user, Fixtures.jarOf("own"));
+    assertThatThrownBy(
+            () ->
+                user.submitTopology(
+                    "b", jar, "{\"gale.from.savepoint\": \"/elsewhere\"}", Fixtures.wordCount()))
+        .asString()
+        .contains("not authorized for useAnySavepointPath");
+    assertThatThrownBy(
+            () ->
+                GaleCalls.send(
+                    user, GaleCalls.Kind.SAVEPOINT, "a", Map.of("directory", "/elsewhere")))
+        .asString()
+        .contains("not authorized for useAnySavepointPath");
   }
 
   @Test

@@ -121,6 +121,7 @@ class DrpcServerTest {
       topology.failRequest(fetch(topology, "f").get_request_id());
       assertThat(failing.get().statusCode()).isEqualTo(400);
     }
+    assertThat(statusOf(to("/f/a").header("Sec-Fetch-Site", "cross-site"))).isEqualTo(403);
     assertThat(statusOf(to("/f/a/b"))).isEqualTo(404);
     assertThat(statusOf(to("/f").DELETE())).isEqualTo(405);
     assertThat(statusOf(to("/f/a").POST(BodyPublishers.noBody()))).isEqualTo(405);

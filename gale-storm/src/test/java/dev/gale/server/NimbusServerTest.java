@@ -40,10 +40,18 @@ class NimbusServerTest {
   private final TestServer server =
       new TestServer(
           Map.of(
-              "db.password", "hunter2",
-              "db.url", "jdbc:x://ann:hunter2@host/db",
-              "ui.childopts", "-Xmx1g -Dtrust.password=hunter2",
-              "nested", List.of(Map.of("s3.secret-key", "hunter2"))));
+              "db.password",
+              "hunter2",
+              "DB_PASS",
+              "hunter2",
+              "pool",
+              "{\"password\": \"hunter2\"}",
+              "db.url",
+              "jdbc:x://ann:hunter2@host/db",
+              "ui.childopts",
+              "-Xmx1g -Dtrust.password=hunter2",
+              "nested",
+              List.of(Map.of("s3.secret-key", "hunter2"))));
   private final NimbusClient client = server.connect(Map.of());
   private final Nimbus.Iface nimbus = client.getClient();
 
@@ -126,6 +134,18 @@ class NimbusServerTest {
     assertThat(nimbus.getClusterInfo().get_nimbuses())
         .extracting(leader -> leader.get_host() + ":" + leader.get_port())
         .containsExactly("127.0.0.1:" + server.server.port());
+  }
+
+  @Test
+  void submitterReadsBackItsOwnSecretsButNotAnOperators() throws Exception {
+    String conf = "{\"own.password\": \"mine\", \"gale.overrides\": {\"api.token\": \"hunter2\"}}";
+    nimbus.submitTopology(
+        "a", TestServer.upload(nimbus, Fixtures.jarOf("own")), conf, Fixtures.wordCount());
+
+    assertThat(
+            Utils.parseJson(nimbus.getTopologyConf(nimbus.getTopologySummaryByName("a").get_id())))
+        .containsEntry("own.password", "mine")
+        .containsEntry("api.token", "*****");
   }
 
   @Test

@@ -33,7 +33,7 @@ public final class WebApp implements UiApp {
             config -> {
               configure(config, entrance);
               Routes routes = new Routes(config.routes, new Gate(entrance, backend));
-              KafkaLag lag = new KafkaLag(backend.settings());
+              KafkaLag lag = new KafkaLag(backend.settings(), backend.cluster().hosting());
               new StormApi(backend, lag).addTo(routes);
               new Prometheus(backend.cluster(), lag).addTo(routes);
               new DashboardApi(backend, lag).addTo(routes);

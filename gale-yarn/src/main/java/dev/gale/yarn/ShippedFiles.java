@@ -2,15 +2,15 @@ package dev.gale.yarn;
 
 import dev.gale.application.container.WorkerFiles;
 import dev.gale.bridge.WorkerSetup;
+import dev.gale.flink.guard.MaskedLogs;
+import dev.gale.flink.guard.RestGuard;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.PipelineOptions;
@@ -46,6 +46,7 @@ final class ShippedFiles {
       Files.writeString(file(file.getKey()), file.getValue());
     }
     addFlink();
+    RestGuard.writeJarIn(folder);
     List<String> shipped =
         new ArrayList<>(options.getOptional(YarnConfigOptions.SHIP_FILES).orElse(List.of()));
     addLogConfig(shipped);
@@ -87,11 +88,10 @@ final class ShippedFiles {
     String own =
         shipped.stream().filter(file -> Path.of(file).endsWith(LOG_CONFIG)).findAny().orElse(null);
     shipped.remove(own);
-    try (InputStream content =
-        own == null
-            ? Objects.requireNonNull(ShippedFiles.class.getResourceAsStream(LOG_CONFIG))
-            : Files.newInputStream(Path.of(own))) {
-      Files.copy(content, config);
+    if (own == null) {
+      MaskedLogs.writeConfig(ShippedFiles.class, config);
+    } else {
+      Files.copy(Path.of(own), config);
     }
   }
 }

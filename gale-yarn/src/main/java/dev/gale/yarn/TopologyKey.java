@@ -6,6 +6,7 @@ import dev.gale.application.Failures;
 import dev.gale.application.container.ContainerOptions;
 import dev.gale.bridge.Storage;
 import dev.gale.flink.control.Launch;
+import dev.gale.flink.ship.JvmFlags;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -28,10 +29,6 @@ record TopologyKey(Launch launch, Storage storage, Path scratch) {
   /** The format demands one. It is the folders' permissions that guard the key. */
   private static final String PASSWORD = "unguarded";
 
-  /** The key cannot name hosts that YARN has yet to choose, and no other key is trusted. */
-  private static final String ANY_HOST =
-      "-Dorg.apache.flink.shaded.netty4.io.netty.handler.ssl.defaultEndpointVerificationAlgorithm=NONE";
-
   /** Makes the key, keeps it for clients, and has the containers demand it. */
   void generate(ShippedFiles shipped, Configuration options) throws IOException {
     Path file = shipped.file(FILE);
@@ -42,7 +39,8 @@ record TopologyKey(Launch launch, Storage storage, Path scratch) {
     String inContainer = ShippedFiles.FOLDER + "/" + FILE;
     options.addAll(demanding("internal", inContainer));
     options.addAll(forRest(inContainer));
-    ContainerOptions.prepend(options, CoreOptions.FLINK_DEFAULT_JVM_OPTIONS, ANY_HOST);
+    ContainerOptions.prepend(
+        options, CoreOptions.FLINK_DEFAULT_JVM_OPTIONS, JvmFlags.TLS_WITH_ANY_HOST);
   }
 
   /** The JDK has no API that makes a certificate. */

@@ -3,6 +3,7 @@ package dev.gale.yarn;
 import dev.gale.application.ClientOptions;
 import dev.gale.application.container.ContainerOptions;
 import dev.gale.flink.control.Launch;
+import dev.gale.flink.guard.RestGuard;
 import java.util.List;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
@@ -59,6 +60,7 @@ final class YarnOptions {
     defaults.set(
         YarnConfigOptions.CLASSPATH_INCLUDE_USER_JAR, YarnConfigOptions.UserJarInclusion.DISABLED);
     if (isOneHost) {
+      RestGuard.OPTIONS.forEach(defaults::setString);
       List.of(JobManagerOptions.BIND_HOST, RestOptions.BIND_ADDRESS, TaskManagerOptions.BIND_HOST)
           .forEach(address -> defaults.set(address, LOOPBACK));
     }

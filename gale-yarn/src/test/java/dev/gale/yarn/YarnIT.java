@@ -75,6 +75,7 @@ class YarnIT {
             "-yt",
             Files.writeString(sandbox.resolve("shipped.txt"), "from -yt"),
             "-Dgale.yarn.generate-key=true",
+            "-Denv.java.opts.jobmanager=-Ddb.password=hunter2",
             "-c",
             "topology.blobstore.map={\"words\":{\"localname\":\"blob.txt\"}}"));
     List<Properties> first = awaitWorkers(worker -> worker.containsKey("acked"));
@@ -127,7 +128,9 @@ class YarnIT {
         logged.append(Files.readString(file));
       }
     }
-    assertThat(logged.toString().contains("The witness is open")).isTrue();
+    assertThat(
+            List.of("The witness is open", "dev.gale.flink.guard.RestGuard", "-Ddb.password=*****"))
+        .allMatch(logged.toString()::contains);
     assertThat(logged.toString().lines()).noneMatch(line -> line.contains(Witness.TEXT + "'"));
 
     assertThat(listeningAddresses()).isNotEmpty().allMatch(it -> it.contains("127.0.0.1"));

@@ -24,6 +24,7 @@ class YarnOptionsTest {
   void onOneHostPortsBindToLoopback() {
     assertThat(options(true, Map.of()))
         .containsEntry("rest.bind-address", "127.0.0.1")
+        .containsEntry("gale.rest.guard", "true")
         .containsEntry("gale.yarn.generate-key", "false");
   }
 

@@ -1,5 +1,6 @@
 package dev.gale.application.container;
 
+import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.WorkerSetup;
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.job.LastingSlots;
@@ -51,6 +52,12 @@ public final class ContainerOptions {
   /** In rising precedence: the worker's setup, the target's defaults, the user's Flink options. */
   public static Configuration of(Launch launch, Configuration targetDefaults) {
     Configuration user = Configuration.fromMap(launch.flinkOptions());
+    if (user.get(JobManagerOptions.SCHEDULER) == JobManagerOptions.SchedulerType.Adaptive
+        || user.contains(JobManagerOptions.SCHEDULER_MODE)) {
+      throw new ClusterException(
+          "Flink's adaptive scheduler may run fewer workers than a topology is laid out for. Remove the options jobmanager.scheduler and scheduler-mode.",
+          null);
+    }
     Configuration options = memory(launch.deployment().setup(), user);
     options.set(TaskManagerOptions.NUM_TASK_SLOTS, 1);
     options.set(WebOptions.SUBMIT_ENABLE, false);

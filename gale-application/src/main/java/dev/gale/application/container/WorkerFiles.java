@@ -2,12 +2,12 @@ package dev.gale.application.container;
 
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.WorkerSetup;
+import dev.gale.flink.ship.JvmFlags;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
@@ -59,15 +59,7 @@ public final class WorkerFiles {
     if (fromFlink.anyMatch(COLLECTOR.asPredicate())) {
       flags.removeIf(COLLECTOR.asMatchPredicate()); // The JVM refuses two collectors.
     }
-    return flags.stream()
-        .map(WorkerFiles::quoteForJava)
-        .collect(Collectors.joining("\n", "", "\n"));
-  }
-
-  private static String quoteForJava(String flag) {
-    String escaped =
-        flag.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n").replace("\r", "\\r");
-    return '"' + escaped + '"';
+    return JvmFlags.asArgumentFile(flags);
   }
 
   private static String script(WorkerSetup setup, Configuration options) {

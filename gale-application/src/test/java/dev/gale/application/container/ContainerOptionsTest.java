@@ -1,6 +1,7 @@
 package dev.gale.application.container;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.gale.bridge.ClassPath;
 import dev.gale.bridge.Deployment;
@@ -43,6 +44,14 @@ class ContainerOptionsTest {
     TaskExecutorProcessSpec sizes = taskManager(Map.of("taskmanager.memory.process.size", "2g"));
     assertThat(sizes.getTotalProcessMemorySize().getMebiBytes()).isEqualTo(2048);
     assertThat(sizes.getTaskHeapSize().getMebiBytes()).isBetween(1000, 1200);
+  }
+
+  @Test
+  void theAdaptiveSchedulerIsRefused() {
+    assertThatThrownBy(() -> options(Map.of("jobmanager.scheduler", "adaptive")))
+        .hasMessageContaining("fewer workers");
+    assertThatThrownBy(() -> options(Map.of("scheduler-mode", "reactive")))
+        .hasMessageContaining("fewer workers");
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.gale.bridge.client;
 
 import dev.gale.bridge.ClassPath;
 import dev.gale.bridge.Cluster;
+import dev.gale.bridge.Deployment;
 import dev.gale.bridge.Hosting;
 import dev.gale.bridge.Session;
 import dev.gale.bridge.Storage;
@@ -10,6 +11,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,6 +56,9 @@ public interface StormClient {
   }
 
   TargetChoice target();
+
+  /** Hides that topology's secrets in a text. */
+  UnaryOperator<String> secretMask(Deployment topology);
 
   /** Whether the target is the server of {@code gale cluster}. */
   boolean usesLocalCluster();

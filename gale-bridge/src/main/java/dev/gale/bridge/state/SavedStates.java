@@ -28,6 +28,11 @@ public interface SavedStates {
     return this;
   }
 
+  /** Whether the path is in the cluster's folder for checkpoints, or in that for savepoints. */
+  default boolean holds(String path) {
+    return false;
+  }
+
   /** The newest checkpoint that a topology has left, if this process can see it. */
   Optional<String> latestIn(String folder);
 }

@@ -3,13 +3,14 @@ package dev.gale.cli.cluster;
 import static java.util.stream.Collectors.joining;
 
 import dev.gale.cli.cluster.ClusterPlan.Daemon;
+import dev.gale.flink.guard.MaskedLogs;
+import dev.gale.flink.guard.RestGuard;
+import dev.gale.flink.ship.JvmFlags;
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -36,11 +37,7 @@ record Daemons(ClusterDirectory directory, String clusterId, Installation jars) 
     ClusterDirectory.replace(
         directory.conf().resolve("config.yaml"),
         ClusterPlan.JSON.writerWithDefaultPrettyPrinter().writeValueAsString(flink.options()));
-    try (InputStream logging =
-        Objects.requireNonNull(Daemons.class.getResourceAsStream(LOG_CONFIG))) {
-      Files.copy(
-          logging, directory.conf().resolve(LOG_CONFIG), StandardCopyOption.REPLACE_EXISTING);
-    }
+    MaskedLogs.writeConfig(Daemons.class, directory.conf().resolve(LOG_CONFIG));
     List<Daemon> daemons = new ArrayList<>(List.of(zooKeeper(ports), jobManager(flink)));
     for (int i = 1; i <= options.taskManagerCount(); i++) {
       daemons.add(taskManager(TASK_MANAGER + i, flink));
@@ -81,9 +78,11 @@ record Daemons(ClusterDirectory directory, String clusterId, Installation jars) 
   }
 
   private Daemon jobManager(FlinkSetup flink) throws IOException {
-    List<String> command = logged("jobmanager", jars.flinkJars());
+    List<Path> classPath = new ArrayList<>(jars.flinkJars());
+    classPath.add(RestGuard.writeJarIn(jars.root()));
+    List<String> command = logged("jobmanager", classPath);
     command.addAll(List.of("-XX:TieredStopAtLevel=1", "-Xmx" + flink.jobManagerHeapBytes()));
-    command.addAll(flink.jvmFlags("jobmanager"));
+    command.add(inFile("jobmanager", flink.jvmFlags("jobmanager")));
     command.add("org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint");
     command.addAll(List.of("--configDir", directory.conf().toString()));
     return new Daemon("jobmanager", command);
@@ -99,11 +98,19 @@ record Daemons(ClusterDirectory directory, String clusterId, Installation jars) 
     if (usersFlags.stream().noneMatch(flag -> flag.matches("-XX:[+-]Use\\w+GC"))) {
       command.add("-XX:+UseParallelGC");
     }
-    command.addAll(usersFlags);
+    command.add(JvmFlags.TLS_WITH_ANY_HOST);
+    command.add(inFile("taskmanager", usersFlags));
     command.add("org.apache.flink.runtime.taskexecutor.TaskManagerRunner");
     command.addAll(List.of("--configDir", directory.conf().toString()));
     command.addAll(List.of("-D", "taskmanager.resource-id=" + name));
     return new Daemon(name, command);
+  }
+
+  /** The argument that stands for flags which may be secret. */
+  private String inFile(String role, List<String> flags) throws IOException {
+    Path file = directory.conf().resolve(role + ".flags");
+    ClusterDirectory.replace(file, JvmFlags.asArgumentFile(flags));
+    return "@" + directory.fromProcess(file);
   }
 
   private Daemon server(ClusterPlan.Ports ports, StartOptions options) {

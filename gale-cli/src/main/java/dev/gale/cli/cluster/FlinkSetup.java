@@ -3,6 +3,7 @@ package dev.gale.cli.cluster;
 import static dev.gale.cli.cluster.ClusterPlan.LOOPBACK;
 
 import dev.gale.bridge.RefusedException;
+import dev.gale.flink.guard.RestGuard;
 import dev.gale.flink.job.LastingSlots;
 import dev.gale.flink.rest.Causes;
 import dev.gale.flink.session.Requirements;
@@ -28,7 +29,7 @@ record FlinkSetup(
 
   static FlinkSetup of(
       ClusterDirectory directory, String clusterId, ClusterPlan.Ports ports, StartOptions user) {
-    Map<String, String> options = new TreeMap<>();
+    Map<String, String> options = new TreeMap<>(RestGuard.OPTIONS);
     bindToLoopback(options);
     recoverQuickly(options, directory, clusterId, ports);
     fitManyTopologies(options);

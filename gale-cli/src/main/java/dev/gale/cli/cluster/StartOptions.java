@@ -86,6 +86,11 @@ final class StartOptions {
     Path found = gale.stormYaml(stormYaml);
     stormYaml = found == null ? null : found.toAbsolutePath();
     override = override == null ? null : override.toAbsolutePath();
+    flinkOptions.replaceAll(
+        (key, value) ->
+            key.matches("security\\.ssl\\..*store")
+                ? Path.of(value).toAbsolutePath().toString()
+                : value);
   }
 
   private static <T> @Nullable T either(@Nullable T first, @Nullable T second) {

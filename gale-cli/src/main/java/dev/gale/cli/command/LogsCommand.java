@@ -3,11 +3,14 @@ package dev.gale.cli.command;
 import dev.gale.bridge.Cluster;
 import dev.gale.bridge.Job;
 import dev.gale.bridge.RefusedException;
+import dev.gale.cli.destination.Destination;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -30,40 +33,44 @@ public final class LogsCommand extends ConfiguredCommand {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    try (Cluster flink = destination().flink()) {
+    Destination destination = destination();
+    try (Cluster flink = destination.flink()) {
       Job job =
           find(flink)
               .orElseThrow(
                   () ->
                       new RefusedException(
                           "Topology " + name + " is not alive. 'gale list' shows those that are."));
+      UnaryOperator<String> mask = destination.storm().client().secretMask(job.deployment());
+      Consumer<String> out = line -> System.out.println(mask.apply(line));
       if (follow) {
-        follow(flink);
+        follow(flink, out);
       } else {
-        job.logs(System.out::println);
+        job.logs(out);
       }
     }
     return 0;
   }
 
   /** Lines are told apart by text, since logs roll over and workers move. */
-  private void follow(Cluster flink) throws InterruptedException {
+  private void follow(Cluster flink, Consumer<String> out) throws InterruptedException {
     Map<String, Integer> printed = Map.of();
     for (Optional<Job> job = find(flink);
         job.isPresent() && !System.out.checkError();
         job = find(flink)) {
-      printed = printNew(job.get(), printed);
+      printed = printNew(job.get(), printed, out);
       Thread.sleep(POLL.toMillis());
     }
   }
 
   /** Takes and returns how often each line occurs. */
-  private static Map<String, Integer> printNew(Job job, Map<String, Integer> printed) {
+  private static Map<String, Integer> printNew(
+      Job job, Map<String, Integer> printed, Consumer<String> out) {
     Map<String, Integer> seen = new HashMap<>();
     job.logs(
         line -> {
           if (seen.merge(line, 1, Integer::sum) > printed.getOrDefault(line, 0)) {
-            System.out.println(line);
+            out.accept(line);
           }
         });
     return seen;

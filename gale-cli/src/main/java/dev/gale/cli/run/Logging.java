@@ -1,5 +1,6 @@
 package dev.gale.cli.run;
 
+import dev.gale.bridge.guard.SecretText;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -10,6 +11,7 @@ import org.apache.logging.log4j.core.config.Configurator;
 import org.apache.logging.log4j.core.config.builder.api.AppenderRefComponentBuilder;
 import org.apache.logging.log4j.core.config.builder.api.ConfigurationBuilder;
 import org.apache.logging.log4j.core.config.builder.api.ConfigurationBuilderFactory;
+import org.apache.logging.log4j.core.config.builder.api.LayoutComponentBuilder;
 import org.apache.logging.log4j.core.config.builder.api.LoggerComponentBuilder;
 import org.apache.logging.log4j.core.config.builder.impl.BuiltConfiguration;
 import org.slf4j.Logger;
@@ -83,7 +85,7 @@ public final class Logging {
             .addAttribute("fileName", file.toString())
             .addAttribute("createOnDemand", true)
             .addAttribute("filePattern", file.toString().replace("%", "%%") + ".%i")
-            .add(config.newLayout("PatternLayout").addAttribute("pattern", "%d %-5p [%t] %c: %m%n"))
+            .add(layout("%d %-5p [%t] %c: %m%n"))
             .addComponent(
                 config.newComponent("SizeBasedTriggeringPolicy").addAttribute("size", "20MB"))
             .addComponent(config.newComponent("DefaultRolloverStrategy").addAttribute("max", 4)));
@@ -93,10 +95,18 @@ public final class Logging {
 
   private void addConsole(String name, String target, String pattern) {
     config.add(
-        config
-            .newAppender(name, "Console")
-            .addAttribute("target", target)
-            .add(config.newLayout("PatternLayout").addAttribute("pattern", pattern)));
+        config.newAppender(name, "Console").addAttribute("target", target).add(layout(pattern)));
+  }
+
+  private LayoutComponentBuilder layout(String pattern) {
+    return config
+        .newLayout("PatternLayout")
+        .addAttribute("pattern", pattern)
+        .addComponent(
+            config
+                .newComponent("replace")
+                .addAttribute("regex", SecretText.REGEX)
+                .addAttribute("replacement", SecretText.REPLACEMENT));
   }
 
   private void addLoggers(String mainClass, boolean verbose) {

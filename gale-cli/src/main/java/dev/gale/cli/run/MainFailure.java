@@ -3,8 +3,10 @@ package dev.gale.cli.run;
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.client.StormClient;
+import dev.gale.bridge.guard.SecretText;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** Tells the user why their main failed. */
 public record MainFailure(String mainClass, StormClient storm) {
@@ -18,7 +20,8 @@ public record MainFailure(String mainClass, StormClient storm) {
             .findFirst();
     Logging.console().error("{}", explanation.orElse(mainClass + " failed: " + error), error);
     if (explanation.isEmpty()) {
-      error.printStackTrace(System.err); // The user's own bug, for which they need the trace.
+      // The user's own bug, for which they need the trace.
+      System.err.print(SecretText.masked(ExceptionUtils.getStackTrace(error)));
     }
   }
 

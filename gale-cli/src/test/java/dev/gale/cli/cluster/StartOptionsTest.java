@@ -2,6 +2,7 @@ package dev.gale.cli.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.gale.cli.run.GaleDirectory;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -44,6 +45,19 @@ class StartOptionsTest {
     assertThat(both.stormYaml).hasToString("/a b.yaml");
     assertThat(both.override).hasToString("/o.yaml");
     assertThat(both.flinkOptions).isEqualTo(Map.of("x", "1", "y", "2"));
+  }
+
+  @Test
+  void keyStoreIsFoundFromTheDaemonsOwnFolders(@TempDir Path galeDir) {
+    StartOptions options =
+        parse(
+            "-Dsecurity.ssl.internal.keystore=keys.p12",
+            "-Dsecurity.ssl.internal.keystore-password=x");
+
+    options.anchorFiles(new GaleDirectory(galeDir, galeDir));
+
+    assertThat(options.flinkOptions.values())
+        .containsExactly(Path.of("keys.p12").toAbsolutePath().toString(), "x");
   }
 
   @Test

@@ -6,9 +6,7 @@ import dev.gale.bridge.Hosting;
 import dev.gale.flink.Target;
 import dev.gale.flink.ship.FlinkStorage;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.OptionalInt;
 
 /** Someone else's Flink session cluster, by its REST address. */
@@ -38,9 +36,7 @@ public final class SessionTarget implements Target {
   private static FlinkStorage privateStorage(Path galeDir, RestAddress address) {
     Path folder = galeDir.resolve("sessions").resolve(address.folderName());
     try {
-      Files.createDirectories(
-          folder,
-          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+      FlinkStorage.createPrivately(folder);
     } catch (IOException e) {
       throw new ClusterException("Cannot create " + folder + ": " + e, e);
     }

@@ -6,6 +6,9 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +17,7 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
+import org.apache.flink.core.fs.local.LocalFileSystem;
 import org.apache.flink.core.plugin.PluginUtils;
 import org.apache.flink.util.TemporaryClassLoaderContext;
 
@@ -39,12 +43,22 @@ public record FlinkStorage(String root) implements Storage {
     try {
       Configuration config = Configuration.fromMap(flinkOptions);
       FileSystem.initialize(config, PluginUtils.createPluginManagerFromRootFolder(config));
-      storage.files().mkdirs(new Path(root));
+      Path folder = new Path(root);
+      if (storage.files() instanceof LocalFileSystem local && !local.exists(folder)) {
+        createPrivately(local.pathToFile(folder).toPath());
+      }
+      storage.files().mkdirs(folder);
       return storage;
     } catch (IOException | IllegalArgumentException e) {
       throw new ClusterException(
           "Cannot use " + root + " as gale.storage.dir: " + e.getMessage(), e);
     }
+  }
+
+  /** Storage holds code and credentials. */
+  public static void createPrivately(java.nio.file.Path folder) throws IOException {
+    Files.createDirectories(
+        folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
   }
 
   @Override
@@ -69,7 +83,13 @@ public record FlinkStorage(String root) implements Storage {
       try (OutputStream out = files.create(partial, FileSystem.WriteMode.NO_OVERWRITE)) {
         content.transferTo(out);
       }
-      if (!files.rename(partial, target)) {
+      if (files instanceof LocalFileSystem local) {
+        // Flink's rename deletes the old file first, which a reader or a crash could come between.
+        Files.move(
+            local.pathToFile(partial).toPath(),
+            local.pathToFile(target).toPath(),
+            StandardCopyOption.ATOMIC_MOVE);
+      } else if (!files.rename(partial, target)) {
         // HDFS does not rename over a file.
         files.delete(replaced(target), false);
         if (!files.rename(target, replaced(target)) || !files.rename(partial, target)) {

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.checkpoint.Checkpoints;
@@ -29,14 +30,18 @@ import org.jspecify.annotations.Nullable;
  * Where a cluster's topologies keep checkpoints, each in a {@link CheckpointFolder}.
  *
  * @param uri null if only the cluster knows, or nobody
+ * @param savepoints Flink's option for them, if it is set
  */
-public record CheckpointRoot(@Nullable String uri) implements SavedStates {
+public record CheckpointRoot(@Nullable String uri, @Nullable String savepoints)
+    implements SavedStates {
   /** The user's Flink option, or else a folder in the storage. */
   public static CheckpointRoot of(Map<String, String> flinkOptions, @Nullable String storageRoot) {
+    Configuration options = Configuration.fromMap(flinkOptions);
     return new CheckpointRoot(
-        Configuration.fromMap(flinkOptions)
+        options
             .getOptional(CheckpointingOptions.CHECKPOINTS_DIRECTORY)
-            .orElse(storageRoot == null ? null : storageRoot + "/checkpoints"));
+            .orElse(storageRoot == null ? null : storageRoot + "/checkpoints"),
+        options.get(CheckpointingOptions.SAVEPOINT_DIRECTORY));
   }
 
   /** The options, with a root in {@code $GALE_DIR} unless they name one. */
@@ -56,7 +61,29 @@ public record CheckpointRoot(@Nullable String uri) implements SavedStates {
   @Override
   public CheckpointRoot asSetBy(Map<String, String> flinkOptions) {
     CheckpointRoot named = of(flinkOptions, null);
-    return named.uri == null ? this : named;
+    return new CheckpointRoot(
+        named.uri == null ? uri : named.uri,
+        named.savepoints == null ? savepoints : named.savepoints);
+  }
+
+  @Override
+  public boolean holds(String path) {
+    String named = new org.apache.flink.core.fs.Path(path) + "/";
+    return !named.contains("/../")
+        && Stream.of(uri, savepoints)
+            .filter(Objects::nonNull)
+            .flatMap(CheckpointRoot::spellingsOf)
+            .anyMatch(folder -> named.startsWith(folder + "/"));
+  }
+
+  /** Flink answers with paths that have the scheme and host of their file system. */
+  private static Stream<Object> spellingsOf(String folder) {
+    var given = new org.apache.flink.core.fs.Path(folder);
+    try {
+      return Stream.of(given, given.makeQualified(FlinkStorage.filesOf(given)));
+    } catch (IOException onlyTheClusterCanReachIt) {
+      return Stream.of(given);
+    }
   }
 
   @Override

@@ -6,9 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,6 +33,36 @@ class FlinkStorageTest {
     assertThat(storage.list("blobs")).containsExactly("a%2Fb");
     storage.delete("blobs");
     assertThat(directory.resolve(name)).isEmptyDirectory();
+  }
+
+  @Test
+  void fileIsNeverMissingWhileItIsReplaced() throws IOException {
+    FlinkStorage storage = FlinkStorage.local(directory);
+    storage.write("state", InputStream.nullInputStream());
+    FutureTask<Void> writer =
+        new FutureTask<>(
+            () -> {
+              for (int i = 0; i < 2000; i++) {
+                storage.write("state", InputStream.nullInputStream());
+              }
+              return null;
+            });
+    new Thread(writer).start();
+
+    boolean wasMissed = false;
+    while (!writer.isDone()) {
+      wasMissed |= !Files.exists(directory.resolve("state"));
+    }
+    assertThat(writer).succeedsWithin(Duration.ZERO);
+    assertThat(wasMissed).isFalse();
+  }
+
+  @Test
+  void namedFolderIsCreatedPrivate() throws IOException {
+    FlinkStorage.named(directory + "/new", Map.of());
+
+    assertThat(Files.getPosixFilePermissions(directory.resolve("new")))
+        .isEqualTo(PosixFilePermissions.fromString("rwx------"));
   }
 
   @Test

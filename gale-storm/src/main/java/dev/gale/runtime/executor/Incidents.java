@@ -2,6 +2,7 @@ package dev.gale.runtime.executor;
 
 import dev.gale.bridge.ComponentError;
 import dev.gale.bridge.WorkerHost;
+import dev.gale.secrets.ErrorMask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.storm.shade.com.google.common.base.Throwables;
 import org.apache.storm.shade.org.apache.commons.lang.StringUtils;
@@ -24,11 +25,13 @@ public final class Incidents {
   private final WorkerHost host;
   private final String hostName;
   private final int port;
+  private final ErrorMask mask;
   private final Repeats repeats = new Repeats();
   private final AtomicBoolean isRollingBack = new AtomicBoolean();
   private final AtomicBoolean hasGivenUp = new AtomicBoolean();
 
-  public Incidents(String topology, WorkerHost host, String hostName, int port) {
+  public Incidents(String topology, WorkerHost host, String hostName, int port, ErrorMask mask) {
+    this.mask = mask;
     this.topology = topology;
     this.host = host;
     this.hostName = hostName;
@@ -36,7 +39,8 @@ public final class Incidents {
   }
 
   /** An error that user code reported, and carried on after. */
-  void reported(String component, Throwable error, boolean isKept) {
+  void reported(String component, Throwable thrown, boolean isKept) {
+    Throwable error = mask.on(thrown);
     LOG.error("{}: {} reported an error", topology, component, error);
     if (isKept) {
       store(component, error, false);
@@ -51,7 +55,7 @@ public final class Incidents {
   void rollBack(String component, Throwable error) {
     if (isRollingBack.compareAndSet(false, true)) {
       announceRestart(component, error);
-      host.rollBack(error);
+      host.rollBack(forFlink(error));
     }
   }
 
@@ -63,8 +67,13 @@ public final class Incidents {
   public void giveUp(String component, Throwable error) {
     if (hasGivenUp.compareAndSet(false, true)) {
       announceRestart(component, error);
-      host.failOver(error);
+      host.failOver(forFlink(error));
     }
+  }
+
+  /** Flink logs it too, but goes by the type of an Error. */
+  private Throwable forFlink(Throwable error) {
+    return error instanceof Error ? error : mask.on(error);
   }
 
   private void announceRestart(String component, Throwable error) {
@@ -74,8 +83,9 @@ public final class Incidents {
   /**
    * The console hears once of each place, and the log once of each message, then ever more rarely.
    */
-  private void announce(String component, String event, Throwable error) {
-    String site = component + " " + siteOf(error);
+  private void announce(String component, String event, Throwable thrown) {
+    String site = component + " " + siteOf(thrown);
+    Throwable error = mask.on(thrown);
     boolean isNewSite = repeats.count(site) == 1;
     long times = repeats.count(site + " " + summary(error));
     if (times == 1) {

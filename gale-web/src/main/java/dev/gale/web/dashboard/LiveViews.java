@@ -2,8 +2,8 @@ package dev.gale.web.dashboard;
 
 import dev.gale.nimbus.Sighting;
 import dev.gale.plan.Plan;
+import dev.gale.secrets.Secrets;
 import dev.gale.web.http.Fields;
-import dev.gale.web.http.Secrets;
 import dev.gale.web.live.Activity;
 import dev.gale.web.live.KafkaLag;
 import dev.gale.web.live.Load;

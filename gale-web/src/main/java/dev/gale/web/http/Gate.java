@@ -1,5 +1,6 @@
 package dev.gale.web.http;
 
+import dev.gale.bridge.guard.WebPages;
 import dev.gale.server.UiApp;
 import io.javalin.http.Context;
 import io.javalin.http.ForbiddenResponse;
@@ -7,19 +8,13 @@ import io.javalin.http.UnauthorizedResponse;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.security.cert.X509Certificate;
-import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import org.apache.storm.thrift.TException;
 
 /** Decides who may read and who may act. */
 public record Gate(UiApp.Entrance entrance, UiApp.Backend backend) {
   private static final String ACTIONS = "ui.actions.enabled";
   private static final String BEARER = "Bearer ";
-
-  /** With any port, so that a tunnel works. */
-  private static final Pattern LOOPBACK =
-      Pattern.compile("(?i)(localhost|127(\\.\\d{1,3}){3}|\\[::1])(:\\d+)?");
 
   /** What a request does. */
   enum Need {
@@ -39,19 +34,10 @@ public record Gate(UiApp.Entrance entrance, UiApp.Backend backend) {
         .header("X-Content-Type-Options", "nosniff")
         .header("Referrer-Policy", "same-origin")
         .header("Cache-Control", "no-store");
-    // A site can point its own name at loopback, and would then count as the same origin.
-    if (!entrance.needsCertificate()
-        && !LOOPBACK.matcher(String.valueOf(request.header("Host"))).matches()) {
-      throw new ForbiddenResponse("Address this server as localhost or 127.0.0.1.");
-    }
-    String origin = request.header("Origin");
-    String site = request.header("Sec-Fetch-Site");
-    boolean isForeign =
-        (origin != null && !origin.equalsIgnoreCase(originOf(request)))
-            || (site != null && !List.of("same-origin", "none").contains(site));
-    // A link from elsewhere may open the dashboard, whose page holds no data.
-    if (isForeign && !request.path().equals("/")) {
-      throw new ForbiddenResponse("Pages of another origin may not use this server.");
+    Optional<String> refusal =
+        WebPages.refusal(request.path(), request::header, !entrance.needsCertificate());
+    if (refusal.isPresent()) {
+      throw new ForbiddenResponse(refusal.get());
     }
   }
 

@@ -2,6 +2,7 @@ package dev.gale.web.http;
 
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.RefusedException;
+import dev.gale.secrets.Secrets;
 import dev.gale.server.UiApp;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;

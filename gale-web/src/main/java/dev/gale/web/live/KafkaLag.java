@@ -2,15 +2,16 @@ package dev.gale.web.live;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Throwables;
+import dev.gale.bridge.Hosting;
+import dev.gale.bridge.RefusedException;
 import dev.gale.nimbus.Sighting;
-import dev.gale.web.http.Secrets;
+import dev.gale.secrets.Secrets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
-import java.util.regex.Pattern;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -24,15 +25,8 @@ public final class KafkaLag {
   private static final String DISABLED = "ui.disable.spout.lag.monitoring";
   private static final int TIMEOUT_MILLIS = 10_000;
 
-  /** A KafkaSpout shows its consumer's settings under this prefix in its component config. */
-  private static final String PREFIX = "config.";
-
-  private static final String TOPICS = PREFIX + "topics";
-  private static final String GROUP = PREFIX + "groupid";
-
-  /** The others may name classes that only the topology has. */
-  private static final Pattern FOR_CONNECTING =
-      Pattern.compile("config\\.(bootstrap\\.servers|security\\.protocol|(ssl|sasl)\\..*)");
+  private static final String TOPICS = LagConnection.PREFIX + "topics";
+  private static final String GROUP = LagConnection.PREFIX + "groupid";
 
   /** {@code trouble} says why there are no partitions. */
   public record Spout(String id, List<Partition> partitions, @Nullable String trouble) {}
@@ -45,10 +39,12 @@ public final class KafkaLag {
   }
 
   private final boolean isDisabled;
+  private final LagConnection connection;
   private final Background<List<Spout>> lags =
       new Background<>("lag", Duration.ofSeconds(10), this::measure);
 
-  public KafkaLag(Map<String, Object> settings) {
+  public KafkaLag(Map<String, Object> settings, Hosting hosting) {
+    connection = LagConnection.of(settings, hosting);
     isDisabled = Boolean.TRUE.equals(settings.get(DISABLED));
   }
 
@@ -91,11 +87,13 @@ public final class KafkaLag {
     return spouts;
   }
 
-  private static Spout measure(Sighting topology, String id, Map<String, Object> conf) {
+  private Spout measure(Sighting topology, String id, Map<String, Object> conf) {
     ClassLoader before = Thread.currentThread().getContextClassLoader();
     Thread.currentThread().setContextClassLoader(Admin.class.getClassLoader());
-    try (Admin kafka = Admin.create(connection(conf))) {
+    try (Admin kafka = Admin.create(adminSettings(conf))) {
       return new Spout(id, partitions(kafka, conf), null);
+    } catch (RefusedException e) {
+      return new Spout(id, List.of(), e.getMessage());
     } catch (KafkaException | ExecutionException | InterruptedException e) {
       String trouble = "Cannot read the offsets from Kafka: " + Throwables.getRootCause(e);
       return new Spout(id, List.of(), Secrets.of(topology.plan().submission()).hideIn(trouble));
@@ -104,14 +102,8 @@ public final class KafkaLag {
     }
   }
 
-  private static Map<String, Object> connection(Map<String, Object> conf) {
-    Map<String, Object> settings = new HashMap<>();
-    conf.forEach(
-        (key, value) -> {
-          if (value != null && FOR_CONNECTING.matcher(key).matches()) {
-            settings.put(key.substring(PREFIX.length()), value);
-          }
-        });
+  private Map<String, Object> adminSettings(Map<String, Object> conf) {
+    Map<String, Object> settings = connection.settingsOf(conf);
     settings.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, TIMEOUT_MILLIS);
     settings.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, TIMEOUT_MILLIS);
     return settings;

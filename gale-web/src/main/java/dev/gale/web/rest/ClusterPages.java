@@ -2,9 +2,9 @@ package dev.gale.web.rest;
 
 import dev.gale.bridge.Machine;
 import dev.gale.nimbus.Sighting;
+import dev.gale.secrets.Secrets;
 import dev.gale.server.UiApp;
 import dev.gale.web.http.Fields;
-import dev.gale.web.http.Secrets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

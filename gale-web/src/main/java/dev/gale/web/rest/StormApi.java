@@ -1,11 +1,11 @@
 package dev.gale.web.rest;
 
 import dev.gale.nimbus.Sighting;
+import dev.gale.secrets.Secrets;
 import dev.gale.server.UiApp;
 import dev.gale.web.http.Fields;
 import dev.gale.web.http.Input;
 import dev.gale.web.http.Routes;
-import dev.gale.web.http.Secrets;
 import dev.gale.web.live.KafkaLag;
 import io.javalin.http.Context;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.gale.web.rest;
 
+import dev.gale.secrets.Secrets;
 import dev.gale.web.http.Fields;
-import dev.gale.web.http.Secrets;
 import java.util.Map;
 import org.apache.storm.generated.TopologySummary;
 

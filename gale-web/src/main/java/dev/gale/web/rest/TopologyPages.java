@@ -4,9 +4,9 @@ import static dev.gale.web.rest.Wording.decimal;
 
 import dev.gale.control.Control;
 import dev.gale.nimbus.Sighting;
+import dev.gale.secrets.Secrets;
 import dev.gale.server.UiApp;
 import dev.gale.web.http.Fields;
-import dev.gale.web.http.Secrets;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;

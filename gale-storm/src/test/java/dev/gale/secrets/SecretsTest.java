@@ -1,4 +1,4 @@
-package dev.gale.web.http;
+package dev.gale.secrets;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

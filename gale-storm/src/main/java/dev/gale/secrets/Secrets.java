@@ -1,16 +1,18 @@
-package dev.gale.web.http;
+package dev.gale.secrets;
 
+import static dev.gale.bridge.guard.SecretText.MASK;
+
+import dev.gale.bridge.guard.SecretText;
 import dev.gale.config.Origins;
-import dev.gale.nimbus.ShownConf;
 import dev.gale.plan.Submission;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.MatchResult;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.storm.daemon.StormCommon;
 import org.apache.storm.generated.TopologySummary;
@@ -24,22 +26,20 @@ public final class Secrets {
   /** A shorter value would turn up in words that have nothing to do with it. */
   private static final int MIN_LENGTH = 4;
 
-  /** Keys that {@link ShownConf} lets through. All that a map or list under one holds is secret. */
+  private static final String SECRET =
+      "(?i)password|passwd|passphrase|secret|token|payload|jaas\\.config";
+
+  /** A text under one is secret. A list may name plug-ins, as topology.auto-credentials does. */
   private static final Pattern SECRET_KEY =
-      Pattern.compile(
-          "(?i)(.*[._-])?(pass|pwd|authorization|passwords|secrets|tokens|(api|access)[._-]?keys)");
+      Pattern.compile(SECRET + "|credentials?$|key$|\\.user\\.info$");
 
-  private static final String NAME =
-      "(?:password|passwd|passphrase|pwd|secret|token|(?:api|access|account|private|secret)[._-]?key)";
-
-  /** In JSON, after an equals sign, and in a URL. The only group that matches is the secret. */
-  private static final Pattern MARKED =
+  /** All that a map or list under one holds is secret too. */
+  private static final Pattern ALL_SECRET_KEY =
       Pattern.compile(
-          "(?i)"
-              + NAME
-              + "(?:[\"']\\s*:|\\s*=)\\s*(?:\"((?:[^\"\\\\]++|\\\\.)++)\"|'([^']+)')|"
-              + NAME
-              + "=([^\\s,;&\"']+)|://[^/:@\\s]*:([^/\\s]+)@");
+          "(?i)(.*[._-])?(pass|pwd|authorization|tokens|(api|access)[._-]?keys)|.*(password|secret)s?");
+
+  /** As in a JVM option. */
+  private static final Pattern SECRET_WITHIN = Pattern.compile("((?:" + SECRET + ")[\\w.-]*=)\\S+");
 
   /** The longest first, since one may be part of another. */
   private final Set<String> values =
@@ -66,51 +66,44 @@ public final class Secrets {
     return masked("", conf);
   }
 
+  /** The value, with whatever looks like a secret hidden. */
   public static @Nullable Object masked(String key, @Nullable Object value) {
-    return ShownConf.masked(key, withoutMarked(value, SECRET_KEY.matcher(key).matches()));
+    return masked(key, value, /* isInSecret= */ false);
   }
 
-  private static @Nullable Object withoutMarked(@Nullable Object value, boolean isSecret) {
+  private static @Nullable Object masked(String key, @Nullable Object value, boolean isInSecret) {
+    boolean isSecret = isInSecret || ALL_SECRET_KEY.matcher(key).matches();
     if (value instanceof Map<?, ?> entries) {
-      Fields shown = new Fields();
+      Map<Object, @Nullable Object> shown = new LinkedHashMap<>();
       entries.forEach(
-          (name, entry) -> {
-            String key = String.valueOf(name);
-            shown.put(key, withoutMarked(entry, isSecret || SECRET_KEY.matcher(key).matches()));
-          });
+          (name, entry) -> shown.put(name, masked(String.valueOf(name), entry, isSecret)));
       return shown;
     }
     if (value instanceof List<?> entries) {
-      return entries.stream().map(entry -> withoutMarked(entry, isSecret)).toList();
+      return entries.stream().map(entry -> masked("", entry, isSecret)).toList();
     }
-    if (!(value instanceof String text)) {
-      return value;
+    if (value instanceof String text) {
+      return isSecret || SECRET_KEY.matcher(key).find()
+          ? MASK
+          : SECRET_WITHIN.matcher(SecretText.masked(text)).replaceAll("$1" + MASK);
     }
-    return isSecret ? ShownConf.MASK : MARKED.matcher(text).replaceAll(Secrets::blanked);
+    return value instanceof Number && key.matches("(?i).*(password|secret)") ? MASK : value;
   }
 
-  private static String blanked(MatchResult marked) {
-    int secret = secretGroup(marked);
-    return Matcher.quoteReplacement(
-        marked.group().substring(0, marked.start(secret) - marked.start())
-            + ShownConf.MASK
-            + marked.group().substring(marked.end(secret) - marked.start()));
-  }
-
-  private static int secretGroup(MatchResult marked) {
-    int group = 1;
-    while (marked.group(group) == null) {
-      group++;
-    }
-    return group;
+  /** These and some more, which no key marks. */
+  Secrets and(Collection<String> more) {
+    Secrets both = new Secrets();
+    both.values.addAll(values);
+    more.forEach(both::add);
+    return both;
   }
 
   public String hideIn(String text) {
     String hidden = text;
     for (String value : values) {
-      hidden = hidden.replace(value, ShownConf.MASK);
+      hidden = hidden.replace(value, MASK);
     }
-    return String.valueOf(masked(hidden));
+    return SecretText.masked(hidden);
   }
 
   /** The notice may quote the crash that undid a rebalance or an upgrade. */
@@ -137,12 +130,12 @@ public final class Secrets {
     } else if (!Objects.equals(value, shown)) {
       collectMaskedParts(String.valueOf(value), String.valueOf(shown));
       // The password in a JAAS line or a URL may turn up by itself.
-      MARKED.matcher(String.valueOf(value)).results().forEach(m -> add(m.group(secretGroup(m))));
+      SecretText.secretsIn(String.valueOf(value)).forEach(this::add);
     }
   }
 
   private void collectMaskedParts(String value, String shown) {
-    String around = Pattern.quote(shown).replace(ShownConf.MASK, "\\E(.*?)\\Q");
+    String around = Pattern.quote(shown).replace(MASK, "\\E(.*?)\\Q");
     var parts = Pattern.compile(around, Pattern.DOTALL).matcher(value);
     for (int i = 1; parts.matches() && i <= parts.groupCount(); i++) {
       add(parts.group(i));
