@@ -46,7 +46,9 @@
     <module>gale-connectors/kafka-broker</module>
     <module>gale-connectors</module>
     <module>gale-datastream</module>
-    <module>gale-datastream/examples</module>
+        <module>gale-datastream/examples</module>
+    <module>gale-dist</module>
+
   </modules>
 
   <properties>
@@ -187,7 +189,43 @@
     </pluginManagement>
   </build>
 
-  <profiles>
+    <profiles>
+    <!-- For installing the libraries. -->
+    <profile>
+      <id>documented</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.11.2</version>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <quiet>true</quiet>
+              <detectOfflineLinks>false</detectOfflineLinks>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- On unless -Dquick is given, as bin/gale does. -->
     <profile>
       <id>checks</id>

@@ -40,7 +40,8 @@ abstract class ConfiguredCommand implements Callable<Integer> {
       names = "--config",
       order = ORDER + 1,
       paramLabel = "FILE",
-      description = "The storm.yaml to use. Default: the one in $STORM_CONF_DIR, else $GALE_DIR.")
+      description =
+          "The storm.yaml to use. Default: the one in $STORM_CONF_DIR, $GALE_DIR or conf.")
   @Nullable Path config;
 
   @Option(

@@ -1,5 +1,7 @@
 package dev.gale.cli.run;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.gale.bridge.RefusedException;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -18,19 +20,19 @@ public enum Extension {
   /** Builds the module if it is missing or out of date, and gives its jar and its libraries. */
   public List<Path> jars() throws IOException {
     String module = "gale-" + name().toLowerCase(Locale.ROOT);
-    String checkout = System.getProperty("gale.home");
-    if (checkout == null) {
+    String home = System.getProperty("gale.home");
+    if (home == null) {
       throw new RefusedException("This needs " + module + ", which only bin/gale can load.");
     }
     Process build =
-        new ProcessBuilder(Path.of(checkout, "bin/gale").toString(), "--build", module)
-            .redirectOutput(Redirect.DISCARD)
+        new ProcessBuilder(Path.of(home, "bin/gale").toString(), "--build", module)
             .redirectError(Redirect.INHERIT)
             .start();
+    Path built = Path.of(new String(build.getInputStream().readAllBytes(), UTF_8));
     if (build.onExit().join().exitValue() != 0) {
       throw new RefusedException("Cannot go on without " + module + ".");
     }
-    Path built = Path.of(checkout, module, "target");
+
     try (Stream<Path> libraries = Files.list(built.resolve("lib"))) {
       return Stream.concat(Stream.of(built.resolve(module + ".jar")), libraries.sorted()).toList();
     }

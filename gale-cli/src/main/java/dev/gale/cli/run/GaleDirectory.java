@@ -48,11 +48,14 @@ public record GaleDirectory(Path root, Path scratch) {
   /** The file given as {@code config}, or else the usual one if it exists. */
   public @Nullable Path stormYaml(@Nullable Path config) {
     Stream<Path> folders =
-        Stream.concat(
-            Stream.ofNullable(System.getenv("STORM_CONF_DIR"))
-                .filter(folder -> !folder.isEmpty())
-                .map(Path::of),
-            Stream.of(root));
+        Stream.of(
+                Optional.ofNullable(System.getenv("STORM_CONF_DIR"))
+                    .filter(folder -> !folder.isEmpty())
+                    .map(Path::of),
+                Optional.of(root),
+                Optional.ofNullable(System.getProperty("gale.home"))
+                    .map(home -> Path.of(home, "conf")))
+            .flatMap(Optional::stream);
     if (config == null) {
       return folders
           .map(f -> f.resolve("storm.yaml"))
