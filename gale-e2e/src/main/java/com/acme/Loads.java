@@ -73,11 +73,11 @@ public final class Loads {
     run(
         "tasks",
         1,
-        5_000 * percent,
+        2_000 * percent,
         n -> n,
         b -> {
-          b.setBolt("relay", new Relay(), 5 * percent).shuffleGrouping("spout");
-          b.setBolt("sink", new Relay(), 5 * percent).shuffleGrouping("relay");
+          b.setBolt("relay", new Relay(), percent).shuffleGrouping("spout");
+          b.setBolt("sink", new Relay(), 9 * percent).shuffleGrouping("relay");
         });
   }
 

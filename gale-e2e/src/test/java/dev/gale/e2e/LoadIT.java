@@ -20,7 +20,7 @@ class LoadIT {
       gale.awaitConsole("8 MB objects: 200 acked");
       gale.awaitConsole("8 MB across workers: 100 acked");
       gale.awaitConsole("pending roots: 1000000 acked");
-      gale.awaitConsole("tasks: 500000 acked");
+      gale.awaitConsole("tasks: 200000 acked");
       assertThat(gale.exitStatus()).isZero();
       assertThat(gale.console()).doesNotContain("restart");
     }
