@@ -22,7 +22,7 @@ public enum Contender {
   }
 
   /** What differs from the engine's defaults. */
-  public Map<String, Object> settings(Case benchmarkCase) {
+  public Map<String, Object> settings(Case benchmarkCase, int workers) {
     Map<String, Object> settings = new HashMap<>();
     if (this == STORM_TUNED) {
       settings.put(Config.TOPOLOGY_STATS_SAMPLE_RATE, 0.0005);
@@ -30,7 +30,9 @@ public enum Contender {
       // With batches these stall: Storm flushes none of a shell bolt's reader thread, and can keep
       // a checkpoint's tuple behind a full queue.
       if (benchmarkCase != Case.PYTHON_BOLT && benchmarkCase != Case.STATEFUL_WORD_COUNT) {
-        settings.put(Config.TOPOLOGY_PRODUCER_BATCH_SIZE, 500);
+                // Nor does it flush what the threads that receive from other workers have gathered.
+        settings.put(Config.TOPOLOGY_PRODUCER_BATCH_SIZE, workers == 1 ? 500 : 1);
+
         settings.put(Config.TOPOLOGY_TRANSFER_BATCH_SIZE, 100);
       }
       // Storm counts a tuple as pending until its state is committed.

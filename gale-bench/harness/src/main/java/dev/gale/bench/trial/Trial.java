@@ -47,7 +47,7 @@ public record Trial(Duration warmUp, Duration window, int rate, int workers) {
     Submission submission = new Submission(jar, main.commandLine(), List.of(name));
     int taskCount = benchmarkCase.probedTasks() + engine.addedTasks();
 
-    Map<String, Object> settings = new HashMap<>(contender.settings(benchmarkCase));
+    Map<String, Object> settings = new HashMap<>(contender.settings(benchmarkCase, workers));
     settings.put(Config.TOPOLOGY_WORKERS, workers);
     Engine.RunningTopology topology = engine.submit(submission, settings, directory);
     try {
