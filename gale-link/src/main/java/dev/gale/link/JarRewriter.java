@@ -2,10 +2,12 @@ package dev.gale.link;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.gale.bridge.archive.ArchiveLimits;
 import dev.gale.bridge.loader.TopologyClassLoader;
 import dev.gale.link.classes.ClassSource;
 import dev.gale.link.fix.ClassRewriter;
 import dev.gale.link.fix.Renames;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -89,7 +91,8 @@ final class JarRewriter {
 
   private void addResource(ZipArchiveEntry entry) throws IOException {
     String name = entry.getName();
-    if (program.survey.isFromBacktype() && MAY_NAME_CLASSES.matcher(name).matches()) {
+    boolean isData = entry.getSize() > ArchiveLimits.LOADED_ENTRY_BYTES;
+    if (program.survey.isFromBacktype() && MAY_NAME_CLASSES.matcher(name).matches() && !isData) {
       String text = new String(contentOf(entry), ISO_8859_1);
       String service = name.startsWith(SERVICES) ? name.substring(SERVICES.length()) : "";
       write(
@@ -100,7 +103,9 @@ final class JarRewriter {
     }
     // A class that has moved looks for its files beside itself, and other code at the old path.
     if (!entry.isDirectory() && !Renames.inNewPackage(name).equals(name)) {
-      write(Renames.inNewPackage(name), contentOf(entry));
+      try (InputStream content = in.getInputStream(entry)) {
+        write(Renames.inNewPackage(name), content);
+      }
     }
   }
 
@@ -117,9 +122,13 @@ final class JarRewriter {
   }
 
   private void write(String name, byte[] content) throws IOException {
+    write(name, new ByteArrayInputStream(content));
+  }
+
+  private void write(String name, InputStream content) throws IOException {
     if (written.add(name)) {
       out.putArchiveEntry(new ZipArchiveEntry(name));
-      out.write(content);
+      content.transferTo(out);
       out.closeArchiveEntry();
     }
   }

@@ -2,10 +2,11 @@ package dev.gale.link;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.StormVersion;
+import dev.gale.bridge.archive.JarCheck;
 import dev.gale.link.check.Gap;
 import dev.gale.link.check.Reach;
-import dev.gale.link.classes.Jars;
 import dev.gale.link.fix.Renames;
 import java.io.IOException;
 import java.io.Reader;
@@ -18,11 +19,11 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Properties;
 import java.util.UUID;
 import java.util.function.Consumer;
-import java.util.jar.JarFile;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
@@ -36,16 +37,23 @@ import org.jspecify.annotations.Nullable;
  */
 public record Linker(List<Path> platform, Path legacy, Path cache, Consumer<String> progress) {
   private static final String NOTES = "link.properties";
+  private static final String INVENTORY = "inventory";
   private static final long WORTH_A_WORD_BYTES = 20 << 20;
 
   public Linked link(List<Path> jars, String mainClass, @Nullable StormVersion given)
       throws IOException {
     String main = Renames.inNewPackage(mainClass.replace('.', '/'));
+    jars.forEach(jar -> JarCheck.requireIndex(jar, jar.toString()));
     Path folder = Files.createDirectories(cache).resolve(keyOf(jars, given));
+    if (Files.exists(folder) && !isWhole(folder)) {
+      progress.accept("The linked copy in %s is damaged, and is made again".formatted(folder));
+      PathUtils.deleteDirectory(folder);
+    }
     if (!Files.exists(folder.resolve(NOTES))) {
       Path draft = Files.createTempDirectory(cache, "draft-");
       try {
         fill(draft, jars, main, given);
+        Files.write(draft.resolve(INVENTORY), inventoryOf(draft));
         Files.move(draft, folder, StandardCopyOption.ATOMIC_MOVE);
       } catch (FileSystemException e) {
         if (!Files.exists(folder.resolve(NOTES))) { // Else another run was quicker.
@@ -61,27 +69,25 @@ public record Linker(List<Path> platform, Path legacy, Path cache, Consumer<Stri
     return read(folder, jars, main);
   }
 
-  /** A jar's index has a checksum of each entry, so nothing else of it need be read. */
+  private static boolean isWhole(Path folder) throws IOException {
+    Path inventory = folder.resolve(INVENTORY);
+    return Files.exists(inventory)
+        && Arrays.equals(Files.readAllBytes(inventory), inventoryOf(folder));
+  }
+
+  private static byte[] inventoryOf(Path folder) throws IOException {
+    return Fingerprint.ofFolder(folder, folder.resolve(INVENTORY)).getBytes(UTF_8);
+  }
+
+  /** Of every byte, so that a damaged copy does not pass for a jar that was checked. */
   private String keyOf(List<Path> jars, @Nullable StormVersion given) throws IOException {
     StringBuilder contents = new StringBuilder(given + " " + Runtime.version().feature());
     List<Path> all = new ArrayList<>(jars);
     // A new Gale may link them differently.
     all.addAll(Toolkit.Extra.SUPPORT.jarsIn(legacy));
     all.add(ownJar());
-    try (Jars open = new Jars(all)) {
-      for (JarFile jar : open.files()) {
-        contents.append('\n').append(Path.of(jar.getName()).getFileName());
-        jar.stream()
-            .forEach(
-                entry ->
-                    contents
-                        .append('\0')
-                        .append(entry.getName())
-                        .append('\0')
-                        .append(entry.getCrc())
-                        .append(' ')
-                        .append(entry.getSize()));
-      }
+    for (Path jar : all) {
+      contents.append(Fingerprint.of(jar));
     }
     return UUID.nameUUIDFromBytes(contents.toString().getBytes(UTF_8)).toString();
   }
@@ -97,6 +103,7 @@ public record Linker(List<Path> platform, Path legacy, Path cache, Consumer<Stri
     if (bytes > WORTH_A_WORD_BYTES) {
       progress.accept("Reading %s (%d MB)".formatted(jars.get(0).getFileName(), bytes >> 20));
     }
+    jars.forEach(jar -> JarCheck.requireWhole(jar, jar.toString()));
     Properties notes = new Properties();
     try (Toolkit toolkit = new Toolkit(platform, legacy);
         Program program = new Program(jars, toolkit, given)) {
@@ -113,6 +120,11 @@ public record Linker(List<Path> platform, Path legacy, Path cache, Consumer<Stri
       notes.setProperty("added", Integer.toString(addExtras(program, folder, jars.size())));
       Stream.concat(Stream.of(main), program.possibleMains().filter(program::isConcerned))
           .forEach(root -> notes.setProperty("gaps." + root, gapsOf(program, root)));
+    } catch (RefusedException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      throw JarCheck.refusal(
+          jars.get(0).toString(), new IOException("one of its classes is malformed: " + e, e));
     }
     try (Writer out = Files.newBufferedWriter(folder.resolve(NOTES))) {
       notes.store(out, null);

@@ -41,6 +41,7 @@ public final class BlobStore implements AutoCloseable {
   private static final int COPIES = 1;
 
   private static final int CHUNK_BYTES = 256 * 1024;
+  private static final long MAX_BYTES = 64L << 30;
   private static final int KEYS_PER_PAGE = 1000;
 
   /** {@code acl} is null for an update. */
@@ -88,7 +89,8 @@ public final class BlobStore implements AutoCloseable {
   }
 
   private String begin(String key, @Nullable List<AccessControl> acl) {
-    return uploads.add(new Writing(key, acl, StorageCalls.get("begin an upload", Upload::new)));
+    return uploads.add(
+        new Writing(key, acl, StorageCalls.get("begin an upload", () -> new Upload(MAX_BYTES))));
   }
 
   public void append(String session, ByteBuffer chunk) {

@@ -12,6 +12,9 @@ import org.slf4j.LoggerFactory;
 
 /** Uploads or downloads, by ids that cannot be guessed. Idle ones are closed. Thread-safe. */
 public final class Transfers<T extends Closeable> implements AutoCloseable {
+  /** Each holds a file open. Beyond this, the one that has gone unused longest is closed. */
+  private static final int MAX_OPEN = 256;
+
   private final String kind;
   private final Duration idleLimit;
   private final Cache<String, T> open;
@@ -21,6 +24,8 @@ public final class Transfers<T extends Closeable> implements AutoCloseable {
     this.idleLimit = idleLimit;
     open =
         CacheBuilder.newBuilder()
+            .concurrencyLevel(1)
+            .maximumSize(MAX_OPEN)
             .expireAfterAccess(idleLimit)
             .<String, T>removalListener(
                 removal -> {
@@ -71,8 +76,8 @@ public final class Transfers<T extends Closeable> implements AutoCloseable {
 
   private RefusedException unknown() {
     return new RefusedException(
-        "There is no such %s. It is dropped after %d s without use, and when the server restarts."
-            .formatted(kind, idleLimit.toSeconds()));
+        "There is no such %s. It is dropped after %d s without use, for the sake of %d newer ones, and when the server restarts."
+            .formatted(kind, idleLimit.toSeconds(), MAX_OPEN));
   }
 
   private void discard(T transfer) {

@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.gale.bridge.RefusedException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,12 +21,21 @@ import java.nio.file.Path;
  */
 public final class Upload implements Closeable {
   private final FileChannel file;
+  private final long maxBytes;
 
-  public Upload() throws IOException {
+  public Upload(long maxBytes) throws IOException {
+    this.maxBytes = maxBytes;
     file = FileChannel.open(Files.createTempFile("gale-upload-", ""), READ, WRITE, DELETE_ON_CLOSE);
   }
 
+  /** Drops all of it if the chunk is one too many. */
   public synchronized void append(ByteBuffer chunk) throws IOException {
+    if (!file.isOpen() || file.size() + chunk.remaining() > maxBytes) {
+      close();
+      throw new RefusedException(
+          "The upload was dropped, as it is over the limit of %d MB. Keep large data on a file system that workers can read."
+              .formatted(maxBytes >> 20));
+    }
     ByteBuffer rest = chunk.duplicate();
     while (rest.hasRemaining()) {
       file.write(rest);

@@ -8,6 +8,7 @@ import dev.gale.bridge.Deployment;
 import dev.gale.bridge.Hosting;
 import dev.gale.bridge.Job;
 import dev.gale.bridge.RefusedException;
+import dev.gale.bridge.archive.JarCheck;
 import dev.gale.bridge.loader.TopologyClassLoader;
 import dev.gale.bridge.state.Restore;
 import dev.gale.control.Control;
@@ -23,8 +24,6 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import java.util.zip.ZipException;
-import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,7 +50,7 @@ record Launcher(Cluster cluster, ClassPath classPath) {
     if (jar != null) {
       Path file = jars.add("stormjar.jar");
       jar.copyTo(file);
-      requireJar(file, "The uploaded file");
+      JarCheck.requireWhole(file, "The uploaded file");
     } else if (!dependencies.isEmpty() && isEmbedded()) {
       throw new RefusedException(
           "It depends on jars in the blob store, which an embedded run cannot add to its class"
@@ -61,16 +60,8 @@ record Launcher(Cluster cluster, ClassPath classPath) {
       try (var blob = new BlobFiles(cluster.storage()).open(key)) {
         Path file = jars.add(key);
         Files.copy(blob.content(), file);
-        requireJar(file, "Its dependency " + key);
+        JarCheck.requireWhole(file, "Its dependency " + key);
       }
-    }
-  }
-
-  private static void requireJar(Path file, String what) throws IOException {
-    try {
-      new ZipFile(file.toFile()).close();
-    } catch (ZipException e) {
-      throw new RefusedException(what + " is not a jar (" + e.getMessage() + ").", e);
     }
   }
 

@@ -2,6 +2,7 @@ package dev.gale.server;
 
 import dev.gale.blob.Transfers;
 import dev.gale.blob.Upload;
+import dev.gale.bridge.archive.ArchiveLimits;
 import dev.gale.store.StorageCalls;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -19,7 +20,8 @@ final class JarInbox implements AutoCloseable {
   }
 
   String begin() {
-    return arriving.add(StorageCalls.get("begin an upload", Upload::new));
+    return arriving.add(
+        StorageCalls.get("begin an upload", () -> new Upload(ArchiveLimits.JAR_BYTES)));
   }
 
   void append(String location, ByteBuffer chunk) {

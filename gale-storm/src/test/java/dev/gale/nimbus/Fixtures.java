@@ -6,6 +6,7 @@ import dev.gale.bridge.ClassPath;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
 import java.util.zip.ZipEntry;
@@ -46,7 +47,9 @@ public final class Fixtures {
   public static byte[] zipOf(String entry, byte[] content) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
-      zip.putNextEntry(new ZipEntry(entry));
+      ZipEntry file = new ZipEntry(entry);
+      file.setTimeLocal(LocalDateTime.of(2020, 1, 1, 0, 0)); // The same bytes on every run.
+      zip.putNextEntry(file);
       zip.write(content);
     }
     return bytes.toByteArray();

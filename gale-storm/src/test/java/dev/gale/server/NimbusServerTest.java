@@ -104,7 +104,7 @@ class NimbusServerTest {
     Path onServer = Files.write(directory.resolve("a.jar"), jarOf("own"));
     assertRefused(onServer.toString(), "{}", wordCount(), "no such uploaded jar");
     assertRefused(nimbus.beginFileUpload(), "{}", wordCount(), "no such uploaded jar");
-    assertRefused(upload(nimbus, new byte[99]), "{}", wordCount(), "not a jar");
+    assertRefused(upload(nimbus, new byte[99]), "{}", wordCount(), "not a readable jar");
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.gale.cli.command;
 import dev.gale.bridge.Hosting;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.StormVersion;
+import dev.gale.bridge.archive.JarCheck;
 import dev.gale.cli.destination.Destination;
 import dev.gale.cli.migrate.AuditReport;
 import dev.gale.cli.migrate.Linking;
@@ -92,6 +93,7 @@ public final class CheckCommand extends ConfiguredCommand {
       throw new RefusedException("There is no jar in " + paths + ".");
     }
     new UserProgram(shared, "", List.of()).checkJars();
+    shared.forEach(jar -> JarCheck.requireWhole(jar, jar.toString()));
     List<Audit> audits = new ArrayList<>();
     try (Toolkit toolkit = Linking.toolkit()) {
       for (Path jar : jars) {

@@ -1,6 +1,7 @@
 package dev.gale.cli.run;
 
 import dev.gale.bridge.RefusedException;
+import dev.gale.bridge.archive.JarCheck;
 import java.io.IOException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -30,13 +31,7 @@ public record UserProgram(List<Path> jars, String mainClass, List<String> args) 
         throw new RefusedException(
             "The jar " + jar + " does not exist. Check its path, or build it first.");
       }
-      try {
-        new JarFile(jar.toFile()).close();
-      } catch (IOException e) {
-        throw new RefusedException(
-            "%s is not a readable jar (%s). Build or copy it again.".formatted(jar, e.getMessage()),
-            e);
-      }
+      JarCheck.requireIndex(jar, jar.toString());
     }
   }
 

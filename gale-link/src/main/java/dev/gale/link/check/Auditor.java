@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.StormVersion;
+import dev.gale.bridge.archive.JarCheck;
 import dev.gale.link.Program;
 import dev.gale.link.Toolkit;
 import dev.gale.link.check.Audit.Reason;
@@ -69,8 +70,11 @@ public final class Auditor {
     if (!Files.exists(jars.get(0))) {
       return Audit.unreadable(name, "It does not exist.", "Check its path.");
     }
-    try (Program program = new Program(jars, toolkit, given)) {
-      return new Auditor(program).audit(name);
+    try {
+      JarCheck.requireWhole(jars.get(0), name);
+      try (Program program = new Program(jars, toolkit, given)) {
+        return new Auditor(program).audit(name);
+      }
     } catch (RefusedException e) {
       Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
       return Audit.unreadable(

@@ -14,7 +14,7 @@ public final class ClassBytes {
   public static Optional<ClassReader> reader(byte @Nullable [] bytes) {
     try {
       return Optional.ofNullable(bytes).map(ClassReader::new);
-    } catch (IllegalArgumentException | IndexOutOfBoundsException damaged) {
+    } catch (RuntimeException damaged) {
       return Optional.empty();
     }
   }
@@ -42,7 +42,7 @@ public final class ClassBytes {
                 reader.accept(node, flags);
                 return node;
               });
-    } catch (IllegalArgumentException | IndexOutOfBoundsException damaged) {
+    } catch (RuntimeException damaged) {
       return Optional.empty();
     }
   }

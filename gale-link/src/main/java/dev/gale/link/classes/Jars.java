@@ -1,6 +1,7 @@
 package dev.gale.link.classes;
 
-import dev.gale.bridge.RefusedException;
+import dev.gale.bridge.archive.ArchiveLimits;
+import dev.gale.bridge.archive.JarCheck;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -24,19 +25,9 @@ public final class Jars implements ClassSource, AutoCloseable {
         files.add(new JarFile(path.toFile(), false, ZipFile.OPEN_READ, JarFile.runtimeVersion()));
       } catch (IOException e) {
         close();
-        throw unreadable(path.toString(), e);
+        throw JarCheck.refusal(path.toString(), e);
       }
     }
-  }
-
-  private static RefusedException unreadable(String jar, IOException cause) {
-    return new RefusedException(
-        "%s is not a readable jar (%s). Build or copy it again.".formatted(jar, cause.getMessage()),
-        cause);
-  }
-
-  public List<JarFile> files() {
-    return files;
   }
 
   /** Every file's name. A multi-release jar gives those that this JVM would see. */
@@ -67,10 +58,14 @@ public final class Jars implements ClassSource, AutoCloseable {
     for (JarFile jar : files) {
       ZipEntry entry = jar.getEntry(file);
       if (entry != null) {
+        if (entry.getSize() > ArchiveLimits.LOADED_ENTRY_BYTES) {
+          throw JarCheck.refusal(
+              jar.getName(), new IOException(ArchiveLimits.tooLargeToLoad(file)));
+        }
         try (InputStream content = jar.getInputStream(entry)) {
           return content.readAllBytes();
         } catch (IOException e) {
-          throw unreadable(jar.getName(), new IOException(file + ": " + e.getMessage(), e));
+          throw JarCheck.refusal(jar.getName(), new IOException(file + ": " + e.getMessage(), e));
         }
       }
     }

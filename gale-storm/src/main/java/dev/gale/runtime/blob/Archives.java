@@ -1,15 +1,14 @@
 package dev.gale.runtime.blob;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.gale.bridge.archive.ZipCheck;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InterruptedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import org.jspecify.annotations.Nullable;
 
 /** Unpacks a blob. As on Storm, the end of its key tells the format. */
 final class Archives {
@@ -20,7 +19,7 @@ final class Archives {
     if (key.matches("(?is).*[._](zip|jar)")) {
       unzip(key, file, Files.createDirectory(folder).toAbsolutePath().normalize());
     } else if (key.matches("(?is).*[._](tar|tgz|tar[._]gz)")) {
-      untar(key, file, Files.createDirectory(folder));
+      new Tar(key, file).unpackInto(Files.createDirectory(folder));
     } else {
       return file;
     }
@@ -29,11 +28,16 @@ final class Archives {
   }
 
   private static void unzip(String key, Path file, Path folder) throws IOException {
+    try {
+      ZipCheck.whole(file);
+    } catch (IOException e) {
+      throw failure(key, e.getMessage());
+    }
     try (ZipFile zip = new ZipFile(file.toFile())) {
       for (ZipEntry entry : zip.stream().toList()) {
         Path target = folder.resolve(entry.getName()).normalize();
         if (!target.startsWith(folder)) {
-          throw new IOException("The blob '" + key + "' has an entry outside its folder: " + entry);
+          throw failure(key, entry + " points outside its folder");
         }
         Files.createDirectories(entry.isDirectory() ? target : target.getParent());
         if (!entry.isDirectory()) {
@@ -45,26 +49,9 @@ final class Archives {
     }
   }
 
-  /**
-   * The system's tar keeps the links and modes that a packed interpreter needs, and writes nothing
-   * outside the folder. A library for it would land on every topology's class path.
-   */
-  private static void untar(String key, Path file, Path folder) throws IOException {
-    Process tar =
-        new ProcessBuilder("tar", "-xof", file.toAbsolutePath().toString())
-            .directory(folder.toFile())
-            .redirectErrorStream(true)
-            .start();
-    try (InputStream output = tar.getInputStream()) {
-      String complaints = new String(output.readAllBytes(), UTF_8).strip();
-      if (tar.waitFor() != 0) {
-        throw new IOException("Cannot unpack the blob '" + key + "': " + complaints);
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException("Interrupted while unpacking the blob '" + key + "'");
-    } finally {
-      tar.destroy();
-    }
+  static IOException failure(String key, @Nullable String why) {
+    return new IOException(
+        "Cannot unpack the blob '%s': %s. Pack it again, and use 'gale blobstore update'."
+            .formatted(key, why));
   }
 }
