@@ -18,6 +18,8 @@ import org.apache.storm.daemon.StormCommon;
 import org.apache.storm.generated.InvalidTopologyException;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.shade.net.minidev.json.JSONValue;
+import org.apache.storm.thrift.TException;
+import org.apache.storm.thrift.TSerializer;
 import org.apache.storm.utils.Utils;
 import org.apache.storm.utils.WrappedInvalidTopologyException;
 import org.jspecify.annotations.Nullable;
@@ -62,6 +64,17 @@ record Admission(ConfigAssembly assembly, ZooKeeperChoice zooKeeper, Consumer<St
     }
     if (topology.get_state_spouts_size() > 0) {
       throw new WrappedInvalidTopologyException("It has a state spout, which Storm cannot run");
+    }
+    try {
+      new TSerializer().serialize(topology);
+    } catch (TException e) {
+      throw new WrappedInvalidTopologyException("A part of it is missing: " + e.getMessage());
+    }
+    for (var component : StormCommon.allComponents(topology).entrySet()) {
+      String json = StormCommon.getComponentCommon(component.getValue()).get_json_conf();
+      if (json != null) {
+        parse("The config of '" + component.getKey() + "'", json);
+      }
     }
     StormCommon.validateBasic(topology);
   }

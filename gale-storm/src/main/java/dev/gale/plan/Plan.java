@@ -59,10 +59,18 @@ public record Plan(
 
   private static final int MAX_TASKS_AND_STREAMS = (1 << 16) - 1;
 
+  /** Each is a vertex in Flink, and finding loops takes time by their square. */
+  private static final int MAX_COMPONENTS = 1000;
+
   /** Validates the topology's structure as Nimbus does, and plans it. */
   public static Plan of(Submission submission) throws InvalidTopologyException {
     Map<String, Object> conf = submission.conf();
-    StormTopology system = StormCommon.systemTopology(conf, submission.topology());
+    refuseOver(
+        MAX_COMPONENTS,
+        StormCommon.allComponents(submission.topology()).size(),
+        "spouts and bolts");
+    StormTopology system = systemTopologyOf(submission);
+    refuseOver(MAX_TASKS_AND_STREAMS, taskCountOf(system), "tasks");
     NavigableMap<Integer, String> taskToComponent =
         new TreeMap<>(StormCommon.stormTaskInfo(submission.topology(), conf));
 
@@ -89,7 +97,6 @@ public record Plan(
       refuseOver(StateStore.KEY_GROUPS, placement.workers(), "workers with checkpoints");
     }
     refuseOver(MAX_EXECUTORS, executors.size(), "executors");
-    refuseOver(MAX_TASKS_AND_STREAMS, taskToComponent.size(), "tasks");
     refuseOver(MAX_TASKS_AND_STREAMS, new StreamTable(system).size(), "streams");
 
     List<String> spoutsFirst = new ArrayList<>(running.keySet());
@@ -104,6 +111,27 @@ public record Plan(
         graph.flowOrder(),
         graph.edges(),
         state);
+  }
+
+  private static StormTopology systemTopologyOf(Submission submission)
+      throws InvalidTopologyException {
+    try {
+      return StormCommon.systemTopology(submission.conf(), submission.topology());
+    } catch (ClassCastException e) {
+      // Storm validates only some of the fields that it reads from each consumer.
+      throw new IllegalArgumentException(
+          "A field in %s has the wrong type: %s."
+              .formatted(Config.TOPOLOGY_METRICS_CONSUMER_REGISTER, e.getMessage()),
+          e);
+    }
+  }
+
+  /** Storm would list them all before they could be counted. */
+  private static long taskCountOf(StormTopology system) {
+    return StormCommon.allComponents(system).values().stream()
+        .map(component -> StormCommon.componentConf(component).get(Config.TOPOLOGY_TASKS))
+        .mapToLong(tasks -> Math.max(0, ObjectReader.getInt(tasks, 0)))
+        .sum();
   }
 
   private static Map<String, Set<String>> sourcesOf(Set<String> running, StormTopology system) {
@@ -133,7 +161,7 @@ public record Plan(
     return setting != null && !List.of(List.of(), Map.of()).contains(setting);
   }
 
-  private static void refuseOver(int limit, int count, String things)
+  private static void refuseOver(int limit, long count, String things)
       throws InvalidTopologyException {
     if (count > limit) {
       throw new WrappedInvalidTopologyException(

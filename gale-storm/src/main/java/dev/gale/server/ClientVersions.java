@@ -38,6 +38,10 @@ final class ClientVersions {
     if (objects.isEmpty()) {
       return; // Shell components are plain Thrift, which every version writes alike.
     }
+    if (objects.stream().anyMatch(bytes -> SerializedClasses.outermostIn(bytes).isEmpty())) {
+      throw new RefusedException(
+          "One of its spouts, bolts, groupings or hooks is no serialized Java object. Send them as TopologyBuilder writes them, without compression.");
+    }
     String client =
         topology.is_set_storm_version()
             ? "Storm " + topology.get_storm_version()

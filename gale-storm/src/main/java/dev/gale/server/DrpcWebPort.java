@@ -72,6 +72,9 @@ final class DrpcWebPort implements AutoCloseable {
     }
     // Headers and body leave apart, and Nagle's algorithm would hold the body for 40 ms.
     System.getProperties().putIfAbsent("sun.net.httpserver.nodelay", "true");
+    // By default the JDK lets a caller who stalls keep a thread for ever, and takes any number.
+    System.getProperties().putIfAbsent("sun.net.httpserver.maxReqTime", "60");
+    System.getProperties().putIfAbsent("jdk.httpserver.maxConnections", "4096");
     DrpcWebCalls calls = new DrpcWebCalls(switchboard, Service.DRPC.type.getMaxBufferSize(conf));
     if (httpsPort > 0) {
       WebTls tls = WebTls.of(conf, HTTPS);

@@ -7,18 +7,17 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadFactory;
 import javax.security.auth.Subject;
 import org.apache.storm.security.auth.ReqContext;
 import org.apache.storm.security.auth.SingleUserPrincipal;
+import org.apache.storm.shade.com.google.common.util.concurrent.RateLimiter;
 import org.apache.storm.shade.com.google.common.util.concurrent.ThreadFactoryBuilder;
 import org.apache.storm.shade.com.google.common.util.concurrent.Uninterruptibles;
+import org.apache.storm.shade.org.apache.commons.lang.StringUtils;
 import org.apache.storm.thrift.TException;
 import org.apache.storm.thrift.TProcessor;
-import org.apache.storm.thrift.protocol.TBinaryProtocol;
 import org.apache.storm.thrift.protocol.TProtocol;
-import org.apache.storm.thrift.transport.TSocket;
 import org.apache.storm.thrift.transport.TTransportException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -27,19 +26,21 @@ import org.slf4j.LoggerFactory;
 /** One port. Each connection has a thread, which is where Storm's classes look for the caller. */
 final class Listener implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Listener.class);
-  private static final int MAX_CONNECTIONS = 512;
-  private static final int HANDSHAKE_MILLIS = 30_000;
+  private static final int WARNINGS_PER_SECOND = 5;
+  private static final int MAX_WARNING_CHARS = 500;
   private static final Duration ACCEPT_PAUSE = Duration.ofMillis(200);
   private static final Duration DRAIN_LIMIT = Duration.ofSeconds(1);
 
   private final Transport transport;
   private final ServerSocket port;
-  private final Set<Socket> connections = ConcurrentHashMap.newKeySet();
+  private final Connections connections;
+  private final RateLimiter warnings = RateLimiter.create(WARNINGS_PER_SECOND);
   private final ThreadFactory threads = daemons("gale-server");
 
   Listener(Transport transport, ServerSocket port) {
     this.transport = transport;
     this.port = port;
+    connections = new Connections(transport.maxCallBytes());
   }
 
   static ThreadFactory daemons(String name) {
@@ -72,12 +73,11 @@ final class Listener implements AutoCloseable {
     while (!port.isClosed()) {
       try {
         Socket socket = port.accept();
-        if (connections.size() >= MAX_CONNECTIONS) {
-          LOG.warn("Turned away {}: {} are connected", socket.getInetAddress(), MAX_CONNECTIONS);
-          socket.close();
-        } else {
-          connections.add(socket);
+        if (connections.admit(socket)) {
           threads.newThread(() -> converse(socket, processor)).start();
+        } else {
+          warnOfDrop(socket, Connections.MAX + " calls are in progress");
+          socket.close();
         }
       } catch (IOException e) {
         if (!port.isClosed()) {
@@ -90,34 +90,45 @@ final class Listener implements AutoCloseable {
 
   private void converse(Socket socket, TProcessor processor) {
     try (socket) {
-      TSocket plain = new TSocket(socket);
-      socket.setSoTimeout(HANDSHAKE_MILLIS);
-      Transport.Peer peer = transport.handshake(plain);
-      socket.setSoTimeout(0); // A client may keep its connection for as long as it lives.
-      socket.setKeepAlive(true);
+      Connection connection = new Connection(socket, transport, connections);
+      Transport.Peer peer = transport.handshake(connection);
       noteCaller(socket.getInetAddress(), peer.principal());
-      TProtocol protocol = new TBinaryProtocol(peer.transport());
-      while (!port.isClosed()) {
-        processor.process(protocol, protocol);
+      TProtocol protocol = connection.protocolOver(peer.transport());
+      try {
+        while (!port.isClosed() && connection.awaitCall(peer.transport())) {
+          processor.process(protocol, protocol);
+        }
+      } catch (IOException | TException | RuntimeException e) {
+        warnOfDrop(socket, e.toString());
+        connection.refuse(protocol, e);
       }
     } catch (IOException | TException | RuntimeException e) {
       boolean hungUp =
           e instanceof TTransportException ended
               && ended.getType() == TTransportException.END_OF_FILE;
-      if (!hungUp && !port.isClosed()) {
-        LOG.warn("Dropped the connection from {}: {}", socket.getInetAddress(), e.toString());
+      if (!hungUp) {
+        warnOfDrop(socket, e.toString());
       }
     } finally {
       connections.remove(socket);
     }
   }
 
+  private void warnOfDrop(Socket socket, String why) {
+    if (!port.isClosed() && warnings.tryAcquire()) {
+      LOG.warn(
+          "Dropped the connection from {}: {}",
+          socket.getInetAddress(),
+          StringUtils.abbreviate(why, MAX_WARNING_CHARS));
+    }
+  }
+
   /** Reads no more calls, and gives those in progress a moment to reply. */
   void drain() {
     close(port);
-    connections.forEach(socket -> close(socket::shutdownInput));
+    connections.all().forEach(socket -> close(socket::shutdownInput));
     long deadline = System.nanoTime() + DRAIN_LIMIT.toNanos();
-    while (!connections.isEmpty() && System.nanoTime() - deadline < 0) {
+    while (!connections.all().isEmpty() && System.nanoTime() - deadline < 0) {
       Uninterruptibles.sleepUninterruptibly(DRAIN_LIMIT.dividedBy(100));
     }
   }
@@ -125,7 +136,7 @@ final class Listener implements AutoCloseable {
   @Override
   public void close() {
     close(port);
-    connections.forEach(Listener::close);
+    connections.all().forEach(Listener::close);
   }
 
   private static void close(Closeable socket) {

@@ -69,6 +69,11 @@ final class TlsTransport implements Transport {
   }
 
   @Override
+  public boolean isFramed() {
+    return false;
+  }
+
+  @Override
   public Peer handshake(TSocket socket) throws IOException {
     SSLSocket tls = (SSLSocket) socket.getSocket();
     tls.startHandshake();

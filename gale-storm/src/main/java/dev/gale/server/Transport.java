@@ -22,6 +22,20 @@ interface Transport {
   /** Whether no one gets through without proving who they are. */
   boolean authenticates();
 
+  /** Whether each call comes in one piece, after its length. */
+  default boolean isFramed() {
+    return true;
+  }
+
+  /** Storm's setting holds only for the plain transport. */
+  default int maxCallBytes() {
+    return 32 << 20;
+  }
+
+  default String adviceOnLargeCalls() {
+    return "Put large data in the jar or in a blob.";
+  }
+
   Peer handshake(TSocket socket) throws IOException, TTransportException;
 
   default ServerSocket bind(InetAddress address) throws IOException {

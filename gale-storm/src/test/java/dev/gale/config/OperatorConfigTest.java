@@ -45,8 +45,31 @@ class OperatorConfigTest {
   void readsUtf16AndRefusesAnUnmarkedLegacyEncoding() throws IOException {
     Path file = dir.resolve("ops.yaml");
     assertThat(override(Files.writeString(file, "a: ü", UTF_16))).containsEntry("a", "ü");
-    Files.writeString(file, "a: ü\n", ISO_8859_1);
-    assertThatThrownBy(() -> override(file)).hasMessageContaining("Save it as UTF-8");
+    Files.writeString(file, "a: u\r\nb: ü\r\n", ISO_8859_1);
+    assertThatThrownBy(() -> override(file)).hasMessageContainingAll("line 2", "Save it as UTF-8");
+  }
+
+  @Test
+  void fileThatIsTooLargeOrDeepIsRefused() throws IOException {
+    assertThatThrownBy(() -> override(Path.of("/dev/zero"))).hasMessageContaining("over 1 MB");
+    assertThat(override(file("a: " + "[".repeat(40) + "]".repeat(40)))).hasSize(1);
+    Path deep = file("a: " + "[".repeat(5000));
+    assertThatThrownBy(() -> override(deep)).hasMessageContainingAll("ops.yaml", "Depth", "50");
+  }
+
+  @Test
+  void aliasesWorkButCannotExpandWithoutEnd() throws IOException {
+    assertThat(override(file("a: &x {k: 1}\nb: {<<: *x, m: 2}")))
+        .containsEntry("b", Map.of("k", 1, "m", 2));
+
+    StringBuilder doubling = new StringBuilder("k0: &k0 [" + "x".repeat(1000) + "]\n");
+    for (int i = 1; i < 25; i++) {
+      doubling.append("k%d: &k%1$d [*k%d, *k%2$d]\n".formatted(i, i - 1));
+    }
+    Path huge = file(doubling.toString());
+    assertThatThrownBy(() -> override(huge)).hasMessageContainingAll("line 13", "aliases");
+    Path endless = file("a: 1\nb: &b [*b]");
+    assertThatThrownBy(() -> override(endless)).hasMessageContainingAll("line 2", "own anchor");
   }
 
   @ParameterizedTest
@@ -62,6 +85,8 @@ class OperatorConfigTest {
         "gale.flink.rest.port: 1 | line 2 | go in the map gale.flink.options",
         "topology.max.spout.pendng: 1 | line 2 | Did you mean topology.max.spout.pending?",
         "topology: {workers: 2} | line 2: settings do not nest | topology.workers",
+        "nimbus.seeds: [?, b] | line 2: a key is empty | in quotes",
+        "a: b:\u00a0c: d | line 2: not valid YAML | Line 2 has a no-break space",
         "a: b: c | line 2: not valid YAML | mapping values"
       })
   void refusalNamesFileLineAndCause(String line, String place, String hint) throws IOException {

@@ -128,6 +128,9 @@ class AuthenticationTest {
       assertThat(server.cluster.last().submission.conf())
           .containsEntry("topology.submitter.principal", "CN=ann, O=Acme")
           .doesNotContainValue(PASSWORD);
+      try (NimbusClient again = server.connect(stores("client", "trusted.p12", "trusted.p12"))) {
+        BadCallsTest.assertRefusesDeclaredText(again.getClient(), 50 << 20);
+      }
 
       Map<String, Object> stranger = stores("client", "other.p12", "trusted.p12");
       assertShutOut(server, stranger);

@@ -1,10 +1,14 @@
 package dev.gale.cli.command;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.client.Connection;
 import dev.gale.cli.run.Logging;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.StringReader;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,6 +29,7 @@ import picocli.CommandLine.Parameters;
       "  gale upload-credentials clicks db.user etl"
     })
 public final class UploadCredentialsCommand extends RemoteCommand {
+  private static final int MAX_FILE_BYTES = 1 << 20;
 
   @Parameters(index = "0", paramLabel = "NAME", description = "The topology.")
   String name;
@@ -61,9 +66,14 @@ public final class UploadCredentialsCommand extends RemoteCommand {
     }
     if (file != null) {
       Properties properties = new Properties();
-      try {
+      try (InputStream in = Files.newInputStream(file)) {
+        ByteBuffer bytes = ByteBuffer.wrap(in.readNBytes(MAX_FILE_BYTES));
+        if (in.read() >= 0) {
+          throw new IOException("it is over " + (MAX_FILE_BYTES >> 20) + " MB");
+        }
+        String text = UTF_8.newDecoder().decode(bytes).toString();
         // Some editors begin a file with a byte order mark.
-        properties.load(new StringReader(Files.readString(file).replaceFirst("^\\uFEFF", "")));
+        properties.load(new StringReader(text.replaceFirst("^\\uFEFF", "")));
       } catch (IOException | IllegalArgumentException e) {
         throw FileErrors.cannot("read", file, e);
       }

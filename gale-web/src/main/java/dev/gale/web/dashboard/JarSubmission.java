@@ -10,6 +10,7 @@ import dev.gale.secrets.Secrets;
 import dev.gale.server.NimbusServer;
 import dev.gale.server.UiApp;
 import dev.gale.web.http.Fields;
+import dev.gale.web.http.Input;
 import io.javalin.http.Context;
 import io.javalin.http.UploadedFile;
 import java.io.IOException;
@@ -38,7 +39,7 @@ record JarSubmission(UiApp.Backend backend) {
 
   /** Takes a form with the file {@code jar}, {@code mainClass}, and an {@code arg} for each. */
   Fields run(Context request) throws IOException, InterruptedException {
-    UploadedFile upload = request.uploadedFile("jar");
+    UploadedFile upload = Input.file(request, "jar");
     String mainClass = Objects.requireNonNullElse(request.formParam("mainClass"), "").strip();
     if (upload == null
         || !mainClass.matches("\\p{javaJavaIdentifierStart}[\\p{javaJavaIdentifierPart}.]*")) {

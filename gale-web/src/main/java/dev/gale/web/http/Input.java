@@ -2,7 +2,10 @@ package dev.gale.web.http;
 
 import dev.gale.bridge.RefusedException;
 import io.javalin.http.Context;
+import io.javalin.http.HttpResponseException;
+import io.javalin.http.UploadedFile;
 import java.util.Map;
+import org.apache.storm.shade.com.google.common.base.Throwables;
 import org.apache.storm.shade.net.minidev.json.parser.JSONParser;
 import org.apache.storm.shade.net.minidev.json.parser.ParseException;
 import org.jspecify.annotations.Nullable;
@@ -17,12 +20,33 @@ public final class Input {
 
   /** No body counts as an empty object. */
   public static Map<?, ?> body(Context request) {
+    String text = textOf(request);
     try {
-      return request.body().isBlank()
+      return text.isBlank()
           ? Map.of()
-          : object("The body", new JSONParser(JSONParser.MODE_RFC4627).parse(request.body()));
+          : object("The body", new JSONParser(JSONParser.MODE_RFC4627).parse(text));
     } catch (ParseException e) {
       throw new RefusedException("The body is not JSON: " + e.getMessage(), e);
+    }
+  }
+
+  private static String textOf(Context request) {
+    try {
+      return request.body();
+    } catch (HttpResponseException tooLarge) {
+      throw tooLarge;
+    } catch (Exception e) {
+      throw new RefusedException("The body is cut short, or its encoding is unknown: " + e, e);
+    }
+  }
+
+  /** Null if the request is no form, or the form has no such file. */
+  public static @Nullable UploadedFile file(Context request, String name) {
+    try {
+      return request.uploadedFile(name);
+    } catch (Exception e) {
+      throw new RefusedException(
+          "The form is malformed, cut short or too large: " + Throwables.getRootCause(e), e);
     }
   }
 
