@@ -1,11 +1,16 @@
 package dev.gale.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.gale.bridge.state.SavedStates;
+import dev.gale.flink.state.CheckpointRoot;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -38,6 +43,32 @@ class EmbeddedStateIT {
     try (Gale resumed = run(0, "--from-savepoint", checkpoint)) {
       resumed.awaitConsole(
           "Restored %d keys that add up to %d.".formatted(KEYS, KEYS * (KEYS + 1) / 2));
+    }
+    assertDamageIsRefused(checkpoint);
+  }
+
+  private void assertDamageIsRefused(String checkpoint) throws Exception {
+    Map<Path, byte[]> tables = new HashMap<>();
+    try (Stream<Path> files =
+        Files.list(Path.of(checkpoint.replaceFirst("^file:", "")).resolveSibling("shared"))) {
+      for (Path file : files.toList()) {
+        tables.put(file, Files.readAllBytes(file));
+        Files.delete(file);
+      }
+    }
+    SavedStates states = CheckpointRoot.of(Map.of(), null);
+    assertThatThrownBy(() -> states.layoutOf(checkpoint)).hasMessageContaining("is missing");
+    for (var table : tables.entrySet()) {
+      Files.write(table.getKey(), Arrays.copyOf(table.getValue(), 10));
+    }
+    assertThatThrownBy(() -> states.layoutOf(checkpoint)).hasMessageContaining("has 10 bytes");
+    for (var table : tables.entrySet()) {
+      table.getValue()[table.getValue().length / 4] ^= 1;
+      Files.write(table.getKey(), table.getValue());
+    }
+    try (Gale gale = run(0, "--from-savepoint", checkpoint)) {
+      assertThat(gale.exitStatus()).isEqualTo(1);
+      assertThat(gale.console()).contains("saved state is damaged").doesNotContain("Restored");
     }
   }
 

@@ -40,6 +40,10 @@ record Rebalance(
 
   /** With the latest credentials and log levels, but as active as it was before. */
   Rebalance carrying(Control latest, @Nullable Restore state) {
+    return carrying(latest, state, null);
+  }
+
+  Rebalance carrying(Control latest, @Nullable Restore state, @Nullable Restore spare) {
     return new Rebalance(
         id,
         name,
@@ -50,7 +54,7 @@ record Rebalance(
         previousOptions,
         nextOptions,
         latest.withActive(control.active()).withHandover(Control.Handover.NONE),
-        succession.from(state));
+        succession.from(state, spare));
   }
 
   String noun() {

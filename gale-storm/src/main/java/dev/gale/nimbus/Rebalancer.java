@@ -66,7 +66,7 @@ record Rebalancer(
       launcher.fetch(id).close(); // Without them there would be no way back.
       launcher.keep(
           Rebalance.nextJarsOf(id), jars, BlobUse.ownBlobsOf(next.submission().topology()));
-      Rebalance upgrade = record(topology, next, wait, new Succession(true, dropped, null));
+      Rebalance upgrade = record(topology, next, wait, new Succession(true, dropped, null, null));
       Job job = Topologies.jobOf(topology);
       Handovers.drain(job, upgrade.dueAt());
       replacement().finish(upgrade, job);

@@ -13,6 +13,7 @@ import dev.gale.plan.Submission;
 import dev.gale.store.StorageCalls;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -67,6 +68,9 @@ record Replacement(Cluster cluster, Launcher launcher, BlobUse blobUse, OwnTopol
     if (hasState && saved == null) {
       carried = rebalance.carrying(control, job.lastCheckpoint().orElse(null));
       save(carried);
+    } else if (hasState) {
+      carried = rebalance.carrying(control, saved, ownCheckpointOf(job).orElse(null));
+      save(carried);
     }
     return carried;
   }
@@ -90,10 +94,14 @@ record Replacement(Cluster cluster, Launcher launcher, BlobUse blobUse, OwnTopol
 
   /** Going on from anything older would lose what was acked since. */
   private static boolean hasUnseenCheckpoint(Job job) {
-    Restore start = Objects.requireNonNull(job.deployment().checkpointing()).restore();
     return job.checkpoints().stream()
             .anyMatch(checkpoint -> checkpoint.stage() == CheckpointRecord.Stage.COMPLETED)
-        && job.lastCheckpoint().filter(found -> !found.equals(start)).isEmpty();
+        && ownCheckpointOf(job).isEmpty();
+  }
+
+  private static Optional<Restore> ownCheckpointOf(Job job) {
+    Restore start = Objects.requireNonNull(job.deployment().checkpointing()).restore();
+    return job.lastCheckpoint().filter(found -> !found.equals(start));
   }
 
   /** The old job may have gone before its state was recorded. */
@@ -149,12 +157,15 @@ record Replacement(Cluster cluster, Launcher launcher, BlobUse blobUse, OwnTopol
         own.unfollow(rebalance.id());
         failed.cancel();
       }
-      deploy(
-          rebalance.previous(),
-          rebalance.previousOptions(),
-          rebalance.control().withNotice(notice),
-          jars,
-          rebalance.succession().saved());
+      try {
+        deployPrevious(rebalance, notice, jars, rebalance.succession().saved());
+      } catch (ClusterException e) {
+        if (rebalance.succession().spare() == null) {
+          throw e;
+        }
+        Console.LOG.warn("{} Trying its last checkpoint.", e.getMessage(), e);
+        deployPrevious(rebalance, notice, jars, rebalance.succession().spare());
+      }
     } catch (ClusterException again) {
       return new ClusterException(
           ("Topology '%s' is down. Its new job could not start (%s), nor its old one (%s). It"
@@ -165,6 +176,16 @@ record Replacement(Cluster cluster, Launcher launcher, BlobUse blobUse, OwnTopol
     }
     forget(rebalance);
     return runsAsBefore(rebalance, notice, cause);
+  }
+
+  private void deployPrevious(
+      Rebalance rebalance, String notice, LocalJars jars, @Nullable Restore restore) {
+    deploy(
+        rebalance.previous(),
+        rebalance.previousOptions(),
+        rebalance.control().withNotice(notice),
+        jars,
+        restore);
   }
 
   private static ClusterException runsAsBefore(

@@ -15,12 +15,15 @@ import org.jspecify.annotations.Nullable;
  * @param isUpgrade whether that job has jars of its own, and must prove that it can open
  * @param dropped the components whose state it starts without
  * @param saved the old job's state, once that is known
+ * @param spare its last checkpoint, for when {@code saved} is a savepoint that no job can start
+ *     from
  */
-record Succession(boolean isUpgrade, Set<String> dropped, @Nullable Restore saved) {
-  static final Succession SAME_JARS = new Succession(false, Set.of(), null);
+record Succession(
+    boolean isUpgrade, Set<String> dropped, @Nullable Restore saved, @Nullable Restore spare) {
+  static final Succession SAME_JARS = new Succession(false, Set.of(), null, null);
 
-  Succession from(@Nullable Restore state) {
-    return new Succession(isUpgrade, dropped, state);
+  Succession from(@Nullable Restore state, @Nullable Restore checkpoint) {
+    return new Succession(isUpgrade, dropped, state, checkpoint);
   }
 
   /** What the next job starts from. */
@@ -34,6 +37,9 @@ record Succession(boolean isUpgrade, Set<String> dropped, @Nullable Restore save
     if (saved != null) {
       fields.put("saved", Map.of("path", saved.path(), "dropped", List.copyOf(saved.dropped())));
     }
+    if (spare != null) {
+      fields.put("spare", spare.path());
+    }
     return fields;
   }
 
@@ -42,6 +48,7 @@ record Succession(boolean isUpgrade, Set<String> dropped, @Nullable Restore save
     return new Succession(
         stored.flag("isUpgrade"),
         Set.copyOf(stored.texts("dropped")),
-        saved == null ? null : new Restore(saved.text("path"), Set.copyOf(saved.texts("dropped"))));
+        saved == null ? null : new Restore(saved.text("path"), Set.copyOf(saved.texts("dropped"))),
+        stored.has("spare") ? new Restore(stored.text("spare"), Set.of()) : null);
   }
 }

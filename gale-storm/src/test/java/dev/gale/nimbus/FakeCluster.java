@@ -6,6 +6,7 @@ import dev.gale.bridge.ComponentError;
 import dev.gale.bridge.Deployment;
 import dev.gale.bridge.Hosting;
 import dev.gale.bridge.Job;
+import dev.gale.bridge.state.Restore;
 import dev.gale.control.Control;
 import dev.gale.plan.Submission;
 import dev.gale.store.MemoryStorage;
@@ -18,6 +19,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
@@ -101,6 +104,16 @@ public final class FakeCluster implements Cluster {
     @Override
     public List<ComponentError> errors() {
       return errors;
+    }
+
+    @Override
+    public String handoverSavepoint() {
+      return "savepoint";
+    }
+
+    @Override
+    public Optional<Restore> lastCheckpoint() {
+      return Optional.of(new Restore("checkpoint", Set.of()));
     }
 
     @Override

@@ -11,6 +11,7 @@ import dev.gale.conformance.kit.Probe;
 import dev.gale.conformance.kit.RunningTopology;
 import dev.gale.conformance.kit.Spouts;
 import dev.gale.nimbus.GaleCalls;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -112,6 +113,14 @@ class SavepointTest extends ConformanceTest {
     String savepoint =
         GaleCalls.send(nimbus(), GaleCalls.Kind.KILL_WITH_SAVEPOINT, name, Map.of()).text("path");
     conf.put(FROM, savepoint);
+    Path metadata = Path.of(savepoint.replaceFirst("^file:", ""), "_metadata");
+    byte[] whole = Files.readAllBytes(metadata);
+    byte[] altered = whole.clone();
+    altered[whole.length / 2] ^= 1;
+    Files.write(metadata, altered);
+    assertThatThrownBy(() -> submit(name, topology(30, 2, 3, true), null))
+        .hasMessageContaining("_metadata does not match its checksum");
+    Files.write(metadata, whole);
 
     assertThatThrownBy(() -> submit(name, topology(30, 2, 4, true), null))
         .hasMessageContainingAll(

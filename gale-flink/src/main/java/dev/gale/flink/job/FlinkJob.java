@@ -27,7 +27,6 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.client.program.ClusterClient;
-import org.apache.flink.client.program.rest.RestClusterClient;
 import org.apache.flink.runtime.operators.coordination.CoordinationRequest;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -152,14 +151,12 @@ public final class FlinkJob implements Job {
 
   /** The coordinator hears only why its own vertex failed. */
   private String recordedFailure() {
-    if (client instanceof RestClusterClient<?> rest) {
-      RestApi flink = RestApi.behind(rest);
-      for (var patience = new Patience(FAILURE_RECORD_WAIT); patience.lasts(); patience.pause()) {
-        var trace =
-            flink.get("/jobs/" + id + "/exceptions").at("/exceptionHistory/entries/0/stacktrace");
-        if (trace.isTextual()) {
-          return Causes.rootOf(trace.asText());
-        }
+    RestApi flink = RestApi.behind(client);
+    for (var patience = new Patience(FAILURE_RECORD_WAIT); patience.lasts(); patience.pause()) {
+      var trace =
+          flink.get("/jobs/" + id + "/exceptions").at("/exceptionHistory/entries/0/stacktrace");
+      if (trace.isTextual()) {
+        return Causes.rootOf(trace.asText());
       }
     }
     return "a Flink task failed; see the log";

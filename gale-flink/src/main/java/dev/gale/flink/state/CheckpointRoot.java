@@ -4,9 +4,6 @@ import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.state.SavedStates;
 import dev.gale.flink.rest.Causes;
 import dev.gale.flink.ship.FlinkStorage;
-import dev.gale.flink.task.Port;
-import java.io.DataInputStream;
-import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -17,13 +14,6 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.runtime.checkpoint.Checkpoints;
-import org.apache.flink.runtime.checkpoint.OperatorState;
-import org.apache.flink.runtime.jobgraph.OperatorID;
-import org.apache.flink.runtime.state.filesystem.AbstractFsCheckpointStorageAccess;
-import org.apache.flink.runtime.state.memory.ByteStreamStateHandle;
-import org.apache.flink.streaming.api.graph.StreamGraphHasherV2;
-import org.apache.flink.util.TemporaryClassLoaderContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -93,31 +83,14 @@ public record CheckpointRoot(@Nullable String uri, @Nullable String savepoints)
 
   @Override
   public String layoutOf(String path) {
-    ClassLoader flink = Checkpoints.class.getClassLoader();
-    try (var unused = TemporaryClassLoaderContext.of(flink)) {
-      var location = AbstractFsCheckpointStorageAccess.resolveCheckpointPointer(path);
-      try (var file = new DataInputStream(location.getMetadataHandle().openInputStream())) {
-        OperatorID head =
-            new OperatorID(StreamGraphHasherV2.generateUserSpecifiedHash(Port.HEAD.uid()));
-        for (OperatorState operator :
-            Checkpoints.loadCheckpointMetadata(file, flink, location.getExternalPointer())
-                .getOperatorStates()) {
-          ByteStreamStateHandle manifest = operator.getCoordinatorState();
-          if (operator.getOperatorID().equals(head) && manifest != null) {
-            return Manifest.fromBytes(manifest.getData()).layout();
-          }
-        }
-        throw new IOException("it is from a Flink job that is not a topology");
-      }
+    try {
+      return SavedFiles.checkedManifestOf(path).layout();
     } catch (FileNotFoundException e) {
       throw new ClusterException(
           "There is no savepoint or checkpoint at "
               + path
               + ". Name the folder that holds its _metadata file, by a path that both the client and Flink can read.",
           e);
-    } catch (EOFException e) {
-      throw new ClusterException(
-          "Cannot start from " + path + ": its _metadata file is cut short.", e);
     } catch (IOException | RuntimeException e) {
       throw new ClusterException("Cannot start from " + path + ": " + Causes.rootOf(e) + ".", e);
     }

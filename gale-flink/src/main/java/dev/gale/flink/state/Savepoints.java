@@ -5,6 +5,7 @@ import dev.gale.bridge.state.Checkpointing;
 import dev.gale.bridge.state.Restore;
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.job.FlinkJob;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
@@ -32,8 +33,18 @@ public record Savepoints(Launch launch, JobID job) {
                     Configuration.fromMap(launch.flinkOptions())
                         .getOptional(CheckpointingOptions.SAVEPOINT_DIRECTORY))
             .orElseGet(() -> folder().savepoints());
-    return FlinkJob.await(
-        flink.triggerSavepoint(job, target, SavepointFormatType.CANONICAL), action(), USERS_LIMIT);
+    String path =
+        FlinkJob.await(
+            flink.triggerSavepoint(job, target, SavepointFormatType.CANONICAL),
+            action(),
+            USERS_LIMIT);
+    try {
+      new Checksums(path).write();
+    } catch (IOException e) {
+      LoggerFactory.getLogger("dev.gale.console")
+          .warn("The savepoint {} is complete, but has no checksums: {}", path, e.getMessage());
+    }
+    return path;
   }
 
   /** RocksDB's own files, which are quicker to write and to read. */

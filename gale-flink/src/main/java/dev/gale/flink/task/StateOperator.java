@@ -1,6 +1,7 @@
 package dev.gale.flink.task;
 
 import dev.gale.flink.state.KeyedStore;
+import dev.gale.flink.state.RocksDbCheck;
 import java.util.Objects;
 import java.util.Set;
 import org.apache.flink.api.java.tuple.Tuple2;
@@ -28,6 +29,9 @@ final class StateOperator extends PortOperator {
   @Override
   public void open() throws Exception {
     KeyedStateBackend<Integer> backend = getKeyedStateBackend();
+    if (getRuntimeContext().getTaskInfo().getAttemptNumber() == 0) {
+      RocksDbCheck.verify(backend);
+    }
     KeyedStore opened = new KeyedStore(backend, launchId);
     if (!dropped.isEmpty()) {
       opened.drop(dropped, ((CheckpointableKeyedStateBackend<Integer>) backend).getKeyGroupRange());
