@@ -41,6 +41,7 @@
     <module>gale-legacy/fixtures/storm-0.9</module>
     <module>gale-legacy/fixtures/storm-1.2</module>
     <module>gale-e2e</module>
+    <module>gale-fuzz</module>
     <module>gale-bench/topologies</module>
     <module>gale-bench/harness</module>
     <module>gale-connectors/kafka-broker</module>

@@ -206,7 +206,7 @@ public record Control(
         stored.entries("eventPercents", Document::fraction),
         stored.has("killAt") ? Instant.ofEpochMilli(stored.number("killAt")) : null,
         stored.has("notice") ? stored.text("notice") : null,
-        stored.has("handover") ? Handover.valueOf(stored.text("handover")) : Handover.NONE,
+        stored.has("handover") ? stored.constant("handover", Handover.class) : Handover.NONE,
         stored.has("watches")
             ? stored.children("watches").stream().map(Watch::of).toList()
             : List.of());

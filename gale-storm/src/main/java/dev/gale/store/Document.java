@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
+import org.apache.storm.shade.com.google.common.base.Enums;
 import org.apache.storm.shade.net.minidev.json.JSONValue;
 
 /**
@@ -91,7 +92,15 @@ public final class Document {
   }
 
   public byte[] bytes(String field) {
-    return Base64.getDecoder().decode(text(field));
+    try {
+      return Base64.getDecoder().decode(text(field));
+    } catch (IllegalArgumentException notBase64) {
+      throw damaged(field);
+    }
+  }
+
+  public <E extends Enum<E>> E constant(String field, Class<E> type) {
+    return Enums.getIfPresent(type, text(field)).toJavaUtil().orElseThrow(() -> damaged(field));
   }
 
   public Document child(String field) {
@@ -105,6 +114,9 @@ public final class Document {
 
   public List<Document> children(String field) {
     List<?> values = get(field, List.class);
+    if (!values.stream().allMatch(Map.class::isInstance)) {
+      throw damaged(field);
+    }
     return values.stream().map(value -> new Document(name, (Map<?, ?>) value)).toList();
   }
 
@@ -123,8 +135,12 @@ public final class Document {
   private <T> T get(String field, Class<T> type) {
     Object value = fields.get(field);
     if (!type.isInstance(value)) {
-      throw new RefusedException(name + " is damaged: it has no valid field '" + field + "'.");
+      throw damaged(field);
     }
     return type.cast(value);
+  }
+
+  private RefusedException damaged(String field) {
+    return new RefusedException(name + " is damaged: it has no valid field '" + field + "'.");
   }
 }

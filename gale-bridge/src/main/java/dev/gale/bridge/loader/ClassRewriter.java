@@ -25,7 +25,7 @@ final class ClassRewriter extends ClassVisitor {
       ClassWriter writer = new ClassWriter(reader, 0);
       reader.accept(new ClassRewriter(writer), 0);
       return writer.toByteArray();
-    } catch (IllegalArgumentException | IndexOutOfBoundsException tooNewOrCorrupt) {
+    } catch (RuntimeException tooNewOrCorrupt) {
       return classFile; // The JVM has the better message.
     }
   }

@@ -118,12 +118,20 @@ final class Frames {
     void step() {
       in.setPosition(nextTuple);
       label = in.readLong();
-      int count = in.readInt(true);
+      int count = readCount(2 * Long.BYTES);
       root = count == 1 ? in.readLong() : RootId.NONE;
       edge = count == 1 ? in.readLong() : 0;
       trees = count > 1 ? readWords(2 * count) : null;
-      int length = in.readInt(true);
+      int length = readCount(1);
       nextTuple = in.position() + length;
+    }
+
+    private int readCount(int bytesEach) {
+      int count = in.readInt(true);
+      if (count < 0 || (long) count * bytesEach > in.limit() - in.position()) {
+        throw new IllegalStateException("A frame from another worker is damaged");
+      }
+      return count;
     }
 
     private long[] readWords(int count) {
