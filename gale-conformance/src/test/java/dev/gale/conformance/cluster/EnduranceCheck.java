@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.storm.Config;
 import org.apache.storm.task.OutputCollector;
@@ -29,6 +30,7 @@ import org.apache.storm.tuple.Values;
 import org.apache.storm.utils.TupleUtils;
 import org.apache.storm.windowing.TupleWindow;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.api.parallel.Isolated;
@@ -37,6 +39,7 @@ import org.junit.jupiter.api.parallel.Isolated;
 @NeedsProcesses
 @Isolated("It counts what the engine's processes hold")
 @Execution(ExecutionMode.SAME_THREAD)
+@Timeout(value = 1, unit = TimeUnit.DAYS)
 class EnduranceCheck extends ConformanceTest {
   private static final int CYCLES = Integer.getInteger("cycles", 100);
   private static final Duration SOAK = Duration.ofMinutes(Integer.getInteger("soak.minutes", 30));
