@@ -63,6 +63,13 @@ public final class Transfers<T extends Closeable> implements AutoCloseable {
     return transfer;
   }
 
+  public void drop(String id) {
+    T transfer = open.asMap().remove(id);
+    if (transfer != null) {
+      discard(transfer);
+    }
+  }
+
   public void closeIdle() {
     open.cleanUp();
   }
@@ -76,8 +83,8 @@ public final class Transfers<T extends Closeable> implements AutoCloseable {
 
   private RefusedException unknown() {
     return new RefusedException(
-        "There is no such %s. It is dropped after %d s without use, for the sake of %d newer ones, and when the server restarts."
-            .formatted(kind, idleLimit.toSeconds(), MAX_OPEN));
+        "There is no such %s. It is dropped after %d s without use, for the sake of newer ones, and when the server restarts."
+            .formatted(kind, idleLimit.toSeconds()));
   }
 
   private void discard(T transfer) {

@@ -6,11 +6,17 @@ import dev.gale.bridge.archive.ArchiveLimits;
 import dev.gale.store.StorageCalls;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Map;
 import org.apache.storm.utils.ObjectReader;
 
 /** Uploaded jars, by locations that are not paths. One jar may serve several submits. */
 final class JarInbox implements AutoCloseable {
+  /** Clients upload anew for each submit, so few that have served one are asked for again. */
+  private static final int MAX_SERVED = 8;
+
+  private final Deque<String> served = new ArrayDeque<>();
   private final Transfers<Upload> arriving;
   private final Transfers<Upload> complete;
 
@@ -32,8 +38,16 @@ final class JarInbox implements AutoCloseable {
     complete.put(location, arriving.remove(location));
   }
 
-  Upload jarAt(String location) {
+  synchronized Upload jarAt(String location) {
+    served.remove(location);
     return complete.get(location);
+  }
+
+  synchronized void hasServed(String location) {
+    served.add(location);
+    if (served.size() > MAX_SERVED) {
+      complete.drop(served.remove());
+    }
   }
 
   void closeIdle() {

@@ -119,6 +119,9 @@ record RemoteCalls(
       authorization.check("killTopology", name);
     }
     nimbus.submit(name, jar, (String) arguments[2], topology, options);
+    if (jar != null) {
+      inbox.hasServed(String.valueOf(arguments[1]));
+    }
   }
 
   /** For an exception that the call does not declare, Thrift sends only "Internal error". */

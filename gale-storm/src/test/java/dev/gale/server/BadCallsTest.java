@@ -215,7 +215,7 @@ class BadCallsTest {
       nimbus.beginFileUpload();
     }
     assertThatThrownBy(() -> nimbus.finishFileUpload(abandoned))
-        .hasMessageContaining("256 newer ones");
+        .hasMessageContaining("newer ones");
   }
 
   private void assertRefused(Consumer<StormTopology> damage, String fault) throws Exception {

@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.net.URLConnection;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 public final class TopologyClassLoader extends URLClassLoader {
   static {
     registerAsParallelCapable();
+    // Or a jar whose resource a topology opens by its URL would stay open as long as the JVM.
+    URLConnection.setDefaultUseCaches("jar", false);
   }
 
   /** Under this folder a linked jar has the classes that take the place of Storm's own. */

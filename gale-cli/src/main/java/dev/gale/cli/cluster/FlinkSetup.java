@@ -108,6 +108,8 @@ record FlinkSetup(
     options.put(MEMORY + "network.max", "128mb");
     options.put(MEMORY + "managed.size", "256mb");
     options.put("jobmanager.memory.heap.size", "1g");
+    // TaskManagers would keep the jar of an ended job for an hour or two.
+    options.put("blob.service.cleanup.interval", "15");
     options.put("web.refresh-interval", "1 s");
     options.put("metrics.fetcher.update-interval", "1 s");
   }

@@ -65,6 +65,8 @@ final class Untidy {
             1000);
     new Thread(Untidy::spinForever).start();
     KEPT.add(Selector.open());
+    Untidy.class.getResource("Untidy.class").openStream().close();
+
     KEPT.add(new ProcessBuilder("sleep", "600").start());
     Runtime.getRuntime().addShutdownHook(new Thread(() -> hooks.add("ran")));
   }

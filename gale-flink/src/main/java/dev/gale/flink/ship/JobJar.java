@@ -8,6 +8,8 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URISyntaxException;
+import java.net.URL;
+import java.net.URLConnection;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -160,11 +162,13 @@ public final class JobJar {
     return copies;
   }
 
-  private static InputStream open(String entry, ClassLoader job) throws FileNotFoundException {
-    InputStream content = job.getResourceAsStream(entry);
+  private static InputStream open(String entry, ClassLoader job) throws IOException {
+    URL content = job.getResource(entry);
     if (content == null) {
       throw new FileNotFoundException("The job's jar has no " + entry);
     }
-    return content;
+    URLConnection connection = content.openConnection();
+    connection.setUseCaches(false); // The JVM's cache would keep the jar open for good.
+    return connection.getInputStream();
   }
 }

@@ -30,7 +30,7 @@ public enum Contender {
       // With batches these stall: Storm flushes none of a shell bolt's reader thread, and can keep
       // a checkpoint's tuple behind a full queue.
       if (benchmarkCase != Case.PYTHON_BOLT && benchmarkCase != Case.STATEFUL_WORD_COUNT) {
-                // Nor does it flush what the threads that receive from other workers have gathered.
+        // Nor does it flush what the threads that receive from other workers have gathered.
         settings.put(Config.TOPOLOGY_PRODUCER_BATCH_SIZE, workers == 1 ? 500 : 1);
 
         settings.put(Config.TOPOLOGY_TRANSFER_BATCH_SIZE, 100);
