@@ -90,8 +90,9 @@ record FlinkSetup(
     options.put("high-availability.zookeeper.client.max-retry-attempts", "10");
     options.put("zookeeper.sasl.disable", "true");
     options.put("execution.checkpointing.dir", recovery + "/checkpoints");
-    // Two refused heartbeats mark a process as dead. One that is only slow has Flink's 50 s.
+    // Two refused heartbeats mark a process as dead. A silent one has as long as on Storm.
     options.put("heartbeat.interval", "1 s");
+    options.put("heartbeat.timeout", "30 s");
     options.put("cluster.registration.error-delay", "1 s");
     options.put("cluster.registration.refused-registration-delay", "1 s");
     // A job waits for the slots of a TaskManager that is coming back, rather than failing again.

@@ -40,6 +40,9 @@ public final class FlinkJob implements Job {
   private static final Logger LOG = LoggerFactory.getLogger(FlinkJob.class);
   private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
+  /** If the JobManager dies before a cancelled job has ended, the next one runs that job again. */
+  private static final Duration CANCEL_REPEAT = Duration.ofSeconds(1);
+
   /** How long a request is repeated while the JobManager is away or recovers the job. */
   private static final Duration OUTAGE = Duration.ofSeconds(60);
 
@@ -265,9 +268,14 @@ public final class FlinkJob implements Job {
         throw e;
       }
     }
+    Patience quiet = new Patience(CANCEL_REPEAT);
     for (var patience = new Patience(TIMEOUT); !termination.isDone(); patience.pause(termination)) {
       if (!patience.lasts()) {
         throw timeout(action, TIMEOUT, null);
+      }
+      if (!quiet.lasts()) {
+        var unused = client.cancel(id); // Only the job's end tells whether it was heard.
+        quiet = new Patience(CANCEL_REPEAT);
       }
       await(watch.poll(), action);
     }

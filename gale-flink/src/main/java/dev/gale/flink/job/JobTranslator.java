@@ -97,6 +97,16 @@ public final class JobTranslator {
     Configuration config = new Configuration();
     // Storm restarts without limit; Flink without checkpoints would not restart at all.
     config.set(RestartStrategyOptions.RESTART_STRATEGY, "exponential-delay");
+    // By Flink's defaults, a few failures in an hour would make each restart wait for a minute.
+    config.set(
+        RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_INITIAL_BACKOFF,
+        Duration.ofMillis(250));
+    config.set(
+        RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_MAX_BACKOFF,
+        Duration.ofSeconds(10));
+    config.set(
+        RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_RESET_BACKOFF_THRESHOLD,
+        Duration.ofSeconds(10));
     // Ports flush for themselves, which saves Flink's timer thread on every edge.
     config.set(ExecutionOptions.BUFFER_TIMEOUT_ENABLED, false);
     config.set(PipelineOptions.AUTO_WATERMARK_INTERVAL, Duration.ZERO);
