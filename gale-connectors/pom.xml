@@ -148,6 +148,24 @@
               </transformers>
             </configuration>
           </execution>
+          <!-- The fault suite ships its jar again and again, so that one has only Kafka's connector. -->
+          <execution>
+            <id>audited</id>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/audited.jar</outputFile>
+              <artifactSet>
+                <includes>
+                  <include>org.apache.storm:storm-kafka-client</include>
+                  <include>org.apache.kafka:kafka-clients</include>
+                  <include>com.fasterxml.jackson.core:*</include>
+                  <include>commons-lang:commons-lang</include>
+                </includes>
+              </artifactSet>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>
@@ -162,6 +180,16 @@
               <artifact>org.apache.storm:storm-perf:2.6.0</artifact>
               <outputDirectory>${project.build.directory}</outputDirectory>
               <stripVersion>true</stripVersion>
+            </configuration>
+          </execution>
+          <execution>
+            <id>for-bin-faults</id>
+            <phase>package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/test-classpath</outputFile>
             </configuration>
           </execution>
         </executions>

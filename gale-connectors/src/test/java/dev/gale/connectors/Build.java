@@ -10,20 +10,21 @@ import java.util.List;
 import org.apache.commons.io.FileUtils;
 
 /** What Maven has built, and where tests leave their logs. */
-final class Build {
-  static final Checkout CHECKOUT = new Checkout(Path.of("..").toAbsolutePath().normalize());
+public final class Build {
+  public static final Checkout CHECKOUT = new Checkout(Path.of("..").toAbsolutePath().normalize());
+  public static final Path AUDITED_JAR = Path.of("target/audited.jar").toAbsolutePath();
   static final Path SHOP_JAR = Path.of("target/shop.jar").toAbsolutePath();
   static final Path STORM_PERF_JAR = Path.of("target/storm-perf.jar").toAbsolutePath();
 
   /** Workers here do little, and share a small machine. */
-  static final String QUICK_START = "-XX:TieredStopAtLevel=1";
+  public static final String QUICK_START = "-XX:TieredStopAtLevel=1";
 
-  static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("deadline.secs", 180));
+  public static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("deadline.secs", 180));
 
   private Build() {}
 
   /** An empty folder, which stays until the next run. */
-  static Path scratch(String name) throws IOException {
+  public static Path scratch(String name) throws IOException {
     Path folder = Path.of("target/scratch", name).toAbsolutePath();
     FileUtils.deleteDirectory(folder.toFile());
     return Files.createDirectories(folder);

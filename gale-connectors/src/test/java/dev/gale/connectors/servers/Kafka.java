@@ -24,6 +24,9 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.storm.shade.org.apache.curator.framework.CuratorFramework;
+import org.apache.storm.shade.org.apache.curator.framework.CuratorFrameworkFactory;
+import org.apache.storm.shade.org.apache.curator.retry.RetryNTimes;
 
 /** One Kafka broker in ZooKeeper mode, and the test's clients of it. */
 public final class Kafka implements AutoCloseable {
@@ -31,13 +34,15 @@ public final class Kafka implements AutoCloseable {
 
   private static final Path BROKER_JARS = Path.of("kafka-broker/target/classpath");
 
+  private final Server broker;
   private final String address;
   private final Admin admin;
   private final Producer<String, String> producer;
   private final Consumer<String, String> consumer;
 
   Kafka(Server broker) throws IOException {
-    broker.connect(() -> new Socket(InetAddress.getLoopbackAddress(), broker.port())).close();
+    this.broker = broker;
+    awaitBroker();
     address = Server.HOST + ":" + broker.port();
     Map<String, Object> client = Map.of(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, address);
     admin = Admin.create(client);
@@ -74,6 +79,26 @@ public final class Kafka implements AutoCloseable {
         Files.readString(BROKER_JARS),
         "kafka.Kafka",
         Files.writeString(folder.resolve("kafka.properties"), settings).toString());
+  }
+
+  private void awaitBroker() throws IOException {
+    broker.connect(() -> new Socket(InetAddress.getLoopbackAddress(), broker.port())).close();
+  }
+
+  /** As {@code kill -9} does. Its session in ZooKeeper is not waited out. */
+  void killAndRestart(int zooKeeperPort) throws Exception {
+    broker.kill();
+    try (CuratorFramework zooKeeper =
+        CuratorFrameworkFactory.newClient(
+            Server.HOST + ":" + zooKeeperPort + "/kafka", new RetryNTimes(10, 1000))) {
+      zooKeeper.start();
+      zooKeeper.delete().forPath("/controller");
+      for (String id : zooKeeper.getChildren().forPath("/brokers/ids")) {
+        zooKeeper.delete().forPath("/brokers/ids/" + id);
+      }
+    }
+    broker.restart();
+    awaitBroker();
   }
 
   public String address() {

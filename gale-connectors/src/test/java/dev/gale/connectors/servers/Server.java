@@ -25,15 +25,19 @@ final class Server implements AutoCloseable {
   }
 
   private final int port;
-  private final ChildProcess process;
-  private final Path console;
+  private final String name;
+  private final ProcessBuilder builder;
+  private final Path logs;
+  private ChildProcess process;
 
   Server(String name, Path logs, Command command) throws IOException {
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       port = free.getLocalPort();
     }
-    process = ChildProcess.start(name, command.on(port), logs);
-    console = logs.resolve(name + ".out");
+    this.name = name;
+    this.logs = logs;
+    builder = command.on(port);
+    process = ChildProcess.start(name, builder, logs);
   }
 
   /** One that is not in Maven, with its files in the empty folder {@code data}. */
@@ -56,8 +60,16 @@ final class Server implements AutoCloseable {
           .failFast(process::requireAlive)
           .until(client, Objects::nonNull);
     } catch (BenchmarkException exited) {
-      throw new AssertionError(Files.readString(console), exited);
+      throw new AssertionError(Files.readString(logs.resolve(name + ".out")), exited);
     }
+  }
+
+  void kill() {
+    process.kill();
+  }
+
+  void restart() throws IOException {
+    process = ChildProcess.start(name, builder, logs);
   }
 
   @Override

@@ -24,6 +24,7 @@ public final class Servers implements AutoCloseable {
   private final Deque<AutoCloseable> lastFirst = new ArrayDeque<>();
 
   private StormCluster storm;
+  private int zooKeeperPort;
   private Kafka kafka;
   private int redisPort;
   private Jedis redis;
@@ -45,7 +46,7 @@ public final class Servers implements AutoCloseable {
     new Thread(startingHdfs, "start-hdfs").start();
     try {
       storm = own(StormCluster.start(checkout, workerOptions, folder.resolve("storm-cluster")));
-      kafka = own(new Kafka(own(Kafka.startBroker(storm.zooKeeperPort(), folder))));
+      startKafka(storm.zooKeeperPort(), folder);
     } finally {
       hdfs = own(startingHdfs.get());
     }
@@ -59,9 +60,17 @@ public final class Servers implements AutoCloseable {
 
   /** In place of {@link #start}. Returns where the broker is found in ZooKeeper. */
   public String startKafkaAlone(Path folder) throws IOException {
-    int zooKeeperPort = own(LoopbackZooKeeper.start(folder.resolve("zookeeper"), 0)).port();
-    kafka = own(new Kafka(own(Kafka.startBroker(zooKeeperPort, folder))));
+    startKafka(own(LoopbackZooKeeper.start(folder.resolve("zookeeper"), 0)).port(), folder);
     return Server.HOST + ":" + zooKeeperPort + "/kafka";
+  }
+
+  private void startKafka(int zooKeeperPort, Path folder) throws IOException {
+    this.zooKeeperPort = zooKeeperPort;
+    kafka = own(new Kafka(own(Kafka.startBroker(zooKeeperPort, folder))));
+  }
+
+  public void killAndRestartKafka() throws Exception {
+    kafka.killAndRestart(zooKeeperPort);
   }
 
   private Jedis connectToRedis() {

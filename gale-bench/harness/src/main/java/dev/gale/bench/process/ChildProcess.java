@@ -69,6 +69,12 @@ public final class ChildProcess implements AutoCloseable {
     return process.descendants().toList();
   }
 
+  /** Ends it with no chance to clean up. */
+  public void kill() {
+    process.destroyForcibly();
+    close();
+  }
+
   @Override
   public void close() {
     // Listed first: once the process is gone, nothing links its children to it.

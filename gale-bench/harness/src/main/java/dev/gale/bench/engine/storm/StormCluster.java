@@ -13,11 +13,12 @@ import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.apache.storm.daemon.nimbus.Nimbus;
 import org.apache.storm.daemon.supervisor.Supervisor;
@@ -29,13 +30,15 @@ import org.apache.storm.utils.NimbusLeaderNotFoundException;
 /** A real Storm cluster: ZooKeeper, Nimbus, a supervisor and its workers, each a process. */
 public final class StormCluster implements Engine {
   private static final Duration LIMIT = Duration.ofMinutes(2);
+  private static final String NIMBUS = "nimbus";
+  private static final String SUPERVISOR = "supervisor";
   private static final String ZOOKEEPER_MAIN =
       "org.apache.storm.shade.org.apache.zookeeper.server.ZooKeeperServerMain";
 
   private final StormHome home;
 
-  /** The last one started comes first. */
-  private final Deque<ChildProcess> daemons = new ArrayDeque<>();
+  /** By name, in the order in which they started. */
+  private final Map<String, ChildProcess> daemons = new LinkedHashMap<>();
 
   private StormCluster(StormHome home) {
     this.home = home;
@@ -84,7 +87,7 @@ public final class StormCluster implements Engine {
     return new RunningTopology() {
       @Override
       public void requireAlive() {
-        daemons.forEach(ChildProcess::requireAlive);
+        daemons.values().forEach(ChildProcess::requireAlive);
       }
 
       @Override
@@ -96,9 +99,19 @@ public final class StormCluster implements Engine {
 
   @Override
   public void close() {
-    while (!daemons.isEmpty()) {
-      daemons.pop().close();
-    }
+    List<ChildProcess> lastFirst = new ArrayList<>(daemons.values());
+    Collections.reverse(lastFirst);
+    lastFirst.forEach(ChildProcess::close);
+  }
+
+  public void killAndRestartNimbus() throws IOException, InterruptedException {
+    daemon(NIMBUS).kill();
+    startDaemon(NIMBUS, Nimbus.class.getName());
+    await("Nimbus to listen", () -> listens(home.nimbusPort()));
+  }
+
+  private ChildProcess daemon(String name) {
+    return Objects.requireNonNull(daemons.get(name));
   }
 
   private void startDaemons() throws IOException, InterruptedException {
@@ -109,15 +122,15 @@ public final class StormCluster implements Engine {
         Integer.toString(home.zooKeeperPort()),
         home.directory().resolve("zookeeper").toString());
     await("ZooKeeper to listen", () -> listens(home.zooKeeperPort()));
-    startDaemon("nimbus", Nimbus.class.getName());
-    startDaemon("supervisor", Supervisor.class.getName());
+    startDaemon(NIMBUS, Nimbus.class.getName());
+    startDaemon(SUPERVISOR, Supervisor.class.getName());
     await("Nimbus to listen", () -> listens(home.nimbusPort()));
     await("the supervisor to join", this::hasSupervisor);
   }
 
   private void startDaemon(String name, String... arguments) throws IOException {
     ProcessBuilder java = home.java(name, List.of(), List.of(arguments));
-    daemons.push(ChildProcess.start(name, java, home.directory()));
+    daemons.put(name, ChildProcess.start(name, java, home.directory()));
   }
 
   private void killTopologies(List<String> names) throws IOException, InterruptedException {
@@ -130,7 +143,7 @@ public final class StormCluster implements Engine {
     } catch (TException | NimbusLeaderNotFoundException e) {
       throw new BenchmarkException("Nimbus did not kill " + names, e);
     }
-    ChildProcess supervisor = daemons.getFirst();
+    ChildProcess supervisor = daemon(SUPERVISOR);
     await("Storm's workers to exit", () -> supervisor.descendants().isEmpty());
   }
 
@@ -142,7 +155,7 @@ public final class StormCluster implements Engine {
     }
   }
 
-  private NimbusClient connect() {
+  public NimbusClient connect() {
     return NimbusClient.Builder.withConf(home.clientSettings()).build();
   }
 
@@ -152,7 +165,7 @@ public final class StormCluster implements Engine {
         what,
         LIMIT,
         () -> {
-          daemons.forEach(ChildProcess::requireAlive);
+          daemons.values().forEach(ChildProcess::requireAlive);
           return condition.holds();
         });
   }
