@@ -196,6 +196,9 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
   public void checkpointCoordinator(long checkpointId, CompletableFuture<byte[]> result) {
     if (cuts == null) {
       result.complete(new byte[0]);
+    } else if (gateways.size() < context.currentParallelism()) {
+      // It began just before a failure. Flink gives it up at the restart, but may not say so.
+      result.completeExceptionally(new IllegalStateException("The topology is restarting"));
     } else {
       cuts.request(checkpointId, result);
     }
