@@ -47,9 +47,8 @@
     <module>gale-connectors/kafka-broker</module>
     <module>gale-connectors</module>
     <module>gale-datastream</module>
-        <module>gale-datastream/examples</module>
+    <module>gale-datastream/examples</module>
     <module>gale-dist</module>
-
   </modules>
 
   <properties>
@@ -190,7 +189,7 @@
     </pluginManagement>
   </build>
 
-    <profiles>
+  <profiles>
     <!-- For installing the libraries. -->
     <profile>
       <id>documented</id>
@@ -226,7 +225,6 @@
         </plugins>
       </build>
     </profile>
-
     <!-- On unless -Dquick is given, as bin/gale does. -->
     <profile>
       <id>checks</id>

@@ -41,6 +41,9 @@
         <configuration>
           <!-- The tests of locks and queues need the compiler that reorders memory accesses. -->
           <argLine>@{argLine} -XX:TieredStopAtLevel=4</argLine>
+          <systemPropertyVariables>
+            <gale.max.connections>256</gale.max.connections>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
       <!-- For gale-e2e's tests of the UI. -->

@@ -25,12 +25,18 @@ class SharedFoldersIT {
       assertThat(new Shell(dir, Map.of("GALE_DIR", galeDir.toString())).fails(1, "version"))
           .contains("Other users can change " + open.toRealPath() + ",", "chmod go-w");
     }
+    Path mine = folder("mine", "rwxr-xr-x");
+    Path plugins = folder("mine/plugins", "rwxrwxrwx");
+    assertThat(new Shell(dir, Map.of("GALE_DIR", mine.toString())).fails(1, "version"))
+        .contains("Other users can change " + plugins.toRealPath() + ",");
     new Shell(dir, Map.of("GALE_DIR", open.toString(), "GALE_DIR_TRUSTED", "true")).ok("version");
   }
 
   @Test
   void whatGaleKeepsInAReadableGaleDirIsPrivate() throws Exception {
     Path readable = folder("readable", "rwxr-xr-x");
+    folder("readable/logs", "rwxr-xr-x");
+
     new Shell(dir, Map.of("GALE_DIR", readable.toString())).ok("version");
 
     assertThat(Stream.of("logs", "run", "checkpoints", "linked", "zookeeper"))

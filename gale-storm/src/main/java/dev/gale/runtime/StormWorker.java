@@ -34,12 +34,9 @@ import org.apache.storm.shade.com.google.common.collect.Lists;
 import org.apache.storm.shade.com.google.common.util.concurrent.Uninterruptibles;
 import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.Utils;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One worker: starts its executors, passes on what Flink brings, and stops them. */
 final class StormWorker implements Worker, UserThreads.Owner {
-  private static final Logger LOG = LoggerFactory.getLogger(StormWorker.class);
 
   private final String name;
   private final ClassLoader loader = Thread.currentThread().getContextClassLoader();
@@ -193,7 +190,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
   @Override
   public void threadDied(Throwable error) {
     if (isClosed) {
-      LOG.warn("A thread of {} failed while it stopped", name, error);
+      incidents.failedToStop("a thread of " + name + " failed while it stopped", error);
     } else {
       incidents.giveUp(Constants.SYSTEM_COMPONENT_ID, error);
     }

@@ -17,7 +17,7 @@ import org.slf4j.LoggerFactory;
  * Thread-safe.
  */
 final class Connections {
-  static final int MAX = 512;
+  static final int MAX = Integer.getInteger("gale.max.connections", 4096);
   static final long MIN_BUDGET_BYTES = 128 << 20;
 
   private final long budgetBytes;

@@ -214,8 +214,7 @@ class BadCallsTest {
     for (int i = 0; i < 256; i++) {
       nimbus.beginFileUpload();
     }
-    assertThatThrownBy(() -> nimbus.finishFileUpload(abandoned))
-        .hasMessageContaining("newer ones");
+    assertThatThrownBy(() -> nimbus.finishFileUpload(abandoned)).hasMessageContaining("newer ones");
   }
 
   private void assertRefused(Consumer<StormTopology> damage, String fault) throws Exception {

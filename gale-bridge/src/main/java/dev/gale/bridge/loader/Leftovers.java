@@ -4,12 +4,17 @@ import dev.gale.bridge.UserThreads;
 import java.io.Closeable;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.lang.ref.Reference;
+import java.lang.ref.ReferenceQueue;
+import java.lang.ref.WeakReference;
 import java.nio.channels.Channel;
 import java.nio.channels.Selector;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.Timer;
 import java.util.WeakHashMap;
@@ -39,7 +44,11 @@ public final class Leftovers {
   /** Made at once, as Flink may have closed the jar with its class by the time it is needed. */
   private final LeftThreads threads;
 
-  private final Set<Object> opened = Collections.newSetFromMap(new WeakHashMap<>());
+  /** By identity: a constructor adds its object before a user's hashCode could work. */
+  private final Set<Reference<?>> opened = new HashSet<>();
+
+  private final ReferenceQueue<Object> collected = new ReferenceQueue<>();
+
   private final List<Object> pinned = new ArrayList<>();
   private final Set<Thread> hooks = Collections.newSetFromMap(new WeakHashMap<>());
   private boolean isOver;
@@ -69,7 +78,11 @@ public final class Leftovers {
   private void add(Object thing) {
     synchronized (this) {
       if (!isOver) {
-        opened.add(thing);
+        for (Reference<?> gone = collected.poll(); gone != null; gone = collected.poll()) {
+          opened.remove(gone);
+        }
+        opened.add(new WeakReference<>(thing, collected));
+
         if ((thing instanceof Timer || thing instanceof ScheduledExecutorService)
             && pinned.size() < MAX_PINNED) {
           pinned.add(thing);
@@ -94,7 +107,7 @@ public final class Leftovers {
     List<Object> things;
     synchronized (this) {
       isOver = true;
-      things = List.copyOf(opened);
+      things = opened.stream().<Object>map(Reference::get).filter(Objects::nonNull).toList();
     }
     Predicate<Object> isSelected = thing -> thing instanceof Selector || thing instanceof Channel;
     close(things.stream().filter(isSelected.negate()).toList());

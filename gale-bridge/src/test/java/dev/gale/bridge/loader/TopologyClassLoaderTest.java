@@ -77,7 +77,10 @@ class TopologyClassLoaderTest {
         try {
           var open = new java.util.ArrayList<java.util.concurrent.Callable<Boolean>>();
           System.getProperties().put("open", open);
-          var subclass = new java.util.concurrent.ScheduledThreadPoolExecutor(1) {};
+          var subclass = new java.util.concurrent.ScheduledThreadPoolExecutor(1) {
+            final Object setAfterSuper = new Object();
+            @Override public int hashCode() { return setAfterSuper.hashCode(); }
+          };
           open.add(() -> !subclass.isShutdown());
           var made = java.util.concurrent.Executors.newCachedThreadPool();
           open.add(() -> !made.isShutdown());

@@ -29,9 +29,7 @@ final class StateOperator extends PortOperator {
   @Override
   public void open() throws Exception {
     KeyedStateBackend<Integer> backend = getKeyedStateBackend();
-    if (getRuntimeContext().getTaskInfo().getAttemptNumber() == 0) {
-      RocksDbCheck.verify(backend);
-    }
+    RocksDbCheck.verify(backend);
     KeyedStore opened = new KeyedStore(backend, launchId);
     if (!dropped.isEmpty()) {
       opened.drop(dropped, ((CheckpointableKeyedStateBackend<Integer>) backend).getKeyGroupRange());

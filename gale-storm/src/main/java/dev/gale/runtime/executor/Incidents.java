@@ -47,6 +47,11 @@ public final class Incidents {
     }
   }
 
+  /** An error on the way down, which there is nothing to restart for. */
+  public void failedToStop(String what, Throwable error) {
+    LOG.warn("{}: {}", topology, what, mask.on(error));
+  }
+
   void crashed(String component, String executor, Throwable error) {
     announce(component, executor + " crashed and restarts", error);
   }
@@ -71,9 +76,12 @@ public final class Incidents {
     }
   }
 
-  /** Flink logs it too, but goes by the type of an Error. */
+  /** Flink logs it too. The type of these two errors decides what restarts. */
   private Throwable forFlink(Throwable error) {
-    return error instanceof Error ? error : mask.on(error);
+    if (error instanceof ExceptionInInitializerError) {
+      return new ExceptionInInitializerError(mask.on(error));
+    }
+    return error instanceof VirtualMachineError ? error : mask.on(error);
   }
 
   private void announceRestart(String component, Throwable error) {

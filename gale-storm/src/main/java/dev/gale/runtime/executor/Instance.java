@@ -38,15 +38,12 @@ import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.ReflectionUtils;
 import org.apache.storm.utils.Time;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * One life of an executor's tasks, from their serialized form to a crash or the stop. Once it is
  * retired its collectors send nothing, so threads that it leaves behind cannot touch its successor.
  */
 abstract class Instance implements UserThreads.Owner {
-  private static final Logger LOG = LoggerFactory.getLogger(Instance.class);
   private static final VarHandle IS_LIVE =
       Handles.of(MethodHandles.lookup(), "isLive", boolean.class);
 
@@ -301,7 +298,10 @@ abstract class Instance implements UserThreads.Owner {
       executor.evict(this);
       shells.abandon();
     } else {
-      LOG.info("A thread of {} ended after its tasks had", executor.planned, error);
+      executor
+          .worker
+          .incidents()
+          .failedToStop("a thread of " + executor.planned + " ended after its tasks had", error);
     }
   }
 
@@ -331,7 +331,7 @@ abstract class Instance implements UserThreads.Owner {
     try {
       cleanup.run();
     } catch (RuntimeException | Error e) {
-      LOG.warn("{} failed to clean up", executor.planned, e);
+      executor.worker.incidents().failedToStop(executor.planned + " failed to clean up", e);
     }
   }
 }
