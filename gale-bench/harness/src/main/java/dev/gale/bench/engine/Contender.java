@@ -3,6 +3,7 @@ package dev.gale.bench.engine;
 import dev.gale.bench.topology.Case;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import org.apache.storm.Config;
 
 /** An engine under one choice of settings. */
@@ -10,6 +11,10 @@ public enum Contender {
   STORM_DEFAULT("default"),
   STORM_TUNED("tuned"),
   GALE("default");
+
+  /** Storm flushes no thread but the executor's, and can keep a checkpoint behind a full queue. */
+  private static final Set<Case> STALLED_BY_BATCHES =
+      Set.of(Case.PYTHON_BOLT, Case.ACKS_FROM_A_THREAD, Case.STATEFUL_WORD_COUNT);
 
   private final String settingsName;
 
@@ -27,10 +32,8 @@ public enum Contender {
     if (this == STORM_TUNED) {
       settings.put(Config.TOPOLOGY_STATS_SAMPLE_RATE, 0.0005);
       settings.put(Config.TOPOLOGY_DISABLE_LOADAWARE_MESSAGING, true);
-      // With batches these stall: Storm flushes none of a shell bolt's reader thread, and can keep
-      // a checkpoint's tuple behind a full queue.
-      if (benchmarkCase != Case.PYTHON_BOLT && benchmarkCase != Case.STATEFUL_WORD_COUNT) {
-        // Nor does it flush what the threads that receive from other workers have gathered.
+      if (!STALLED_BY_BATCHES.contains(benchmarkCase)) {
+        // Storm never flushes what the threads that receive from other workers have gathered.
         settings.put(Config.TOPOLOGY_PRODUCER_BATCH_SIZE, workers == 1 ? 500 : 1);
 
         settings.put(Config.TOPOLOGY_TRANSFER_BATCH_SIZE, 100);

@@ -3,31 +3,41 @@ package dev.gale.bench.report;
 import dev.gale.bench.topology.Case;
 import java.util.List;
 import java.util.OptionalDouble;
-import java.util.Set;
 
 /** A metric on which a case is judged, and the goal, if any, for Gale's figure over Storm's. */
 record Comparison(Metric metric, OptionalDouble goal) {
+  /** Where a case is bound by its own code or by waiting. */
+  private static final double NOT_SLOWER = 0.95;
 
-  private static final Set<Case> ACKED_THROUGHPUT =
-      Set.of(Case.RELAY_ACKED, Case.WORD_COUNT_ACKED, Case.FIVE_STAGES_ACKED);
-
-  /** With several processes, only acked throughput has a goal. */
   static List<Comparison> of(Case benchmarkCase, int workers) {
-    boolean hasGoal = workers == 1 || ACKED_THROUGHPUT.contains(benchmarkCase);
-    return of(benchmarkCase).stream()
-        .map(c -> hasGoal ? c : new Comparison(c.metric, OptionalDouble.empty()))
-        .toList();
-  }
-
-  static List<Comparison> of(Case benchmarkCase) {
+    boolean isAlone = workers == 1;
     return switch (benchmarkCase) {
-      case RELAY_ACKED, WORD_COUNT_ACKED, FIVE_STAGES_ACKED, STATEFUL_WORD_COUNT -> throughput(4);
-      case RELAY_UNACKED, WORD_COUNT_UNACKED, FIVE_STAGES_UNACKED -> throughput(1.5);
-      case BLOCKING_BOLTS, TRIDENT_WORD_COUNT, SLIDING_WINDOWS, PYTHON_BOLT -> throughput(0.95);
-      case FIXED_RATE, BURSTS ->
-          List.of(
-              new Comparison(Metric.P50, OptionalDouble.empty()),
-              new Comparison(Metric.P99, OptionalDouble.of(1)));
+      case RELAY_ACKED,
+          WORD_COUNT_ACKED,
+          FIVE_STAGES_ACKED,
+          STATEFUL_WORD_COUNT,
+          KILOBYTE_VALUES,
+          MAP_VALUES,
+          OBJECT_VALUES,
+          SKEWED_KEYS,
+          FAN_OUT_AND_IN,
+          CYCLE,
+          DELAYED_ACKS,
+          MULTI_ANCHORED ->
+          throughput(isAlone ? 5 : 6);
+      case RELAY_UNACKED, WORD_COUNT_UNACKED, FIVE_STAGES_UNACKED ->
+          throughput(isAlone ? 2 : NOT_SLOWER);
+      case BLOCKING_BOLTS,
+          TRIDENT_WORD_COUNT,
+          SLIDING_WINDOWS,
+          PYTHON_BOLT,
+          LARGE_VALUES,
+          ONE_SLOW_TASK,
+          ACKS_FROM_A_THREAD ->
+          throughput(NOT_SLOWER);
+      case FIXED_RATE -> List.of(median(), goal(Metric.P99, 0.5), goal(Metric.CORES, 0.25));
+      case BURSTS -> List.of(median(), goal(Metric.P99, 1));
+      case IDLE -> List.of(goal(Metric.CORES, 0.25));
     };
   }
 
@@ -35,7 +45,15 @@ record Comparison(Metric metric, OptionalDouble goal) {
     return metric.higherIsBetter() ? ratio >= goal.orElseThrow() : ratio <= goal.orElseThrow();
   }
 
-  private static List<Comparison> throughput(double goal) {
-    return List.of(new Comparison(Metric.THROUGHPUT, OptionalDouble.of(goal)));
+  private static List<Comparison> throughput(double ratio) {
+    return List.of(goal(Metric.THROUGHPUT, ratio));
+  }
+
+  private static Comparison median() {
+    return new Comparison(Metric.P50, OptionalDouble.empty());
+  }
+
+  private static Comparison goal(Metric metric, double ratio) {
+    return new Comparison(metric, OptionalDouble.of(ratio));
   }
 }

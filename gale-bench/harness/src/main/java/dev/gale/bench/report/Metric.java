@@ -7,7 +7,8 @@ import java.util.Locale;
 enum Metric {
   THROUGHPUT("tuples/s"),
   P50("p50 ms"),
-  P99("p99 ms");
+  P99("p99 ms"),
+  CORES("cores");
 
   private final String label;
 
@@ -28,6 +29,7 @@ enum Metric {
       case THROUGHPUT -> measurement.tuplesPerSecond();
       case P50 -> measurement.p50Millis();
       case P99 -> measurement.p99Millis();
+      case CORES -> measurement.cores();
     };
   }
 

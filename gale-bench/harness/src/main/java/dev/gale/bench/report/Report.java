@@ -77,8 +77,9 @@ public final class Report {
 
   /** One trial's figures on one line. */
   public static String summary(Case benchmarkCase, Measurement measurement) {
-    return Comparison.of(benchmarkCase).stream()
+    return Comparison.of(benchmarkCase, 1).stream()
             .map(Comparison::metric)
+            .filter(metric -> metric != Metric.CORES)
             .map(metric -> metric.format(metric.of(measurement)) + " " + metric.label() + ", ")
             .collect(Collectors.joining())
         + twoPlaces(measurement.cores())

@@ -22,11 +22,11 @@ class ReportTest {
   void comparesWithStormsFasterSettings() {
     addThroughputs(RELAY_ACKED, STORM_DEFAULT, 500);
     results.add(RELAY_ACKED, STORM_TUNED, new Measurement(1000, 1.75, 0, 0));
-    addThroughputs(RELAY_ACKED, GALE, 4000);
+    addThroughputs(RELAY_ACKED, GALE, 5000);
 
     assertThat(rows(RELAY_ACKED))
         .containsExactly(
-            "| relay-acked | tuples/s | 1,000 | tuned | 4,000 | 4.00x | at least 4x | yes | 1.75 | 1.00 |");
+            "| relay-acked | tuples/s | 1,000 | tuned | 5,000 | 5.00x | at least 5x | yes | 1.75 | 1.00 |");
     assertThat(results.allRight()).isTrue();
   }
 
@@ -54,17 +54,17 @@ class ReportTest {
   void takesTheMedianOfOddAndEvenRepeats() {
     addThroughputs(RELAY_UNACKED, STORM_DEFAULT, 900, 100, 200);
     addThroughputs(RELAY_UNACKED, STORM_TUNED, 150, 150, 990);
-    addThroughputs(RELAY_UNACKED, GALE, 999, 200, 1, 400);
+    addThroughputs(RELAY_UNACKED, GALE, 999, 300, 1, 500);
 
     assertThat(rows(RELAY_UNACKED).get(0))
-        .contains("| 200 | default | 300 | 1.50x | at least 1.5x | yes |");
+        .contains("| 200 | default | 400 | 2.00x | at least 2x | yes |");
   }
 
   @Test
   void givesNoVerdictOnOneEngine() {
     addThroughputs(RELAY_ACKED, GALE, 700);
 
-    assertThat(rows(RELAY_ACKED).get(0)).contains("| - | - | 700 | - | at least 4x | - |");
+    assertThat(rows(RELAY_ACKED).get(0)).contains("| - | - | 700 | - | at least 5x | - |");
   }
 
   @Test
@@ -73,7 +73,7 @@ class ReportTest {
     addThroughputs(RELAY_ACKED, GALE, 100);
     results.addFailure(RELAY_ACKED, GALE, "wrong output");
 
-    assertThat(rows(RELAY_ACKED).get(0)).contains("| at least 4x | FAILED |");
+    assertThat(rows(RELAY_ACKED).get(0)).contains("| at least 5x | FAILED |");
     assertThat(rows(RELAY_ACKED)).endsWith("FAILED: relay-acked on gale: wrong output");
     assertThat(results.allRight()).isFalse();
   }

@@ -1,5 +1,6 @@
 package dev.gale.bench.topology;
 
+import dev.gale.bench.topology.PayloadSpout.Payload;
 import java.util.Locale;
 import java.util.stream.Stream;
 import org.apache.storm.Config;
@@ -23,8 +24,20 @@ public enum Case {
   TRIDENT_WORD_COUNT(true),
   SLIDING_WINDOWS(true),
   PYTHON_BOLT(true),
+  KILOBYTE_VALUES(true),
+  LARGE_VALUES(true),
+  MAP_VALUES(true),
+  OBJECT_VALUES(true),
+  SKEWED_KEYS(true),
+  ONE_SLOW_TASK(true),
+  FAN_OUT_AND_IN(true),
+  CYCLE(true),
+  DELAYED_ACKS(true),
+  MULTI_ANCHORED(true),
+  ACKS_FROM_A_THREAD(true),
   FIXED_RATE(true),
-  BURSTS(true);
+  BURSTS(true),
+  IDLE(true);
 
   private static final int MAX_PENDING = 5_000;
 
@@ -55,12 +68,29 @@ public enum Case {
       case TRIDENT_WORD_COUNT -> TridentWordCount.topology();
       case SLIDING_WINDOWS -> Windows.topology(acked);
       case PYTHON_BOLT -> Topologies.wordCount(acked, new PythonSplitBolt());
-      case FIVE_STAGES_ACKED, FIVE_STAGES_UNACKED -> Topologies.fiveStages(acked);
+      case FIVE_STAGES_ACKED, FIVE_STAGES_UNACKED ->
+          Topologies.fiveStages(new SequenceSpout(acked));
+      case IDLE -> Topologies.fiveStages(new PacedSpout(acked, 1));
+      case KILOBYTE_VALUES -> relayOf(Payload.KILOBYTE);
+      case LARGE_VALUES -> relayOf(Payload.HUNDRED_KILOBYTES);
+      case MAP_VALUES -> relayOf(Payload.MAP);
+      case OBJECT_VALUES -> relayOf(Payload.OBJECT);
+      case SKEWED_KEYS -> Routes.skewedKeys();
+      case ONE_SLOW_TASK -> Routes.oneSlowTask();
+      case FAN_OUT_AND_IN -> Routes.fanOutAndIn();
+      case CYCLE -> Routes.cycle();
+      case DELAYED_ACKS -> Acking.delayed();
+      case MULTI_ANCHORED -> Acking.multiAnchored();
+      case ACKS_FROM_A_THREAD -> Acking.fromAnotherThread();
       case BLOCKING_BOLTS -> Topologies.blockingPipeline(acked);
       case FIXED_RATE ->
           Topologies.relay(new PacedSpout(acked, tuplesPerSecond), NumberSink.timing());
       case BURSTS -> Topologies.relay(new BurstSpout(acked), NumberSink.timing());
     };
+  }
+
+  private StormTopology relayOf(Payload payload) {
+    return Topologies.relay(new PayloadSpout(acked, payload), NumberSink.counting());
   }
 
   /** How many tasks report to a probe. */
@@ -79,12 +109,14 @@ public enum Case {
 
   Config config() {
     Config config = new Config();
+    config.registerSerialization(PayloadSpout.Click.class);
+
     if (this == TRIDENT_WORD_COUNT) {
       config.setMaxSpoutPending(MAX_PENDING_BATCHES);
       // The default allows two batches a second, on any engine.
       config.put(Config.TOPOLOGY_TRIDENT_BATCH_EMIT_INTERVAL_MILLIS, 1);
     } else if (acked) {
-      boolean isSlow = this == BLOCKING_BOLTS || this == PYTHON_BOLT;
+      boolean isSlow = this == BLOCKING_BOLTS || this == PYTHON_BOLT || this == LARGE_VALUES;
       config.setMaxSpoutPending(isSlow ? MAX_PENDING_WHEN_SLOW : MAX_PENDING);
     } else {
       config.setNumAckers(0);

@@ -26,7 +26,12 @@ abstract class NumberSpout extends SourceSpout {
 
   final Values withNextKey(long number) {
     nextKey = (nextKey + 1) % KEY_COUNT;
-    return new Values(KEYS[nextKey], number);
+    return new Values(key(KEYS[nextKey], number), number);
+  }
+
+  /** What a tuple carries in place of its usual key. */
+  Object key(String usual, long number) {
+    return usual;
   }
 
   @Override

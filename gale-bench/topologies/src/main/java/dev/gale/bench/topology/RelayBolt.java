@@ -12,7 +12,7 @@ import org.apache.storm.tuple.Values;
 
 /** Passes each key and number on, anchored to its input. */
 class RelayBolt extends BaseRichBolt {
-  private transient OutputCollector collector;
+  transient OutputCollector collector;
 
   @Override
   public void prepare(
@@ -23,7 +23,7 @@ class RelayBolt extends BaseRichBolt {
 
   @Override
   public void execute(Tuple input) {
-    collector.emit(input, new Values(input.getString(0), input.getLong(1)));
+    collector.emit(input, new Values(input.getValue(0), input.getLong(1)));
     collector.ack(input);
   }
 

@@ -10,9 +10,14 @@ final class Topologies {
   private Topologies() {}
 
   static StormTopology relay(NumberSpout source, NumberSink sink) {
+    return relay(source, new RelayBolt(), sink);
+  }
+
+  static StormTopology relay(NumberSpout source, RelayBolt relay, IRichBolt sink) {
+
     TopologyBuilder builder = new TopologyBuilder();
     builder.setSpout("source", source, 1);
-    builder.setBolt("relay", new RelayBolt(), 1).shuffleGrouping("source");
+    builder.setBolt("relay", relay, 1).shuffleGrouping("source");
     builder.setBolt("sink", sink, 1).shuffleGrouping("relay");
     return builder.createTopology();
   }
@@ -36,10 +41,10 @@ final class Topologies {
     return builder;
   }
 
-  static StormTopology fiveStages(boolean tracked) {
+  static StormTopology fiveStages(NumberSpout source) {
     Fields key = new Fields(NumberSpout.KEY);
     TopologyBuilder builder = new TopologyBuilder();
-    builder.setSpout("source", new SequenceSpout(tracked), 2);
+    builder.setSpout("source", source, 2);
     builder.setBolt("first", new RelayBolt(), 8).shuffleGrouping("source");
     builder.setBolt("second", new RelayBolt(), 6).fieldsGrouping("first", key);
     builder.setBolt("third", new RelayBolt(), 6).shuffleGrouping("second");

@@ -5,14 +5,11 @@ import dev.gale.bench.probe.Tally;
 import dev.gale.bench.probe.TaskReport;
 import dev.gale.bench.probe.Total;
 import java.util.Map;
-import org.HdrHistogram.Histogram;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.task.OutputCollector;
 import org.apache.storm.task.TopologyContext;
-import org.apache.storm.topology.BasicOutputCollector;
 import org.apache.storm.topology.OutputFieldsDeclarer;
 import org.apache.storm.topology.TopologyBuilder;
-import org.apache.storm.topology.base.BaseBasicBolt;
 import org.apache.storm.topology.base.BaseWindowedBolt;
 import org.apache.storm.topology.base.BaseWindowedBolt.Count;
 import org.apache.storm.tuple.Fields;
@@ -37,7 +34,7 @@ final class Windows {
     builder
         .setBolt("window", new Sum().withWindow(LENGTH, SLIDE), 2)
         .fieldsGrouping("source", new Fields(NumberSpout.KEY));
-    builder.setBolt("sink", new Sink(), 1).shuffleGrouping("window");
+    builder.setBolt("sink", new TotalSink(), 1).shuffleGrouping("window");
     return builder.createTopology();
   }
 
@@ -80,25 +77,7 @@ final class Windows {
 
     @Override
     public void declareOutputFields(OutputFieldsDeclarer declarer) {
-      declarer.declare(new Fields("count", "checksum"));
+      declarer.declare(TotalSink.FIELDS);
     }
-  }
-
-  private static final class Sink extends BaseBasicBolt {
-    private volatile Total received = Total.NONE;
-
-    @Override
-    public void prepare(Map<String, Object> conf, TopologyContext context) {
-      Probe.attach(context, () -> new TaskReport.Numbers(received, new Histogram(1)));
-    }
-
-    @Override
-    public void execute(Tuple input, BasicOutputCollector collector) {
-      Total before = received;
-      received = before.plus(new Total(input.getLong(0), input.getLong(1)));
-    }
-
-    @Override
-    public void declareOutputFields(OutputFieldsDeclarer declarer) {}
   }
 }
