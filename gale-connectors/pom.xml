@@ -11,17 +11,6 @@
   <artifactId>gale-connectors</artifactId>
   <description>Tests Storm's stock connectors and storm-perf through bin/gale. This module's fat jar is the user's jar in them.</description>
 
-  <dependencyManagement>
-    <dependencies>
-      <!-- storm-hdfs leads to a range of versions, which Maven would ask other repositories about. -->
-      <dependency>
-        <groupId>net.minidev</groupId>
-        <artifactId>json-smart</artifactId>
-        <version>2.6.0</version>
-      </dependency>
-    </dependencies>
-  </dependencyManagement>
-
   <dependencies>
     <dependency>
       <groupId>org.apache.storm</groupId>
