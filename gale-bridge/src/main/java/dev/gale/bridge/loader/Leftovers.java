@@ -12,6 +12,7 @@ import java.nio.channels.Selector;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -110,7 +111,10 @@ public final class Leftovers {
       things = opened.stream().<Object>map(Reference::get).filter(Objects::nonNull).toList();
     }
     Predicate<Object> isSelected = thing -> thing instanceof Selector || thing instanceof Channel;
-    close(things.stream().filter(isSelected.negate()).toList());
+    // The JDK's own go first, as a client may wait for its server.
+    Comparator<Object> jdkFirst =
+        Comparator.comparing(thing -> !thing.getClass().getModule().isNamed());
+    close(things.stream().filter(isSelected.negate()).sorted(jdkFirst).toList());
     List<Thread> stuck = threads.end();
     // An event loop that lives on would spin on its closed selector.
     if (stuck.isEmpty()) {

@@ -30,6 +30,9 @@ final class OpeningRewriter extends MethodVisitor {
               + "|java/n[\\w/]+ServerSocket(Channel)?\\.accept"
               + "|java/nio/channels/[\\w/]*(SocketChannel|DatagramChannel|Selector|SelectorProvider)\\.open\\w*");
 
+  /** Under any shading. Storm's opaque Trident spouts, for one, never close their client. */
+  private static final String CURATOR = "/curator/framework/CuratorFrameworkFactory$Builder";
+
   private final boolean isConstructor;
 
   /**
@@ -54,7 +57,9 @@ final class OpeningRewriter extends MethodVisitor {
   }
 
   private static boolean makes(String owner, String method) {
-    return owner.startsWith("java") && FACTORY.matcher(owner + "." + method).matches();
+    return owner.startsWith("java")
+        ? FACTORY.matcher(owner + "." + method).matches()
+        : method.equals("build") && owner.endsWith(CURATOR);
   }
 
   private static boolean addsHook(String owner, String method) {

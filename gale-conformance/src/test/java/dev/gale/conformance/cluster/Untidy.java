@@ -16,6 +16,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.storm.generated.StormTopology;
+import org.apache.storm.shade.org.apache.curator.framework.CuratorFrameworkFactory;
+import org.apache.storm.shade.org.apache.curator.retry.RetryOneTime;
 import org.apache.storm.topology.TopologyBuilder;
 
 /** Leaves behind all that the end of a Storm worker's JVM would take with it. */
@@ -65,6 +67,11 @@ final class Untidy {
             1000);
     new Thread(Untidy::spinForever).start();
     KEPT.add(Selector.open());
+    ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+    KEPT.add(silent);
+    CuratorFrameworkFactory.newClient("127.0.0.1:" + silent.getLocalPort(), new RetryOneTime(100))
+        .start();
+
     Untidy.class.getResource("Untidy.class").openStream().close();
 
     KEPT.add(new ProcessBuilder("sleep", "600").start());

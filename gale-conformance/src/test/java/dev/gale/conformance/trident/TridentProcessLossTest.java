@@ -33,6 +33,9 @@ class TridentProcessLossTest extends TridentConformanceTest {
     countDigits(
         trident.newStream(freshStream(), log.transactional()), transactional.transactional());
     countDigits(trident.newStream(freshStream(), log.opaque()), opaque.opaque());
+    // As on Storm, a new coordinator repeats its last batch's attempt number, and bolts that have
+    // seen that attempt wait for the timeout.
+    conf.setMessageTimeoutSecs(6);
     submit(trident);
 
     ((LocalClusterEngine) engine()).kill(committing.await(4).get(0));
