@@ -9,12 +9,14 @@ import dev.gale.nimbus.DryRun;
 import dev.gale.plan.Plan;
 import dev.gale.plan.Submission;
 import java.io.PrintStream;
+import java.util.HashMap;
 import java.util.Map;
 import org.apache.storm.Config;
 import org.apache.storm.generated.InvalidTopologyException;
 import org.apache.storm.generated.Nimbus;
 import org.apache.storm.generated.NotAliveException;
 import org.apache.storm.generated.TopologySummary;
+import org.apache.storm.shade.net.minidev.json.JSONValue;
 import org.apache.storm.thrift.TException;
 import org.apache.storm.utils.NimbusClient;
 import org.apache.storm.utils.NimbusLeaderNotFoundException;
@@ -63,7 +65,10 @@ record StormRehearsal(Map<String, Object> clientConf) implements Rehearsal {
     try {
       Plan plan =
           dryRun.admit(
-              id, topology.get_name(), nimbus.getTopologyConf(id), nimbus.getUserTopology(id));
+              id,
+              topology.get_name(),
+              asSubmitted(nimbus.getTopologyConf(id)),
+              nimbus.getUserTopology(id));
       out.println(Explanation.of(plan, false));
       return true;
     } catch (InvalidTopologyException refusal) {
@@ -72,5 +77,18 @@ record StormRehearsal(Map<String, Object> clientConf) implements Rehearsal {
     } catch (NotAliveException killedMeanwhile) {
       return true;
     }
+  }
+
+  /** Nimbus keeps the list of Kryo registrations as a map, which no submit may hold. */
+  private static String asSubmitted(String storedConf) {
+    Map<String, Object> conf = new HashMap<>(Utils.parseJson(storedConf));
+    if (conf.get(Config.TOPOLOGY_KRYO_REGISTER) instanceof Map<?, ?> serializers) {
+      conf.put(
+          Config.TOPOLOGY_KRYO_REGISTER,
+          serializers.entrySet().stream()
+              .map(e -> e.getValue() == null ? e.getKey() : Map.of(e.getKey(), e.getValue()))
+              .toList());
+    }
+    return JSONValue.toJSONString(conf);
   }
 }

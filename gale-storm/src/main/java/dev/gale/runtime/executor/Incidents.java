@@ -1,9 +1,11 @@
 package dev.gale.runtime.executor;
 
 import dev.gale.bridge.ComponentError;
+import dev.gale.bridge.UserThreads;
 import dev.gale.bridge.WorkerHost;
 import dev.gale.secrets.ErrorMask;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.apache.storm.shade.com.google.common.base.Throwables;
 import org.apache.storm.shade.org.apache.commons.lang.StringUtils;
 import org.slf4j.Logger;
@@ -108,8 +110,11 @@ public final class Incidents {
     if (crash instanceof StackOverflowError) {
       return "anywhere"; // Its top frame differs each time.
     }
-    StackTraceElement[] stack = crash.getStackTrace();
-    return crash.getClass().getName() + (stack.length == 0 ? "" : stack[0]);
+    // Every exit is thrown from the same place.
+    return crash.getClass().getName()
+        + Stream.of(crash.getStackTrace())
+            .filter(frame -> !frame.getClassName().equals(UserThreads.class.getName()))
+            .findFirst();
   }
 
   private void store(String component, Throwable error, boolean isCrash) {
