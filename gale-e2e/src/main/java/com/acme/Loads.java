@@ -1,6 +1,5 @@
 package com.acme;
 
-import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -10,16 +9,13 @@ import java.util.function.Consumer;
 import org.apache.storm.Config;
 import org.apache.storm.StormSubmitter;
 import org.apache.storm.generated.KillOptions;
-import org.apache.storm.spout.SpoutOutputCollector;
 import org.apache.storm.task.OutputCollector;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.OutputFieldsDeclarer;
 import org.apache.storm.topology.TopologyBuilder;
 import org.apache.storm.topology.base.BaseRichBolt;
-import org.apache.storm.topology.base.BaseRichSpout;
 import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
-import org.apache.storm.tuple.Values;
 import org.apache.storm.utils.NimbusClient;
 import org.apache.storm.utils.Utils;
 
@@ -33,10 +29,6 @@ public final class Loads {
 
   /** A system property, which in a local run all workers share with {@code main}. */
   private static final String IS_DONE = "loads.done";
-
-  private interface Maker extends Serializable {
-    Object value(long n);
-  }
 
   private record Image(long id, Map<String, long[]> layers) {}
 
@@ -87,11 +79,16 @@ public final class Loads {
   }
 
   private static void run(
-      String name, int workers, long count, Maker maker, Consumer<TopologyBuilder> bolts)
+      String name,
+      int workers,
+      long count,
+      FiniteSpout.Maker maker,
+      Consumer<TopologyBuilder> bolts)
       throws Exception {
     System.clearProperty(IS_DONE);
     TopologyBuilder builder = new TopologyBuilder();
-    builder.setSpout("spout", new Source(count, maker));
+    builder.setSpout(
+        "spout", new FiniteSpout(count, maker, () -> System.setProperty(IS_DONE, "true")));
     bolts.accept(builder);
     Config conf = new Config();
     conf.setNumWorkers(workers);
@@ -111,44 +108,6 @@ public final class Loads {
     now.set_wait_secs(0);
     try (NimbusClient nimbus = NimbusClient.Builder.withConf(Utils.readStormConfig()).build()) {
       nimbus.getClient().killTopologyWithOpts(name, now);
-    }
-  }
-
-  private static final class Source extends BaseRichSpout {
-    private final long count;
-    private final Maker maker;
-    private transient SpoutOutputCollector out;
-    private long emitted;
-    private long acked;
-
-    Source(long count, Maker maker) {
-      this.count = count;
-      this.maker = maker;
-    }
-
-    @Override
-    public void open(Map<String, Object> conf, TopologyContext context, SpoutOutputCollector out) {
-      this.out = out;
-    }
-
-    @Override
-    public void nextTuple() {
-      if (emitted < count) {
-        emitted++;
-        out.emit(new Values(maker.value(emitted)), emitted);
-      }
-    }
-
-    @Override
-    public void ack(Object id) {
-      if (++acked == count) {
-        System.setProperty(IS_DONE, "true");
-      }
-    }
-
-    @Override
-    public void declareOutputFields(OutputFieldsDeclarer declarer) {
-      declarer.declare(new Fields("value"));
     }
   }
 

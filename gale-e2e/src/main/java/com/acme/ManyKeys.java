@@ -4,18 +4,13 @@ import java.util.LongSummaryStatistics;
 import java.util.Map;
 import org.apache.storm.Config;
 import org.apache.storm.StormSubmitter;
-import org.apache.storm.spout.SpoutOutputCollector;
 import org.apache.storm.state.KeyValueState;
 import org.apache.storm.task.OutputCollector;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.thrift.TException;
-import org.apache.storm.topology.OutputFieldsDeclarer;
 import org.apache.storm.topology.TopologyBuilder;
-import org.apache.storm.topology.base.BaseRichSpout;
 import org.apache.storm.topology.base.BaseStatefulBolt;
-import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
-import org.apache.storm.tuple.Values;
 
 /** Stores so many keys in a stateful bolt, or with 0 only says what the bolt has restored. */
 @SuppressWarnings("NullAway.Init") // Storm fills the fields in.
@@ -24,47 +19,14 @@ public final class ManyKeys {
 
   public static void main(String[] args) throws TException {
     TopologyBuilder builder = new TopologyBuilder();
-    builder.setSpout("keys", new Keys(Long.parseLong(args[0])));
+    long count = Long.parseLong(args[0]);
+    builder.setSpout(
+        "keys",
+        new FiniteSpout(count, n -> n, () -> System.out.println("All " + count + " are acked.")));
     builder.setBolt("store", new Store()).shuffleGrouping("keys");
     Config conf = new Config();
     conf.setMaxSpoutPending(1000);
     StormSubmitter.submitTopology("many keys", conf, builder.createTopology());
-  }
-
-  private static final class Keys extends BaseRichSpout {
-    private final long count;
-    private transient SpoutOutputCollector out;
-    private long emitted;
-    private long acked;
-
-    Keys(long count) {
-      this.count = count;
-    }
-
-    @Override
-    public void open(Map<String, Object> conf, TopologyContext context, SpoutOutputCollector out) {
-      this.out = out;
-    }
-
-    @Override
-    public void nextTuple() {
-      if (emitted < count) {
-        emitted++;
-        out.emit(new Values(emitted), emitted);
-      }
-    }
-
-    @Override
-    public void ack(Object id) {
-      if (++acked == count) {
-        System.out.println("All " + count + " are acked.");
-      }
-    }
-
-    @Override
-    public void declareOutputFields(OutputFieldsDeclarer declarer) {
-      declarer.declare(new Fields("n"));
-    }
   }
 
   private static final class Store extends BaseStatefulBolt<KeyValueState<String, Long>> {
