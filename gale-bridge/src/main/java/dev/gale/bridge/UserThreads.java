@@ -17,6 +17,11 @@ public final class UserThreads {
 
     /** One of the owner's threads died of an exception. */
     void threadDied(Throwable error);
+
+    /** Where owners share a thread, the one whose code the current thread is in. */
+    default Owner acting() {
+      return this;
+    }
   }
 
   /** Thrown in place of exiting. An error, so that {@code catch (Exception e)} lets it pass. */
@@ -34,7 +39,12 @@ public final class UserThreads {
   }
 
   private static final InheritableThreadLocal<@Nullable Owner> OWNER =
-      new InheritableThreadLocal<>();
+      new InheritableThreadLocal<>() {
+        @Override
+        protected @Nullable Owner childValue(@Nullable Owner parents) {
+          return parents == null ? null : parents.acting();
+        }
+      };
 
   private static final ThreadGroup GROUP =
       new ThreadGroup("gale-user-code") {
@@ -110,7 +120,7 @@ public final class UserThreads {
     ExitRequest exit = new ExitRequest(status);
     Owner owner = OWNER.get();
     if (owner != null) {
-      owner.exitRequested(exit);
+      owner.acting().exitRequested(exit);
     }
     throw exit;
   }

@@ -15,7 +15,8 @@ public final class ComponentSettings {
   public static final String KEY = "gale.components";
   public static final String EXECUTORS = "executors";
 
-  private static final List<String> KNOWN = List.of(EXECUTORS, Config.TOPOLOGY_MAX_SPOUT_PENDING);
+  private static final List<String> KNOWN =
+      List.of(EXECUTORS, Config.TOPOLOGY_MAX_SPOUT_PENDING, GaleKeys.CHAIN);
 
   private ComponentSettings() {}
 
@@ -29,16 +30,16 @@ public final class ComponentSettings {
   }
 
   /** By component. An entry named {@code TOPOLOGY/COMPONENT} holds for that topology only. */
-  public static Map<String, Map<String, Integer>> of(
+  public static Map<String, Map<String, Object>> of(
       @Nullable Object setting, String topology, Set<String> components) {
-    Map<String, Map<String, Integer>> byComponent = new TreeMap<>();
+    Map<String, Map<String, Object>> byComponent = new TreeMap<>();
     parse(setting)
         .forEach(
             (name, own) -> {
               boolean isOurs = name.startsWith(topology + "/") && !components.contains(name);
               String id = isOurs ? name.substring(topology.length() + 1) : name;
               if (components.contains(id)) {
-                Map<String, Integer> all = byComponent.computeIfAbsent(id, c -> new TreeMap<>());
+                Map<String, Object> all = byComponent.computeIfAbsent(id, c -> new TreeMap<>());
                 own.forEach(isOurs ? all::put : all::putIfAbsent);
               } else if (isOurs || !name.contains("/")) {
                 throw new RefusedException(
@@ -49,8 +50,8 @@ public final class ComponentSettings {
     return byComponent;
   }
 
-  private static Map<String, Map<String, Integer>> parse(@Nullable Object setting) {
-    Map<String, Map<String, Integer>> entries = new TreeMap<>();
+  private static Map<String, Map<String, Object>> parse(@Nullable Object setting) {
+    Map<String, Map<String, Object>> entries = new TreeMap<>();
     mapOf(setting, KEY)
         .forEach(
             (name, own) -> {
@@ -58,10 +59,10 @@ public final class ComponentSettings {
                 throw new RefusedException(KEY + ": put the name " + name + " in quotes.");
               }
               String place = "'" + id + "' in " + KEY;
-              Map<String, Integer> counts = new TreeMap<>();
+              Map<String, Object> values = new TreeMap<>();
               mapOf(own, place)
-                  .forEach((k, v) -> counts.put(String.valueOf(k), count(place, k, v)));
-              entries.put(id, counts);
+                  .forEach((k, v) -> values.put(String.valueOf(k), checked(place, k, v)));
+              entries.put(id, values);
             });
     return entries;
   }
@@ -74,10 +75,17 @@ public final class ComponentSettings {
     return value == null ? Map.of() : (Map<?, ?>) value;
   }
 
-  private static int count(String place, @Nullable Object key, @Nullable Object value) {
+  private static Object checked(String place, @Nullable Object key, @Nullable Object value) {
     if (!KNOWN.contains(String.valueOf(key))) {
       throw new RefusedException(
-          "%s takes %s, but not %s.".formatted(place, String.join(" and ", KNOWN), key));
+          "%s takes %s, but not %s.".formatted(place, String.join(", ", KNOWN), key));
+    }
+    if (GaleKeys.CHAIN.equals(key)) {
+      if (value instanceof Boolean) {
+        return value;
+      }
+      throw new RefusedException(
+          "%s of %s must be true or false, without quotes.".formatted(key, place));
     }
     if (!(value instanceof Number number)
         || number.intValue() < 1

@@ -23,6 +23,9 @@ public final class GaleKeys {
   /** Ties the acks of any topology to checkpoints. */
   public static final String CHECKPOINT_ACKS = "gale.checkpoint.acks";
 
+  /** Runs a bolt, or each that can be, on the threads of the component before it. */
+  public static final String CHAIN = "gale.chain";
+
   /** How much managed state each worker keeps on its heap. */
   public static final String STATE_CACHE_MB = "gale.state.cache.mb";
 
@@ -40,7 +43,7 @@ public final class GaleKeys {
 
   /** These say how a topology runs, and stay in its config. */
   public static final List<String> TOPOLOGYS =
-      List.of(CHECKPOINT_ACKS, STATE_CACHE_MB, OldSettings.LONG_KEYS);
+      List.of(CHAIN, CHECKPOINT_ACKS, STATE_CACHE_MB, OldSettings.LONG_KEYS);
 
   /** In a server's config: tells it from a Storm Nimbus. */
   public static final String VERSION = "gale.version";
@@ -71,7 +74,7 @@ public final class GaleKeys {
           unless(
               value == null || value instanceof Map,
               key + " must be a map. Indent its 'key: value' lines under it.");
-      case CHECKPOINT_ACKS ->
+      case CHAIN, CHECKPOINT_ACKS ->
           unless(value instanceof Boolean, key + " must be true or false, without quotes.");
       case STATE_CACHE_MB, UPGRADE_WAIT ->
           unless(
@@ -91,7 +94,7 @@ public final class GaleKeys {
     String meant =
         Stream.concat(
                 OPERATORS.stream(),
-                Stream.of(CHECKPOINT_ACKS, STATE_CACHE_MB, ComponentSettings.KEY))
+                Stream.of(CHAIN, CHECKPOINT_ACKS, STATE_CACHE_MB, ComponentSettings.KEY))
             .min(Comparator.comparingInt(known -> typos(key, known)))
             .orElseThrow();
     if (typos(key, meant) <= MAX_TYPOS) {

@@ -5,6 +5,7 @@ import dev.gale.nimbus.DaemonFeatures;
 import dev.gale.plan.Edge;
 import dev.gale.plan.Plan;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** A topology's plan, for people and for Graphviz. */
@@ -51,7 +52,11 @@ public final class Explanation {
                   component.tasks()));
       for (Component.Input input : component.inputs()) {
         String loop = closesLoop(input, component) ? ", closes a loop" : "";
-        out.append("    <- %s (%s%s)\n".formatted(input.from(), input.label(), loop));
+        String chained =
+            plan.chains().leaderOf(component.id()).equals(Optional.of(input.from()))
+                ? ", chained"
+                : "";
+        out.append("    <- %s (%s%s%s)\n".formatted(input.from(), input.label(), loop, chained));
       }
     }
     CutOver cutOver = new CutOver(plan, components);

@@ -62,7 +62,7 @@ record ConfigAssembly(Map<String, Object> clusterConf, Map<String, Object> overr
     if (onlySomeBoltsTick) {
       conf.remove(TICKS);
     }
-    Map<String, Map<String, Integer>> tuned =
+    Map<String, Map<String, Object>> tuned =
         ComponentSettings.of(conf.get(ComponentSettings.KEY), name, components.keySet());
     // They say where it runs, not how.
     conf.keySet().removeIf(key -> key.startsWith("gale.") && !GaleKeys.TOPOLOGYS.contains(key));
@@ -77,14 +77,15 @@ record ConfigAssembly(Map<String, Object> clusterConf, Map<String, Object> overr
           tuned
               .getOrDefault(component, Map.of())
               .forEach(
-                  (key, count) -> {
+                  (key, value) -> {
                     if (key.equals(ComponentSettings.EXECUTORS)) {
+                      int count = (Integer) value;
                       own.put(
                           Config.TOPOLOGY_TASKS,
                           tasksFor(count, component, Utils.merge(conf, own)));
                       common.set_parallelism_hint(count);
                     } else {
-                      own.put(key, count);
+                      own.put(key, value);
                     }
                   });
           common.set_json_conf(JSONValue.toJSONString(own));

@@ -2,15 +2,18 @@ package dev.gale.plan;
 
 import dev.gale.bridge.state.StateStore;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.IntUnaryOperator;
 import org.apache.storm.Constants;
 import org.apache.storm.Thrift;
 import org.apache.storm.generated.StormTopology;
+import org.apache.storm.shade.com.google.common.collect.Maps;
 import org.apache.storm.utils.Utils;
 
 /** Divides tasks among executors as Storm does, and executors among workers. */
@@ -18,13 +21,10 @@ final class Placement {
   private final List<PlannedExecutor> executors = new ArrayList<>();
   private final int workers;
 
-  /** {@code tasksByComponent} has those that run, in task order. */
-  Placement(
-      StormTopology system,
-      NavigableMap<String, List<Integer>> tasksByComponent,
-      Set<String> besideState,
-      int maxWorkers) {
-    Map<String, List<List<Integer>>> runs = new TreeMap<>();
+  /** The tasks of each executor, by component. */
+  static NavigableMap<String, List<List<Integer>>> runsOf(
+      StormTopology system, Map<String, List<Integer>> tasksByComponent) {
+    NavigableMap<String, List<List<Integer>>> runs = new TreeMap<>();
     tasksByComponent.forEach(
         (component, tasks) ->
             runs.put(
@@ -32,10 +32,30 @@ final class Placement {
                 Utils.partitionFixed(
                     Thrift.getParallelismHint(Utils.getComponentCommon(system, component)),
                     tasks)));
-    workers = Math.max(1, Math.min(maxWorkers, runs.values().stream().mapToInt(List::size).sum()));
-    tasksByComponent.forEach(
-        (component, tasks) -> {
-          for (List<Integer> run : runs.getOrDefault(component, List.of())) {
+    return runs;
+  }
+
+  Placement(
+      StormTopology system,
+      NavigableMap<String, List<List<Integer>>> runs,
+      Set<String> besideState,
+      Chains chains,
+      int maxWorkers) {
+    Map<String, List<List<Integer>>> heads =
+        Maps.filterKeys(runs, component -> chains.leaderOf(component).isEmpty());
+    workers = Math.max(1, Math.min(maxWorkers, heads.values().stream().mapToInt(List::size).sum()));
+    // Threads are dealt out in turn. Followers have none, and go where their chain's head does.
+    Map<String, Integer> firstTurns = new HashMap<>();
+    int turn = 0;
+    for (var head : heads.entrySet()) {
+      firstTurns.put(head.getKey(), turn);
+      turn += head.getValue().size();
+    }
+    runs.forEach(
+        (component, own) -> {
+          int next = Objects.requireNonNull(firstTurns.get(chains.headOf(component)));
+          List<Integer> tasks = own.stream().flatMap(List::stream).toList();
+          for (List<Integer> run : own) {
             if (besideState.contains(component)) {
               addBesideState(component, run, tasks);
             } else {
@@ -44,7 +64,7 @@ final class Placement {
                   system.get_spouts().containsKey(component),
                   run.get(0),
                   run.get(run.size() - 1),
-                  executors.size() % workers);
+                  next++ % workers);
             }
           }
         });

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -49,7 +50,8 @@ public record Plan(
     List<PlannedExecutor> executors,
     List<String> flowOrder,
     List<Edge> edges,
-    StatePlan state) {
+    StatePlan state,
+    Chains chains) {
 
   /** A worker is known by its port in Storm's API. Gale opens none of these. */
   private static final int FIRST_WORKER_PORT = 6700;
@@ -82,14 +84,27 @@ public record Plan(
       running.remove(CheckpointSpout.CHECKPOINT_COMPONENT_ID);
     }
 
+    var runs = Placement.runsOf(system, running);
+    boolean hasSystemExecutors =
+        hasMetricsReaders(conf) || isFilled(conf.get(Config.TOPOLOGY_WORKER_METRICS));
+    if (hasSystemExecutors) {
+      running.put(Constants.SYSTEM_COMPONENT_ID, List.of((int) Constants.SYSTEM_TASK_ID));
+    }
+    List<String> spoutsFirst = new ArrayList<>(running.keySet());
+    spoutsFirst.sort(Comparator.comparing(system.get_bolts()::containsKey));
+    ComponentGraph graph = new ComponentGraph(spoutsFirst, sourcesOf(running.keySet(), system));
+    List<Edge> edges = graph.edges();
+    Chains chains = new Chains(submission, system, state, edges, runs);
+    chains.linkAsAsked(graph.flowOrder());
+
     Placement placement =
         new Placement(
             system,
-            running,
+            runs,
             submission.hasSeparateWorkers() ? Set.of() : state.managed(),
+            chains,
             ObjectReader.getInt(conf.get(Config.TOPOLOGY_WORKERS), 1));
-    if (hasMetricsReaders(conf) || isFilled(conf.get(Config.TOPOLOGY_WORKER_METRICS))) {
-      running.put(Constants.SYSTEM_COMPONENT_ID, List.of((int) Constants.SYSTEM_TASK_ID));
+    if (hasSystemExecutors) {
       placement.addSystemExecutors();
     }
     List<PlannedExecutor> executors = placement.executors();
@@ -98,10 +113,6 @@ public record Plan(
     }
     refuseOver(MAX_EXECUTORS, executors.size(), "executors");
     refuseOver(MAX_TASKS_AND_STREAMS, new StreamTable(system).size(), "streams");
-
-    List<String> spoutsFirst = new ArrayList<>(running.keySet());
-    spoutsFirst.sort(Comparator.comparing(system.get_bolts()::containsKey));
-    ComponentGraph graph = new ComponentGraph(spoutsFirst, sourcesOf(running.keySet(), system));
     return new Plan(
         submission,
         system,
@@ -109,8 +120,9 @@ public record Plan(
         placement.workers(),
         executors,
         graph.flowOrder(),
-        graph.edges(),
-        state);
+        edges,
+        state,
+        chains);
   }
 
   private static StormTopology systemTopologyOf(Submission submission)
@@ -189,6 +201,13 @@ public record Plan(
 
   public List<PlannedExecutor> executorsOf(String component) {
     return executors.stream().filter(e -> e.component().equals(component)).toList();
+  }
+
+  /** The executor that this one calls on its own thread, if any. */
+  public Optional<PlannedExecutor> followerOf(PlannedExecutor leader) {
+    return chains
+        .followerOf(leader.component())
+        .map(bolt -> executorsOf(bolt).get(executorsOf(leader.component()).indexOf(leader)));
   }
 
   /** What Flink needs of this plan. */

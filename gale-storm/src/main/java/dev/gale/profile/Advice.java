@@ -2,6 +2,8 @@ package dev.gale.profile;
 
 import dev.gale.config.ComponentSettings;
 import dev.gale.config.ConfigFile;
+import dev.gale.config.GaleKeys;
+import dev.gale.plan.Chains;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,16 +22,26 @@ public final class Advice {
       "# Advice of 'gale profile'. Give this file to --override.\n";
 
   private final Map<String, Object> settings = new TreeMap<>();
-  private final Map<String, Map<String, Integer>> components = new TreeMap<>();
+  private final Map<String, Map<String, Object>> components = new TreeMap<>();
+  private final Chains chains;
 
-  Advice() {}
+  Advice(Chains chains) {
+    this.chains = chains;
+  }
 
   void set(String key, Object value) {
     settings.put(key, value);
   }
 
+  /** It leaves any chain, whose members must have as many executors as each other. */
   void executors(Component component, int count) {
     atLeast(component, ComponentSettings.EXECUTORS, count);
+    chains.leaderOf(component.id()).ifPresent(leader -> chain(component.id(), false));
+    chains.followerOf(component.id()).ifPresent(follower -> chain(follower, false));
+  }
+
+  void chain(String bolt, boolean isChained) {
+    settingsOf(bolt).put(GaleKeys.CHAIN, isChained);
   }
 
   void maxPending(Component spout, int count) {
@@ -37,7 +49,12 @@ public final class Advice {
   }
 
   private void atLeast(Component component, String key, int count) {
-    components.computeIfAbsent(component.id(), id -> new TreeMap<>()).merge(key, count, Math::max);
+    settingsOf(component.id())
+        .merge(key, count, (earlier, later) -> Math.max((int) earlier, (int) later));
+  }
+
+  private Map<String, Object> settingsOf(String component) {
+    return components.computeIfAbsent(component, id -> new TreeMap<>());
   }
 
   String toYaml() {

@@ -24,7 +24,7 @@ public final class Diagnosis {
   public static Profile of(Plan plan, List<Observation> workers) {
     Scene scene = Scene.of(plan, workers);
     scene.components().forEach(Diagnosis::requireOpen);
-    Advice advice = new Advice();
+    Advice advice = new Advice(plan.chains());
     List<Finding> findings = new ArrayList<>();
     GarbageCollection.in(scene).ifPresent(findings::add);
     scene.spouts().forEach(spout -> Timeouts.of(spout, scene, advice).ifPresent(findings::add));
@@ -40,6 +40,9 @@ public final class Diagnosis {
     if (findings.isEmpty()) {
       scene.bolts().forEach(b -> IdleExecutors.of(b, scene, advice).ifPresent(findings::add));
     }
+    if (findings.isEmpty()) {
+      findings.addAll(Chaining.worthwhile(scene, advice));
+    }
     findings.sort(WEIGHTIEST_FIRST);
     return new Profile(List.copyOf(findings), advice.toYaml());
   }
@@ -51,7 +54,8 @@ public final class Diagnosis {
           .or(() -> Serialization.of(component, scene, advice))
           .or(() -> SlowSource.of(component, scene));
     }
-    return KeySkew.of(component, scene)
+    return Chaining.overloaded(component, scene, advice)
+        .or(() -> KeySkew.of(component, scene))
         .or(() -> Serialization.of(component, scene, advice))
         .or(() -> LockContention.of(component, scene))
         .or(() -> BlockedBolt.of(component, scene, advice))

@@ -26,7 +26,9 @@ public record Finding(
     SERIALIZATION,
     MAX_PENDING,
     SLOW_SOURCE,
-    OVER_PROVISIONED;
+    OVERLOADED_CHAIN,
+    OVER_PROVISIONED,
+    WORTH_CHAINING;
 
     /** Whether it makes tuples fail, which matters more than any speed. */
     boolean failsTuples() {

@@ -43,6 +43,9 @@ final class Scaling {
     List<String> changes = new ArrayList<>();
     advice.executors(bolt, executors);
     changes.add("Raise its executors from %s to %s.".formatted(bolt.size(), executors));
+    if (scene.chainOf(bolt).size() > 1) {
+      changes.add("That takes it out of its chain.");
+    }
     for (Component other : scene.pipelineOf(bolt)) {
       if (!other.isSaturated()
           && growsWithThreads(other)

@@ -68,6 +68,15 @@ record Scene(Plan plan, List<Observation> workers, List<Component> components) {
             .containsKey(CheckpointSpout.CHECKPOINT_COMPONENT_ID);
   }
 
+  Component component(String id) {
+    return components.get(plan.flowOrder().indexOf(id));
+  }
+
+  /** All that share its threads, along the flow. */
+  List<Component> chainOf(Component member) {
+    return plan.chains().around(member.id()).stream().map(this::component).toList();
+  }
+
   List<Component> spouts() {
     return components.stream().filter(Component::isSpout).toList();
   }

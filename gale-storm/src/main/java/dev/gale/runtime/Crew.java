@@ -8,9 +8,11 @@ import dev.gale.runtime.executor.WorkerServices;
 import dev.gale.runtime.transport.Exchange;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
+import org.apache.storm.shade.com.google.common.collect.Streams;
 import org.apache.storm.shade.com.google.common.util.concurrent.Uninterruptibles;
 
 /** A worker's executors: stops them, and takes them through a restart of Flink's tasks. */
@@ -39,7 +41,9 @@ final class Crew {
     executors =
         all.stream()
             .filter(planned -> planned.worker() == worker)
-            .map(planned -> new Executor(planned, services, loader))
+            .filter(planned -> services.plan().chains().leaderOf(planned.component()).isEmpty())
+            .flatMap(planned -> new Executor(planned, services, loader).chain())
+            .sorted(Comparator.comparingInt(executor -> executor.planned().index()))
             .collect(Collectors.toCollection(CopyOnWriteArrayList::new));
   }
 
@@ -84,9 +88,14 @@ final class Crew {
     services = services.afterRollback();
     // Bolts come first, since a spout's own threads may emit to them at once.
     for (Executor old : replaced) {
-      Executor fresh = old.successor(services, loader);
-      executors.set(executors.indexOf(old), fresh);
-      fresh.start();
+      if (old.hasOwnThread()) {
+        Executor fresh = old.successor(services, loader);
+        Streams.forEachPair(
+            old.chain(),
+            fresh.chain(),
+            (gone, next) -> executors.set(executors.indexOf(gone), next));
+        fresh.start();
+      }
     }
     kept.forEach(spout -> spout.moveTo(services));
     before.dismissAll();

@@ -349,6 +349,67 @@ class DiagnosisTest {
     only(Kind.IO_BOUND, "lookup");
   }
 
+  private static void quick(Seen bolt) {
+    bolt.spends(0.3, COMPUTING);
+    bolt.cores = 0.3;
+    bolt.tuples = 500_000;
+  }
+
+  @Test
+  void quickBoltsAreChainedWhileOneThreadHasRoom() throws Exception {
+    sketch.bolt("parse", 1, DiagnosisTest::quick).shuffleGrouping("source");
+    sketch.bolt("filter", 1, DiagnosisTest::quick).shuffleGrouping("parse");
+    sketch.bolt("third", 1, DiagnosisTest::quick).shuffleGrouping("filter");
+
+    assertThat(sketch.diagnose().findings())
+        .allMatch(finding -> finding.kind() == Kind.WORTH_CHAINING);
+    Map<String, Boolean> chained = Map.of("gale.chain", true);
+    assertThat(override())
+        .isEqualTo(Map.of("gale.components", Map.of("parse", chained, "filter", chained)));
+  }
+
+  @Test
+  void boltsThatBlockOrAreKeyedAreNotAdvisedToChain() throws Exception {
+    sketch.bolt("store", 1, DiagnosisTest::quick).shuffleGrouping("source");
+    sketch.executor("store", 0).spends(0.1, WAITING);
+    sketch.bolt("after", 1, DiagnosisTest::quick).shuffleGrouping("store");
+    sketch.bolt("split", 2, DiagnosisTest::quick).shuffleGrouping("after");
+    sketch.bolt("all", 2, DiagnosisTest::quick).allGrouping("split");
+
+    assertThat(sketch.diagnose().findings()).isEmpty();
+  }
+
+  @Test
+  void boltThatAsksForAChainThatCannotBeIsRefused() {
+    sketch
+        .bolt("wide", 2, bolt -> {})
+        .shuffleGrouping("source")
+        .addConfiguration("gale.chain", true);
+
+    assertThatThrownBy(sketch::diagnose)
+        .hasMessageContainingAll("'wide' cannot be chained", "2 executors");
+  }
+
+  @Test
+  void chainOfBlockedBoltsIsSplitAndSoIsOneThatNeedsMoreExecutors() throws Exception {
+    sketch.conf.put("gale.chain", true);
+    sketch.bolt("lookup", 1, bolt -> bolt.spends(0.5, WAITING)).shuffleGrouping("source");
+    sketch.bolt("store", 1, bolt -> bolt.spends(0.5, WAITING)).shuffleGrouping("lookup");
+
+    assertThat(only(Kind.OVERLOADED_CHAIN, "lookup").speedup()).isEqualTo(2);
+    Map<String, Boolean> apart = Map.of("gale.chain", false);
+    assertThat(override())
+        .isEqualTo(Map.of("gale.components", Map.of("lookup", apart, "store", apart)));
+
+    blocked(sketch.executor("lookup", 0));
+    sketch.executor("store", 0).spends(0, WAITING);
+    assertThat(only(Kind.IO_BOUND, "lookup").change()).contains("out of its chain");
+    assertThat(sketch.diagnose().override())
+        .contains("executors: 2")
+        .doesNotContain("true")
+        .contains("store:");
+  }
+
   @Test
   void topologyThatIsStillStartingIsNotCalledHealthy() {
     sketch

@@ -96,7 +96,7 @@ record Daemons(ClusterDirectory directory, String clusterId, Installation jars) 
     command.addAll(List.of("-Xmx" + heap, "-XX:MaxDirectMemorySize=" + (heap + direct)));
     List<String> usersFlags = flink.jvmFlags("taskmanager");
     if (usersFlags.stream().noneMatch(flag -> flag.matches("-XX:[+-]Use\\w+GC"))) {
-      command.add("-XX:+UseParallelGC");
+      command.addAll(List.of("-XX:+UseParallelGC", "-XX:+UseCondCardMark"));
     }
     command.add(JvmFlags.TLS_WITH_ANY_HOST);
     command.add(inFile("taskmanager", usersFlags));

@@ -69,6 +69,13 @@ class ProfileTest extends ConformanceTest {
         start(Planted.paced(), Bolts.acking(), 16, Grouping.SHUFFLED),
         "over-provisioned bolt",
         "16");
+    TopologyBuilder chained = new TopologyBuilder();
+    chained.setSpout("spout", Planted.slowToFetch());
+    chained
+        .setBolt("bolt", Planted.blocking(20).setting("gale.chain", true))
+        .shuffleGrouping("spout");
+    expect(
+        submit(freshName(), chained.createTopology(), null), "overloaded-chain bolt", "'spout' ");
     conf.setMaxSpoutPending(4);
     expect(
         start(Planted.endless(), Planted.ackingLater(100, 100), 1, Grouping.SHUFFLED),

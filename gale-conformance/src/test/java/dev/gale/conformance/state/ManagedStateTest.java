@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gale.conformance.engine.Engine;
 import dev.gale.conformance.kit.Bolts;
+import dev.gale.conformance.kit.Call;
 import dev.gale.conformance.kit.ConformanceTest;
 import dev.gale.conformance.kit.Gate;
 import dev.gale.conformance.kit.Probe;
@@ -13,8 +14,10 @@ import dev.gale.conformance.kit.ScriptedBolt;
 import dev.gale.conformance.kit.Spouts;
 import dev.gale.nimbus.GaleCalls;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.storm.Config;
 import org.apache.storm.generated.RebalanceOptions;
 import org.apache.storm.state.KeyValueState;
@@ -138,6 +141,44 @@ class ManagedStateTest extends ConformanceTest {
             Tallying.stateAfter(200).stream().map(ManagedStateTest::withoutCount).toList());
     assertThat(crashedAt.values()).containsExactly(150, 1000);
     assertThat(opened.values()).containsExactlyInAnyOrder("spout", "asleep");
+  }
+
+  @Test
+  void cutsAndRollbacksGoThroughAChain() throws Exception {
+    expectErrors();
+    conf.put("gale.chain", true);
+    conf.put(Config.TOPOLOGY_STATE_CHECKPOINT_INTERVAL, 100);
+    Gate crash = new Gate();
+    Probe<Call> calls = new Probe<>();
+    Tallying tally = new Tallying();
+    builder.setSpout(
+        "spout",
+        Spouts.tracked(200)
+            .outcomesTo(outcomes)
+            .after(crash, task -> task.out().emit(new Values(-1))));
+    builder.setBolt("leader", Bolts.relaying().callsTo(calls), 2).shuffleGrouping("spout");
+    builder
+        .setBolt(
+            "follower",
+            new ScriptedBolt(
+                    (task, input) -> {
+                      task.out()
+                          .emit(input, new Values(Objects.checkIndex(input.getInteger(0), 200)));
+                      task.out().ack(input);
+                    })
+                .callsTo(calls),
+            2)
+        .shuffleGrouping("leader");
+    builder.setBolt("tally", tally).shuffleGrouping("follower");
+    submit();
+
+    assertThat(outcomes.await(200)).containsExactlyInAnyOrderElementsOf(Spouts.acks(200));
+    assertThat(calls.values().stream().map(Call::thread).distinct()).hasSize(2);
+    crash.open();
+
+    assertThat(tally.restored.await(10)).hasSize(10).allMatch(entry -> entry.contains("=20x"));
+    eventually(
+        () -> assertThat(Collections.frequency(Call.methods(calls), "prepare")).isEqualTo(8));
   }
 
   private static String withoutCount(String entry) {

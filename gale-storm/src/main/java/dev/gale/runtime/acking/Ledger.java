@@ -34,6 +34,7 @@ public final class Ledger implements AckSink {
   private @Nullable Object[] messageIds = new Object[0];
   private int[] freeSlots = new int[0];
   private int freeCount;
+  private int pending;
 
   /** A ring of slots, complemented where the tree failed. */
   private int[] ended = new int[0];
@@ -51,7 +52,7 @@ public final class Ledger implements AckSink {
 
   /** Trees that were begun and whose end the spout has not been told yet. */
   public int pending() {
-    return messageIds.length - freeCount;
+    return pending;
   }
 
   /** The most trees that a ledger should hold in a heap of this size. */
@@ -70,6 +71,7 @@ public final class Ledger implements AckSink {
       grow();
     }
     int slot = freeSlots[--freeCount];
+    pending++;
     serial = serial == RootId.MAX_SERIAL ? 1 : serial + 1;
     long root = RootId.of(executor, slot, serial);
     int at = slot * WORDS_PER_SLOT;
@@ -182,6 +184,7 @@ public final class Ledger implements AckSink {
   private void release(int slot) {
     messageIds[slot] = null;
     freeSlots[freeCount++] = slot;
+    pending--;
   }
 
   private void grow() {

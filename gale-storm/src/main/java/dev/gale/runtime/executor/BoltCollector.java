@@ -2,6 +2,7 @@ package dev.gale.runtime.executor;
 
 import dev.gale.runtime.acking.Lineage;
 import dev.gale.runtime.acking.RootId;
+import dev.gale.runtime.sync.BiasedLock;
 import dev.gale.runtime.transport.Outbox;
 import java.util.Collection;
 import java.util.List;
@@ -27,6 +28,7 @@ final class BoltCollector extends OutputCollector {
   private final Instance instance;
   private final Emitter emitter;
   private final Outbox outbox;
+  private final BiasedLock lock;
   private final boolean isAcking;
 
   BoltCollector(Instance instance, Emitter emitter, boolean isAcking) {
@@ -35,6 +37,7 @@ final class BoltCollector extends OutputCollector {
     this.emitter = emitter;
     this.isAcking = isAcking;
     outbox = instance.outbox;
+    lock = outbox.lock;
   }
 
   @Override
@@ -82,12 +85,13 @@ final class BoltCollector extends OutputCollector {
     }
   }
 
+  /** Long on purpose: see HotMethodsTest. */
   private void settle(Tuple input, boolean isAcked) {
     Lineage lineage = Anchoring.lineageOf(input);
     long nanos;
-    boolean held = outbox.lock.lock();
+    boolean held = lock.lock();
     try {
-      if (!instance.isLive()) {
+      if (!instance.isLiveUnderLock()) {
         return;
       }
       if (isAcked) {
@@ -110,10 +114,20 @@ final class BoltCollector extends OutputCollector {
         outbox.wrote();
       }
     } finally {
-      outbox.lock.unlock(held);
+      lock.unlock(held);
     }
-    if (emitter.isDebug || emitter.task.hasHooks()) {
-      announce(input, isAcked, nanos < 0 ? -1 : TimeUnit.NANOSECONDS.toMillis(nanos));
+    if (instance.isObserved) {
+      long millis = nanos < 0 ? -1 : TimeUnit.NANOSECONDS.toMillis(nanos);
+      Task task = emitter.task;
+      if (instance.isDebug) {
+        String verb = isAcked ? "ack" : "fail";
+        LOG.info("BOLT {} TASK: {} TIME: {} TUPLE: {}", verb, task.id(), millis, input);
+      }
+      if (isAcked) {
+        new BoltAckInfo(input, task.id(), millis).applyOn(task.context());
+      } else {
+        new BoltFailInfo(input, task.id(), millis).applyOn(task.context());
+      }
     }
   }
 
@@ -121,19 +135,6 @@ final class BoltCollector extends OutputCollector {
   static void report(Outbox outbox, Lineage lineage, long verdict) {
     for (int tree = 0; tree < lineage.trees(); tree++) {
       outbox.report(lineage.root(tree) | verdict, 0, false);
-    }
-  }
-
-  private void announce(Tuple input, boolean isAcked, long millis) {
-    Task task = emitter.task;
-    if (emitter.isDebug) {
-      String verb = isAcked ? "ack" : "fail";
-      LOG.info("BOLT {} TASK: {} TIME: {} TUPLE: {}", verb, task.id(), millis, input);
-    }
-    if (isAcked) {
-      new BoltAckInfo(input, task.id(), millis).applyOn(task.context());
-    } else {
-      new BoltFailInfo(input, task.id(), millis).applyOn(task.context());
     }
   }
 

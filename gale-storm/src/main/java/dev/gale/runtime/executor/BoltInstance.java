@@ -46,7 +46,7 @@ final class BoltInstance extends Instance implements Receiver {
   private final IBolt[] bolts;
   private final HeldTuples held;
   private final LatencySampler sampler = new LatencySampler();
-  private final boolean isDebug;
+
   private final AtomicInteger ticksDue = new AtomicInteger();
   private final int tickSeconds;
   private final @Nullable BoltCuts cuts;
@@ -62,7 +62,7 @@ final class BoltInstance extends Instance implements Receiver {
     bolts = new IBolt[tasks.length];
     int timeout = ObjectReader.getInt(conf.get(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS));
     held = new HeldTuples(2 * TimeUnit.SECONDS.toNanos(timeout), System::nanoTime);
-    isDebug = ObjectReader.getBoolean(conf.get(Config.TOPOLOGY_DEBUG), false);
+
     tickSeconds =
         Utils.isSystemId(executor.planned.component())
             ? 0
@@ -82,7 +82,7 @@ final class BoltInstance extends Instance implements Receiver {
   }
 
   @Override
-  void open(Task task, Emitter emitter) {
+  void openTask(Task task, Emitter emitter) {
     IBolt bolt = (IBolt) task.component();
     tasks[task.offset()] = task;
     bolts[task.offset()] = bolt;
@@ -94,18 +94,19 @@ final class BoltInstance extends Instance implements Receiver {
   }
 
   @Override
-  void work() throws InterruptedException {
-    OwnWaitStrategy ownWait =
-        OwnWaitStrategy.of(conf, Config.TOPOLOGY_BOLT_WAIT_STRATEGY, WaitSituation.BOLT_WAIT);
+  void afterOpening() {
     if (tickSeconds > 0) {
       ringEvery(tickSeconds, ticksDue::incrementAndGet);
     }
+  }
+
+  @Override
+  void work() throws InterruptedException {
+    OwnWaitStrategy ownWait =
+        OwnWaitStrategy.of(conf, Config.TOPOLOGY_BOLT_WAIT_STRATEGY, WaitSituation.BOLT_WAIT);
     while (isLive()) {
       if (bell.answer()) {
-        doChores();
-        if (cuts != null) {
-          cuts.catchUp();
-        }
+        catchUp();
       }
       if (isTickDue()) {
         tick();
@@ -120,6 +121,29 @@ final class BoltInstance extends Instance implements Receiver {
           bell.await(Long.MAX_VALUE);
         }
       }
+    }
+  }
+
+  /** In place of {@link #work}, for a follower: does what is due now, and waits for nothing. */
+  void takeTurn() {
+    catchUp();
+    // Its tuples come by call, so an empty inbox does not mean that none waits.
+    if (ticksDue.get() > 0 && System.nanoTime() - dataFirstUntil >= 0) {
+      tick();
+    }
+    long left = inbox.backlog();
+    while (left-- > 0 && isLive() && inbox.deliver(this)) {
+      hasCreditAgain();
+    }
+    if (ticksDue.get() > 0 || !inbox.isEmpty()) {
+      bell.ring();
+    }
+  }
+
+  private void catchUp() {
+    doChores();
+    if (cuts != null) {
+      cuts.catchUp();
     }
   }
 
@@ -140,6 +164,7 @@ final class BoltInstance extends Instance implements Receiver {
     dataFirstUntil = ticksDue.decrementAndGet() > 0 ? end + (end - start) : end;
   }
 
+  /** Long on purpose: see HotMethodsTest. */
   @Override
   public boolean receive(
       PlannedExecutor sender,
@@ -148,6 +173,8 @@ final class BoltInstance extends Instance implements Receiver {
       long root,
       long edge,
       long @Nullable [] trees) {
+    assert bell.isOwnedByCurrentThread() : "Only its executor's thread may run a bolt";
+    assert root == RootId.NONE || trees == null : "A tuple has one root or several trees";
     Input input = inputs[Label.stream(label)];
     if (input == null) {
       if (cuts != null && Label.stream(label) == inputs.length - 1) {
@@ -187,7 +214,7 @@ final class BoltInstance extends Instance implements Receiver {
 
   private void execute(
       int task, Input input, int sourceTask, List<Object> values, Lineage lineage) {
-    long start = sampler.start(isDebug || tasks[task].hasHooks());
+    long start = sampler.start(isObserved);
     if (start == LatencySampler.UNTIMED) {
       bolts[task].execute(tuple(input, sourceTask, values, lineage));
     } else {
@@ -215,7 +242,9 @@ final class BoltInstance extends Instance implements Receiver {
     if (isDebug) {
       LOG.info("Execute done TUPLE {} TASK: {} DELTA: {}", tuple, task.id(), millis);
     }
-    new BoltExecuteInfo(tuple, task.id(), millis).applyOn(task.context());
+    if (isObserved) {
+      new BoltExecuteInfo(tuple, task.id(), millis).applyOn(task.context());
+    }
   }
 
   @Override

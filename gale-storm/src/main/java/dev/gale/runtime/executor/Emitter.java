@@ -5,15 +5,14 @@ import dev.gale.runtime.routing.Route;
 import dev.gale.runtime.routing.Router;
 import dev.gale.runtime.routing.Target;
 import dev.gale.runtime.routing.TaskIds;
+import dev.gale.runtime.sync.BiasedLock;
 import dev.gale.runtime.transport.Outbox;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
-import org.apache.storm.Config;
 import org.apache.storm.daemon.StormCommon;
 import org.apache.storm.hooks.info.EmitInfo;
 import org.apache.storm.tuple.Values;
-import org.apache.storm.utils.ObjectReader;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,25 +32,28 @@ final class Emitter {
       };
 
   final Task task;
-  final boolean isDebug;
-  private final Instance instance;
+  final Instance instance;
+  private final BiasedLock lock;
   private final Outbox outbox;
   private final Router router;
   private final BooleanSupplier keepsWaiting;
   private final boolean hasEventLoggers;
+  private final boolean hasFollower;
 
   Emitter(Instance instance, Task task, Router router) {
     this.instance = instance;
     this.task = task;
     this.router = router;
     outbox = instance.outbox;
+    hasFollower = instance.executor.follower != null;
     keepsWaiting =
         () -> {
           instance.shells.excuseSilence();
+          instance.executor.giveFollowerItsTurn();
           return instance.isLive();
         };
     hasEventLoggers = StormCommon.hasEventLoggers(instance.conf);
-    isDebug = ObjectReader.getBoolean(instance.conf.get(Config.TOPOLOGY_DEBUG), false);
+    lock = outbox.lock;
   }
 
   List<Integer> emitUntracked(String stream, long directTask, List<Object> values) {
@@ -79,12 +81,14 @@ final class Emitter {
     return new TaskIds(send(stream, directTask, values, tracking, origin));
   }
 
+  /** Long on purpose: see HotMethodsTest. */
   private <T> Target[] send(
       String stream, long directTask, List<Object> values, Tracking<T> tracking, T origin) {
+    assert directTask == BY_GROUPING || directTask == (int) directTask : "No task has that id";
     Target[] targets;
-    boolean held = outbox.lock.lock();
+    boolean held = lock.lock();
     try {
-      if (!instance.isLive()) {
+      if (!instance.isLiveUnderLock()) {
         instance.unwindUnlessCleaningUp();
         return Route.NOBODY;
       }
@@ -96,24 +100,25 @@ final class Emitter {
       tracking.sendCopies(task, route, targets, values, origin);
       outbox.wrote();
     } finally {
-      outbox.lock.unlock(held);
+      lock.unlock(held);
     }
-    if (isDebug || task.hasHooks()) {
-      announce(stream, values, new TaskIds(targets));
+    if (hasFollower) {
+      for (Target target : targets) {
+        target.callIfChained(values);
+      }
+    }
+    if (instance.isObserved) {
+      if (instance.isDebug) {
+        LOG.info(
+            "Emitting Tuple: taskId={} componentId={} stream={} values={}",
+            task.id(),
+            task.context().getThisComponentId(),
+            stream,
+            values);
+      }
+      new EmitInfo(values, stream, task.id(), new TaskIds(targets)).applyOn(task.context());
     }
     outbox.restrainEmitter(keepsWaiting);
     return targets;
-  }
-
-  private void announce(String stream, List<Object> values, List<Integer> targets) {
-    if (isDebug) {
-      LOG.info(
-          "Emitting Tuple: taskId={} componentId={} stream={} values={}",
-          task.id(),
-          task.context().getThisComponentId(),
-          stream,
-          values);
-    }
-    new EmitInfo(values, stream, task.id(), targets).applyOn(task.context());
   }
 }

@@ -22,24 +22,20 @@ import org.jspecify.annotations.Nullable;
  * crash. Its queues and counts outlive the instances.
  */
 public final class Executor {
-  private static final Duration FIRST_RESTART_DELAY = Duration.ofMillis(10);
-  private static final Duration MAX_RESTART_DELAY = Duration.ofSeconds(5);
-
-  /** An instance that lasts this long ends a run of crashes. */
-  private static final Duration STABLE = Duration.ofSeconds(10);
-
   /** How long a crashed instance may take to clean up before its successor starts. */
   private static final Duration CLEANUP_WAIT = Duration.ofSeconds(3);
 
   /** How long a crashed instance may keep the thread before the whole worker restarts. */
   private static final Duration STUCK = Duration.ofSeconds(10);
 
-  private static final int MAX_CAUSES = 20;
-
   final PlannedExecutor planned;
   volatile WorkerServices worker;
   final Exchange.Endpoint endpoint;
   final ExecutorTallies tallies;
+  final @Nullable Follower follower;
+
+  private final @Nullable Executor leader;
+  private final Restarts restarts = new Restarts();
   private final Thread thread;
   private final Doorbell bell;
   private final ErrorThrottle errorThrottle;
@@ -52,24 +48,62 @@ public final class Executor {
   /** From the end of Flink's tasks until their successors are all ready. */
   volatile boolean isPaused;
 
-  private volatile boolean mayOpen;
+  volatile boolean mayOpen;
   private volatile boolean isStopping;
   private @Nullable Instance running;
 
+  /** An executor that follows none. It brings its followers: see {@link #chain}. */
   public Executor(PlannedExecutor planned, WorkerServices worker, ClassLoader loader) {
-    this(planned, worker, loader, new ExecutorTallies(planned.isSpout()));
+    this(planned, worker, loader, null, null);
   }
 
   private Executor(
-      PlannedExecutor planned, WorkerServices worker, ClassLoader loader, ExecutorTallies tallies) {
+      PlannedExecutor planned,
+      WorkerServices worker,
+      ClassLoader loader,
+      @Nullable Executor leader,
+      @Nullable Executor predecessor) {
     this.planned = planned;
     this.worker = worker;
-    thread = UserThreads.newThread(worker.plan().name() + "-" + planned, loader, this::supervise);
-    endpoint = worker.exchange().join(planned, thread);
+    this.leader = leader;
+    if (leader == null) {
+      thread = UserThreads.newThread(worker.plan().name() + "-" + planned, loader, this::supervise);
+      endpoint = worker.exchange().join(planned, thread);
+    } else {
+      thread = leader.thread;
+      endpoint = worker.exchange().joinBehind(leader.endpoint, planned);
+    }
     bell = endpoint.outbox().bell();
-    this.tallies = tallies;
+    tallies = predecessor == null ? new ExecutorTallies(planned.isSpout()) : predecessor.tallies;
     errorThrottle = new ErrorThrottle(worker.plan().submission().conf());
     enrol();
+    Executor followedBefore =
+        predecessor == null || predecessor.follower == null ? null : predecessor.follower.executor;
+    follower =
+        worker
+            .plan()
+            .followerOf(planned)
+            .map(
+                next ->
+                    new Follower(planned, new Executor(next, worker, loader, this, followedBefore)))
+            .orElse(null);
+  }
+
+  /** This one, and those after it on its thread. */
+  public Stream<Executor> chain() {
+    return Stream.concat(
+        Stream.of(this), follower == null ? Stream.empty() : follower.executor.chain());
+  }
+
+  public boolean hasOwnThread() {
+    return leader == null;
+  }
+
+  /** For any thread, though only the executor's own has a turn to give. */
+  void giveFollowerItsTurn() {
+    if (follower != null && follower.sharesThread()) {
+      follower.takeTurn();
+    }
   }
 
   private void enrol() {
@@ -121,11 +155,18 @@ public final class Executor {
   }
 
   public Sampled sampled() {
-    return new Sampled(planned, thread, tallies, this::queued);
+    return new Sampled(
+        planned,
+        worker.plan().chains().around(planned.component()).indexOf(planned.component()),
+        thread,
+        tallies,
+        this::queued);
   }
 
   public void start() {
-    thread.start();
+    if (hasOwnThread()) {
+      thread.start();
+    }
   }
 
   public void control(Control latest) {
@@ -168,7 +209,7 @@ public final class Executor {
 
   /** A new executor that goes on with this stopped one's counts. */
   public Executor successor(WorkerServices next, ClassLoader loader) {
-    return new Executor(planned, next, loader, tallies);
+    return new Executor(planned, next, loader, null, this);
   }
 
   private synchronized @Nullable Instance running() {
@@ -185,63 +226,65 @@ public final class Executor {
     } catch (RuntimeException | Error e) {
       worker.incidents().giveUp(planned.component(), e);
     }
-  }
-
-  private void runInstances() {
-    Duration delay = FIRST_RESTART_DELAY;
-
-    boolean isFirst = true;
-    while (true) {
-      // A bolt restarts while deactivated too, or the topology could not drain.
-      while ((isFirst ? !mayOpen : planned.isSpout() && !control.active()) && !isStopping) {
-        bell.await(Long.MAX_VALUE);
-        bell.answer();
-      }
-      isFirst = false;
-      Instance instance = planned.isSpout() ? new SpoutInstance(this) : new BoltInstance(this);
-      if (!install(instance)) {
-        return;
-      }
-      long startedAt = System.nanoTime();
-      Throwable crash = instance.run();
-      if (crash == null) {
-        return;
-      }
-      Optional<Error> fatal = beyondRestart(crash);
-      if (fatal.isPresent()) {
-        throw fatal.get();
-      }
-      if (takesPartInCuts()) {
-        // What it did since the last cut is in others' state too, so all must go back.
-        worker.incidents().rollBack(planned.component(), crash);
-        return;
-      }
-      isSpoutQuiet = true;
-      if (!install(null)) {
-        return;
-      }
-      if (System.nanoTime() - startedAt > STABLE.toNanos()) {
-        delay = FIRST_RESTART_DELAY;
-      }
-      worker.incidents().crashed(planned.component(), planned.toString(), crash);
-      instance.failHeldTuples();
-      Uninterruptibles.joinUninterruptibly(instance.startCleanup(), CLEANUP_WAIT);
-      backOff(delay);
-      delay = delay.multipliedBy(2);
-      delay = delay.compareTo(MAX_RESTART_DELAY) < 0 ? delay : MAX_RESTART_DELAY;
+    if (follower != null) {
+      follower.end();
     }
   }
 
-  /** What a new instance cannot mend: a broken JVM, or a class whose initializer has failed. */
-  private static Optional<Error> beyondRestart(Throwable crash) {
-    return Stream.iterate(crash, Objects::nonNull, Throwable::getCause)
-        .limit(MAX_CAUSES)
-        .filter(
-            e ->
-                e instanceof ExceptionInInitializerError
-                    || (e instanceof VirtualMachineError && !(e instanceof StackOverflowError)))
-        .map(Error.class::cast)
-        .findFirst();
+  private void runInstances() {
+    while (!mayOpen && !isStopping) {
+      bell.await(Long.MAX_VALUE);
+      bell.answer();
+    }
+    for (Instance instance = newInstance(); instance != null; instance = newInstance()) {
+      UserThreads.workFor(instance);
+      instance.attempt(instance::open);
+      instance.attempt(instance::work);
+      Optional<Duration> delay = recoverFrom(instance);
+      if (delay.isEmpty()) {
+        return;
+      }
+      backOff(delay.get());
+      // A bolt restarts while deactivated too, or the topology could not drain.
+      while (planned.isSpout() && !control.active() && !isStopping) {
+        pauseFor(Long.MAX_VALUE);
+      }
+    }
+  }
+
+  /** Null once the executor is stopping. */
+  @Nullable Instance newInstance() {
+    Instance instance = planned.isSpout() ? new SpoutInstance(this) : new BoltInstance(this);
+    restarts.started();
+    return install(instance) ? instance : null;
+  }
+
+  /** Ends an instance that the thread has left. Returns the wait before the next, if one is due. */
+  Optional<Duration> recoverFrom(Instance instance) {
+    instance.end();
+    Throwable crash = instance.crash();
+    if (crash == null) {
+      return Optional.empty();
+    }
+    Optional<Throwable> fatal = Restarts.beyondRestart(crash);
+    if (fatal.isPresent()) {
+      worker.incidents().giveUp(planned.component(), fatal.get());
+      return Optional.empty();
+    }
+    if (takesPartInCuts()) {
+      // What it did since the last cut is in others' state too, so all must go back.
+      worker.incidents().rollBack(planned.component(), crash);
+      return Optional.empty();
+    }
+    isSpoutQuiet = true;
+    if (!install(null)) {
+      return Optional.empty();
+    }
+    Duration delay = restarts.delay();
+    worker.incidents().crashed(planned.component(), planned.toString(), crash);
+    instance.failHeldTuples();
+    Uninterruptibles.joinUninterruptibly(instance.startCleanup(), CLEANUP_WAIT);
+    return Optional.of(delay);
   }
 
   /** False once the executor is stopping. Interrupts are meant for the instance that ran. */
@@ -257,9 +300,15 @@ public final class Executor {
   private void backOff(Duration delay) {
     long end = System.nanoTime() + delay.toNanos();
     for (long left = delay.toNanos(); left > 0 && !isStopping; left = end - System.nanoTime()) {
-      bell.await(left);
-      bell.answer();
+      pauseFor(left);
     }
+  }
+
+  private void pauseFor(long nanos) {
+    endpoint.outbox().flushBeforeIdling();
+    bell.await(nanos);
+    bell.answer();
+    giveFollowerItsTurn();
   }
 
   /** Another thread has crashed the instance: gets the executor's thread out of it. */
@@ -267,11 +316,17 @@ public final class Executor {
   synchronized void evict(Instance crashed) {
     if (running == crashed && !isStopping) {
       bell.ring();
-      if (Thread.currentThread() != thread) {
+      if (Thread.currentThread() != thread && hasThread()) {
         thread.interrupt();
       }
       worker.timer().schedule(() -> giveUpIfStuck(crashed), STUCK.toSeconds(), TimeUnit.SECONDS);
     }
+  }
+
+  /** Whether the thread is in this executor's code, and not in another's of its chain. */
+  private boolean hasThread() {
+    return (follower == null || !follower.hasThread)
+        && (leader == null || Objects.requireNonNull(leader.follower).hasThread);
   }
 
   private synchronized void giveUpIfStuck(Instance crashed) {

@@ -52,6 +52,10 @@ abstract class Instance implements UserThreads.Owner {
   final Doorbell bell;
   final Map<String, Object> conf;
   final Shells shells;
+  final boolean isDebug;
+
+  /** Whether the debug log or a task hook is to hear of each tuple. */
+  boolean isObserved;
 
   private final WorkerContext.ExecutorScope scope = new WorkerContext.ExecutorScope();
   private final List<Task> tasks = new CopyOnWriteArrayList<>();
@@ -64,7 +68,6 @@ abstract class Instance implements UserThreads.Owner {
   @Nullable Router router;
   private volatile @Nullable Thread cleaner;
 
-  @SuppressWarnings("UnusedVariable") // Used through its handle.
   private boolean isLive = true;
 
   Instance(Executor executor) {
@@ -72,6 +75,8 @@ abstract class Instance implements UserThreads.Owner {
     outbox = executor.endpoint.outbox();
     bell = outbox.bell();
     conf = ComponentConf.of(executor.worker.plan(), executor.planned.component());
+    isDebug = ObjectReader.getBoolean(conf.get(Config.TOPOLOGY_DEBUG), false);
+    isObserved = isDebug;
     control = executor.control();
     shells = new Shells(this, executor.worker.surroundings().context());
   }
@@ -81,7 +86,9 @@ abstract class Instance implements UserThreads.Owner {
   abstract Object wrap(ShellComponent shell);
 
   /** Calls {@code open} or {@code prepare}. */
-  abstract void open(Task task, Emitter emitter);
+  abstract void openTask(Task task, Emitter emitter);
+
+  void afterOpening() {}
 
   /** Works until the instance is retired. */
   abstract void work() throws InterruptedException;
@@ -92,30 +99,53 @@ abstract class Instance implements UserThreads.Owner {
   /** Lets the spouts replay at once what this crashed instance had taken and not acked. */
   void failHeldTuples() {}
 
-  /** Runs on the executor's thread. Returns what it crashed of, or null if it was stopped. */
-  final @Nullable Throwable run() {
-    UserThreads.workFor(this);
+  /** A part of an instance's life, which runs user code. */
+  interface Step {
+    void run() throws InterruptedException;
+  }
+
+  /** Takes the step unless the instance is retired. Whatever that throws is its crash. */
+  final void attempt(Step step) {
     try {
-      backPressureWait =
-          OwnWaitStrategy.of(
-              conf, Config.TOPOLOGY_BACKPRESSURE_WAIT_STRATEGY, WaitSituation.BACK_PRESSURE_WAIT);
-      openTasks();
-      executor.hasOpened = true;
-      work();
-    } catch (Throwable e) {
       if (isLive()) {
-        crash.compareAndSet(null, shells.explain(e));
+        step.run();
       }
+    } catch (Throwable e) {
+      crashOf(e);
     }
+  }
+
+  final void crashOf(Throwable thrown) {
+    if (isLive()) {
+      crash.compareAndSet(null, shells.explain(thrown));
+    }
+    retire();
+  }
+
+  final void open() {
+    backPressureWait =
+        OwnWaitStrategy.of(
+            conf, Config.TOPOLOGY_BACKPRESSURE_WAIT_STRATEGY, WaitSituation.BACK_PRESSURE_WAIT);
+    openTasks();
+    afterOpening();
+    executor.hasOpened = true;
+  }
+
+  /** For the executor's thread, once that has left it. */
+  final void end() {
     retire();
     timers.forEach(timer -> timer.cancel(false));
     outbox.flush();
-    return crash.get();
   }
 
   private void openTasks() {
     Router router =
-        new Router(executor.worker.surroundings(), executor.planned, outbox, executor.tallies);
+        new Router(
+            executor.worker.surroundings(),
+            executor.planned,
+            outbox,
+            executor.tallies,
+            executor.follower);
     this.router = router;
     for (int id : executor.planned.tasks()) {
       tasks.add(createTask(id));
@@ -124,7 +154,7 @@ abstract class Instance implements UserThreads.Owner {
     for (Task task : tasks) {
       Emitter emitter = new Emitter(this, task, router);
       giveCredentials(task);
-      open(task, emitter);
+      openTask(task, emitter);
       emitters.add(emitter);
     }
     scope.hasOpened().set(true);
@@ -158,11 +188,11 @@ abstract class Instance implements UserThreads.Owner {
       component = shells.adopt(Thrift.instantiateJavaObject(description));
     }
     executor.worker.context().metrics.forget(id, executor.worker.context().port());
-    TopologyContext context = executor.worker.context().forTask(id, scope);
+    TopologyContext context = executor.worker.context().forTask(id, scope, () -> isObserved = true);
     for (String hook : ObjectReader.getStrings(conf.get(Config.TOPOLOGY_AUTO_TASK_HOOKS))) {
       context.addTaskHook(ReflectionUtils.<ITaskHook>newInstance(hook));
     }
-    return new Task(id, id - executor.planned.firstTask(), component, context, context.getHooks());
+    return new Task(id, id - executor.planned.firstTask(), component, context);
   }
 
   private void giveCredentials(Task task) {
@@ -181,6 +211,7 @@ abstract class Instance implements UserThreads.Owner {
     for (Runnable chore = chores.poll(); chore != null && isLive(); chore = chores.poll()) {
       chore.run();
     }
+    executor.giveFollowerItsTurn();
     return control.active();
   }
 
@@ -255,6 +286,11 @@ abstract class Instance implements UserThreads.Owner {
     return (boolean) IS_LIVE.getOpaque(this);
   }
 
+  /** Cheaper, and as fresh after taking the outbox's lock, which no read is moved across. */
+  final boolean isLiveUnderLock() {
+    return isLive;
+  }
+
   /**
    * Ends a thread that emits for a retired instance, as the end of its JVM would on Storm. Left
    * running, a spout's reader would go on taking messages that nobody processes.
@@ -280,6 +316,12 @@ abstract class Instance implements UserThreads.Owner {
 
   final @Nullable Throwable crash() {
     return crash.get();
+  }
+
+  @Override
+  public final UserThreads.Owner acting() {
+    UserThreads.Owner inner = executor.follower == null ? null : executor.follower.acting();
+    return inner == null ? this : inner;
   }
 
   @Override
@@ -321,7 +363,7 @@ abstract class Instance implements UserThreads.Owner {
   }
 
   private void closeTasks() {
-    tasks.forEach(task -> task.hooks().forEach(hook -> logFailureOf(hook::cleanup)));
+    tasks.forEach(task -> task.context().getHooks().forEach(hook -> logFailureOf(hook::cleanup)));
     if (scope.hasOpened().get()) {
       tasks.forEach(task -> logFailureOf(() -> close(task)));
     }

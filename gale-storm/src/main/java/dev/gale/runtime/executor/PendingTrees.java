@@ -36,7 +36,8 @@ final class PendingTrees implements Tracking<Object> {
   private final Ledger ledger;
   private final Ledger.Outcome outcome = new Ledger.Outcome();
   private final LatencySampler sampler = new LatencySampler();
-  private final Emitter[] emitterByOffset;
+  private final Task[] tasks;
+  private final ISpout[] spouts;
   private final StreamTally[] tallyByStream;
   private final @Nullable SpoutCuts cuts;
   private boolean hasPositions;
@@ -44,9 +45,11 @@ final class PendingTrees implements Tracking<Object> {
   private boolean hasUntold;
   private volatile long settledAt = System.nanoTime();
 
-  PendingTrees(Instance instance, Emitter[] emitterByOffset) {
+  /** The arrays are filled as the tasks open. */
+  PendingTrees(Instance instance, Task[] tasks, ISpout[] spouts) {
     this.instance = instance;
-    this.emitterByOffset = emitterByOffset;
+    this.tasks = tasks;
+    this.spouts = spouts;
     lock = instance.outbox.lock;
     Executor executor = instance.executor;
     ledger = new Ledger(executor.planned.index(), ThreadLocalRandom.current().nextInt());
@@ -127,7 +130,7 @@ final class PendingTrees implements Tracking<Object> {
       tallyByStream[route.stream()] = route.tally();
     }
     int tag = task.offset() << STREAM_BITS | route.stream();
-    long root = ledger.begin(messageId, tag, sampler.start(task.hasHooks()));
+    long root = ledger.begin(messageId, tag, sampler.start(instance.isObserved));
     long edges = 0;
     try {
       for (Target target : targets) {
@@ -242,22 +245,21 @@ final class PendingTrees implements Tracking<Object> {
         tally.sampleAck(nanos);
       }
     }
-    tell(emitterByOffset[offsetOf(outcome.tag)], messageId, outcome.isAcked, nanos);
+    tell(offsetOf(outcome.tag), messageId, outcome.isAcked, nanos);
   }
 
   /** Calls the spout's {@code ack} or {@code fail}. A negative latency is unknown. */
-  static void tell(Emitter emitter, Object messageId, boolean isAcked, long nanos) {
-    Task task = emitter.task;
-    if (emitter.isDebug) {
+  void tell(int offset, Object messageId, boolean isAcked, long nanos) {
+    if (instance.isDebug) {
       LOG.info("SPOUT {} message {}", isAcked ? "Acking" : "Failing", messageId);
     }
-    ISpout spout = (ISpout) task.component();
     if (isAcked) {
-      spout.ack(messageId);
+      spouts[offset].ack(messageId);
     } else {
-      spout.fail(messageId);
+      spouts[offset].fail(messageId);
     }
-    if (task.hasHooks()) {
+    if (instance.isObserved) {
+      Task task = tasks[offset];
       Long millis = nanos < 0 ? null : TimeUnit.NANOSECONDS.toMillis(nanos);
       if (isAcked) {
         new SpoutAckInfo(messageId, task.id(), millis).applyOn(task.context());

@@ -41,7 +41,7 @@ final class SpoutCollector implements ISpoutOutputCollector {
     }
     List<Integer> targets = emitter.emitUntracked(stream, directTask, values);
     if (messageId != null && instance.isLive()) {
-      PendingTrees.tell(emitter, messageId, true, 0);
+      trees.tell(emitter.task.offset(), messageId, true, 0);
     }
     return targets;
   }

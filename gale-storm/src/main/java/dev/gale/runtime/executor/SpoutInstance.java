@@ -26,8 +26,11 @@ final class SpoutInstance extends Instance {
 
   private static final long BLOCKED_CHECK_MILLIS = 250;
 
+  /** A method that returns now and then is compiled better than one that never does. */
+  private static final int MAX_ROUNDS = 64;
+
   private final ISpout[] spouts;
-  private final Emitter[] emitters;
+  private final Task[] tasks;
   private final PendingTrees trees;
   private final boolean isAcking;
   private final boolean hasTimeouts;
@@ -46,10 +49,9 @@ final class SpoutInstance extends Instance {
 
   SpoutInstance(Executor executor) {
     super(executor);
-    int tasks = executor.planned.tasks().size();
-    spouts = new ISpout[tasks];
-    emitters = new Emitter[tasks];
-    trees = new PendingTrees(this, emitters);
+    tasks = new Task[executor.planned.tasks().size()];
+    spouts = new ISpout[tasks.length];
+    trees = new PendingTrees(this, tasks, spouts);
     isAcking = StormCommon.hasAckers(conf);
     timeoutNanos =
         TimeUnit.SECONDS.toNanos(
@@ -57,7 +59,8 @@ final class SpoutInstance extends Instance {
     hasTimeouts =
         isAcking
             && ObjectReader.getBoolean(conf.get(Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS), true);
-    long limit = (long) tasks * ObjectReader.getInt(conf.get(Config.TOPOLOGY_MAX_SPOUT_PENDING), 0);
+    long limit =
+        (long) tasks.length * ObjectReader.getInt(conf.get(Config.TOPOLOGY_MAX_SPOUT_PENDING), 0);
     // With no limit of the user's, the spouts pause where Storm's worker would run out of memory.
     maxPending =
         limit > 0
@@ -78,10 +81,10 @@ final class SpoutInstance extends Instance {
   }
 
   @Override
-  void open(Task task, Emitter emitter) {
+  void openTask(Task task, Emitter emitter) {
     ISpout spout = (ISpout) task.component();
     spouts[task.offset()] = spout;
-    emitters[task.offset()] = emitter;
+    tasks[task.offset()] = task;
     SpoutCollector collector = new SpoutCollector(this, emitter, trees, isAcking);
     spout.open(conf, task.context(), new SpoutOutputCollector(collector));
     if (isAcking) {
@@ -121,25 +124,37 @@ final class SpoutInstance extends Instance {
         long start = System.nanoTime();
         awaitCredit();
         tallies.nanosBackPressured.addAndGet(System.nanoTime() - start);
-      } else if (askForTuples()) {
-        idleCount = 0;
-        hasCreditAgain();
       } else {
-        tallies.emptyCalls.incrementAndGet();
-        outbox.flushBeforeIdling();
-        if (!hasSettled) {
-          idleCount = waitStrategy.idle(idleCount);
+        if (askForTuples()) {
+          idleCount = 0;
+          hasCreditAgain();
+        }
+        if (!hasEmitted) {
+          tallies.emptyCalls.incrementAndGet();
+          outbox.flushBeforeIdling();
+          if (!hasSettled) {
+            idleCount = waitStrategy.idle(idleCount);
+          }
         }
       }
     }
   }
 
+  /**
+   * Asks until they run dry, or there is a reason to stop: all but max pending ring the bell.
+   * Returns whether they emitted at all.
+   */
   private boolean askForTuples() {
-    hasEmitted = false;
-    for (int i = 0; i < spouts.length && isLive(); i++) {
-      spouts[i].nextTuple();
+    for (int asked = 0; asked < MAX_ROUNDS; asked++) {
+      hasEmitted = false;
+      for (int i = 0; i < spouts.length && isLive(); i++) {
+        spouts[i].nextTuple();
+      }
+      if (!hasEmitted || bell.isRung() || trees.count() >= maxPending) {
+        return hasEmitted || asked > 0;
+      }
     }
-    return hasEmitted;
+    return true;
   }
 
   /** Does whatever the bell was rung for. Returns whether any tree had ended. */

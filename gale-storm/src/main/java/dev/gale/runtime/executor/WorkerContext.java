@@ -16,6 +16,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.apache.storm.Constants;
 import org.apache.storm.daemon.StormCommon;
 import org.apache.storm.generated.NodeInfo;
+import org.apache.storm.hooks.ITaskHook;
 import org.apache.storm.metric.api.IMetric;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.task.WorkerTopologyContext;
@@ -110,8 +111,12 @@ public final class WorkerContext {
         new AtomicReference<>(Map.of(host, host)));
   }
 
-  /** For a spout or bolt: it knows the user's topology, but the tasks and fields of all. */
-  TopologyContext forTask(int task, ExecutorScope scope) {
+  /**
+   * For a spout or bolt: it knows the user's topology, but the tasks and fields of all.
+   *
+   * @param onHook runs before it may get a hook
+   */
+  TopologyContext forTask(int task, ExecutorScope scope, Runnable onHook) {
     return new TopologyContext(
         plan.submission().topology(),
         plan.submission().conf(),
@@ -130,6 +135,18 @@ public final class WorkerContext {
         scope.data(),
         scope.metricsByIntervalAndTask(),
         scope.hasOpened(),
-        metrics.registry);
+        metrics.registry) {
+      @Override
+      public void addTaskHook(ITaskHook hook) {
+        onHook.run();
+        super.addTaskHook(hook);
+      }
+
+      @Override
+      public List<ITaskHook> getHooks() {
+        onHook.run();
+        return super.getHooks();
+      }
+    };
   }
 }

@@ -14,7 +14,7 @@ abstract class Grouper {
 
   /** The same tasks every time. */
   static final class Fixed extends Grouper {
-    private final Target[] targets;
+    final Target[] targets;
 
     Fixed(List<Target> targets) {
       this.targets = targets.toArray(Target[]::new);

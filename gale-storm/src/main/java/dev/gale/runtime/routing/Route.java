@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One output stream of an executor, and who takes it. Use it under the outbox's lock. */
 public final class Route {
@@ -14,6 +15,12 @@ public final class Route {
   private final String name;
   private final StreamTally tally;
   private final Grouper[] groupers;
+
+  /** Short cuts for the commonest streams: their one grouper, and its targets if they are fixed. */
+  private final @Nullable Grouper only;
+
+  private final Target @Nullable [] fixed;
+
   private final Map<Integer, Target> directTargets;
   private final boolean isDirect;
   private final Set<Integer> groupedTasks;
@@ -32,6 +39,8 @@ public final class Route {
     this.directTargets = directTargets;
     this.groupedTasks = groupedTasks;
     isDirect = !directTargets.isEmpty();
+    only = groupers.size() == 1 && !isDirect ? groupers.get(0) : null;
+    fixed = only instanceof Grouper.Fixed same ? same.targets : null;
   }
 
   public int stream() {
@@ -44,14 +53,16 @@ public final class Route {
 
   /** Where a plain emit goes. */
   public Target[] choose(int sourceTask, List<Object> values) {
-    if (isDirect) {
-      throw new IllegalArgumentException("Cannot do regular emit to direct stream " + name);
+    if (fixed != null) {
+      return counted(fixed);
     }
-    return counted(
-        groupers.length == 1 ? groupers[0].choose(sourceTask, values) : gather(sourceTask, values));
+    return counted(only != null ? only.choose(sourceTask, values) : gather(sourceTask, values));
   }
 
   private Target[] gather(int sourceTask, List<Object> values) {
+    if (isDirect) {
+      throw new IllegalArgumentException("Cannot do regular emit to direct stream " + name);
+    }
     Target[] all = new Target[groupers.length];
     int count = 0;
     for (Grouper grouper : groupers) {

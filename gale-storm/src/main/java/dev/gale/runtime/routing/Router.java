@@ -1,5 +1,6 @@
 package dev.gale.runtime.routing;
 
+import dev.gale.plan.Chains;
 import dev.gale.plan.Plan;
 import dev.gale.plan.PlannedExecutor;
 import dev.gale.plan.StreamTable;
@@ -37,6 +38,7 @@ public final class Router {
   private final WorkerTopologyContext context;
   private final String component;
   private final Outbox outbox;
+  private final @Nullable Callee follower;
   private final Map<String, Route> routes = new HashMap<>();
   private final @Nullable Route defaultRoute;
   private final List<Target> allTargets = new ArrayList<>();
@@ -44,11 +46,16 @@ public final class Router {
 
   /** Runs the {@code prepare} of the user's groupings. */
   public Router(
-      Surroundings surroundings, PlannedExecutor executor, Outbox outbox, ExecutorTallies tallies) {
+      Surroundings surroundings,
+      PlannedExecutor executor,
+      Outbox outbox,
+      ExecutorTallies tallies,
+      @Nullable Callee follower) {
     plan = surroundings.plan();
     context = surroundings.context();
     component = executor.component();
     this.outbox = outbox;
+    this.follower = follower;
     Map<String, Map<String, Grouping>> subscribers = context.getTargets(component);
     for (String name : context.getComponentStreams(component)) {
       int stream = surroundings.streams().indexOf(component, name);
@@ -79,7 +86,10 @@ public final class Router {
     for (PlannedExecutor executor : plan.executorsOf(subscriber)) {
       for (int task : executor.tasks()) {
         long label = Label.of(stream, 0, task - executor.firstTask());
-        targets.add(new Target(task, outbox, executor.index(), label));
+        targets.add(
+            follower != null && follower.planned().equals(executor)
+                ? new ChainedTarget(task, outbox, label, follower)
+                : new Target(task, outbox, executor.index(), label));
       }
     }
     allTargets.addAll(targets);
@@ -90,6 +100,10 @@ public final class Router {
     Fields schema = context.getComponentOutputFields(component, stream);
     if (grouping.is_set_all()) {
       return new Grouper.Fixed(targets);
+    }
+    List<Target> chained = targets.stream().filter(ChainedTarget.class::isInstance).toList();
+    if (!chained.isEmpty() && Chains.isFree(grouping)) {
+      return shuffle(chained, true);
     }
     if (grouping.is_set_shuffle() || grouping.is_set_local_or_shuffle()) {
       return shuffle(targets, grouping.is_set_local_or_shuffle());

@@ -7,13 +7,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One task that a stream of one executor can go to. Use it under the outbox's lock. */
-public final class Target {
+public sealed class Target permits ChainedTarget {
   final int task;
 
   /** Shared by every emit that goes to this task alone, so that choosing it allocates nothing. */
   final Target[] alone = {this};
 
-  private final Outbox outbox;
+  final Outbox outbox;
   private final int executor;
   private final long label;
   private @Nullable Link link;
@@ -28,7 +28,14 @@ public final class Target {
   /** Sends one copy of a tuple. The last three arguments name its trees, as for a receiver. */
   public void send(
       int sourceOffset, List<Object> values, long root, long edge, long @Nullable [] trees) {
-    link().send(label | Label.of(0, sourceOffset, 0), values, root, edge, trees);
+    link().send(labelFrom(sourceOffset), values, root, edge, trees);
+  }
+
+  /** Follows {@link #send}, outside the lock. */
+  public void callIfChained(List<Object> values) {}
+
+  final long labelFrom(int sourceOffset) {
+    return label | Label.of(0, sourceOffset, 0);
   }
 
   void forgetLink() {
@@ -39,7 +46,7 @@ public final class Target {
     return Math.min(1, link().load());
   }
 
-  private Link link() {
+  final Link link() {
     if (link == null) {
       link = outbox.linkTo(executor);
     }

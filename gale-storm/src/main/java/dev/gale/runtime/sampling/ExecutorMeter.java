@@ -36,6 +36,8 @@ final class ExecutorMeter {
   private final long allocatedBefore;
   private final long atMaxPendingBefore;
   private int looks;
+  private int runningLooks;
+  private int ownRunningLooks;
   private long queuedInAll;
   private long timedOut;
 
@@ -53,20 +55,41 @@ final class ExecutorMeter {
     if (thread != null && looks > 0 && Moment.isWakingAnother(thread.getStackTrace())) {
       return;
     }
-    Moment moment =
-        thread == null
-            ? new Moment(Activity.OPENING, "", false)
-            : Moment.of(
-                thread.getStackTrace(), thread.getThreadState(), executor.planned().isSpout());
+    Moment moment = thread == null ? new Moment(Activity.OPENING, "", false) : momentOf(thread);
     moments.merge(moment, 1, Integer::sum);
     looks++;
     queuedInAll += executor.queued().getAsLong();
     timedOut = Math.max(timedOut, executor.tallies().timedOutAtLastSweep.get());
   }
 
+  /**
+   * In a chain, an executor is idle while an earlier one has the thread, and waits for a later one.
+   */
+  private Moment momentOf(ThreadInfo thread) {
+    int ahead = Moment.placeInChain(thread.getStackTrace()) - executor.placeInChain();
+    if (thread.getThreadState() == Thread.State.RUNNABLE) {
+      runningLooks++;
+      ownRunningLooks += ahead == 0 ? 1 : 0;
+    }
+    return ahead == 0
+        ? Moment.of(
+            Moment.innermost(thread.getStackTrace()),
+            thread.getThreadState(),
+            executor.planned().isSpout())
+        : new Moment(ahead > 0 ? Activity.BACK_PRESSURED : Activity.IDLE, "", false);
+  }
+
+  /** Its part of what the thread has used. */
+  private double partOfThread() {
+    if (runningLooks == 0) {
+      return executor.placeInChain() == 0 ? 1 : 0;
+    }
+    return (double) ownRunningLooks / runningLooks;
+  }
+
   Observation.OfExecutor read(long nanos) {
     double seconds = nanos / NANOS_PER_SECOND;
-    double cores = (double) (cpuNanos() - cpuBefore) / nanos;
+    double cores = partOfThread() * (cpuNanos() - cpuBefore) / nanos;
     List<Site> sites = sites(cores);
     Map<Activity, Double> time = new EnumMap<>(Activity.class);
     sites.forEach(site -> time.merge(site.activity(), site.share(), Double::sum));
@@ -80,7 +103,7 @@ final class ExecutorMeter {
         time,
         sites.stream().filter(site -> !site.frame().isEmpty()).limit(MAX_SITES).toList(),
         cores,
-        (allocatedBytes() - allocatedBefore) / seconds,
+        partOfThread() * (allocatedBytes() - allocatedBefore) / seconds,
         (double) queuedInAll / looks,
         new Flow(
             (ever.emitted() - flowBefore.emitted()) / seconds,

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * What one stack says that an executor is doing. Reading that from stacks keeps all marking of
@@ -43,11 +44,11 @@ record Moment(Activity activity, String frame, boolean isNative) {
     if (calls(frames, RUNTIME, "openTasks")) {
       return new Moment(Activity.OPENING, usersSite(frames), false);
     }
-    if (calls(frames, RUNTIME, "awaitCredit")) {
+    if (calls(frames, RUNTIME, "awaitCredit") || calls(frames, RUNTIME, "awaitOwnCredit")) {
       return nowhere(Activity.BACK_PRESSURED);
     }
     if (calls(frames, RUNTIME + "sync.Doorbell", "await")) {
-      boolean isCapped = isSpout && !calls(frames, RUNTIME + "executor.Executor", "pause");
+      boolean isCapped = isSpout && !calls(frames, RUNTIME + "executor.Executor", "pauseFor");
       return nowhere(isCapped ? Activity.AT_MAX_PENDING : Activity.IDLE);
     }
     if (first(frames, f -> f.getClassName().equals(RUNTIME + "transport.ValuesCodec"))
@@ -60,6 +61,23 @@ record Moment(Activity activity, String frame, boolean isNative) {
       return nowhere(Activity.IDLE);
     }
     return isIn(ENGINE, actor.get()) ? nowhere(Activity.IN_ENGINE) : inUserCode(frames, state);
+  }
+
+  /** How many executors of a chain the thread has passed through to the one whose code it is in. */
+  static int placeInChain(StackTraceElement[] stack) {
+    return (int) Stream.of(stack).filter(Moment::entersFollower).count();
+  }
+
+  /** The part of a stack that is that executor's. */
+  static StackTraceElement[] innermost(StackTraceElement[] stack) {
+    return Stream.of(stack)
+        .takeWhile(frame -> !entersFollower(frame))
+        .toArray(StackTraceElement[]::new);
+  }
+
+  private static boolean entersFollower(StackTraceElement frame) {
+    return frame.getClassName().equals(RUNTIME + "executor.Follower")
+        && List.of("call", "takeTurn").contains(frame.getMethodName());
   }
 
   /**

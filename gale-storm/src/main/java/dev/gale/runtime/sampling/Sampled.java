@@ -4,6 +4,14 @@ import dev.gale.plan.PlannedExecutor;
 import dev.gale.runtime.stats.ExecutorTallies;
 import java.util.function.LongSupplier;
 
-/** What sampling reads of an executor, all of it from another thread. */
+/**
+ * What sampling reads of an executor, all of it from another thread.
+ *
+ * @param placeInChain how many executors come before it on its thread
+ */
 public record Sampled(
-    PlannedExecutor planned, Thread thread, ExecutorTallies tallies, LongSupplier queued) {}
+    PlannedExecutor planned,
+    int placeInChain,
+    Thread thread,
+    ExecutorTallies tallies,
+    LongSupplier queued) {}

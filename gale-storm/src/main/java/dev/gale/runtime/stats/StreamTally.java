@@ -1,10 +1,12 @@
 package dev.gale.runtime.stats;
 
+import dev.gale.runtime.sync.Padded;
+
 /**
  * One executor's exact counts for one stream, and sums of sampled latencies. Each field has one
  * writer at a time. The reporter reads them with no lock and may be a moment behind.
  */
-public final class StreamTally {
+public final class StreamTally extends Padded {
   private static final double NANOS_PER_MILLI = 1e6;
 
   public long emitted;

@@ -12,7 +12,7 @@ import java.util.concurrent.locks.ReentrantLock;
  * The revoking thread supplies that fence: to take a thread's stack trace the JVM must stop it at a
  * safepoint, which orders its memory accesses.
  */
-public final class BiasedLock {
+public final class BiasedLock extends Padded {
   private static final VarHandle IS_OWNER_INSIDE =
       Handles.of(MethodHandles.lookup(), "isOwnerInside", boolean.class);
   private static final VarHandle IS_BIASED =

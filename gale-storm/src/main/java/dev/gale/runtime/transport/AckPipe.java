@@ -1,6 +1,7 @@
 package dev.gale.runtime.transport;
 
 import dev.gale.runtime.acking.AckSink;
+import dev.gale.runtime.sync.Padded;
 import dev.gale.runtime.sync.PublishedLong;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -13,11 +14,11 @@ import org.jspecify.annotations.Nullable;
  * merge into one entry, even if the reader has seen it: it looks at its last entry again and takes
  * the difference. So a tree of millions of tuples takes no room while its spout sleeps.
  */
-final class AckPipe {
+final class AckPipe extends Padded {
 
   private static final VarHandle WORD = MethodHandles.arrayElementVarHandle(long[].class);
   private static final int FIRST_ENTRIES = 8;
-  private static final int MAX_ENTRIES = 256;
+  private static final int MAX_ENTRIES = 512;
 
   /** Pairs of report and edges. */
   private static final class Segment {
@@ -78,7 +79,7 @@ final class AckPipe {
   }
 
   /** An object of its own, to keep the reader's writes off the writer's cache line. */
-  private static final class Reader {
+  private static final class Reader extends Padded {
     private Segment segment;
     private int position;
     private int entries;

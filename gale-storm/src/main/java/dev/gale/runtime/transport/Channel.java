@@ -1,12 +1,13 @@
 package dev.gale.runtime.transport;
 
 import dev.gale.runtime.sync.Handles;
+import dev.gale.runtime.sync.Padded;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** The receiving end of the way from one executor to another. It decides the sender's credit. */
-abstract class Channel {
+abstract class Channel extends Padded {
   private static final VarHandle TAKEN = Handles.of(MethodHandles.lookup(), "taken", long.class);
 
   final Lane lane;

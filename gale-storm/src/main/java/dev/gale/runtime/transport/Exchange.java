@@ -5,6 +5,7 @@ import dev.gale.plan.Edge;
 import dev.gale.plan.Plan;
 import dev.gale.plan.PlannedExecutor;
 import dev.gale.plan.StreamTable;
+import dev.gale.runtime.sync.Doorbell;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
@@ -95,7 +96,18 @@ public final class Exchange {
 
   /** Adds one of this worker's executors, which runs on {@code thread}. */
   public Endpoint join(PlannedExecutor executor, Thread thread) {
-    Outbox outbox = new Outbox(this, executor, thread, plan.executors().size());
+    return join(
+        executor, new Outbox(this, executor, new Doorbell(thread), plan.executors().size()));
+  }
+
+  /** Adds an executor that runs on the thread of {@code leader}, and hears the same bell. */
+  public Endpoint joinBehind(Endpoint leader, PlannedExecutor executor) {
+    Outbox outbox = new Outbox(this, executor, leader.outbox().bell, plan.executors().size());
+    leader.outbox().follower = outbox;
+    return join(executor, outbox);
+  }
+
+  private Endpoint join(PlannedExecutor executor, Outbox outbox) {
     Endpoint endpoint = new Endpoint(outbox, new Inbox(outbox.bell), new AckInbox(outbox, helper));
     admit(executor, endpoint);
     return endpoint;

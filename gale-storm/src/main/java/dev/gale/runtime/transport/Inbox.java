@@ -4,6 +4,7 @@ import dev.gale.plan.Edge;
 import dev.gale.plan.PlannedExecutor;
 import dev.gale.runtime.sync.Doorbell;
 import dev.gale.runtime.sync.Handles;
+import dev.gale.runtime.sync.Padded;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayDeque;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * The channels into one bolt executor. Batches are served as they arrived, as from Storm's one
  * queue: event-time windows would count tuples as late if another sender's could overtake them.
  */
-public final class Inbox {
+public final class Inbox extends Padded {
   private static final VarHandle TAKEN = Handles.of(MethodHandles.lookup(), "taken", long.class);
 
   /** With more than this circling, tuples from outside the loop wait. */
@@ -93,6 +94,10 @@ public final class Inbox {
    */
   public void holdBack(PlannedExecutor sender) {
     sendersPastCut.set(sender.index());
+  }
+
+  public boolean isHoldingBack() {
+    return !sendersPastCut.isEmpty();
   }
 
   /** Once the receiver has passed the cut too. */

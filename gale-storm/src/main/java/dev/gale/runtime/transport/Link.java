@@ -1,5 +1,6 @@
 package dev.gale.runtime.transport;
 
+import dev.gale.runtime.sync.Padded;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -7,8 +8,8 @@ import org.jspecify.annotations.Nullable;
  * The sending end of the way from one executor to another. It always takes a tuple; the sender
  * waits afterwards if it has run out of credit. Writes happen under the outbox's lock.
  */
-public abstract class Link {
-  static final int MAX_BATCH = 256;
+public abstract class Link extends Padded {
+  static final int MAX_BATCH = 512;
 
   final Outbox outbox;
   final Lane lane;
@@ -37,6 +38,11 @@ public abstract class Link {
 
   /** How full the receiver's queue is, from 0 to about 1. For any thread. */
   public abstract double load();
+
+  /** Whether the receiver has taken all, so that a call would overtake nothing. For its thread. */
+  public boolean mayBeBypassed() {
+    return false;
+  }
 
   /** Hands over what has gathered. For any thread, with no lock. */
   abstract void flush();

@@ -1,6 +1,7 @@
 package dev.gale.runtime.transport;
 
 import dev.gale.runtime.sync.Doorbell;
+import java.util.Arrays;
 import java.util.List;
 
 /** Reads the chunks that a {@link LocalLink} fills. */
@@ -10,6 +11,7 @@ final class LocalChannel extends Channel {
   private final Doorbell senderBell;
   private Chunk chunk;
   private int position;
+  private int cleared;
   private volatile long wakeSenderAt = NEVER;
 
   LocalChannel(Lane lane, Inbox inbox, Chunk first, Doorbell senderBell) {
@@ -19,19 +21,29 @@ final class LocalChannel extends Channel {
   }
 
   @Override
-  @SuppressWarnings({"unchecked", "NullAway"}) // The link wrote a list, or the user's null.
   void deliver(long end, Receiver receiver) {
+    try {
+      read(end, receiver);
+    } finally {
+      // Not after each tuple: the sender may be writing to the same cache line.
+      Arrays.fill(chunk.values, cleared, position, null);
+      cleared = position;
+    }
+  }
+
+  @SuppressWarnings({"unchecked", "NullAway"}) // The link wrote a list, or the user's null.
+  private void read(long end, Receiver receiver) {
     boolean goOn = true;
     while (goOn && taken < end) {
       if (position == chunk.values.length) {
         chunk = chunk.unlinkNext();
         position = 0;
+        cleared = 0;
       }
       long[] words = chunk.words;
       int at = position * Chunk.WORDS_PER_TUPLE;
       long label = words[at + Chunk.LABEL];
-      Object values = chunk.values[position];
-      chunk.values[position++] = null;
+      Object values = chunk.values[position++];
       take(Label.weight(label));
       long[] trees = null;
       if (values instanceof Chunk.Joined joined) {

@@ -1,5 +1,6 @@
 package dev.gale.runtime.transport;
 
+import dev.gale.runtime.acking.RootId;
 import dev.gale.runtime.sync.PublishedLong;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -29,12 +30,16 @@ final class LocalLink extends Link {
     inbox.connect(channel);
   }
 
+  /** Long on purpose: see HotMethodsTest. */
   @Override
   public void send(long label, List<Object> values, long root, long edge, long @Nullable [] trees) {
+    assert Label.weight(label) == 0 : "Only the link weighs a tuple";
+    assert root == RootId.NONE || trees == null : "A tuple has one root or several trees";
     if (trialCodec != null) {
       trialCodec.encode(values, Label.stream(label));
     }
     int weight = outbox.weigh(values, Label.stream(label));
+    assert weight > 0 : "A tuple without weight would never be read";
     willWrite();
     if (position == chunk.values.length) {
       // It grows with the backlog only: all senders times all receivers may have one.
@@ -57,6 +62,11 @@ final class LocalLink extends Link {
       channel.arrive(sent);
       checkCredit();
     }
+  }
+
+  @Override
+  public boolean mayBeBypassed() {
+    return sent == channel.taken && trialCodec == null;
   }
 
   @Override

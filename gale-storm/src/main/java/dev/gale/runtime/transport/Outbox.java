@@ -5,6 +5,7 @@ import dev.gale.runtime.acking.RootId;
 import dev.gale.runtime.sync.BiasedLock;
 import dev.gale.runtime.sync.Doorbell;
 import dev.gale.runtime.sync.Handles;
+import dev.gale.runtime.sync.Padded;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A slow sender hands over each write at once. A fast one batches: a batch leaves when it is
  * full, when the executor goes idle, or on the {@link Flusher}'s timer.
  */
-public final class Outbox {
+public final class Outbox extends Padded {
   private static final VarHandle IS_BATCHING =
       Handles.of(MethodHandles.lookup(), "isBatching", boolean.class);
 
@@ -37,6 +38,12 @@ public final class Outbox {
   public final BiasedLock lock;
   final Doorbell bell;
   final WrittenLinks written = new WrittenLinks();
+
+  /**
+   * That of the next executor on the same thread, which idles and waits for credit with this one.
+   */
+  @Nullable Outbox follower;
+
   private final Scale scale;
   private final ValueSizes sizes = new ValueSizes();
   private volatile Exchange exchange;
@@ -58,12 +65,12 @@ public final class Outbox {
   private boolean isFarOverLimit;
   private volatile boolean isBackPressured;
 
-  Outbox(Exchange exchange, PlannedExecutor executor, Thread thread, int executors) {
+  Outbox(Exchange exchange, PlannedExecutor executor, Doorbell bell, int executors) {
     this.exchange = exchange;
     scale = exchange.scale;
     this.executor = executor;
-    lock = new BiasedLock(thread);
-    bell = new Doorbell(thread);
+    lock = new BiasedLock(bell.owner());
+    this.bell = bell;
     linkByExecutor = new Link[executors];
     ackLinkByExecutor = new AckLink[executors];
     periodStart = System.nanoTime();
@@ -112,16 +119,21 @@ public final class Outbox {
     int spout = RootId.executor(report);
     AckLink link = spout < ackLinkByExecutor.length ? ackLinkByExecutor[spout] : null;
     if (link == null) {
-      link = exchange.connectAcks(executor, spout);
-      if (link == null) {
-        return; // A tuple from stored state can name a tree of another topology.
-      }
+      link = connectAcks(spout);
+    }
+    if (link != null && link.pipe.write(report, edges, mayMerge)) {
+      link.flush();
+    }
+  }
+
+  /** Null for a tree of another topology, which a tuple from stored state can name. */
+  private @Nullable AckLink connectAcks(int spout) {
+    AckLink link = exchange.connectAcks(executor, spout);
+    if (link != null) {
       ackLinkByExecutor[spout] = link;
       ackLinks.add(link);
     }
-    if (link.pipe.write(report, edges, mayMerge)) {
-      link.flush();
-    }
+    return link;
   }
 
   /** Ends an emit, ack or fail. */
@@ -169,6 +181,9 @@ public final class Outbox {
 
   /** For the executor's thread, outside the lock. */
   public void flushBeforeIdling() {
+    if (follower != null) {
+      follower.flushBeforeIdling();
+    }
     if (!written.areMany()) {
       flush();
       return;
@@ -216,11 +231,20 @@ public final class Outbox {
         lock.unlock(held);
       }
     }
-    return isOutOfCredit;
+    return isOutOfCredit || (follower != null && follower.isCongested());
   }
 
-  /** Waits a little for credit, or for the bell. For any thread, outside the lock. */
+  /** Waits a little for credit, or for the bell. For the executor's thread, while congested. */
   public void awaitCredit() {
+    if (follower == null || isOutOfCredit) {
+      awaitOwnCredit();
+    } else {
+      flush();
+      follower.awaitCredit();
+    }
+  }
+
+  private void awaitOwnCredit() {
     flush();
     Link starved = starvedLink();
     if (starved == null) {
@@ -260,7 +284,7 @@ public final class Outbox {
       if (bell.isOwnedByCurrentThread()) {
         bell.answer();
       }
-      awaitCredit();
+      awaitOwnCredit();
     }
     isBackPressured = false;
     bell.ring(); // Whatever it was rung for meanwhile is still to be done.

@@ -12,7 +12,7 @@ record Comparison(Metric metric, OptionalDouble goal) {
   static List<Comparison> of(Case benchmarkCase, int workers) {
     boolean isAlone = workers == 1;
     return switch (benchmarkCase) {
-      case RELAY_ACKED,
+      case RELAY_ACKED, CHAINED_RELAY_ACKED,
           WORD_COUNT_ACKED,
           FIVE_STAGES_ACKED,
           STATEFUL_WORD_COUNT,
@@ -25,7 +25,7 @@ record Comparison(Metric metric, OptionalDouble goal) {
           DELAYED_ACKS,
           MULTI_ANCHORED ->
           throughput(isAlone ? 5 : 6);
-      case RELAY_UNACKED, WORD_COUNT_UNACKED, FIVE_STAGES_UNACKED ->
+      case RELAY_UNACKED, CHAINED_RELAY_UNACKED, WORD_COUNT_UNACKED, FIVE_STAGES_UNACKED ->
           throughput(isAlone ? 2 : NOT_SLOWER);
       case BLOCKING_BOLTS,
           TRIDENT_WORD_COUNT,

@@ -14,7 +14,7 @@ import org.apache.storm.topology.BasicBoltExecutor;
 /** A topology and its settings, the same on every engine. */
 public enum Case {
   RELAY_ACKED(true),
-  RELAY_UNACKED(false),
+  RELAY_UNACKED(false), CHAINED_RELAY_ACKED(true), CHAINED_RELAY_UNACKED(false),
   WORD_COUNT_ACKED(true),
   WORD_COUNT_UNACKED(false),
   STATEFUL_WORD_COUNT(true),
@@ -59,7 +59,7 @@ public enum Case {
   /** Builds the topology. Only {@link #FIXED_RATE} heeds the rate. */
   public StormTopology topology(int tuplesPerSecond) {
     return switch (this) {
-      case RELAY_ACKED, RELAY_UNACKED ->
+      case RELAY_ACKED, RELAY_UNACKED, CHAINED_RELAY_ACKED, CHAINED_RELAY_UNACKED ->
           Topologies.relay(new SequenceSpout(acked), NumberSink.counting());
       case WORD_COUNT_ACKED, WORD_COUNT_UNACKED ->
           Topologies.wordCount(acked, new BasicBoltExecutor(new SplitBolt()));
@@ -109,7 +109,8 @@ public enum Case {
 
   Config config() {
     Config config = new Config();
-    config.registerSerialization(PayloadSpout.Click.class);
+    config.registerSerialization(PayloadSpout.Click.class); if (this == CHAINED_RELAY_ACKED || this == CHAINED_RELAY_UNACKED) { config.put("gale.chain", true); // Storm ignores it.
+ }
 
     if (this == TRIDENT_WORD_COUNT) {
       config.setMaxSpoutPending(MAX_PENDING_BATCHES);
