@@ -60,7 +60,7 @@ public final class Chains {
         Optional<String> obstacle = link(bolt);
         if (obstacle.isPresent() && !isForAll) {
           throw new WrappedInvalidTopologyException(
-              "'%s' cannot be chained: %s. Change that, or set its %s to false."
+              "'%s' cannot be chained: %s. Change that, or submit the topology with its %s set to false."
                   .formatted(bolt, obstacle.get(), GaleKeys.CHAIN));
         }
       }

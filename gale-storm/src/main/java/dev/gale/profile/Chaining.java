@@ -36,6 +36,7 @@ final class Chaining {
   static List<Finding> worthwhile(Scene scene, Advice advice) {
     Chains chains = scene.plan().chains();
     Map<String, Double> loadUpTo = new HashMap<>();
+    Map<String, Double> skewUpTo = new HashMap<>();
     Set<String> leaders = new HashSet<>();
     List<Finding> findings = new ArrayList<>();
     for (Component bolt : scene.bolts()) {
@@ -43,8 +44,10 @@ final class Chaining {
         continue;
       }
       Component source = scene.component(chains.sourceOf(bolt.id()));
+      // Chained, it would be as lopsided as its source, which a shuffle has hidden so far.
+      double lopsided = skewUpTo.getOrDefault(source.id(), busiestShare(source));
       double load =
-          bolt.max(Component::load)
+          bolt.sum(Component::load) * lopsided
               + loadUpTo.getOrDefault(source.id(), loadOf(scene.chainOf(source)));
       if (load <= Scaling.TARGET_LOAD
           && isQuick(bolt)
@@ -52,6 +55,7 @@ final class Chaining {
           && scene.chainOf(source).stream().allMatch(Chaining::neverWaits)
           && leaders.add(source.id())) {
         loadUpTo.put(bolt.id(), load);
+        skewUpTo.put(bolt.id(), lopsided);
         advice.chain(bolt.id(), true);
         findings.add(
             new Finding(
@@ -113,6 +117,12 @@ final class Chaining {
     return !member.isInternal()
         && member.partOfWork(Activity.WAITING, Activity.LOCKED_OUT) <= MAX_WAITING
         && member.executors().stream().allMatch(executor -> executor.holdings().isEmpty());
+  }
+
+  /** The part of a component's emits that its busiest executor makes. */
+  private static double busiestShare(Component source) {
+    double all = source.sum(executor -> executor.perSecond().emitted());
+    return all == 0 ? 1 : source.max(executor -> executor.perSecond().emitted()) / all;
   }
 
   private static double loadOf(List<Component> chain) {

@@ -23,6 +23,7 @@ final class IdleExecutors {
     if (bolt.size() - kept < LEAST_SPARED
         || bolt.max(Component::load) > MAX_LOAD
         || worksElsewhere
+        || scene.chainOf(bolt).size() > 1
         || bolt.isInternal()
         || scene.holdsBackSpouts(bolt)) {
       return Optional.empty();

@@ -107,6 +107,7 @@ final class Crew {
 
   /** Closes the spouts and bolts of those that still have any, after {@code beforeCleanup}. */
   void stop(List<Executor> stopping, Runnable beforeCleanup) {
+    stopping.forEach(Executor::retire);
     stopping.forEach(Executor::interrupt);
     long interrupted = System.nanoTime();
     stopping.forEach(executor -> executor.awaitEnd(left(INTERRUPT_WAIT, interrupted)));

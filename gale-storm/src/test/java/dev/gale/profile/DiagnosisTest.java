@@ -380,6 +380,25 @@ class DiagnosisTest {
   }
 
   @Test
+  void boltIsNotChainedToASourceThatWouldGiveOneThreadAllItsWork() throws Exception {
+    sketch.bolt("keyed", 4, bolt -> bolt.emitted = 1000).allGrouping("source");
+    sketch.bolt("parse", 4, DiagnosisTest::quick).shuffleGrouping("keyed");
+    only(Kind.WORTH_CHAINING, "parse");
+
+    sketch.executor("keyed", 0).emitted = 1e6;
+    assertThat(sketch.diagnose().findings()).isEmpty();
+  }
+
+  @Test
+  void chainedExecutorsAreNotCalledIdleThreads() throws Exception {
+    sketch.conf.put("gale.chain", true);
+    sketch.bolt("leader", 16, bolt -> {}).shuffleGrouping("source");
+    sketch.bolt("follower", 16, bolt -> {}).shuffleGrouping("leader");
+
+    assertThat(sketch.diagnose().findings()).isEmpty();
+  }
+
+  @Test
   void boltThatAsksForAChainThatCannotBeIsRefused() {
     sketch
         .bolt("wide", 2, bolt -> {})

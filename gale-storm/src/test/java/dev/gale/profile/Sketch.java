@@ -47,6 +47,7 @@ final class Sketch {
     double tuples = 100;
     double acked = 100;
     double cores = 0.01;
+    double emitted;
     double queueGrowth;
     double queued;
     double emptyCalls;
@@ -66,7 +67,7 @@ final class Sketch {
       Flow flow =
           planned.isSpout()
               ? new Flow(tuples, 0, 0, acked, emptyCalls)
-              : new Flow(0, tuples + queueGrowth, tuples, acked, 0);
+              : new Flow(emitted, tuples + queueGrowth, tuples, acked, 0);
       return new OfExecutor(
           planned.index(), time, sites, cores, allocated, queued, flow, flow, timedOut, holdings);
     }

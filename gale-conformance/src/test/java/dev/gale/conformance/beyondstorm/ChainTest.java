@@ -204,6 +204,23 @@ class ChainTest extends ConformanceTest {
   }
 
   @Test
+  void threadThatTheLeaderWaitsForMayEmitPastItsCredit() throws Exception {
+    conf.put(Config.TOPOLOGY_EXECUTOR_RECEIVE_BUFFER_SIZE, 64);
+    submitLine(
+        Spouts.idle()
+            .once(
+                task ->
+                    task.inBackground(
+                            same ->
+                                Spouts.numbers(300).forEach(n -> same.out().emit(new Values(n))))
+                        .join()),
+        Bolts.relaying(),
+        Bolts.expectingSequence(300, outcomes));
+
+    assertThat(outcomes.awaitFirst()).isEqualTo("all in order");
+  }
+
+  @Test
   void followerGetsItsTicksThoughTheSpoutNeverReturns() throws Exception {
     Probe<String> ticks = outcomes;
     submitLine(

@@ -131,7 +131,8 @@ final class BoltInstance extends Instance implements Receiver {
     if (ticksDue.get() > 0 && System.nanoTime() - dataFirstUntil >= 0) {
       tick();
     }
-    long left = inbox.backlog();
+    // No more than is here now. A batch may be empty, if a later one has overtaken it.
+    long left = inbox.backlog() + 1;
     while (left-- > 0 && isLive() && inbox.deliver(this)) {
       hasCreditAgain();
     }

@@ -1,5 +1,6 @@
 package dev.gale.runtime.executor;
 
+import dev.gale.plan.PlannedExecutor;
 import dev.gale.runtime.acking.RootId;
 import dev.gale.runtime.routing.Route;
 import dev.gale.runtime.routing.Router;
@@ -9,7 +10,6 @@ import dev.gale.runtime.sync.BiasedLock;
 import dev.gale.runtime.transport.Outbox;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.BooleanSupplier;
 import org.apache.storm.daemon.StormCommon;
 import org.apache.storm.hooks.info.EmitInfo;
 import org.apache.storm.tuple.Values;
@@ -36,7 +36,7 @@ final class Emitter {
   private final BiasedLock lock;
   private final Outbox outbox;
   private final Router router;
-  private final BooleanSupplier keepsWaiting;
+  private final Outbox.Patience patience = this::keepsWaiting;
   private final boolean hasEventLoggers;
   private final boolean hasFollower;
 
@@ -46,12 +46,7 @@ final class Emitter {
     this.router = router;
     outbox = instance.outbox;
     hasFollower = instance.executor.follower != null;
-    keepsWaiting =
-        () -> {
-          instance.shells.excuseSilence();
-          instance.executor.giveFollowerItsTurn();
-          return instance.isLive();
-        };
+
     hasEventLoggers = StormCommon.hasEventLoggers(instance.conf);
     lock = outbox.lock;
   }
@@ -106,6 +101,10 @@ final class Emitter {
       for (Target target : targets) {
         target.callIfChained(values);
       }
+      // The sender may stay in its own code for good.
+      if (instance.bell.isRung()) {
+        instance.executor.giveFollowerItsTurn();
+      }
     }
     if (instance.isObserved) {
       if (instance.isDebug) {
@@ -118,7 +117,14 @@ final class Emitter {
       }
       new EmitInfo(values, stream, task.id(), new TaskIds(targets)).applyOn(task.context());
     }
-    outbox.restrainEmitter(keepsWaiting);
+    outbox.restrainEmitter(patience);
     return targets;
+  }
+
+  private boolean keepsWaiting(PlannedExecutor receiver, long nanosSoFar) {
+    instance.shells.excuseSilence();
+    instance.executor.giveFollowerItsTurn();
+    Follower follower = instance.executor.follower;
+    return instance.isLive() && (follower == null || !follower.isShutOut(receiver, nanosSoFar));
   }
 }

@@ -312,15 +312,19 @@ public final class Executor {
   }
 
   /** Another thread has crashed the instance: gets the executor's thread out of it. */
-  @SuppressWarnings("FutureReturnValueIgnored") // The check cannot fail.
   synchronized void evict(Instance crashed) {
     if (running == crashed && !isStopping) {
       bell.ring();
       if (Thread.currentThread() != thread && hasThread()) {
         thread.interrupt();
       }
-      worker.timer().schedule(() -> giveUpIfStuck(crashed), STUCK.toSeconds(), TimeUnit.SECONDS);
+      checkLater(crashed);
     }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The check cannot fail.
+  private void checkLater(Instance crashed) {
+    worker.timer().schedule(() -> giveUpIfStuck(crashed), STUCK.toSeconds(), TimeUnit.SECONDS);
   }
 
   /** Whether the thread is in this executor's code, and not in another's of its chain. */
@@ -330,7 +334,9 @@ public final class Executor {
   }
 
   private synchronized void giveUpIfStuck(Instance crashed) {
-    if (running == crashed && !isStopping) {
+    if (running == crashed && !isStopping && !hasThread()) {
+      checkLater(crashed);
+    } else if (running == crashed && !isStopping) {
       IllegalStateException stuck =
           new IllegalStateException(
               planned + " crashed, and its thread is stuck in user code", crashed.crash());
@@ -346,17 +352,21 @@ public final class Executor {
         .reported(planned.component(), error, errorThrottle.admits(System.nanoTime()));
   }
 
-  /** The first step of a stop: interrupts the thread, as Storm does. */
-  public synchronized void interrupt() {
+  /** The first step of a stop. From now on nothing that user code throws is a crash. */
+  public synchronized void retire() {
     isStopping = true;
     if (running != null) {
       running.retire();
     }
+  }
+
+  /** The second step, as on Storm. Take it once all that share the thread are retired. */
+  public void interrupt() {
     bell.ring();
     thread.interrupt();
   }
 
-  /** The second step. User code that ignores interrupts may keep the thread. */
+  /** The third step. User code that ignores interrupts may keep the thread. */
   public void awaitEnd(Duration patience) {
     Uninterruptibles.joinUninterruptibly(thread, patience);
   }

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * executor does, and its tuples queue meanwhile.
  */
 final class Follower implements Callee {
+  private static final long SHUT_OUT_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
   final Executor executor;
 
   private final PlannedExecutor leader;
@@ -65,8 +68,8 @@ final class Follower implements Callee {
     }
   }
 
-  @Override
-  public void takeTurn() {
+  /** Does whatever it has to do besides calls, such as ticks and queued tuples. */
+  void takeTurn() {
     hasThread = true;
     try {
       if (instance == null && !isOver && executor.mayOpen && System.nanoTime() - startAt >= 0) {
@@ -104,6 +107,18 @@ final class Follower implements Callee {
           startAt = System.nanoTime() + wait.toNanos();
           ended.ringAfter(wait.toNanos());
         });
+  }
+
+  /**
+   * Whether another thread, which has waited so long for room at {@code receiver}, should go on
+   * without. The leader is keeping the thread from this follower, and may be waiting for that one.
+   */
+  boolean isShutOut(PlannedExecutor receiver, long nanos) {
+    return nanos > SHUT_OUT_NANOS
+        && receiver.equals(planned())
+        && !sharesThread()
+        && !hasThread
+        && instance != null;
   }
 
   /** The instance whose code the thread is in, if it is this one's or a later follower's. */

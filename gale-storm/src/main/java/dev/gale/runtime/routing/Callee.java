@@ -16,7 +16,4 @@ public interface Callee {
 
   /** Executes a tuple. The arguments are those of a receiver. It throws nothing. */
   void call(long label, List<Object> values, long root, long edge, long @Nullable [] trees);
-
-  /** Does whatever it has to do besides calls, such as ticks and queued tuples. */
-  void takeTurn();
 }

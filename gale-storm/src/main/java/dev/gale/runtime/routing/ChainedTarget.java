@@ -40,14 +40,8 @@ final class ChainedTarget extends Target {
 
   @Override
   public void callIfChained(List<Object> values) {
-    if (callee.sharesThread()) {
-      if (isDue) {
-        callee.call(dueLabel, values, dueRoot, dueEdge, dueTrees);
-      }
-      // The sender may stay in its own code for good.
-      if (outbox.bell().isRung()) {
-        callee.takeTurn();
-      }
+    if (callee.sharesThread() && isDue) {
+      callee.call(dueLabel, values, dueRoot, dueEdge, dueTrees);
     }
   }
 }

@@ -13,7 +13,7 @@ public sealed class Target permits ChainedTarget {
   /** Shared by every emit that goes to this task alone, so that choosing it allocates nothing. */
   final Target[] alone = {this};
 
-  final Outbox outbox;
+  private final Outbox outbox;
   private final int executor;
   private final long label;
   private @Nullable Link link;

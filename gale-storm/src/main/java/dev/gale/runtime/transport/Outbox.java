@@ -12,7 +12,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -269,17 +268,25 @@ public final class Outbox extends Padded {
    * Call at the end of an emit, outside the lock. As on Storm, an emit normally returns at once.
    * Only a caller that goes on emitting far past its credit has to wait, or memory would run out.
    */
-  public void restrainEmitter(BooleanSupplier isStillWanted) {
+  public void restrainEmitter(Patience patience) {
     if (isFarOverLimit) {
-      waitInEmit(isStillWanted);
+      waitInEmit(patience);
     }
   }
 
-  private void waitInEmit(BooleanSupplier isStillWanted) {
+  /** Asked again and again while an emit waits. */
+  public interface Patience {
+    boolean lasts(PlannedExecutor receiver, long nanosSoFar);
+  }
+
+  private void waitInEmit(Patience patience) {
+    long start = System.nanoTime();
     isFarOverLimit = false;
     isBackPressured = true;
     boolean wasInterrupted = false;
-    while (starvedLink() != null && isStillWanted.getAsBoolean()) {
+    for (Link starved = starvedLink();
+        starved != null && patience.lasts(starved.lane.to(), System.nanoTime() - start);
+        starved = starvedLink()) {
       wasInterrupted |= Thread.interrupted();
       if (bell.isOwnedByCurrentThread()) {
         bell.answer();
