@@ -62,7 +62,7 @@ class FaultsIT {
   void start() throws Exception {
     folder = Build.scratch("faults");
     cluster = new OnGale(folder);
-    servers.startKafkaAlone(folder);
+    servers.startKafkaAlone(Build.CHECKOUT, folder);
     cluster.start(/* slotsEach= */ 4);
   }
 

@@ -32,7 +32,7 @@ class OldKafkaIT {
 
   @BeforeAll
   static void startKafka() throws IOException {
-    kafkasZooKeeper = SERVERS.startKafkaAlone(Build.scratch("old-kafka"));
+    kafkasZooKeeper = SERVERS.startKafkaAlone(Build.CHECKOUT, Build.scratch("old-kafka"));
   }
 
   @AfterAll

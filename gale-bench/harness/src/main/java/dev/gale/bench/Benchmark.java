@@ -5,6 +5,7 @@ import dev.gale.bench.engine.Contender;
 import dev.gale.bench.engine.Engine;
 import dev.gale.bench.engine.GaleCluster;
 import dev.gale.bench.engine.GaleEngine;
+import dev.gale.bench.engine.flink.NativeFlink;
 import dev.gale.bench.engine.storm.StormCluster;
 import dev.gale.bench.process.BenchmarkException;
 import dev.gale.bench.report.Report;
@@ -29,7 +30,8 @@ record Benchmark(
 
   enum EngineKind {
     STORM,
-    GALE
+    GALE,
+    FLINK
   }
 
   /** Engines alternate between repeats, so that a drift in the machine's speed hits both. */
@@ -39,12 +41,20 @@ record Benchmark(
     for (int repeat = 1; repeat <= repeats; repeat++) {
       Path directory = checkout.scratch().resolve("repeat-" + repeat);
       for (EngineKind kind : engines) {
+        if (cases.stream().noneMatch(benchmarkCase -> runs(kind, benchmarkCase))) {
+          continue;
+        }
         try (Engine engine = start(kind, directory)) {
-          runCases(engine, directory, results);
+          runCases(kind, engine, directory, results);
         }
       }
     }
     return results;
+  }
+
+  private boolean runs(EngineKind kind, Case benchmarkCase) {
+    return kind != EngineKind.FLINK
+        || (trial.workers() == 1 && NativeFlink.CASES.contains(benchmarkCase));
   }
 
   private Engine start(EngineKind kind, Path directory) throws IOException, InterruptedException {
@@ -53,6 +63,7 @@ record Benchmark(
         progress.println("Starting Storm");
         yield StormCluster.start(checkout, javaOptions, directory.resolve("storm"));
       }
+      case FLINK -> new NativeFlink(checkout, javaOptions);
       case GALE -> {
         progress.println("Preparing Gale");
         yield trial.workers() > 1
@@ -62,19 +73,41 @@ record Benchmark(
     };
   }
 
-  private void runCases(Engine engine, Path directory, Results results)
+  /** In 'gale local', calls would take no socket. */
+  private Engine withDrpc(Engine usual) throws IOException, InterruptedException {
+    if (usual instanceof StormCluster storm) {
+      storm.startDrpc();
+      return storm;
+    }
+    return new GaleCluster(checkout, javaOptions, trial.workers());
+  }
+
+  private Trial trialOf(Case benchmarkCase, Results results) {
+    if (benchmarkCase != Case.HALF_RATE) {
+      return trial;
+    }
+    return trial.atRate(
+        results
+            .halfOfStormsRate()
+            .orElseThrow(
+                () ->
+                    new BenchmarkException(
+                        "it needs Storm's figure for " + Case.RELAY_ACKED + " from the same run")));
+  }
+
+  private void runCases(EngineKind kind, Engine usual, Path directory, Results results)
       throws IOException, InterruptedException {
     for (Case benchmarkCase : cases) {
+      if (!runs(kind, benchmarkCase)) {
+        continue;
+      }
+      Engine engine = benchmarkCase == Case.DRPC ? withDrpc(usual) : usual;
       for (Contender contender : engine.contenders()) {
         String name = benchmarkCase + "-on-" + contender;
         try {
           Measurement measurement =
-              trial.run(
-                  checkout.topologiesJar(),
-                  benchmarkCase,
-                  engine,
-                  contender,
-                  directory.resolve(name));
+              trialOf(benchmarkCase, results)
+                  .run(checkout, benchmarkCase, engine, contender, directory.resolve(name));
           results.add(benchmarkCase, contender, measurement);
           progress.println(name + ": " + Report.summary(benchmarkCase, measurement));
         } catch (BenchmarkException e) {

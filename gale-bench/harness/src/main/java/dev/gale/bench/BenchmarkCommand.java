@@ -3,14 +3,18 @@ package dev.gale.bench;
 import dev.gale.bench.Benchmark.EngineKind;
 import dev.gale.bench.engine.Checkout;
 import dev.gale.bench.process.BenchmarkException;
+import dev.gale.bench.report.Chart;
 import dev.gale.bench.report.Machine;
 import dev.gale.bench.report.Report;
 import dev.gale.bench.report.Results;
+import dev.gale.bench.servers.Sources;
 import dev.gale.bench.study.Study;
 import dev.gale.bench.topology.Case;
 import dev.gale.bench.trial.Trial;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -48,7 +52,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
       description = "Any of: ${COMPLETION-CANDIDATES}. Default: all of them.")
   private @Nullable Set<Case> chosenCases;
 
-  @Option(names = "--only", paramLabel = "storm|gale", description = "Run one engine only.")
+  @Option(names = "--only", paramLabel = "storm|gale|flink", description = "Run one engine only.")
   private @Nullable EngineKind only;
 
   @Option(
@@ -108,6 +112,12 @@ public final class BenchmarkCommand implements Callable<Integer> {
   private @Nullable List<String> extraJavaOptions;
 
   @Option(
+      names = "--chart",
+      paramLabel = "FILE",
+      description = "Run nothing, and print the results in this Markdown file as an SVG chart.")
+  private @Nullable Path charted;
+
+  @Option(
       names = {"-h", "--help"},
       usageHelp = true,
       description = "Show this help.")
@@ -137,14 +147,22 @@ public final class BenchmarkCommand implements Callable<Integer> {
       throw new ParameterException(
           spec.commandLine(), "--study takes no --only, and statistics needs --workers 1");
     }
-    Set<Case> usualCases = study == null ? EnumSet.allOf(Case.class) : study.usualCases();
-    Set<Case> cases = chosenCases == null ? usualCases : chosenCases;
+    Set<Case> usualCases = study == null ? usualCases() : study.usualCases();
+    Set<Case> cases = chosenCases == null ? usualCases : EnumSet.copyOf(chosenCases);
     Set<EngineKind> engines = only == null ? EnumSet.allOf(EngineKind.class) : EnumSet.of(only);
-    Trial trial =
-        new Trial(
-            Duration.ofSeconds(warmUpSeconds), Duration.ofSeconds(windowSeconds), rate, workers);
     PrintWriter err = spec.commandLine().getErr();
-    try {
+    try (Sources sources = new Sources(Checkout.current())) {
+      if (charted != null) {
+        spec.commandLine().getOut().append(Chart.of(Files.readString(charted))).flush();
+        return ExitCode.OK;
+      }
+      Trial trial =
+          new Trial(
+              Duration.ofSeconds(warmUpSeconds),
+              Duration.ofSeconds(windowSeconds),
+              rate,
+              workers,
+              sources);
       if (study != null) {
         print(new Study(Checkout.current(), trial, javaOptions(), err).run(study, cases, repeats));
         return ExitCode.OK;
@@ -157,6 +175,17 @@ public final class BenchmarkCommand implements Callable<Integer> {
       err.println("benchmark: " + e.getMessage());
       return ExitCode.SOFTWARE;
     }
+  }
+
+  private Set<Case> usualCases() {
+    Set<Case> cases = EnumSet.allOf(Case.class);
+    if (only != null && only != EngineKind.STORM) {
+      cases.remove(Case.HALF_RATE);
+    }
+    if (workers > 1) {
+      cases.removeAll(Set.of(Case.CHAINED_RELAY_ACKED, Case.CHAINED_RELAY_UNACKED));
+    }
+    return cases;
   }
 
   private List<String> javaOptions() {

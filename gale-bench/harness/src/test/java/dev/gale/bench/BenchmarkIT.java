@@ -5,12 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class BenchmarkIT {
   @ParameterizedTest
-  @ValueSource(strings = {"storm", "gale"})
-  void countsWordsRightAndLeavesNoProcess(String engine) {
+  @CsvSource({
+    "storm, word-count-acked",
+    "gale, storm-perf-word-count",
+    "gale, old-jar",
+    "flink, word-count-unacked"
+  })
+  void givesTheRightOutputAndLeavesNoProcess(String engine, String benchmarkCase) {
     StringWriter table = new StringWriter();
     StringWriter progress = new StringWriter();
 
@@ -18,11 +23,12 @@ class BenchmarkIT {
         BenchmarkCommand.commandLine()
             .setOut(new PrintWriter(table))
             .setErr(new PrintWriter(progress))
-            .execute("word-count-acked", "--only", engine, "--warm-up=0", "--window=2");
+            .execute(benchmarkCase, "--only", engine, "--warm-up=0", "--window=2");
 
     assertThat(exitCode).as("%s", progress).isZero();
-    assertThat(progress.toString()).containsPattern("on-" + engine + "\\S*: [1-9][0-9,]* tuples/s");
-    assertThat(table.toString()).contains("| word-count-acked | tuples/s |");
+    assertThat(progress.toString())
+        .containsPattern("on-\\S*" + engine + "\\S*: [1-9][0-9,]* tuples/s");
+    assertThat(table.toString()).contains("| " + benchmarkCase + " | tuples/s |");
     assertThat(ProcessHandle.current().descendants()).isEmpty();
   }
 }

@@ -77,7 +77,7 @@ public final class FaultsCommand implements Callable<Integer> {
     Path folder = Build.scratch("faults-" + (isOnStorm ? "storm-" : "gale-") + seed);
     System.err.println("The logs and journals are in " + folder);
     try (Servers servers = new Servers()) {
-      servers.startKafkaAlone(folder);
+      servers.startKafkaAlone(Build.CHECKOUT, folder);
       if (isOnStorm) {
         try (StormCluster storm =
             StormCluster.start(

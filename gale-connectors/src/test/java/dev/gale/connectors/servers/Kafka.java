@@ -1,10 +1,7 @@
 package dev.gale.connectors.servers;
 
+import dev.gale.bench.servers.Server;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.Socket;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,57 +29,20 @@ import org.apache.storm.shade.org.apache.curator.retry.RetryNTimes;
 public final class Kafka implements AutoCloseable {
   public static final int PARTITIONS = 2;
 
-  private static final Path BROKER_JARS = Path.of("kafka-broker/target/classpath");
-
   private final Server broker;
   private final String address;
   private final Admin admin;
   private final Producer<String, String> producer;
   private final Consumer<String, String> consumer;
 
-  Kafka(Server broker) throws IOException {
+  Kafka(Server broker) throws IOException, InterruptedException {
     this.broker = broker;
-    awaitBroker();
+    broker.awaitPort();
     address = Server.HOST + ":" + broker.port();
     Map<String, Object> client = Map.of(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, address);
     admin = Admin.create(client);
     producer = new KafkaProducer<>(client, new StringSerializer(), new StringSerializer());
     consumer = new KafkaConsumer<>(client, new StringDeserializer(), new StringDeserializer());
-  }
-
-  static Server startBroker(int zooKeeperPort, Path folder) throws IOException {
-    return new Server("kafka", folder, port -> command(port, zooKeeperPort, folder));
-  }
-
-  private static ProcessBuilder command(int port, int zooKeeperPort, Path folder)
-      throws IOException {
-    String settings =
-        """
-        listeners=PLAINTEXT://%1$s:%2$d
-        zookeeper.connect=%1$s:%3$d/kafka
-        zookeeper.connection.timeout.ms=120000
-        zookeeper.session.timeout.ms=60000
-        log.dirs=kafka
-        auto.create.topics.enable=false
-        offsets.topic.replication.factor=1
-        offsets.topic.num.partitions=1
-        log.cleaner.enable=false
-        controlled.shutdown.enable=false
-        """
-            .formatted(Server.HOST, port, zooKeeperPort);
-    return new ProcessBuilder(
-        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-        "-Xmx400m",
-        "-XX:TieredStopAtLevel=1",
-        "-XX:+UseSerialGC",
-        "-cp",
-        Files.readString(BROKER_JARS),
-        "kafka.Kafka",
-        Files.writeString(folder.resolve("kafka.properties"), settings).toString());
-  }
-
-  private void awaitBroker() throws IOException {
-    broker.connect(() -> new Socket(InetAddress.getLoopbackAddress(), broker.port())).close();
   }
 
   /** As {@code kill -9} does. Its session in ZooKeeper is not waited out. */
@@ -98,7 +58,7 @@ public final class Kafka implements AutoCloseable {
       }
     }
     broker.restart();
-    awaitBroker();
+    broker.awaitPort();
   }
 
   public String address() {

@@ -4,6 +4,8 @@ import static org.junit.jupiter.api.Assertions.assertAll;
 
 import dev.gale.bench.engine.Checkout;
 import dev.gale.bench.engine.storm.StormCluster;
+import dev.gale.bench.servers.KafkaProcesses;
+import dev.gale.bench.servers.Server;
 import dev.gale.yarn.HadoopServers;
 import dev.gale.zookeeper.LoopbackZooKeeper;
 import java.io.IOException;
@@ -34,8 +36,9 @@ public final class Servers implements AutoCloseable {
 
   /** Starts them side by side, with their logs in {@code folder}. Close this even if it throws. */
   public void start(Checkout checkout, List<String> workerOptions, Path folder) throws Exception {
-    Server redisServer = own(Server.fromSystem("redis", temporaryFolder(), folder));
-    Server postgresqlServer = own(Server.fromSystem("postgresql", temporaryFolder(), folder));
+    Server redisServer = own(Server.fromSystem(checkout, "redis", temporaryFolder(), folder));
+    Server postgresqlServer =
+        own(Server.fromSystem(checkout, "postgresql", temporaryFolder(), folder));
     HadoopServers hadoop = own(new HadoopServers(folder.resolve("hadoop")));
     FutureTask<FileSystem> startingHdfs =
         new FutureTask<>(
@@ -46,7 +49,7 @@ public final class Servers implements AutoCloseable {
     new Thread(startingHdfs, "start-hdfs").start();
     try {
       storm = own(StormCluster.start(checkout, workerOptions, folder.resolve("storm-cluster")));
-      startKafka(storm.zooKeeperPort(), folder);
+      startKafka(checkout, storm.zooKeeperPort(), folder);
     } finally {
       hdfs = own(startingHdfs.get());
     }
@@ -59,14 +62,17 @@ public final class Servers implements AutoCloseable {
   }
 
   /** In place of {@link #start}. Returns where the broker is found in ZooKeeper. */
-  public String startKafkaAlone(Path folder) throws IOException {
-    startKafka(own(LoopbackZooKeeper.start(folder.resolve("zookeeper"), 0)).port(), folder);
+  public String startKafkaAlone(Checkout checkout, Path folder)
+      throws IOException, InterruptedException {
+    startKafka(
+        checkout, own(LoopbackZooKeeper.start(folder.resolve("zookeeper"), 0)).port(), folder);
     return Server.HOST + ":" + zooKeeperPort + "/kafka";
   }
 
-  private void startKafka(int zooKeeperPort, Path folder) throws IOException {
+  private void startKafka(Checkout checkout, int zooKeeperPort, Path folder)
+      throws IOException, InterruptedException {
     this.zooKeeperPort = zooKeeperPort;
-    kafka = own(new Kafka(own(Kafka.startBroker(zooKeeperPort, folder))));
+    kafka = own(new Kafka(own(KafkaProcesses.startBroker(checkout, zooKeeperPort, folder))));
   }
 
   public void killAndRestartKafka() throws Exception {

@@ -23,6 +23,10 @@ public record Checkout(Path root) {
     return target().resolve("lib/gale-bench-topologies.jar");
   }
 
+  public Path oldJar() {
+    return root.resolve("gale-bench/topologies/target/old.jar");
+  }
+
   public Path harnessJar() {
     return target().resolve("gale-bench.jar");
   }

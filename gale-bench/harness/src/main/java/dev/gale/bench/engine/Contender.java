@@ -2,6 +2,7 @@ package dev.gale.bench.engine;
 
 import dev.gale.bench.topology.Case;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.apache.storm.Config;
@@ -10,11 +11,12 @@ import org.apache.storm.Config;
 public enum Contender {
   STORM_DEFAULT("default"),
   STORM_TUNED("tuned"),
-  GALE("default");
+  GALE("default"),
+  NATIVE_FLINK("default");
 
   /** Storm flushes no thread but the executor's, and can keep a checkpoint behind a full queue. */
   private static final Set<Case> STALLED_BY_BATCHES =
-      Set.of(Case.PYTHON_BOLT, Case.ACKS_FROM_A_THREAD, Case.STATEFUL_WORD_COUNT);
+      Set.of(Case.PYTHON_BOLT, Case.ACKS_FROM_A_THREAD, Case.STATEFUL_WORD_COUNT, Case.DRPC);
 
   private final String settingsName;
 
@@ -56,6 +58,6 @@ public enum Contender {
 
   @Override
   public String toString() {
-    return this == GALE ? "gale" : "storm-" + settingsName;
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 }

@@ -1,5 +1,7 @@
 package dev.gale.bench.engine;
 
+import dev.gale.bench.process.ChildProcess;
+import dev.gale.bench.topology.Case;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -17,7 +19,7 @@ public interface Engine extends AutoCloseable {
   default void afterWindow(Path directory) throws IOException, InterruptedException {}
 
   /** How many more tasks it runs than a topology asks for. */
-  default int addedTasks() {
+  default int addedTasks(Case benchmarkCase) {
     return 0;
   }
 
@@ -26,6 +28,21 @@ public interface Engine extends AutoCloseable {
 
   /** A submitted topology, whose tasks may not have started yet. */
   interface RunningTopology {
+    /** One that has this process to itself. */
+    static RunningTopology in(ChildProcess process) {
+      return new RunningTopology() {
+        @Override
+        public void requireAlive() {
+          process.requireAlive();
+        }
+
+        @Override
+        public void kill() {
+          process.close();
+        }
+      };
+    }
+
     /** Throws if a process that the topology needs has exited. */
     void requireAlive();
 

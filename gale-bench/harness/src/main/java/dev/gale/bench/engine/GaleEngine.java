@@ -59,18 +59,7 @@ public final class GaleEngine implements Engine {
     builder
         .environment()
         .merge(JAVA_OPTIONS, String.join(" ", javaOptions), (user, ours) -> ours + " " + user);
-    ChildProcess process = ChildProcess.start("gale", builder, directory);
-    return new RunningTopology() {
-      @Override
-      public void requireAlive() {
-        process.requireAlive();
-      }
-
-      @Override
-      public void kill() {
-        process.close();
-      }
-    };
+    return RunningTopology.in(ChildProcess.start("gale", builder, directory));
   }
 
   static List<String> arguments(String verb, Submission submission, Map<String, Object> settings) {

@@ -11,6 +11,9 @@ import java.util.concurrent.TimeUnit;
 
 /** A process that ends, with its descendants, when it is closed or when this JVM exits. */
 public final class ChildProcess implements AutoCloseable {
+  public static final String JAVA =
+      Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
   /** Time for a profiler in the child to write its recording. */
   private static final Duration GRACE = Duration.ofSeconds(10);
 

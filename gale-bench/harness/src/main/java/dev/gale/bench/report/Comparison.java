@@ -12,7 +12,13 @@ record Comparison(Metric metric, OptionalDouble goal) {
   static List<Comparison> of(Case benchmarkCase, int workers) {
     boolean isAlone = workers == 1;
     return switch (benchmarkCase) {
-      case RELAY_ACKED, CHAINED_RELAY_ACKED,
+      case RELAY_ACKED,
+          JOIN,
+          NAMED_STREAMS,
+          OLD_JAR,
+          STORM_PERF_NULL_BOLT,
+          STORM_PERF_ID_BOLT,
+          STORM_PERF_WORD_COUNT,
           WORD_COUNT_ACKED,
           FIVE_STAGES_ACKED,
           STATEFUL_WORD_COUNT,
@@ -25,9 +31,16 @@ record Comparison(Metric metric, OptionalDouble goal) {
           DELAYED_ACKS,
           MULTI_ANCHORED ->
           throughput(isAlone ? 5 : 6);
-      case RELAY_UNACKED, CHAINED_RELAY_UNACKED, WORD_COUNT_UNACKED, FIVE_STAGES_UNACKED ->
+      case RELAY_UNACKED, WORD_COUNT_UNACKED, FIVE_STAGES_UNACKED ->
           throughput(isAlone ? 2 : NOT_SLOWER);
-      case BLOCKING_BOLTS,
+      case CHAINED_RELAY_ACKED,
+          CHAINED_RELAY_UNACKED,
+          KAFKA_1_PARTITION,
+          KAFKA_8_PARTITIONS,
+          KAFKA_CHECKPOINTS,
+          AD_ANALYTICS,
+          DRPC,
+          BLOCKING_BOLTS,
           TRIDENT_WORD_COUNT,
           SLIDING_WINDOWS,
           PYTHON_BOLT,
@@ -35,10 +48,17 @@ record Comparison(Metric metric, OptionalDouble goal) {
           ONE_SLOW_TASK,
           ACKS_FROM_A_THREAD ->
           throughput(NOT_SLOWER);
-      case FIXED_RATE -> List.of(median(), goal(Metric.P99, 0.5), goal(Metric.CORES, 0.25));
+      case HALF_RATE, FIXED_RATE ->
+          List.of(median(), goal(Metric.P99, 0.5), goal(Metric.CORES, 0.25));
       case BURSTS -> List.of(median(), goal(Metric.P99, 1));
       case IDLE -> List.of(goal(Metric.CORES, 0.25));
     };
+  }
+
+  /** Whether the case's own code is light, so that the engine decides its throughput. */
+  static boolean isLight(Case benchmarkCase) {
+    Comparison first = of(benchmarkCase, 1).get(0);
+    return first.metric() == Metric.THROUGHPUT && first.goal().orElse(0) > 1;
   }
 
   boolean holds(double ratio) {

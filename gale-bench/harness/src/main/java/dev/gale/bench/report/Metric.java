@@ -8,7 +8,8 @@ enum Metric {
   THROUGHPUT("tuples/s"),
   P50("p50 ms"),
   P99("p99 ms"),
-  CORES("cores");
+  CORES("cores"),
+  START_UP("s to first tuple");
 
   private final String label;
 
@@ -30,6 +31,7 @@ enum Metric {
       case P50 -> measurement.p50Millis();
       case P99 -> measurement.p99Millis();
       case CORES -> measurement.cores();
+      case START_UP -> measurement.startUpSeconds();
     };
   }
 

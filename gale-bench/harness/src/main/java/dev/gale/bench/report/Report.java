@@ -17,8 +17,8 @@ public final class Report {
   private static final String HEADER =
       """
       | case | metric | Storm | Storm's settings | Gale | Gale / Storm | goal | holds \
-      | Storm's cores | Gale's cores |
-      |---|---|--:|---|--:|--:|---|---|--:|--:|
+      | Storm's cores | Gale's cores | Storm's MiB | Gale's MiB |
+      |---|---|--:|---|--:|--:|---|---|--:|--:|--:|--:|
       """;
 
   private Report() {}
@@ -32,18 +32,7 @@ public final class Report {
         text.append("| ").append(String.join(" | ", cells)).append(" |\n");
       }
     }
-    results
-        .gale(Case.STATEFUL_WORD_COUNT, Metric.THROUGHPUT)
-        .flatMap(
-            with ->
-                results
-                    .gale(Case.WORD_COUNT_ACKED, Metric.THROUGHPUT)
-                    .map(without -> with.value() / without.value()))
-        .ifPresent(
-            ratio ->
-                text.append(
-                    "\nWith managed state and a checkpoint every second, Gale's word count runs at %sx its speed without. The goal is at least 0.9x.\n"
-                        .formatted(twoPlaces(ratio))));
+    new Summary(cases, results).sentences().forEach(line -> text.append("\n" + line + "\n"));
     for (Failure failure : results.failures()) {
       text.append("\nFAILED: " + failure.benchmarkCase() + " on " + failure.contender());
       text.append(": " + failure.reason() + "\n");
@@ -102,7 +91,13 @@ public final class Report {
         goal(comparison),
         results.failed(benchmarkCase) ? "FAILED" : verdict(comparison, ratio),
         storm.map(figure -> twoPlaces(figure.cores())).orElse(NONE),
-        gale.map(figure -> twoPlaces(figure.cores())).orElse(NONE));
+        gale.map(figure -> twoPlaces(figure.cores())).orElse(NONE),
+        storm.map(Report::memory).orElse(NONE),
+        gale.map(Report::memory).orElse(NONE));
+  }
+
+  private static String memory(Figure figure) {
+    return Long.toString(Math.round(figure.liveMebibytes()));
   }
 
   private static String goal(Comparison comparison) {
@@ -121,7 +116,7 @@ public final class Report {
     return comparison.holds(ratio.get()) ? "yes" : "no";
   }
 
-  private static String twoPlaces(double value) {
+  static String twoPlaces(double value) {
     return String.format(Locale.ROOT, "%.2f", value);
   }
 }

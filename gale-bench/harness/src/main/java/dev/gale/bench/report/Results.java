@@ -11,18 +11,21 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The outcome of every trial so far. */
 public final class Results {
   private final Map<Entry, List<Measurement>> measurements = new HashMap<>();
   private final List<Failure> failures = new ArrayList<>();
 
+  private @Nullable Integer halfRate;
+
   private record Entry(Case benchmarkCase, Contender contender) {}
 
   record Failure(Case benchmarkCase, Contender contender, String reason) {}
 
-  /** A contender's median over the repeats, and the median of the cores that it used. */
-  record Figure(Contender contender, double value, double cores) {}
+  /** A contender's median over the repeats, and the medians of what it used. */
+  record Figure(Contender contender, double value, double cores, double liveMebibytes) {}
 
   public void add(Case benchmarkCase, Contender contender, Measurement measurement) {
     measurements
@@ -36,6 +39,17 @@ public final class Results {
 
   public boolean allRight() {
     return failures.isEmpty();
+  }
+
+  /** Half of its throughput in the acked relay, as that stood when first asked for. */
+  public Optional<Integer> halfOfStormsRate() {
+    if (halfRate == null) {
+      halfRate =
+          storm(Case.RELAY_ACKED, Metric.THROUGHPUT)
+              .map(figure -> (int) (figure.value() / 2))
+              .orElse(null);
+    }
+    return Optional.ofNullable(halfRate);
   }
 
   List<Failure> failures() {
@@ -58,12 +72,15 @@ public final class Results {
         .max(metric.higherIsBetter() ? byValue : byValue.reversed());
   }
 
-  private Optional<Figure> figure(Case benchmarkCase, Contender contender, Metric metric) {
+  Optional<Figure> figure(Case benchmarkCase, Contender contender, Metric metric) {
     return Optional.ofNullable(measurements.get(new Entry(benchmarkCase, contender)))
         .map(
             repeats ->
                 new Figure(
-                    contender, median(repeats, metric::of), median(repeats, Measurement::cores)));
+                    contender,
+                    median(repeats, metric::of),
+                    median(repeats, Measurement::cores),
+                    median(repeats, Measurement::liveMebibytes)));
   }
 
   private static double median(List<Measurement> repeats, ToDoubleFunction<Measurement> figure) {

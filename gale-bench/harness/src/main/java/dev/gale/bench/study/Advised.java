@@ -3,6 +3,7 @@ package dev.gale.bench.study;
 import dev.gale.bench.engine.GaleCluster;
 import dev.gale.bench.engine.Submission;
 import dev.gale.bench.topology.Case;
+import dev.gale.bench.topology.Setting;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -11,7 +12,7 @@ import java.util.Map;
 import org.apache.storm.utils.Utils;
 
 /** Submits the same jar with the advice, untouched, as its {@code --override} file. */
-record Advised(GaleCluster cluster, Path advice, Case benchmarkCase) implements Variant {
+record Advised(GaleCluster cluster, Path advice) implements Variant {
   @Override
   public RunningTopology submit(Submission submission, Map<String, Object> settings, Path directory)
       throws IOException, InterruptedException {
@@ -22,14 +23,15 @@ record Advised(GaleCluster cluster, Path advice, Case benchmarkCase) implements 
   }
 
   @Override
-  public int addedTasks() {
+  public int addedTasks(Case benchmarkCase) {
     int added = 0;
     if (Utils.readYamlFile(advice.toString()) instanceof Map<?, ?> settings
         && settings.get("gale.components") instanceof Map<?, ?> components) {
       for (Map.Entry<?, ?> component : components.entrySet()) {
         if (((Map<?, ?>) component.getValue()).get("executors") instanceof Integer executors) {
           var common =
-              Utils.getComponentCommon(benchmarkCase.topology(1), (String) component.getKey());
+              Utils.getComponentCommon(
+                  benchmarkCase.topology(Setting.ANY), (String) component.getKey());
           added += Math.max(0, executors - common.get_parallelism_hint());
         }
       }

@@ -57,7 +57,7 @@ public record Study(
           GaleCluster cluster = new GaleCluster(checkout, javaOptions, trial.workers());
           Path advice = directory.resolve(benchmarkCase + "-advice.yaml");
           first = new Profiled(cluster, advice);
-          second = new Advised(cluster, advice, benchmarkCase);
+          second = new Advised(cluster, advice);
         } else {
           first = WithoutStatistics.start(checkout, javaOptions, trial.timeLimit(), directory);
           second = GaleEngine.start(checkout, javaOptions, trial.timeLimit(), directory);
@@ -73,7 +73,7 @@ public record Study(
       throws IOException, InterruptedException {
     try (engine) {
       Measurement measurement =
-          trial.run(checkout.topologiesJar(), benchmarkCase, engine, Contender.GALE, directory);
+          trial.run(checkout, benchmarkCase, engine, Contender.GALE, directory);
       results.add(benchmarkCase, Contender.GALE, measurement);
       progress.println(directory.getFileName() + ": " + Report.summary(benchmarkCase, measurement));
     }

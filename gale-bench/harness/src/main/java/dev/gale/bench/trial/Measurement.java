@@ -3,14 +3,37 @@ package dev.gale.bench.trial;
 import dev.gale.bench.probe.Snapshot;
 import dev.gale.bench.probe.TaskReport;
 import dev.gale.bench.process.BenchmarkException;
+import java.time.Duration;
 import org.HdrHistogram.Histogram;
 
 /** One window's figures. The latencies are zero in a case that does not time its tuples. */
 public record Measurement(
-    double tuplesPerSecond, double cores, double p50Millis, double p99Millis) {
+    double tuplesPerSecond,
+    double cores,
+    double p50Millis,
+    double p99Millis,
+    double liveMebibytes,
+    double startUpSeconds) {
   private static final double NANOS_PER_SECOND = 1e9;
   private static final double NANOS_PER_MILLI = 1e6;
   private static final int SIGNIFICANT_DIGITS = 3;
+
+  public Measurement(double tuplesPerSecond, double cores, double p50Millis, double p99Millis) {
+    this(tuplesPerSecond, cores, p50Millis, p99Millis, 0, 0);
+  }
+
+  /**
+   * With the workers' memory after the window, and the time from the command to the first tuple.
+   */
+  Measurement with(long liveBytes, Duration startUp) {
+    return new Measurement(
+        tuplesPerSecond,
+        cores,
+        p50Millis,
+        p99Millis,
+        (double) liveBytes / (1 << 20),
+        startUp.toNanos() / NANOS_PER_SECOND);
+  }
 
   /** The two readings must be consecutive, since each one resets the latencies. */
   static Measurement between(Reading start, Reading end) {

@@ -64,6 +64,14 @@ final class ProbeClient {
     return new Reading(snapshots);
   }
 
+  /** It stops the workers for a full collection. */
+  long liveBytes() throws IOException, InterruptedException {
+    Files.createFile(files.weigh());
+    long bytes = read().processes().stream().mapToLong(Snapshot::liveBytes).sum();
+    Files.delete(files.weigh());
+    return bytes;
+  }
+
   void stopSpouts() throws IOException {
     Files.createFile(files.stop());
   }

@@ -1,12 +1,15 @@
 package dev.gale.bench.trial;
 
+import dev.gale.bench.engine.Checkout;
 import dev.gale.bench.engine.Contender;
 import dev.gale.bench.engine.Engine;
 import dev.gale.bench.engine.Submission;
 import dev.gale.bench.probe.ProbeFiles;
 import dev.gale.bench.process.Await;
 import dev.gale.bench.process.BenchmarkException;
+import dev.gale.bench.servers.Sources;
 import dev.gale.bench.topology.Case;
+import dev.gale.bench.topology.Setting;
 import dev.gale.bench.topology.SubmitCase;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,7 +21,7 @@ import java.util.Map;
 import org.apache.storm.Config;
 
 /** How one case is run once: start, warm up, measure, drain, check and kill. */
-public record Trial(Duration warmUp, Duration window, int rate, int workers) {
+public record Trial(Duration warmUp, Duration window, int rate, int workers, Sources sources) {
   private static final Duration DRAIN_LIMIT = Duration.ofSeconds(30);
 
   /** The output must stay right for this long, or a late duplicate could go unseen. */
@@ -26,6 +29,10 @@ public record Trial(Duration warmUp, Duration window, int rate, int workers) {
 
   /** A drain that looks the same in this many readings has stalled. */
   private static final int STALL_READINGS = 5;
+
+  public Trial atRate(int other) {
+    return new Trial(warmUp, window, other, workers, sources);
+  }
 
   /** No trial that succeeds needs its topology for longer. */
   public Duration timeLimit() {
@@ -38,22 +45,36 @@ public record Trial(Duration warmUp, Duration window, int rate, int workers) {
    * @throws BenchmarkException if the output is wrong or the engine fails
    */
   public Measurement run(
-      Path jar, Case benchmarkCase, Engine engine, Contender contender, Path directory)
+      Checkout checkout, Case benchmarkCase, Engine engine, Contender contender, Path directory)
       throws IOException, InterruptedException {
     ProbeFiles files = new ProbeFiles(directory.resolve("probe"));
     Files.createDirectories(files.startedTasks());
     String name = directory.getFileName().toString();
-    SubmitCase main = new SubmitCase(name, benchmarkCase, rate, files.directory());
-    Submission submission = new Submission(jar, main.commandLine(), List.of(name));
-    int taskCount = benchmarkCase.probedTasks() + engine.addedTasks();
+    if (benchmarkCase.topic().isPresent()) {
+      sources.fill(benchmarkCase.topic().get());
+    }
+    SubmitCase main =
+        new SubmitCase(
+            name,
+            benchmarkCase,
+            new Setting(files.directory(), rate, sources.broker(), sources.redisPort()));
+    Submission submission =
+        benchmarkCase == Case.OLD_JAR && contender == Contender.GALE
+            ? new Submission(
+                checkout.oldJar(),
+                List.of("dev.gale.bench.old.OldRelay", name, files.directory().toString()),
+                List.of(name))
+            : new Submission(checkout.topologiesJar(), main.commandLine(), List.of(name));
+    int taskCount = benchmarkCase.probedTasks() + engine.addedTasks(benchmarkCase);
 
     Map<String, Object> settings = new HashMap<>(contender.settings(benchmarkCase, workers));
     settings.put(Config.TOPOLOGY_WORKERS, workers);
+    long submittedAt = System.nanoTime();
     Engine.RunningTopology topology = engine.submit(submission, settings, directory);
     try {
       ProbeClient probes = new ProbeClient(files, topology);
       probes.awaitTasks(taskCount);
-      Measurement measurement = measure(probes);
+      Measurement measurement = measure(probes, submittedAt);
       engine.afterWindow(directory);
       drain(probes, new OutputCheck(taskCount, benchmarkCase.acked()), contender);
       return measurement;
@@ -62,11 +83,13 @@ public record Trial(Duration warmUp, Duration window, int rate, int workers) {
     }
   }
 
-  private Measurement measure(ProbeClient probes) throws IOException, InterruptedException {
+  private Measurement measure(ProbeClient probes, long submittedAt)
+      throws IOException, InterruptedException {
     Await.until(
         "the first tuple at a sink",
         ProbeClient.START_LIMIT,
         () -> probes.read().tuplesAtSinks() > 0);
+    Duration startUp = Duration.ofNanos(System.nanoTime() - submittedAt);
     Thread.sleep(warmUp.toMillis());
     Reading start = probes.read();
     if (start.processes().size() != workers) {
@@ -74,7 +97,7 @@ public record Trial(Duration warmUp, Duration window, int rate, int workers) {
           "tasks ran in " + start.processes().size() + " processes, not " + workers);
     }
     Thread.sleep(window.toMillis());
-    return Measurement.between(start, probes.read());
+    return Measurement.between(start, probes.read()).with(probes.liveBytes(), startUp);
   }
 
   private static void drain(ProbeClient probes, OutputCheck check, Contender contender)

@@ -26,7 +26,7 @@ class ReportTest {
 
     assertThat(rows(RELAY_ACKED))
         .containsExactly(
-            "| relay-acked | tuples/s | 1,000 | tuned | 5,000 | 5.00x | at least 5x | yes | 1.75 | 1.00 |");
+            "| relay-acked | tuples/s | 1,000 | tuned | 5,000 | 5.00x | at least 5x | yes | 1.75 | 1.00 | 0 | 0 |");
     assertThat(results.allRight()).isTrue();
   }
 
@@ -46,8 +46,8 @@ class ReportTest {
 
     assertThat(rows(BURSTS))
         .containsExactly(
-            "| bursts | p50 ms | 1.00 | default | 0.50 | 0.50x | - | - | 0.10 | 0.30 |",
-            "| bursts | p99 ms | 4.00 | tuned | 5.00 | 1.25x | at most 1x | no | 0.20 | 0.30 |");
+            "| bursts | p50 ms | 1.00 | default | 0.50 | 0.50x | - | - | 0.10 | 0.30 | 0 | 0 |",
+            "| bursts | p99 ms | 4.00 | tuned | 5.00 | 1.25x | at most 1x | no | 0.20 | 0.30 | 0 | 0 |");
   }
 
   @Test
@@ -78,6 +78,28 @@ class ReportTest {
     assertThat(results.allRight()).isFalse();
   }
 
+  @Test
+  void meanLeavesOutCasesThatTheirOwnCodeBoundsAndTheChartDrawsAll() {
+    List<Case> cases = List.of(RELAY_ACKED, Case.CYCLE, BLOCKING_BOLTS);
+    cases.forEach(each -> addThroughputs(each, STORM_DEFAULT, 10));
+    addThroughputs(RELAY_ACKED, GALE, 40);
+    addThroughputs(Case.CYCLE, GALE, 250);
+    addThroughputs(BLOCKING_BOLTS, GALE, 5);
+
+    String table = Report.table(cases, results, 1);
+
+    assertThat(table).contains("The 2 light acked cases have a geometric mean of 10.00x.");
+    assertThat(Chart.of(table))
+        .containsSubsequence(
+            ">cycle<",
+            ">25.00x<",
+            ">relay-acked<",
+            ">4.00x<",
+            ">blocking-bolts<",
+            "H180v13",
+            ">0.50x<");
+  }
+
   private void addThroughputs(Case benchmarkCase, Contender contender, double... repeats) {
     for (double tuplesPerSecond : repeats) {
       results.add(benchmarkCase, contender, new Measurement(tuplesPerSecond, 1, 0, 0));
@@ -85,6 +107,10 @@ class ReportTest {
   }
 
   private List<String> rows(Case benchmarkCase) {
-    return Report.table(List.of(benchmarkCase), results, 1).lines().skip(2).toList();
+    return Report.table(List.of(benchmarkCase), results, 1)
+        .lines()
+        .skip(2)
+        .filter(line -> line.matches("(\\||FAILED).*"))
+        .toList();
   }
 }

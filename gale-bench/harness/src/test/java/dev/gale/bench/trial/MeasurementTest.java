@@ -55,6 +55,7 @@ class MeasurementTest {
         pid,
         TimeUnit.SECONDS.toNanos(second),
         TimeUnit.SECONDS.toNanos(cpuSeconds),
+        0,
         List.of(tasks));
   }
 

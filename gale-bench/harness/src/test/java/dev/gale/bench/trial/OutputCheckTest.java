@@ -109,7 +109,8 @@ class OutputCheckTest {
 
   /** Puts each task in a process of its own. */
   private static Reading reading(TaskReport... tasks) {
-    return new Reading(Stream.of(tasks).map(task -> new Snapshot(1, 0, 0, List.of(task))).toList());
+    return new Reading(
+        Stream.of(tasks).map(task -> new Snapshot(1, 0, 0, 0, List.of(task))).toList());
   }
 
   private static Map<String, Long> countWords() {

@@ -2,6 +2,9 @@ package dev.gale.bench.probe;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryMXBean;
+import java.lang.management.MemoryType;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -87,12 +90,26 @@ public final class Probe {
     }
   }
 
+  private static long liveBytes() {
+    MemoryMXBean memory = ManagementFactory.getMemoryMXBean();
+    memory.gc();
+    // Read as the collection left it, since the tasks allocate on.
+    return memory.getNonHeapMemoryUsage().getUsed()
+        + ManagementFactory.getMemoryPoolMXBeans().stream()
+            .filter(pool -> pool.getType() == MemoryType.HEAP)
+            .mapToLong(pool -> pool.getCollectionUsage().getUsed())
+            .sum();
+  }
+
   private void reply(int request) {
     Duration cpu = ProcessHandle.current().info().totalCpuDuration().orElseThrow();
     long now = System.nanoTime();
     List<TaskReport> reports = tasks.stream().map(Supplier::get).toList();
     try {
-      files.write(files.reply(request, pid), new Snapshot(pid, now, cpu.toNanos(), reports));
+      files.write(
+          files.reply(request, pid),
+          new Snapshot(
+              pid, now, cpu.toNanos(), files.weigh().toFile().exists() ? liveBytes() : 0, reports));
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot answer request " + request + " in " + files, e);
     }

@@ -29,6 +29,11 @@ public record ProbeFiles(Path directory) {
     return directory.resolve("reply-" + number + "-" + pid);
   }
 
+  /** While it exists, each snapshot collects garbage and measures memory. */
+  public Path weigh() {
+    return directory.resolve("weigh");
+  }
+
   /** Tells the spouts to emit no more. */
   public Path stop() {
     return directory.resolve("stop");

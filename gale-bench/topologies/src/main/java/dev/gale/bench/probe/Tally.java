@@ -19,6 +19,11 @@ public final class Tally {
     slots.setOpaque(CHECKSUM, slots.getPlain(CHECKSUM) + scramble(number));
   }
 
+  /** The total of one number, added so many times. */
+  public static Total of(long number, long times) {
+    return new Total(times, times * scramble(number));
+  }
+
   public Total total() {
     return new Total(slots.get(COUNT), slots.get(CHECKSUM));
   }

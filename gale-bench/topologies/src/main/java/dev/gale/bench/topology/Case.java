@@ -2,6 +2,8 @@ package dev.gale.bench.topology;
 
 import dev.gale.bench.topology.PayloadSpout.Payload;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.storm.Config;
 import org.apache.storm.generated.Bolt;
@@ -14,7 +16,9 @@ import org.apache.storm.topology.BasicBoltExecutor;
 /** A topology and its settings, the same on every engine. */
 public enum Case {
   RELAY_ACKED(true),
-  RELAY_UNACKED(false), CHAINED_RELAY_ACKED(true), CHAINED_RELAY_UNACKED(false),
+  RELAY_UNACKED(false),
+  CHAINED_RELAY_ACKED(true),
+  CHAINED_RELAY_UNACKED(false),
   WORD_COUNT_ACKED(true),
   WORD_COUNT_UNACKED(false),
   STATEFUL_WORD_COUNT(true),
@@ -35,6 +39,18 @@ public enum Case {
   DELAYED_ACKS(true),
   MULTI_ANCHORED(true),
   ACKS_FROM_A_THREAD(true),
+  JOIN(true),
+  NAMED_STREAMS(true),
+  OLD_JAR(true),
+  STORM_PERF_NULL_BOLT(true),
+  STORM_PERF_ID_BOLT(true),
+  STORM_PERF_WORD_COUNT(true),
+  KAFKA_1_PARTITION(true),
+  KAFKA_8_PARTITIONS(true),
+  KAFKA_CHECKPOINTS(true),
+  AD_ANALYTICS(true),
+  DRPC(true),
+  HALF_RATE(true),
   FIXED_RATE(true),
   BURSTS(true),
   IDLE(true);
@@ -56,10 +72,21 @@ public enum Case {
     return acked;
   }
 
-  /** Builds the topology. Only {@link #FIXED_RATE} heeds the rate. */
-  public StormTopology topology(int tuplesPerSecond) {
+  /** What it reads from Kafka, if anything. */
+  public Optional<Topic> topic() {
+    return Optional.ofNullable(
+        switch (this) {
+          case KAFKA_1_PARTITION -> Topic.ONE_PARTITION;
+          case KAFKA_8_PARTITIONS, KAFKA_CHECKPOINTS -> Topic.EIGHT_PARTITIONS;
+          case AD_ANALYTICS -> Topic.AD_EVENTS;
+          default -> null;
+        });
+  }
+
+  /** Builds the topology. For {@link #OLD_JAR}, it is the rebuilt one that Storm needs. */
+  public StormTopology topology(Setting setting) {
     return switch (this) {
-      case RELAY_ACKED, RELAY_UNACKED, CHAINED_RELAY_ACKED, CHAINED_RELAY_UNACKED ->
+      case RELAY_ACKED, RELAY_UNACKED, OLD_JAR, CHAINED_RELAY_ACKED, CHAINED_RELAY_UNACKED ->
           Topologies.relay(new SequenceSpout(acked), NumberSink.counting());
       case WORD_COUNT_ACKED, WORD_COUNT_UNACKED ->
           Topologies.wordCount(acked, new BasicBoltExecutor(new SplitBolt()));
@@ -83,8 +110,18 @@ public enum Case {
       case MULTI_ANCHORED -> Acking.multiAnchored();
       case ACKS_FROM_A_THREAD -> Acking.fromAnotherThread();
       case BLOCKING_BOLTS -> Topologies.blockingPipeline(acked);
-      case FIXED_RATE ->
-          Topologies.relay(new PacedSpout(acked, tuplesPerSecond), NumberSink.timing());
+      case JOIN -> Junctions.join();
+      case NAMED_STREAMS -> Junctions.namedStreams();
+      case STORM_PERF_NULL_BOLT -> StormPerf.topology("ConstSpoutNullBoltTopo", Map.of());
+      case STORM_PERF_ID_BOLT -> StormPerf.topology("ConstSpoutIdBoltNullBoltTopo", Map.of());
+      case STORM_PERF_WORD_COUNT -> StormPerf.wordCount(setting.probeDirectory());
+      case KAFKA_1_PARTITION -> TopicSpout.relay(Topic.ONE_PARTITION, setting.broker(), 1);
+      case KAFKA_8_PARTITIONS, KAFKA_CHECKPOINTS ->
+          TopicSpout.relay(Topic.EIGHT_PARTITIONS, setting.broker(), 2);
+      case AD_ANALYTICS -> AdAnalytics.topology(setting.broker(), setting.redisPort());
+      case DRPC -> RemoteCalls.topology();
+      case HALF_RATE, FIXED_RATE ->
+          Topologies.relay(new PacedSpout(acked, setting.rate()), NumberSink.timing());
       case BURSTS -> Topologies.relay(new BurstSpout(acked), NumberSink.timing());
     };
   }
@@ -95,10 +132,16 @@ public enum Case {
 
   /** How many tasks report to a probe. */
   public int probedTasks() {
-    if (this == TRIDENT_WORD_COUNT) {
-      return TridentWordCount.PROBED_TASKS;
-    }
-    StormTopology topology = topology(1);
+    return switch (this) {
+      case TRIDENT_WORD_COUNT -> TridentWordCount.PROBED_TASKS;
+      case STORM_PERF_NULL_BOLT, STORM_PERF_ID_BOLT, STORM_PERF_WORD_COUNT ->
+          StormPerf.PROBED_TASKS;
+      case DRPC -> RemoteCalls.PROBED_TASKS;
+      default -> tasksOf(topology(Setting.ANY));
+    };
+  }
+
+  private static int tasksOf(StormTopology topology) {
     topology.get_spouts().remove(CheckpointSpout.CHECKPOINT_COMPONENT_ID);
     return Stream.concat(
             topology.get_spouts().values().stream().map(SpoutSpec::get_common),
@@ -109,8 +152,12 @@ public enum Case {
 
   Config config() {
     Config config = new Config();
-    config.registerSerialization(PayloadSpout.Click.class); if (this == CHAINED_RELAY_ACKED || this == CHAINED_RELAY_UNACKED) { config.put("gale.chain", true); // Storm ignores it.
- }
+    config.registerSerialization(PayloadSpout.Click.class);
+    if (this == CHAINED_RELAY_ACKED || this == CHAINED_RELAY_UNACKED) {
+      config.put("gale.chain", true); // Storm ignores it.
+    } else if (this == KAFKA_CHECKPOINTS) {
+      config.put("gale.checkpoint.acks", true);
+    }
 
     if (this == TRIDENT_WORD_COUNT) {
       config.setMaxSpoutPending(MAX_PENDING_BATCHES);

@@ -1,11 +1,8 @@
 package dev.gale.bench.topology;
 
 import dev.gale.bench.probe.Probe;
-import dev.gale.bench.probe.TaskReport;
-import java.util.HashMap;
+import dev.gale.bench.probe.WordCounts;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.BasicOutputCollector;
 import org.apache.storm.topology.OutputFieldsDeclarer;
@@ -13,32 +10,21 @@ import org.apache.storm.topology.base.BaseBasicBolt;
 import org.apache.storm.tuple.Tuple;
 
 /** Counts each word. */
+@SuppressWarnings("NullAway.Init") // Set in prepare.
 final class CountBolt extends BaseBasicBolt {
-  // Concurrent only so that the probe may read it; this task is the one writer.
-  private final Map<String, AtomicLong> counts = new ConcurrentHashMap<>();
+  private transient WordCounts counts;
 
   @Override
   public void prepare(Map<String, Object> conf, TopologyContext context) {
-    Probe.attach(context, this::report);
+    counts = new WordCounts();
+    Probe.attach(context, counts::report);
   }
 
   @Override
   public void execute(Tuple input, BasicOutputCollector collector) {
-    String word = input.getString(0);
-    AtomicLong count = counts.get(word);
-    if (count == null) {
-      counts.put(word, new AtomicLong(1));
-    } else {
-      count.setOpaque(count.getPlain() + 1);
-    }
+    counts.add(input.getString(0));
   }
 
   @Override
   public void declareOutputFields(OutputFieldsDeclarer declarer) {}
-
-  private TaskReport report() {
-    Map<String, Long> copy = new HashMap<>();
-    counts.forEach((word, count) -> copy.put(word, count.get()));
-    return new TaskReport.Words(copy);
-  }
 }

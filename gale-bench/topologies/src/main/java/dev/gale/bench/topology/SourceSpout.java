@@ -1,8 +1,6 @@
 package dev.gale.bench.topology;
 
-import dev.gale.bench.probe.Probe;
-import dev.gale.bench.probe.Tally;
-import dev.gale.bench.probe.TaskReport;
+import dev.gale.bench.probe.SourceAccount;
 import java.util.Map;
 import org.apache.storm.spout.SpoutOutputCollector;
 import org.apache.storm.task.TopologyContext;
@@ -11,18 +9,11 @@ import org.apache.storm.tuple.Values;
 
 /** A spout that keeps count of what it emits and of what comes back, and stops when told. */
 abstract class SourceSpout extends BaseRichSpout {
-  /** Enough to travel every edge of every shape, and too few to fill a queue. */
-  private static final int NUDGE_TUPLES = 200;
 
   private final boolean tracked;
 
   private transient SpoutOutputCollector collector;
-  private transient Probe probe;
-  private transient Tally emitted;
-  private transient Tally acked;
-  private transient Tally failed;
-  private transient volatile boolean stopped;
-  private transient long emittedAtStop;
+  private transient SourceAccount account;
 
   SourceSpout(boolean tracked) {
     this.tracked = tracked;
@@ -38,27 +29,15 @@ abstract class SourceSpout extends BaseRichSpout {
   public void open(
       Map<String, Object> conf, TopologyContext context, SpoutOutputCollector collector) {
     this.collector = collector;
-    emitted = new Tally();
-    acked = new Tally();
-    failed = new Tally();
-    probe = Probe.attach(context, this::report);
+    account = new SourceAccount(conf, context.getThisTaskId());
   }
 
   @Override
   public final void nextTuple() {
-    if (!probe.stopRequested()) {
+    if (account.mayEmit()) {
       emitNext();
-    } else if (probe.nudges() == 0) {
-      emittedAtStop = emitted.total().count();
-      stopped = true;
-      whileStopped();
     } else {
-      stopped = emitted.total().count() >= emittedAtStop + probe.nudges() * NUDGE_TUPLES;
-      if (stopped) {
-        whileStopped();
-      } else {
-        emitNext();
-      }
+      whileStopped();
     }
   }
 
@@ -68,7 +47,7 @@ abstract class SourceSpout extends BaseRichSpout {
 
   /** The number goes into the checksum, and is the message id if tuples are tracked. */
   final void emit(Values values, long number) {
-    emitted.add(number);
+    account.emitted.add(number);
     if (tracked) {
       collector.emit(values, number);
     } else {
@@ -78,18 +57,11 @@ abstract class SourceSpout extends BaseRichSpout {
 
   @Override
   public final void ack(Object messageId) {
-    acked.add((Long) messageId);
+    account.acked.add((Long) messageId);
   }
 
   @Override
   public final void fail(Object messageId) {
-    failed.add((Long) messageId);
-  }
-
-  private TaskReport report() {
-    // Read first: while it is true, the emitted total stands still.
-    boolean hasStopped = stopped;
-    return new TaskReport.Source(
-        emitted.total(), acked.total(), failed.total().count(), hasStopped);
+    account.failed.add((Long) messageId);
   }
 }

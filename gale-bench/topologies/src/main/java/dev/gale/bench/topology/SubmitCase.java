@@ -8,13 +8,18 @@ import org.apache.storm.StormSubmitter;
 import org.apache.storm.thrift.TException;
 
 /** The jar's main class, which submits one case. */
-public record SubmitCase(String topologyName, Case benchmarkCase, int rate, Path probeDirectory) {
+public record SubmitCase(String topologyName, Case benchmarkCase, Setting setting) {
 
   public static void main(String[] args) throws TException {
-    if (args.length != 4) {
-      throw new IllegalArgumentException("Expected: TOPOLOGY_NAME CASE RATE PROBE_DIRECTORY");
+    if (args.length != 6) {
+      throw new IllegalArgumentException(
+          "Expected: TOPOLOGY_NAME CASE PROBE_DIRECTORY RATE BROKER REDIS_PORT");
     }
-    new SubmitCase(args[0], Case.valueOf(args[1]), Integer.parseInt(args[2]), Path.of(args[3]))
+    new SubmitCase(
+            args[0],
+            Case.valueOf(args[1]),
+            new Setting(
+                Path.of(args[2]), Integer.parseInt(args[3]), args[4], Integer.parseInt(args[5])))
         .submit();
   }
 
@@ -24,13 +29,15 @@ public record SubmitCase(String topologyName, Case benchmarkCase, int rate, Path
         SubmitCase.class.getName(),
         topologyName,
         benchmarkCase.name(),
-        Integer.toString(rate),
-        probeDirectory.toString());
+        setting.probeDirectory().toString(),
+        Integer.toString(setting.rate()),
+        setting.broker(),
+        Integer.toString(setting.redisPort()));
   }
 
   private void submit() throws TException {
     Config config = benchmarkCase.config();
-    config.put(ProbeFiles.DIRECTORY_SETTING, probeDirectory.toString());
-    StormSubmitter.submitTopology(topologyName, config, benchmarkCase.topology(rate));
+    config.put(ProbeFiles.DIRECTORY_SETTING, setting.probeDirectory().toString());
+    StormSubmitter.submitTopology(topologyName, config, benchmarkCase.topology(setting));
   }
 }

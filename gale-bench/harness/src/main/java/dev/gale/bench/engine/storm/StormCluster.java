@@ -104,6 +104,13 @@ public final class StormCluster implements Engine {
     lastFirst.forEach(ChildProcess::close);
   }
 
+  public void startDrpc() throws IOException, InterruptedException {
+    ProcessBuilder java =
+        home.java(StormDrpc.NAME, List.of(home.harnessJar()), List.of(StormDrpc.class.getName()));
+    daemons.put(StormDrpc.NAME, ChildProcess.start(StormDrpc.NAME, java, home.directory()));
+    await("the DRPC daemon to listen", () -> listens(home.drpcPort()));
+  }
+
   public void killAndRestartNimbus() throws IOException, InterruptedException {
     daemon(NIMBUS).kill();
     startDaemon(NIMBUS, Nimbus.class.getName());

@@ -1,6 +1,7 @@
 package dev.gale.bench.engine.storm;
 
 import dev.gale.bench.engine.Checkout;
+import dev.gale.bench.process.ChildProcess;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,7 +27,13 @@ final class StormHome {
   private final Path directory;
   private final Ports ports;
 
-  private record Ports(int zooKeeper, int nimbus, int supervisor, List<Integer> slots) {}
+  private record Ports(
+      int zooKeeper,
+      int nimbus,
+      int supervisor,
+      int drpc,
+      int drpcInvocations,
+      List<Integer> slots) {}
 
   private StormHome(Checkout checkout, Path directory, Ports ports) {
     this.checkout = checkout;
@@ -48,12 +55,20 @@ final class StormHome {
     return home;
   }
 
+  Path harnessJar() {
+    return checkout.harnessJar();
+  }
+
   Path directory() {
     return directory;
   }
 
   int zooKeeperPort() {
     return ports.zooKeeper();
+  }
+
+  int drpcPort() {
+    return ports.drpc();
   }
 
   int nimbusPort() {
@@ -76,8 +91,11 @@ final class StormHome {
     extraJars.forEach(jar -> classPath.add(jar.toString()));
 
     List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of("-Xmx512m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+    command.add(ChildProcess.JAVA);
+    command.addAll(List.of("-Xmx512m", "-XX:+UseSerialGC"));
+    if (!name.equals(StormDrpc.NAME)) {
+      command.add("-XX:TieredStopAtLevel=1");
+    }
     command.addAll(ConfinementAgent.javaOptions(checkout.harnessJar()));
     command.add("-Dstorm.home=" + directory);
     command.add("-Dstorm.log.dir=" + directory.resolve("logs"));
@@ -109,6 +127,9 @@ final class StormHome {
     settings.put(Config.NIMBUS_THRIFT_PORT, ports.nimbus());
     settings.put(Config.SUPERVISOR_THRIFT_PORT, ports.supervisor());
     settings.put(DaemonConfig.SUPERVISOR_SLOTS_PORTS, ports.slots());
+    settings.put(Config.DRPC_SERVERS, List.of(HOST));
+    settings.put(Config.DRPC_PORT, ports.drpc());
+    settings.put(Config.DRPC_INVOCATIONS_PORT, ports.drpcInvocations());
     settings.put(Config.WORKER_CHILDOPTS, childOptions);
     // These only shorten the wait between topologies.
     settings.put(DaemonConfig.NIMBUS_MONITOR_FREQ_SECS, 1);
@@ -122,12 +143,16 @@ final class StormHome {
     try (ServerSocket zooKeeper = listen();
         ServerSocket nimbus = listen();
         ServerSocket supervisor = listen();
+        ServerSocket drpc = listen();
+        ServerSocket drpcInvocations = listen();
         ServerSocket firstSlot = listen();
         ServerSocket secondSlot = listen()) {
       return new Ports(
           zooKeeper.getLocalPort(),
           nimbus.getLocalPort(),
           supervisor.getLocalPort(),
+          drpc.getLocalPort(),
+          drpcInvocations.getLocalPort(),
           List.of(firstSlot.getLocalPort(), secondSlot.getLocalPort()));
     }
   }

@@ -1,21 +1,23 @@
-package dev.gale.connectors.servers;
+package dev.gale.bench.servers;
 
-import static org.awaitility.Awaitility.await;
-
+import dev.gale.bench.engine.Checkout;
+import dev.gale.bench.process.Await;
 import dev.gale.bench.process.BenchmarkException;
 import dev.gale.bench.process.ChildProcess;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Objects;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 
 /** A server's process, on a free loopback port. */
-final class Server implements AutoCloseable {
-  static final String HOST = "127.0.0.1";
+public final class Server implements AutoCloseable {
+  public static final String HOST = "127.0.0.1";
 
   /** It may first have to be downloaded. */
   private static final Duration START_LIMIT = Duration.ofMinutes(5);
@@ -41,34 +43,47 @@ final class Server implements AutoCloseable {
   }
 
   /** One that is not in Maven, with its files in the empty folder {@code data}. */
-  static Server fromSystem(String name, Path data, Path logs) throws IOException {
-    String script = Path.of("run-server").toAbsolutePath().toString();
+  public static Server fromSystem(Checkout checkout, String name, Path data, Path logs)
+      throws IOException {
+    String script = checkout.root().resolve("gale-connectors/run-server").toString();
     return new Server(
         name, logs, port -> new ProcessBuilder(script, name, "" + port, data.toString()));
   }
 
-  int port() {
+  public int port() {
     return port;
   }
 
-  /** Tries until {@code client} no longer throws. Shows what the server said if it exits. */
-  <T> T connect(Callable<T> client) throws IOException {
-    try {
-      return await()
-          .atMost(START_LIMIT)
-          .ignoreExceptions()
-          .failFast(process::requireAlive)
-          .until(client, Objects::nonNull);
-    } catch (BenchmarkException exited) {
-      throw new AssertionError(Files.readString(logs.resolve(name + ".out")), exited);
-    }
+  public void awaitPort() throws IOException, InterruptedException {
+    connect(() -> new Socket(InetAddress.getLoopbackAddress(), port)).close();
   }
 
-  void kill() {
+  /** Tries until {@code client} no longer throws. Shows what the server said if it exits. */
+  public <T> T connect(Callable<T> client) throws IOException, InterruptedException {
+    List<T> connected = new ArrayList<>();
+    try {
+      Await.until(
+          name + " to answer",
+          START_LIMIT,
+          () -> {
+            process.requireAlive();
+            try {
+              return connected.add(client.call());
+            } catch (Exception notYet) {
+              return false;
+            }
+          });
+    } catch (BenchmarkException e) {
+      throw new BenchmarkException(Files.readString(logs.resolve(name + ".out")), e);
+    }
+    return connected.get(0);
+  }
+
+  public void kill() {
     process.kill();
   }
 
-  void restart() throws IOException {
+  public void restart() throws IOException {
     process = ChildProcess.start(name, builder, logs);
   }
 

@@ -1,0 +1,67 @@
+package dev.gale.bench.topology;
+
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.StringSerializer;
+
+/** What Kafka holds before a run. A record follows from its number, and that from its place. */
+public enum Topic {
+  ONE_PARTITION(1, 24_000_000),
+  EIGHT_PARTITIONS(8, 24_000_000),
+  AD_EVENTS(4, 9_000_000);
+
+  private final int partitions;
+  private final long records;
+
+  Topic(int partitions, long records) {
+    this.partitions = partitions;
+    this.records = records;
+  }
+
+  /**
+   * Fills a topic, and Redis for the ads. Takes the topic, the broker's address and Redis's port.
+   */
+  public static void main(String[] args) throws ExecutionException, InterruptedException {
+    Topic topic = valueOf(args[0]);
+    Map<String, Object> settings =
+        Map.of(
+            ProducerConfig.BOOTSTRAP_SERVERS_CONFIG,
+            args[1],
+            ProducerConfig.BATCH_SIZE_CONFIG,
+            1 << 17,
+            ProducerConfig.LINGER_MS_CONFIG,
+            100);
+    try (Admin admin = Admin.create(settings);
+        var producer =
+            new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer())) {
+      admin
+          .createTopics(List.of(new NewTopic(topic.name(), topic.partitions, (short) 1)))
+          .all()
+          .get();
+      for (long number = 0; number < topic.records; number++) {
+        String value = topic == AD_EVENTS ? AdAnalytics.event(number) : Long.toString(number);
+        // A record that is lost shifts the rest, which the output check sees.
+        var unused =
+            producer.send(
+                new ProducerRecord<>(topic.name(), (int) (number % topic.partitions), null, value));
+      }
+    }
+    if (topic == AD_EVENTS) {
+      AdAnalytics.storeCampaigns(Integer.parseInt(args[2]));
+    }
+  }
+
+  long numberAt(int partition, long offset) {
+    return offset * partitions + partition;
+  }
+
+  boolean endsWith(long number) {
+    return number >= records - partitions;
+  }
+}
