@@ -71,6 +71,18 @@ class WithoutClusterIT {
   }
 
   @Test
+  void topologiesGetTheParallelCollectorUnlessTheUserChoosesOne() throws Exception {
+    String show = "-XX:+PrintCommandLineFlags";
+    assertThat(new Shell(dir, Map.of("GALE_JAVA_OPTS", show)).ok("local", "--help"))
+        .contains("+UseParallelGC");
+    assertThat(
+            new Shell(dir, Map.of("GALE_JAVA_OPTS", show, "JAVA_TOOL_OPTIONS", "-XX:+UseG1GC"))
+                .ok("local", "--help"))
+        .contains("+UseG1GC")
+        .doesNotContain("+UseParallelGC");
+  }
+
+  @Test
   void commandForAServerLoadsNoFlink() throws Exception {
     Path classes = dir.resolve("classes");
     Shell gale = new Shell(dir, Map.of("GALE_JAVA_OPTS", "-Xlog:class+load:file=" + classes));
