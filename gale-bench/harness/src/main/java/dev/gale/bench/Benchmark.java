@@ -101,16 +101,16 @@ record Benchmark(
       if (!runs(kind, benchmarkCase)) {
         continue;
       }
-      Engine engine = benchmarkCase == Case.DRPC ? withDrpc(usual) : usual;
-      for (Contender contender : engine.contenders()) {
+      for (Contender contender : usual.contenders()) {
         String name = benchmarkCase + "-on-" + contender;
         try {
+          Engine engine = benchmarkCase == Case.DRPC ? withDrpc(usual) : usual;
           Measurement measurement =
               trialOf(benchmarkCase, results)
                   .run(checkout, benchmarkCase, engine, contender, directory.resolve(name));
           results.add(benchmarkCase, contender, measurement);
           progress.println(name + ": " + Report.summary(benchmarkCase, measurement));
-        } catch (BenchmarkException e) {
+        } catch (BenchmarkException | IOException e) {
           String reason = e.getMessage() + " (logs are under " + directory + ")";
           results.addFailure(benchmarkCase, contender, reason);
           progress.println(name + ": " + reason);

@@ -184,6 +184,8 @@ public final class BenchmarkCommand implements Callable<Integer> {
     }
     if (workers > 1) {
       cases.removeAll(Set.of(Case.CHAINED_RELAY_ACKED, Case.CHAINED_RELAY_UNACKED));
+      // Only their spout reports, so the other worker would go unmeasured.
+      cases.removeAll(EnumSet.range(Case.STORM_PERF_NULL_BOLT, Case.STORM_PERF_WORD_COUNT));
     }
     return cases;
   }

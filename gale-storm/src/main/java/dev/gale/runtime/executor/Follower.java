@@ -118,7 +118,7 @@ final class Follower implements Callee {
         && receiver.equals(planned())
         && !sharesThread()
         && !hasThread
-        && instance != null;
+        && System.nanoTime() - startAt > SHUT_OUT_NANOS;
   }
 
   /** The instance whose code the thread is in, if it is this one's or a later follower's. */

@@ -2,10 +2,12 @@ package dev.gale.bench.engine;
 
 import dev.gale.bench.topology.Case;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.apache.storm.Config;
+import org.apache.storm.policy.WaitStrategyPark;
 
 /** An engine under one choice of settings. */
 public enum Contender {
@@ -17,6 +19,10 @@ public enum Contender {
   /** Storm flushes no thread but the executor's, and can keep a checkpoint behind a full queue. */
   private static final Set<Case> STALLED_BY_BATCHES =
       Set.of(Case.PYTHON_BOLT, Case.ACKS_FROM_A_THREAD, Case.STATEFUL_WORD_COUNT, Case.DRPC);
+
+  /** What Gale runs on by default. */
+  public static final List<String> COLLECTOR =
+      List.of("-XX:+UseParallelGC", "-XX:+UseCondCardMark");
 
   private final String settingsName;
 
@@ -32,6 +38,7 @@ public enum Contender {
   public Map<String, Object> settings(Case benchmarkCase, int workers) {
     Map<String, Object> settings = new HashMap<>();
     if (this == STORM_TUNED) {
+      settings.put(Config.TOPOLOGY_WORKER_GC_CHILDOPTS, String.join(" ", COLLECTOR));
       settings.put(Config.TOPOLOGY_STATS_SAMPLE_RATE, 0.0005);
       settings.put(Config.TOPOLOGY_DISABLE_LOADAWARE_MESSAGING, true);
       if (!STALLED_BY_BATCHES.contains(benchmarkCase)) {
@@ -44,8 +51,30 @@ public enum Contender {
       if (benchmarkCase == Case.STATEFUL_WORD_COUNT) {
         settings.put(Config.TOPOLOGY_MAX_SPOUT_PENDING, 300_000);
       }
+      settings.putAll(stormPerfsOwn(benchmarkCase));
     }
     return settings;
+  }
+
+  /** What the mains of storm-perf set besides. */
+  private static Map<String, Object> stormPerfsOwn(Case benchmarkCase) {
+    return switch (benchmarkCase) {
+      case STORM_PERF_NULL_BOLT, STORM_PERF_ID_BOLT ->
+          Map.of(
+              Config.TOPOLOGY_SPOUT_RECVQ_SKIPS,
+              8,
+              Config.TOPOLOGY_EXECUTOR_RECEIVE_BUFFER_SIZE,
+              50_000);
+      case STORM_PERF_WORD_COUNT ->
+          Map.of(
+              Config.TOPOLOGY_PRODUCER_BATCH_SIZE,
+              1000,
+              Config.TOPOLOGY_BOLT_WAIT_STRATEGY,
+              WaitStrategyPark.class.getName(),
+              Config.TOPOLOGY_BOLT_WAIT_PARK_MICROSEC,
+              0);
+      default -> Map.of();
+    };
   }
 
   /**

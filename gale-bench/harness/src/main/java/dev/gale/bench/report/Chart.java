@@ -29,6 +29,7 @@ public final class Chart {
             .lines()
             .dropWhile(ROW.asMatchPredicate().negate())
             .takeWhile(line -> line.startsWith("|"))
+            .filter(line -> !line.contains("| FAILED |"))
             .map(ROW::matcher)
             .filter(Matcher::matches)
             .map(row -> new Bar(row.group(1), Double.parseDouble(row.group(2))))

@@ -29,6 +29,7 @@ record Comparison(Metric metric, OptionalDouble goal) {
           FAN_OUT_AND_IN,
           CYCLE,
           DELAYED_ACKS,
+          ACKS_FROM_A_THREAD,
           MULTI_ANCHORED ->
           throughput(isAlone ? 5 : 6);
       case RELAY_UNACKED, WORD_COUNT_UNACKED, FIVE_STAGES_UNACKED ->
@@ -45,8 +46,7 @@ record Comparison(Metric metric, OptionalDouble goal) {
           SLIDING_WINDOWS,
           PYTHON_BOLT,
           LARGE_VALUES,
-          ONE_SLOW_TASK,
-          ACKS_FROM_A_THREAD ->
+          ONE_SLOW_TASK ->
           throughput(NOT_SLOWER);
       case HALF_RATE, FIXED_RATE ->
           List.of(median(), goal(Metric.P99, 0.5), goal(Metric.CORES, 0.25));

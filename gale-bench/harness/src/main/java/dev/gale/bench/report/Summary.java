@@ -27,7 +27,7 @@ record Summary(Collection<Case> cases, Results results) {
   private Optional<String> mean(boolean acked, int goal) {
     DoubleSummaryStatistics logs =
         cases.stream()
-            .filter(c -> c.acked() == acked && Comparison.isLight(c))
+            .filter(c -> c.acked() == acked && Comparison.isLight(c) && !results.failed(c))
             .flatMap(
                 c ->
                     ratio(throughput(c, Contender.GALE), results.storm(c, Metric.THROUGHPUT))

@@ -42,7 +42,7 @@ public final class Sources implements AutoCloseable {
       redisPort =
           portOf(
               Server.fromSystem(
-                  checkout, "redis", Files.createDirectory(folder.resolve("redis")), folder));
+                  checkout, "redis", Files.createDirectories(folder.resolve("redis")), folder));
     }
     if (filled.add(topic)) {
       String jars =

@@ -7,7 +7,13 @@ import java.util.concurrent.TimeUnit;
  * an engine that holds the spout up is charged for the wait.
  */
 final class PacedSpout extends NumberSpout {
+  /** While the engine is cold, a backlog is dropped, or it would last into the window. */
+  private static final long FORGIVING_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+  private static final long FORGIVEN_LAG_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+
   private final double nanosPerTuple;
+  private long firstAt;
   private long start;
   private long sent;
 
@@ -21,8 +27,13 @@ final class PacedSpout extends NumberSpout {
     long now = System.nanoTime();
     if (sent == 0) {
       start = now;
+      firstAt = now;
     }
     long due = start + (long) (sent * nanosPerTuple);
+    if (now - firstAt < FORGIVING_NANOS && now - due > FORGIVEN_LAG_NANOS) {
+      start += now - due;
+      due = now;
+    }
     if (now - due >= 0) {
       sent++;
       emitNumber(due);

@@ -18,7 +18,7 @@ import org.apache.storm.topology.TopologyBuilder;
 import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Values;
 
-/** Storm's stock spout on its defaults, which are at-least-once. */
+/** Storm's stock spout at least once. It commits each second, so that a window holds commits. */
 class TopicSpout extends KafkaSpout<String, String> {
   private final Topic topic;
   private transient SourceAccount account;
@@ -31,6 +31,7 @@ class TopicSpout extends KafkaSpout<String, String> {
     super(
         KafkaSpoutConfig.builder(broker, topic.name())
             .setProp(ConsumerConfig.GROUP_ID_CONFIG, UUID.randomUUID().toString())
+            .setOffsetCommitPeriodMs(1000)
             .setRecordTranslator(values, fields)
             .build());
     this.topic = topic;

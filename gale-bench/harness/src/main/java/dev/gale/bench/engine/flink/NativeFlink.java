@@ -29,12 +29,8 @@ public record NativeFlink(Checkout checkout, List<String> javaOptions) implement
   public RunningTopology submit(Submission submission, Map<String, Object> settings, Path directory)
       throws IOException {
     List<String> command =
-        new ArrayList<>(
-            List.of(
-                ChildProcess.JAVA,
-                "-XX:+UseParallelGC",
-                "-XX:+UseCondCardMark",
-                "-Djava.io.tmpdir=" + directory));
+        new ArrayList<>(List.of(ChildProcess.JAVA, "-Djava.io.tmpdir=" + directory));
+    command.addAll(Contender.COLLECTOR);
     command.addAll(javaOptions);
     String jars =
         Stream.of(
@@ -49,10 +45,10 @@ public record NativeFlink(Checkout checkout, List<String> javaOptions) implement
     return RunningTopology.in(ChildProcess.start("flink", new ProcessBuilder(command), directory));
   }
 
-  /** Only its source and its sinks report. */
+  /** Its sources take the place of the spout and the bolts after that. */
   @Override
   public int addedTasks(Case benchmarkCase) {
-    return benchmarkCase == Case.CHAINED_RELAY_UNACKED ? -1 : -2;
+    return -1;
   }
 
   @Override

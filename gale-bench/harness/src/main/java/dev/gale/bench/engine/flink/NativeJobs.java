@@ -18,10 +18,9 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.JobManagerOptions;
 import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
-import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.legacy.RichSinkFunction;
-import org.apache.flink.streaming.api.functions.source.legacy.SourceFunction;
+import org.apache.flink.streaming.api.functions.source.legacy.RichParallelSourceFunction;
 
 /** The relay and the word count as one would write them for Flink: chained, with objects reused. */
 @SuppressWarnings({"deprecation", "NullAway.Init"}) // The old source API is the faster one.
@@ -38,7 +37,7 @@ public final class NativeJobs {
             .set(TaskManagerOptions.BIND_HOST, "127.0.0.1");
     var env = StreamExecutionEnvironment.createLocalEnvironment(1, loopback);
     env.getConfig().enableObjectReuse();
-    DataStream<Long> numbers = env.addSource(new Numbers(conf));
+    var numbers = env.addSource(new Numbers(conf));
     if (Case.valueOf(args[1]) == Case.CHAINED_RELAY_UNACKED) {
       var pair = Types.<Tuple2<String, Long>>TUPLE(Types.STRING, Types.LONG);
       numbers
@@ -47,7 +46,9 @@ public final class NativeJobs {
           .addSink(new Sum(conf));
     } else {
       numbers
+          .setParallelism(2)
           .map(Sentences::at, Types.STRING)
+          .setParallelism(2)
           .flatMap(
               (sentence, out) -> {
                 for (String word : sentence.split(" ", -1)) {
@@ -63,10 +64,17 @@ public final class NativeJobs {
     env.execute(args[0]);
   }
 
-  private record Numbers(Map<String, Object> conf) implements SourceFunction<Long> {
+  private static final class Numbers extends RichParallelSourceFunction<Long> {
+    private final Map<String, Object> conf;
+
+    Numbers(Map<String, Object> conf) {
+      this.conf = conf;
+    }
+
     @Override
     public void run(SourceContext<Long> out) throws InterruptedException {
-      SourceAccount account = new SourceAccount(conf, 0);
+      SourceAccount account =
+          new SourceAccount(conf, getRuntimeContext().getTaskInfo().getIndexOfThisSubtask());
       for (long number = 0; account.mayEmit(); number++) {
         account.emitted.add(number);
         out.collect(number);

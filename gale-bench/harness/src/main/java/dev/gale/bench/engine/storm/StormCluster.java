@@ -26,6 +26,7 @@ import org.apache.storm.generated.KillOptions;
 import org.apache.storm.thrift.TException;
 import org.apache.storm.utils.NimbusClient;
 import org.apache.storm.utils.NimbusLeaderNotFoundException;
+import org.apache.storm.utils.Utils;
 
 /** A real Storm cluster: ZooKeeper, Nimbus, a supervisor and its workers, each a process. */
 public final class StormCluster implements Engine {
@@ -77,7 +78,9 @@ public final class StormCluster implements Engine {
     arguments.add("-Dstorm.jar=" + submission.jar());
     arguments.add(
         settings.entrySet().stream()
-            .map(setting -> setting.getKey() + "=" + setting.getValue())
+            .map(
+                setting ->
+                    setting.getKey() + "=" + Utils.urlEncodeUtf8(setting.getValue().toString()))
             .collect(Collectors.joining(",", "-Dstorm.options=", "")));
     arguments.addAll(submission.commandLine());
     ProcessBuilder client = home.java("client", List.of(submission.jar()), arguments);
@@ -104,7 +107,11 @@ public final class StormCluster implements Engine {
     lastFirst.forEach(ChildProcess::close);
   }
 
+  /** Unless it runs already. */
   public void startDrpc() throws IOException, InterruptedException {
+    if (daemons.containsKey(StormDrpc.NAME)) {
+      return;
+    }
     ProcessBuilder java =
         home.java(StormDrpc.NAME, List.of(home.harnessJar()), List.of(StormDrpc.class.getName()));
     daemons.put(StormDrpc.NAME, ChildProcess.start(StormDrpc.NAME, java, home.directory()));
