@@ -10,13 +10,17 @@ import dev.gale.conformance.kit.RunningTopology;
 import dev.gale.conformance.kit.Script;
 import dev.gale.conformance.kit.Spouts;
 import java.util.List;
+import java.util.Map;
+import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.FailedException;
+import org.apache.storm.topology.IRichSpout;
 import org.apache.storm.trident.Stream;
 import org.apache.storm.trident.TridentState;
 import org.apache.storm.trident.TridentTopology;
 import org.apache.storm.trident.operation.BaseFilter;
 import org.apache.storm.trident.operation.builtin.Count;
 import org.apache.storm.trident.operation.builtin.MapGet;
+import org.apache.storm.trident.spout.RichSpoutBatchExecutor;
 import org.apache.storm.trident.testing.CountAsAggregator;
 import org.apache.storm.trident.testing.MemoryMapState;
 import org.apache.storm.trident.tuple.TridentTuple;
@@ -133,7 +137,8 @@ class TridentTest extends TridentConformanceTest {
     trident
         .newStream(
             freshStream(),
-            Spouts.idle().fields("digit").after(counted, s -> s.out().emit(new Values(7), 7)))
+            new Gated(
+                counted, Spouts.idle().fields("digit").once(s -> s.out().emit(new Values(7), 7))))
         .groupBy(DIGIT)
         .stateQuery(counts, DIGIT, new MapGet(), new Fields("count"))
         .peek(t -> answers.add(t.getValueByField("count")));
@@ -144,6 +149,42 @@ class TridentTest extends TridentConformanceTest {
             Spouts.numbers(120).stream().map(n -> List.<Object>of(n, n % 10, n * n)).toList());
     assertThat(windows.await(3)).containsExactly(40L, 40L, 40L);
     assertThat(answers.awaitFirst()).isEqualTo(12L);
+  }
+
+  /**
+   * Starts no batch until its gate opens. A Trident bolt files batches under their number alone, so
+   * one that gets the same number from two streams at once confuses them, and waits for the
+   * timeout.
+   */
+  private static final class Gated extends RichSpoutBatchExecutor {
+    private final Gate gate;
+
+    Gated(Gate gate, IRichSpout spout) {
+      super(spout);
+      this.gate = gate;
+    }
+
+    @Override
+    public BatchCoordinator<Object> getCoordinator(
+        String id, Map<String, Object> conf, TopologyContext context) {
+      return new BatchCoordinator<>() {
+        @Override
+        public boolean isReady(long transaction) {
+          return gate.isOpen();
+        }
+
+        @Override
+        public Object initializeTransaction(long transaction, Object previous, Object current) {
+          return null;
+        }
+
+        @Override
+        public void success(long transaction) {}
+
+        @Override
+        public void close() {}
+      };
+    }
   }
 
   private static final class Reaches extends BaseFilter {
