@@ -31,7 +31,7 @@ class OldKafkaIT {
   private static String kafkasZooKeeper;
 
   @BeforeAll
-  static void startKafka() throws IOException {
+  static void startKafka() throws IOException, InterruptedException {
     kafkasZooKeeper = SERVERS.startKafkaAlone(Build.CHECKOUT, Build.scratch("old-kafka"));
   }
 
