@@ -16,7 +16,6 @@ import org.apache.storm.shade.com.google.common.collect.Maps;
 import org.apache.storm.spout.CheckpointSpout;
 import org.apache.storm.utils.Utils;
 import org.apache.storm.utils.WrappedInvalidTopologyException;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The bolts that run on the threads of the component before them. Each executor of such a follower
@@ -50,9 +49,13 @@ public final class Chains {
   /** Chains those that ask for it themselves, and then, if the topology does, all that it can. */
   void linkAsAsked(List<String> flowOrder) throws InvalidTopologyException {
     boolean isForAll = Boolean.TRUE.equals(submission.conf().get(GaleKeys.CHAIN));
+    Map<String, Object> components = StormCommon.allComponents(system);
+    List<String> undecided = new ArrayList<>();
     for (String bolt : flowOrder) {
-      Object own = ownSetting(bolt);
-      if (own != null && !(own instanceof Boolean)) {
+      Object own = StormCommon.componentConf(components.get(bolt)).get(GaleKeys.CHAIN);
+      if (own == null) {
+        undecided.add(bolt);
+      } else if (!(own instanceof Boolean)) {
         throw new WrappedInvalidTopologyException(
             "%s of '%s' must be true or false, without quotes.".formatted(GaleKeys.CHAIN, bolt));
       }
@@ -66,13 +69,8 @@ public final class Chains {
       }
     }
     if (isForAll) {
-      flowOrder.stream().filter(bolt -> ownSetting(bolt) == null).forEach(this::link);
+      undecided.forEach(this::link);
     }
-  }
-
-  private @Nullable Object ownSetting(String component) {
-    return StormCommon.componentConf(StormCommon.allComponents(system).get(component))
-        .get(GaleKeys.CHAIN);
   }
 
   private Optional<String> link(String bolt) {

@@ -81,10 +81,10 @@ final class Chaining {
     if (chain.indexOf(bolt) != 1) {
       return Optional.empty();
     }
-    double busy = chain.stream().mapToDouble(member -> member.max(Component::busy)).sum();
-    double heaviest =
-        chain.stream().mapToDouble(member -> member.max(Component::busy)).max().orElseThrow();
-    double speedup = Math.min(busy / heaviest, scene.cpuHeadroom());
+    var shares =
+        chain.stream().mapToDouble(member -> member.max(Component::busy)).summaryStatistics();
+    double busy = shares.getSum();
+    double speedup = Math.min(busy / shares.getMax(), scene.cpuHeadroom());
     if (busy < Component.SATURATED
         || speedup < LEAST_SPEEDUP_TO_SPLIT
         || busy * bolt.size() < rateOf(bolt) * LEAST_SECONDS_TO_SPLIT) {

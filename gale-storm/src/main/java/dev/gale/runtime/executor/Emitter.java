@@ -32,7 +32,8 @@ final class Emitter {
       };
 
   final Task task;
-  final Instance instance;
+
+  private final Instance instance;
   private final BiasedLock lock;
   private final Outbox outbox;
   private final Router router;

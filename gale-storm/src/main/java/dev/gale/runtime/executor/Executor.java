@@ -334,9 +334,12 @@ public final class Executor {
   }
 
   private synchronized void giveUpIfStuck(Instance crashed) {
-    if (running == crashed && !isStopping && !hasThread()) {
+    if (running != crashed || isStopping) {
+      return;
+    }
+    if (!hasThread()) {
       checkLater(crashed);
-    } else if (running == crashed && !isStopping) {
+    } else {
       IllegalStateException stuck =
           new IllegalStateException(
               planned + " crashed, and its thread is stuck in user code", crashed.crash());

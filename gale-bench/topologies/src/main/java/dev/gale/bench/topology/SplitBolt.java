@@ -1,23 +1,16 @@
 package dev.gale.bench.topology;
 
-import dev.gale.bench.probe.Probe;
-import dev.gale.bench.probe.TaskReport;
-import java.util.Map;
-import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.BasicOutputCollector;
-import org.apache.storm.topology.OutputFieldsDeclarer;
-import org.apache.storm.topology.base.BaseBasicBolt;
 import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.Values;
 
 /** Emits each word of a sentence. */
-final class SplitBolt extends BaseBasicBolt {
+final class SplitBolt extends Stage {
   static final Fields FIELDS = new Fields("word");
 
-  @Override
-  public void prepare(Map<String, Object> conf, TopologyContext context) {
-    Probe.attach(context, TaskReport.Stage::new);
+  SplitBolt() {
+    super(FIELDS.get(0));
   }
 
   @Override
@@ -25,10 +18,5 @@ final class SplitBolt extends BaseBasicBolt {
     for (String word : input.getString(0).split(" ", -1)) {
       collector.emit(new Values(word));
     }
-  }
-
-  @Override
-  public void declareOutputFields(OutputFieldsDeclarer declarer) {
-    declarer.declare(FIELDS);
   }
 }
