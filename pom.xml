@@ -18,37 +18,55 @@
   </licenses>
 
   <modules>
-    <module>gale-bridge</module>
-    <module>gale-storm</module>
-    <module>gale-flink</module>
-    <module>gale-local-mode</module>
-    <module>gale-platform</module>
-    <module>gale-web</module>
-    <module>gale-testing</module>
-    <module>gale-testing/on-storm</module>
-    <module>gale-legacy/shims</module>
-    <module>gale-legacy</module>
-    <module>gale-link</module>
-    <module>gale-cli</module>
-    <module>gale-artifacts</module>
-    <module>gale-examples</module>
-    <module>gale-conformance/official-flink</module>
-    <module>gale-conformance</module>
-    <module>gale-application</module>
-    <module>gale-yarn/hadoop-servers</module>
-    <module>gale-yarn</module>
-    <module>gale-kubernetes</module>
-    <module>gale-legacy/fixtures/storm-0.9</module>
-    <module>gale-legacy/fixtures/storm-1.2</module>
-    <module>gale-e2e</module>
-    <module>gale-fuzz</module>
-    <module>gale-bench/topologies</module>
-    <module>gale-bench/harness</module>
-    <module>gale-connectors/kafka-broker</module>
-    <module>gale-connectors</module>
-    <module>gale-datastream</module>
-    <module>gale-datastream/examples</module>
-    <module>gale-dist</module>
+    <module>core/bridge</module>
+    <module>core/guards</module>
+    <module>core/class-loading</module>
+    <module>core/storage</module>
+    <module>core/plan</module>
+    <module>core/runtime</module>
+
+    <module>control/profiler</module>
+    <module>control/nimbus</module>
+    <module>control/server</module>
+    <module>control/client</module>
+    <module>control/web</module>
+
+    <module>flink/job</module>
+    <module>flink/application</module>
+    <module>flink/yarn</module>
+    <module>flink/kubernetes</module>
+
+    <module>old-jars/shims</module>
+    <module>old-jars/libraries</module>
+    <module>old-jars/linker</module>
+
+    <module>cli/platform</module>
+    <module>cli/launcher</module>
+    <module>cli/cluster</module>
+    <module>cli/commands</module>
+    <module>cli/artifacts</module>
+
+    <module>libraries/local-mode</module>
+    <module>libraries/testing</module>
+    <module>libraries/datastream</module>
+
+    <module>examples/word-count</module>
+    <module>examples/flink-programs</module>
+
+    <module>tests/servers/official-flink</module>
+    <module>tests/servers/hadoop</module>
+    <module>tests/servers/kafka-broker</module>
+    <module>tests/old-jars/storm-0.9</module>
+    <module>tests/old-jars/storm-1.2</module>
+    <module>tests/local-mode-on-storm</module>
+    <module>tests/conformance</module>
+    <module>tests/e2e</module>
+    <module>tests/fuzz</module>
+    <module>tests/bench/topologies</module>
+    <module>tests/bench/harness</module>
+    <module>tests/connectors</module>
+
+    <module>dist</module>
   </modules>
 
   <properties>
@@ -57,6 +75,7 @@
     <storm.version>2.8.3</storm.version>
     <flink.version>2.3.0</flink.version>
     <hadoop.version>3.4.3</hadoop.version>
+    <picocli.version>4.7.7</picocli.version>
     <slf4j.version>2.0.17</slf4j.version>
     <log4j.version>2.25.2</log4j.version>
     <!-- Flink and Kryo reflect into these packages. Tests end before the optimizing compiler pays. -->
@@ -72,8 +91,76 @@
       </dependency>
       <dependency>
         <groupId>dev.gale</groupId>
-        <artifactId>gale-storm</artifactId>
+        <artifactId>gale-guards</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.gale</groupId>
+        <artifactId>gale-class-loading</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.gale</groupId>
+        <artifactId>gale-storage</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.gale</groupId>
+        <artifactId>gale-plan</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.gale</groupId>
+        <artifactId>gale-runtime</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.gale</groupId>
+        <artifactId>gale-profiler</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.gale</groupId>
+        <artifactId>gale-nimbus</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.gale</groupId>
+        <artifactId>gale-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.gale</groupId>
+        <artifactId>gale-client</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.gale</groupId>
+        <artifactId>gale-launcher</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.gale</groupId>
+        <artifactId>gale-cluster</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.gale</groupId>
+        <artifactId>gale-plan</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+      </dependency>
+      <dependency>
+        <groupId>dev.gale</groupId>
+        <artifactId>gale-nimbus</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+      </dependency>
+      <dependency>
+        <groupId>dev.gale</groupId>
+        <artifactId>gale-server</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
       </dependency>
       <dependency>
         <groupId>dev.gale</groupId>

@@ -1,0 +1,169 @@
+package dev.gale.cli.cluster;
+
+import dev.gale.bridge.ClusterException;
+import dev.gale.cli.launcher.GaleDirectory;
+import dev.gale.flink.rest.RestApi;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a local cluster is doing. Its fields are the output of {@code status --json}.
+ *
+ * @param state running, degraded or stopped
+ * @param dashboard Flink's
+ * @param ui Gale's dashboard and REST API
+ * @param load null while Flink does not answer
+ * @param waiting the topologies that the next start brings back, after a crash
+ */
+record ClusterStatus(
+    String state,
+    @Nullable String server,
+    @Nullable String dashboard,
+    @Nullable String ui,
+    ClusterPlan.@Nullable DrpcPorts drpc,
+    @Nullable Load load,
+    List<Member> processes,
+    List<String> waiting,
+    String logs) {
+  private static final String RUNNING = "running";
+  private static final String STOPPED = "stopped";
+
+  record Load(int topologies, int taskManagers, int slots, int freeSlots) {}
+
+  /** A process, whose id is null while it is down. */
+  record Member(String name, @Nullable Long pid) {}
+
+  /** Asks a cluster's ports. */
+  static final class Probe {
+    private final ClusterPlan plan;
+    private final RestApi flink;
+
+    Probe(ClusterPlan plan) {
+      this.plan = plan;
+      flink = plan.flinkAddress().api();
+    }
+
+    boolean takesSubmissions() {
+      long expected =
+          plan.daemons().stream()
+              .filter(daemon -> daemon.name().startsWith(Daemons.TASK_MANAGER))
+              .count();
+      return load().filter(load -> load.taskManagers() >= expected).isPresent() && serverListens();
+    }
+
+    private Optional<Load> load() {
+      try {
+        JsonNode overview = flink.get("/overview");
+        return Optional.of(
+            new Load(
+                overview.path("jobs-running").asInt(),
+                overview.path("taskmanagers").asInt(),
+                overview.path("slots-total").asInt(),
+                overview.path("slots-available").asInt()));
+      } catch (ClusterException away) {
+        return Optional.empty();
+      }
+    }
+
+    private boolean serverListens() {
+      try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), plan.ports().server())) {
+        return socket.isConnected();
+      } catch (IOException away) {
+        return false;
+      }
+    }
+  }
+
+  static ClusterStatus of(ClusterDirectory directory) throws IOException {
+    String logs = directory.logs().toString();
+    Optional<ClusterPlan> unstopped = ClusterPlan.read(directory);
+    Optional<Processes> running =
+        unstopped.map(plan -> new Processes(directory, plan)).filter(Processes::anyRuns);
+    if (running.isEmpty()) {
+      List<String> waiting =
+          unstopped.isEmpty()
+              ? List.of()
+              : new WaitingTopologies(directory, unstopped.get()).names();
+      return new ClusterStatus(STOPPED, null, null, null, null, null, List.of(), waiting, logs);
+    }
+    Processes processes = running.get();
+    List<Member> members =
+        processes.names().stream()
+            .map(
+                name -> new Member(name, processes.find(name).map(ProcessHandle::pid).orElse(null)))
+            .toList();
+    Probe probe = new Probe(processes.plan());
+    boolean isWhole =
+        members.stream().allMatch(member -> member.pid() != null) && probe.takesSubmissions();
+    return new ClusterStatus(
+        isWhole ? RUNNING : "degraded",
+        processes.plan().serverAddress(),
+        probe.flink.address(),
+        uiOf(directory),
+        processes.plan().ports().drpc(),
+        probe.load().orElse(null),
+        members,
+        List.of(),
+        logs);
+  }
+
+  static @Nullable String uiOf(ClusterDirectory directory) throws IOException {
+    Path note =
+        new GaleDirectory(directory.galeDir(), directory.work().resolve(Daemons.SERVER))
+            .dashboardNote();
+    try {
+      String address = Files.readString(note);
+      return address.isEmpty() ? null : address;
+    } catch (NoSuchFileException serverIsDown) {
+      return null;
+    }
+  }
+
+  /** As init scripts have it: 3 for stopped. */
+  int exitStatus() {
+    return switch (state) {
+      case RUNNING -> 0;
+      case STOPPED -> 3;
+      default -> 1;
+    };
+  }
+
+  void print(PrintWriter out) {
+    out.println("The local cluster is " + state + ".");
+    if (!waiting.isEmpty()) {
+      out.println("It went down with these topologies: " + String.join(", ", waiting));
+      out.println("'gale cluster start' brings them back, and 'gale cluster stop' drops them.");
+    }
+    if (state.equals(STOPPED)) {
+      return;
+    }
+    String row = "  %-16s %s%n";
+    out.printf(row, "Gale server", server);
+    out.printf(row, "Flink dashboard", dashboard);
+    if (ui != null) {
+      out.printf(row, "Gale dashboard", ui);
+    }
+    if (drpc != null) {
+      String http = " and http://%s:%d/drpc".formatted(ClusterPlan.LOOPBACK, drpc.http());
+      out.printf(
+          row, "DRPC", ClusterPlan.LOOPBACK + ":" + drpc.callers() + (drpc.http() < 0 ? "" : http));
+    }
+    if (load != null) {
+      out.printf(row, "Topologies", load.topologies());
+      out.printf(row, "Free slots", load.freeSlots() + " of " + load.slots());
+    }
+    out.printf(row, "Logs", logs);
+    for (Member member : processes) {
+      out.printf(row, member.name(), member.pid() == null ? "down" : "process " + member.pid());
+    }
+  }
+}

@@ -1,0 +1,70 @@
+package dev.gale.cli.cluster;
+
+import dev.gale.cli.launcher.StormSide;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A cluster's own copy of Gale's jars, which a rebuild of the checkout cannot touch. */
+record Installation(Path root) {
+  private static final String LIB = "lib";
+
+  /** Each job brings its own Gale, as it does to any other cluster. */
+  private static final Pattern NOT_FOR_FLINK = Pattern.compile("(gale|picocli|maven|plexus)-.*");
+
+  private static final Pattern LOGGING = Pattern.compile("(slf4j|log4j)-.*");
+  private static final Pattern ZOOKEEPER = Pattern.compile("(storm-shaded-deps|metrics-core)-.*");
+
+  /** Copies the jars that this process runs on into a new folder under {@code parent}. */
+  static Installation copyOwn(Path parent) throws IOException {
+    Installation copy =
+        new Installation(Files.createTempDirectory(Files.createDirectories(parent), ""));
+    copyWithLib(Path.of(System.getProperty("java.class.path")).toAbsolutePath(), copy.launcher());
+    copyWithLib(Path.of(System.getProperty("gale.platform")), copy.platformList());
+    copyWithLib(StormSide.webJar(), copy.webJar());
+    return copy;
+  }
+
+  private static void copyWithLib(Path file, Path target) throws IOException {
+    Path lib = Files.createDirectories(target.resolveSibling(LIB));
+    Files.copy(file, target);
+    for (Path jar : jarsBeside(file, Pattern.compile(".*\\.jar"), true)) {
+      Files.copy(jar, lib.resolve(jar.getFileName()));
+    }
+  }
+
+  private static List<Path> jarsBeside(Path file, Pattern names, boolean wanted)
+      throws IOException {
+    try (Stream<Path> jars = Files.list(file.resolveSibling(LIB))) {
+      return jars.filter(jar -> names.matcher(jar.getFileName().toString()).matches() == wanted)
+          .sorted()
+          .toList();
+    }
+  }
+
+  Path launcher() {
+    return root.resolve("cli").resolve("gale-cli.jar");
+  }
+
+  Path platformList() {
+    return root.resolve("platform").resolve("classpath");
+  }
+
+  Path webJar() {
+    return root.resolve("web").resolve("gale-web.jar");
+  }
+
+  List<Path> flinkJars() throws IOException {
+    return jarsBeside(launcher(), NOT_FOR_FLINK, false);
+  }
+
+  List<Path> zooKeeperJars() throws IOException {
+    return Stream.concat(
+            jarsBeside(platformList(), ZOOKEEPER, true).stream(),
+            jarsBeside(launcher(), LOGGING, true).stream())
+        .toList();
+  }
+}

@@ -1,0 +1,215 @@
+package dev.gale.client;
+
+import dev.gale.bridge.RefusedException;
+import dev.gale.bridge.client.TopologyCommands;
+import dev.gale.guard.SecretText;
+import dev.gale.nimbus.GaleCalls;
+import dev.gale.nimbus.Profiler;
+import dev.gale.profile.Advice;
+import dev.gale.profile.Profile;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.storm.StormSubmitter;
+import org.apache.storm.generated.GetInfoOptions;
+import org.apache.storm.generated.KillOptions;
+import org.apache.storm.generated.LogConfig;
+import org.apache.storm.generated.LogLevel;
+import org.apache.storm.generated.LogLevelAction;
+import org.apache.storm.generated.Nimbus;
+import org.apache.storm.generated.NotAliveException;
+import org.apache.storm.generated.NumErrorsChoice;
+import org.apache.storm.generated.RebalanceOptions;
+import org.apache.storm.thrift.TException;
+import org.apache.storm.utils.Utils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Storm's topology commands. What they print is worded as Storm's is, for scripts that read it.
+ *
+ * @param options the {@code -c} settings
+ */
+record NimbusTopologyCommands(Nimbus.Iface nimbus, Map<String, Object> options, PrintStream out)
+    implements TopologyCommands {
+
+  @Override
+  public void list(boolean json) {
+    TopologyTable table = new TopologyTable(Refusals.get(nimbus::getTopologySummaries));
+    if (json) {
+      table.printJson(out);
+    } else {
+      table.printText(out);
+    }
+  }
+
+  @Override
+  public void kill(String name, @Nullable Integer waitSeconds) {
+    KillOptions kill = new KillOptions();
+    if (waitSeconds != null) {
+      kill.set_wait_secs(waitSeconds);
+    }
+    Refusals.run(() -> nimbus.killTopologyWithOpts(name, kill));
+    out.println("Killed topology: " + name);
+  }
+
+  @Override
+  public void savepoint(String name, @Nullable String directory) {
+    out.println(save(GaleCalls.Kind.SAVEPOINT, name, null, directory));
+  }
+
+  @Override
+  public void killWithSavepoint(
+      String name, @Nullable Integer waitSeconds, @Nullable String directory) {
+    String path = save(GaleCalls.Kind.KILL_WITH_SAVEPOINT, name, waitSeconds, directory);
+    Progress.CONSOLE.info("Killed topology: {}", name);
+    out.println(path);
+  }
+
+  private String save(
+      GaleCalls.Kind kind, String name, @Nullable Integer waitSeconds, @Nullable String directory) {
+    Map<String, @Nullable Object> arguments = new HashMap<>();
+    arguments.put("wait", waitSeconds);
+    arguments.put("directory", directory);
+    try (Progress saving = Progress.of("Saving '" + name + "'")) {
+      return Refusals.get(() -> GaleCalls.send(nimbus, kind, name, arguments)).text("path");
+    }
+  }
+
+  @Override
+  public void activate(String name) {
+    Refusals.run(() -> nimbus.activate(name));
+    out.println("Activated topology: " + name);
+  }
+
+  @Override
+  public void deactivate(String name) {
+    Refusals.run(() -> nimbus.deactivate(name));
+    out.println("Deactivated topology: " + name);
+  }
+
+  @Override
+  public void rebalance(String name, Rebalance change) {
+    RebalanceOptions rebalance = new RebalanceOptions();
+    if (change.waitSeconds() != null) {
+      rebalance.set_wait_secs(change.waitSeconds());
+    }
+    if (change.workers() != null) {
+      rebalance.set_num_workers(change.workers());
+    }
+    change.executors().forEach(rebalance::put_to_num_executors);
+    if (change.resourcesJson() != null) {
+      Json.parseObject("--resources", change.resourcesJson())
+          .forEach((id, own) -> rebalance.put_to_topology_resources_overrides(id, amounts(own)));
+    }
+    Map<String, Object> conf = new HashMap<>();
+    if (change.confJson() != null) {
+      conf.putAll(Json.parseObject("--topology-conf", change.confJson()));
+    }
+    conf.putAll(options);
+    // These lead to the server, and are no change to the topology.
+    conf.keySet().removeIf(key -> key.startsWith("nimbus."));
+    if (!conf.isEmpty()) {
+      rebalance.set_topology_conf_overrides(Json.of(conf));
+    }
+    Refusals.run(() -> nimbus.rebalance(name, rebalance));
+    out.println("Topology " + name + " is rebalancing");
+  }
+
+  @Override
+  public void monitor(String name, Watch watch, boolean json) throws InterruptedException {
+    new ThroughputMonitor(nimbus, name, watch, json, out).run();
+  }
+
+  @Override
+  public void profile(String name, Duration watch, boolean json, @Nullable Path overrideFile)
+      throws IOException {
+    Profile profile = Refusals.get(() -> Profiler.profile(nimbus, name, watch));
+    out.print(json ? Json.of(profile.toJson()) + "\n" : profile.toText());
+    if (overrideFile != null) {
+      System.err.println(
+          Advice.write(profile, overrideFile)
+              ? "gale: To follow the advice, submit the topology again with --override "
+                  + overrideFile
+              : "gale: The advice changes no setting, so it adds nothing to " + overrideFile);
+    }
+  }
+
+  @Override
+  public void printErrors(String name) {
+    out.println(Json.of(Refusals.get(() -> errorReport(name))));
+  }
+
+  @Override
+  public void setLogLevels(String name, List<LoggerLevel> levels, List<String> loggersToReset) {
+    LogConfig config = new LogConfig();
+    for (LoggerLevel wanted : levels) {
+      LogLevel level = new LogLevel(LogLevelAction.UPDATE);
+      level.set_target_log_level(wanted.level());
+      level.set_reset_log_level_timeout_secs(wanted.seconds());
+      config.put_to_named_logger_level(wanted.logger(), level);
+    }
+    loggersToReset.forEach(
+        logger -> config.put_to_named_logger_level(logger, new LogLevel(LogLevelAction.REMOVE)));
+    Refusals.run(() -> nimbus.setLogConfig(idOf(name), config));
+    out.println("Log config is sent for topology " + name);
+  }
+
+  @Override
+  public boolean uploadCredentials(
+      String name, Map<String, String> credentials, @Nullable String owner) {
+    Map<String, Object> conf =
+        Utils.parseJson(Refusals.get(() -> nimbus.getTopologyConf(idOf(name))));
+    // That file is on the submitter's machine. Credential plug-ins need this one's.
+    conf.remove("java.security.auth.login.config");
+    // A mask would replace the secret that a plug-in needs from this machine's storm.yaml.
+    conf.values().removeIf(value -> String.valueOf(value).contains(SecretText.MASK));
+    boolean uploaded =
+        Refusals.get(() -> StormSubmitter.pushCredentials(name, conf, credentials, owner));
+    if (uploaded) {
+      out.println("Uploaded new creds to topology: " + name);
+    }
+    return uploaded;
+  }
+
+  /** As on Storm, a topology that is not running is part of the report, and not a failure. */
+  private Map<String, Object> errorReport(String name) throws TException {
+    GetInfoOptions latestOnly = new GetInfoOptions();
+    latestOnly.set_num_err_choice(NumErrorsChoice.ONE);
+    Map<String, String> latest = new TreeMap<>();
+    try {
+      nimbus
+          .getTopologyInfoByNameWithOpts(name, latestOnly)
+          .get_errors()
+          .forEach(
+              (id, errors) -> errors.forEach(error -> latest.putIfAbsent(id, error.get_error())));
+    } catch (NotAliveException e) {
+      return Map.of("Failure", "No topologies running with name " + name);
+    }
+    Map<String, Object> report = new LinkedHashMap<>();
+    report.put("Topology Name", name);
+    report.put("Comp-Errors", latest);
+    return report;
+  }
+
+  private String idOf(String name) throws TException {
+    return nimbus.getTopologySummaryByName(name).get_id();
+  }
+
+  private static Map<String, Double> amounts(@Nullable Object resources) {
+    if (!(resources instanceof Map<?, ?> given)
+        || !given.values().stream().allMatch(Number.class::isInstance)) {
+      throw new RefusedException(
+          "--resources must give numbers by component and resource, as in"
+              + " {\"split\": {\"topology.component.cpu.pcore.percent\": 50}}.");
+    }
+    Map<String, Double> amounts = new HashMap<>();
+    given.forEach((name, amount) -> amounts.put(name.toString(), ((Number) amount).doubleValue()));
+    return amounts;
+  }
+}

@@ -1,0 +1,92 @@
+package dev.gale.server;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.gale.bridge.client.StormClient;
+import dev.gale.bridge.cluster.Hosting;
+import dev.gale.drpc.Switchboard;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.storm.Config;
+import org.apache.storm.generated.DistributedRPC;
+import org.apache.storm.generated.DistributedRPCInvocations;
+import org.apache.storm.thrift.TProcessor;
+import org.apache.storm.utils.Utils;
+
+/** Serves Storm's DRPC: to callers over Thrift and HTTP, and to topologies over Thrift. */
+public final class DrpcServer implements StormClient.Drpc {
+  private final ServerHost host;
+  private final Switchboard switchboard;
+  private final List<Listener> thrift = new ArrayList<>();
+  private final List<DrpcWebPort> web = new ArrayList<>();
+
+  private DrpcServer(ServerHost host, Switchboard switchboard) {
+    this.host = host;
+    this.switchboard = switchboard;
+  }
+
+  /**
+   * Returns once it listens.
+   *
+   * @param conf the cluster's config; a port of 0 means any that is free
+   * @throws dev.gale.bridge.RefusedException if the config is unsafe or at fault, or a port is
+   *     taken
+   */
+  public static DrpcServer start(Map<String, Object> conf) {
+    Map<String, Object> all = Utils.merge(Utils.readDefaultConfig(), conf);
+    ServerHost host = ServerHost.of(all);
+    Transport callers = Transports.of(Service.DRPC, all, host.address());
+    Transport topologies = Transports.of(Service.DRPC_INVOCATIONS, all, host.address());
+    var switchboard = new Switchboard(all, Authorization.load(all, Service.DRPC.authorizerKey()));
+    DrpcServer server = new DrpcServer(host, switchboard);
+    try {
+      server.serve(callers, new DistributedRPC.Processor<>(switchboard));
+      server.serve(topologies, new DistributedRPCInvocations.Processor<>(switchboard));
+      DrpcWebPort.openAll(all, host, switchboard, server.web::add);
+    } catch (RuntimeException e) {
+      server.close();
+      throw e;
+    }
+    return server;
+  }
+
+  private void serve(Transport transport, TProcessor processor) {
+    Listener listener = host.listen(transport);
+    thrift.add(listener);
+    listener.serve(processor);
+  }
+
+  /** What leads Storm's clients and spouts here. */
+  public Map<String, Object> settings() {
+    return Map.of(
+        Config.DRPC_SERVERS, new ArrayList<>(List.of(host.name())), // Storm's client shuffles it.
+        Config.DRPC_PORT, thrift.get(0).port(),
+        Config.DRPC_INVOCATIONS_PORT, thrift.get(1).port());
+  }
+
+  @Override
+  public Map<String, Object> settingsFor(Hosting workers) {
+    boolean areElsewhere = workers == Hosting.SESSION || workers == Hosting.DEDICATED;
+    return areElsewhere && host.address().isLoopbackAddress() ? Map.of() : settings();
+  }
+
+  List<String> urls() {
+    return web.stream().map(DrpcWebPort::url).toList();
+  }
+
+  @Override
+  public String address() {
+    return host.withPort(thrift.get(0).port())
+        + urls().stream().map(url -> " and " + url).collect(joining());
+  }
+
+  /** Tells the callers that wait, and then drops all connections. */
+  @Override
+  public void close() {
+    switchboard.close();
+    web.forEach(DrpcWebPort::close);
+    thrift.forEach(Listener::drain);
+    thrift.forEach(Listener::close);
+  }
+}

@@ -1,0 +1,95 @@
+package dev.gale.web.dashboard;
+
+import com.google.common.collect.EvictingQueue;
+import dev.gale.bridge.cluster.Job;
+import dev.gale.config.Origins;
+import dev.gale.nimbus.Sighting;
+import dev.gale.plan.Submission;
+import dev.gale.secrets.Secrets;
+import dev.gale.web.http.Fields;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.TreeMap;
+import org.apache.storm.Config;
+import org.apache.storm.daemon.StormCommon;
+import org.apache.storm.shade.net.minidev.json.JSONValue;
+import org.apache.storm.utils.Utils;
+import org.jspecify.annotations.Nullable;
+
+/** The dashboard's tabs of records and text, without the topology's secrets. */
+record Details(Sighting topology) {
+  private static final int LOG_LINES = 1000;
+
+  List<Fields> errors() {
+    Secrets secrets = Secrets.of(topology.plan().submission());
+    return topology.ask(Job::errors).stream()
+        .map(
+            error ->
+                new Fields()
+                    .with("component", error.component())
+                    .with("millis", error.timeMillis())
+                    .with("worker", error.host() + ":" + error.port())
+                    .with("stackTrace", secrets.hideIn(error.stackTrace())))
+        .toList();
+  }
+
+  List<Fields> checkpoints() {
+    return topology.ask(Job::checkpoints).stream()
+        .map(
+            checkpoint ->
+                new Fields()
+                    .with("id", checkpoint.id())
+                    .with("startedAt", checkpoint.startedAt().toEpochMilli())
+                    .with("millis", checkpoint.millis())
+                    .with("stage", checkpoint.stage().name()))
+        .toList();
+  }
+
+  List<String> lastLogLines() {
+    Secrets secrets = Secrets.of(topology.plan().submission());
+    Queue<String> last = EvictingQueue.create(LOG_LINES);
+    topology.job().ifPresent(job -> job.logs(last::add));
+    return last.stream().map(secrets::hideIn).toList();
+  }
+
+  /** The topology's settings, and then each component's own. */
+  List<Fields> config() {
+    Submission submission = topology.plan().submission();
+    Map<String, Object> conf = submission.conf();
+    // As JSON, which is how the topology's values have travelled.
+    Map<String, Object> defaults =
+        Utils.parseJson(JSONValue.toJSONString(Utils.readDefaultConfig()));
+    List<Fields> rows = new ArrayList<>();
+    new TreeMap<>(conf)
+        .forEach(
+            (key, value) -> {
+              boolean isDefault = Objects.equals(value, defaults.get(key));
+              String file = isDefault ? "defaults.yaml" : "storm.yaml";
+              if (!key.equals(Origins.KEY)) {
+                rows.add(row("", key, value, Origins.of(conf, key).orElse(file)));
+              }
+            });
+    StormCommon.allComponents(submission.topology())
+        .forEach(
+            (id, component) ->
+                new TreeMap<>(StormCommon.componentConf(component))
+                    .forEach((key, value) -> rows.add(row(id, key, value, originIn(conf, key)))));
+    return rows;
+  }
+
+  private static String originIn(Map<String, Object> conf, String key) {
+    String own = key.equals(Config.TOPOLOGY_TASKS) ? "component or Gale" : "component";
+    return Origins.of(conf, key).filter(Origins.OVERRIDE::equals).orElse(own);
+  }
+
+  private static Fields row(String component, String key, @Nullable Object value, String origin) {
+    return new Fields()
+        .with("component", component)
+        .with("key", key)
+        .with("value", Secrets.masked(key, value))
+        .with("origin", origin);
+  }
+}

@@ -1,0 +1,80 @@
+package dev.gale.web.http;
+
+import dev.gale.guard.WebPages;
+import dev.gale.server.UiApp;
+import io.javalin.http.Context;
+import io.javalin.http.ForbiddenResponse;
+import io.javalin.http.UnauthorizedResponse;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.security.cert.X509Certificate;
+import java.util.Optional;
+import org.apache.storm.thrift.TException;
+
+/** Decides who may read and who may act. */
+public record Gate(UiApp.Entrance entrance, UiApp.Backend backend) {
+  private static final String ACTIONS = "ui.actions.enabled";
+  private static final String BEARER = "Bearer ";
+
+  /** What a request does. */
+  enum Need {
+    READ,
+    ACT,
+    /** Runs code as the server's user, which no authorizer can allow anyone else. */
+    OWN
+  }
+
+  /** Comes before every request, and keeps other sites' pages out. */
+  void screen(Context request) {
+    request
+        .header(
+            "Content-Security-Policy",
+            "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'none'")
+        .header("Cross-Origin-Resource-Policy", "same-origin")
+        .header("X-Content-Type-Options", "nosniff")
+        .header("Referrer-Policy", "same-origin")
+        .header("Cache-Control", "no-store");
+    Optional<String> refusal =
+        WebPages.refusal(request.path(), request::header, !entrance.needsCertificate());
+    if (refusal.isPresent()) {
+      throw new ForbiddenResponse(refusal.get());
+    }
+  }
+
+  /** {@code call} is the method of Nimbus that Storm's authorizers know the request as. */
+  void admit(Context request, Need need, String call) throws IOException, TException {
+    if (need != Need.READ && Boolean.FALSE.equals(backend.settings().get(ACTIONS))) {
+      throw new ForbiddenResponse(ACTIONS + " is false, so this server only shows.");
+    }
+    String offered = request.header("Authorization");
+    if (offered != null
+        && offered.startsWith(BEARER)
+        && entrance.token().accepts(offered.substring(BEARER.length()))) {
+      return;
+    }
+    Optional<String> principal = principalOf(request);
+    if (principal.isPresent() && need != Need.OWN) {
+      InetAddress from = InetAddress.getByName(request.req().getRemoteAddr());
+      backend.permissions().check(from, principal.get(), call, request.pathParamMap().get("id"));
+    } else if (need != Need.READ || !backend.permissions().letsAnyoneRead()) {
+      request.header("WWW-Authenticate", "Bearer");
+      throw new UnauthorizedResponse(
+          "This needs the token in %s on the server, as 'Authorization: Bearer TOKEN'."
+              .formatted(entrance.token().file()));
+    }
+  }
+
+  /** The subject of the caller's certificate, which TLS has checked. */
+  public static Optional<String> principalOf(Context request) {
+    return request.req().getAttribute("jakarta.servlet.request.X509Certificate")
+                instanceof X509Certificate[] chain
+            && chain.length > 0
+        ? Optional.of(chain[0].getSubjectX500Principal().getName())
+        : Optional.empty();
+  }
+
+  /** This server, as the caller has addressed it. */
+  public static String originOf(Context request) {
+    return request.scheme() + "://" + request.header("Host");
+  }
+}

@@ -1,0 +1,148 @@
+package dev.gale.web.live;
+
+import com.google.common.base.Splitter;
+import com.google.common.base.Throwables;
+import dev.gale.bridge.RefusedException;
+import dev.gale.bridge.cluster.Hosting;
+import dev.gale.nimbus.Sighting;
+import dev.gale.secrets.Secrets;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.storm.daemon.StormCommon;
+import org.jspecify.annotations.Nullable;
+
+/** How far Kafka spouts are behind, by the offsets that their groups have committed. */
+public final class KafkaLag {
+  private static final String DISABLED = "ui.disable.spout.lag.monitoring";
+  private static final int TIMEOUT_MILLIS = 10_000;
+
+  private static final String TOPICS = LagConnection.PREFIX + "topics";
+  private static final String GROUP = LagConnection.PREFIX + "groupid";
+
+  /** {@code trouble} says why there are no partitions. */
+  public record Spout(String id, List<Partition> partitions, @Nullable String trouble) {}
+
+  /** {@code committed} is -1 until the group has committed. */
+  public record Partition(String topic, int number, long committed, long head) {
+    public long lag() {
+      return head - Math.max(0, committed);
+    }
+  }
+
+  private final boolean isDisabled;
+  private final LagConnection connection;
+  private final Background<List<Spout>> lags =
+      new Background<>("lag", Duration.ofSeconds(10), this::measure);
+
+  public KafkaLag(Map<String, Object> settings, Hosting hosting) {
+    connection = LagConnection.of(settings, hosting);
+    isDisabled = Boolean.TRUE.equals(settings.get(DISABLED));
+  }
+
+  public List<Spout> await(Sighting topology) {
+    return lags.await(topology);
+  }
+
+  /** By topology id. Those whose brokers take longer are left out until they have answered. */
+  public Map<String, List<Spout>> gather(List<Sighting> topologies, Duration patience) {
+    return lags.gather(topologies, patience);
+  }
+
+  /** For a topology that {@link #gather} has left out. */
+  List<Spout> unanswered(Sighting topology) {
+    return confsOfSpouts(topology).keySet().stream()
+        .map(id -> new Spout(id, List.of(), "Kafka has not answered yet."))
+        .toList();
+  }
+
+  private List<Spout> measure(Sighting topology) {
+    return confsOfSpouts(topology).entrySet().stream()
+        .map(spout -> measure(topology, spout.getKey(), spout.getValue()))
+        .toList();
+  }
+
+  private Map<String, Map<String, Object>> confsOfSpouts(Sighting topology) {
+    Map<String, Map<String, Object>> spouts = new HashMap<>();
+    topology
+        .plan()
+        .submission()
+        .topology()
+        .get_spouts()
+        .forEach(
+            (id, spout) -> {
+              Map<String, Object> conf = StormCommon.componentConf(spout);
+              if (!isDisabled && conf.get(TOPICS) != null && conf.get(GROUP) != null) {
+                spouts.put(id, conf);
+              }
+            });
+    return spouts;
+  }
+
+  private Spout measure(Sighting topology, String id, Map<String, Object> conf) {
+    ClassLoader before = Thread.currentThread().getContextClassLoader();
+    Thread.currentThread().setContextClassLoader(Admin.class.getClassLoader());
+    try (Admin kafka = Admin.create(adminSettings(conf))) {
+      return new Spout(id, partitions(kafka, conf), null);
+    } catch (RefusedException e) {
+      return new Spout(id, List.of(), e.getMessage());
+    } catch (KafkaException | ExecutionException | InterruptedException e) {
+      String trouble = "Cannot read the offsets from Kafka: " + Throwables.getRootCause(e);
+      return new Spout(id, List.of(), Secrets.of(topology.plan().submission()).hideIn(trouble));
+    } finally {
+      Thread.currentThread().setContextClassLoader(before);
+    }
+  }
+
+  private Map<String, Object> adminSettings(Map<String, Object> conf) {
+    Map<String, Object> settings = connection.settingsOf(conf);
+    settings.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, TIMEOUT_MILLIS);
+    settings.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, TIMEOUT_MILLIS);
+    return settings;
+  }
+
+  private static List<Partition> partitions(Admin kafka, Map<String, Object> conf)
+      throws ExecutionException, InterruptedException {
+    List<String> topics =
+        Splitter.on(',').omitEmptyStrings().splitToList(String.valueOf(conf.get(TOPICS)));
+    var committed =
+        kafka
+            .listConsumerGroupOffsets(String.valueOf(conf.get(GROUP)))
+            .partitionsToOffsetAndMetadata()
+            .get();
+    if (topics.isEmpty()) {
+      // A spout that picks its topics by a pattern names none.
+      topics = committed.keySet().stream().map(TopicPartition::topic).distinct().toList();
+    }
+    Map<TopicPartition, OffsetSpec> ends = new HashMap<>();
+    for (var topic : kafka.describeTopics(topics).allTopicNames().get().values()) {
+      for (var partition : topic.partitions()) {
+        ends.put(new TopicPartition(topic.name(), partition.partition()), OffsetSpec.latest());
+      }
+    }
+    List<Partition> partitions = new ArrayList<>();
+    kafka
+        .listOffsets(ends)
+        .all()
+        .get()
+        .forEach(
+            (partition, end) -> {
+              var own = committed.get(partition);
+              partitions.add(
+                  new Partition(
+                      partition.topic(),
+                      partition.partition(),
+                      own == null ? -1 : own.offset(),
+                      end.offset()));
+            });
+    return partitions;
+  }
+}

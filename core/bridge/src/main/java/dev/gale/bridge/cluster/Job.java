@@ -1,0 +1,77 @@
+package dev.gale.bridge.cluster;
+
+import dev.gale.bridge.ClusterException;
+import dev.gale.bridge.ComponentError;
+import dev.gale.bridge.Deployment;
+import dev.gale.bridge.state.CheckpointRecord;
+import dev.gale.bridge.state.Restore;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One deployed topology. Thread-safe; a call that fails throws {@link ClusterException}. */
+public interface Job {
+
+  /** What was deployed. Its control state is the first, and its class path the submitter's. */
+  Deployment deployment();
+
+  Instant submittedAt();
+
+  /** The user's Flink options, if a client chose them. They may be secret. */
+  default Map<String, String> flinkOptions() {
+    return Map.of();
+  }
+
+  /** The latest control state. */
+  byte[] control();
+
+  /** Replaces the control state that every worker is given, now and after each failover. */
+  void control(byte[] control);
+
+  /** The latest report of each worker that has sent one; about a second old at most. */
+  List<byte[]> reports();
+
+  /** The last ten errors of each component, newest first. They outlive failovers. */
+  List<ComponentError> errors();
+
+  /** Gives the lines that the workers have logged so far, one TaskManager after the other. */
+  default void logs(Consumer<String> lines) {
+    throw new ClusterException(
+        "These workers write to the log of the process that runs them.", null);
+  }
+
+  /** The latest ones, newest first. None unless the deployment has checkpointing. */
+  default List<CheckpointRecord> checkpoints() {
+    return List.of();
+  }
+
+  /** Returns its path. Without a {@code directory} it goes beside the checkpoints. */
+  default String savepoint(@Nullable String directory) {
+    throw new ClusterException("This target takes no savepoints.", null);
+  }
+
+  /** A savepoint for the job that replaces this one, which is deleted some jobs later. */
+  default String handoverSavepoint() {
+    return savepoint(null);
+  }
+
+  /** Where a failover would start from, if this process can see that. Also after the job's end. */
+  default Optional<Restore> lastCheckpoint() {
+    return Optional.empty();
+  }
+
+  /** The URL of its page in Flink's dashboard. */
+  default Optional<String> webPage() {
+    return Optional.empty();
+  }
+
+  /** Stops the workers, which close their spouts and bolts, and returns when they have. */
+  void cancel();
+
+  /** Completes when the job has ended; exceptionally unless it was cancelled. */
+  CompletableFuture<Void> termination();
+}

@@ -1,0 +1,63 @@
+package dev.gale.bridge.worker;
+
+import dev.gale.bridge.ComponentError;
+import dev.gale.bridge.Storage;
+import dev.gale.bridge.state.Notes;
+import dev.gale.bridge.state.StateStore;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** What Flink does for a worker. Thread-safe, and no method blocks. */
+public interface WorkerHost {
+
+  /** Sends frames to other workers. Frames for one worker arrive in order. */
+  interface Wire {
+    void send(int worker, byte[] frame);
+  }
+
+  /** The Flink edge from one component to another that lists it among its inputs. */
+  Wire edge(String from, String to);
+
+  /** The feedback channel, for acks, credits and loops. No data edge can hold it up. */
+  Wire feedback();
+
+  /** A folder of this worker's own, deleted when it closes. */
+  Path directory();
+
+  /** The cluster's storage, if workers can reach it. */
+  Optional<Storage> storage();
+
+  /** Replaces this worker's report. */
+  void report(byte[] report);
+
+  void reportError(ComponentError error);
+
+  /** Adds one of a task's metrics to Flink's. {@code value} must not block. */
+  void addMetric(String component, int task, String name, Supplier<Number> value);
+
+  /** Only for a deployment with managed state, and after the first control state. */
+  StateStore stateStore();
+
+  /** Every executor has passed the cut, and its state is in the store. */
+  void cutDone(long id, Notes notes);
+
+  /** Every stateful bolt has had its {@code preCommit} for this checkpoint. */
+  void commitDone(long id);
+
+  /**
+   * What the Flink program around this worker offers the components at its border. It alone may
+   * wait, until that is there.
+   */
+  default <T> T border(Class<T> type) {
+    throw new UnsupportedOperationException("This worker is not part of a Flink program");
+  }
+
+  /** Has Flink restart the job's tasks, with a new worker in place of this one. */
+  void failOver(Throwable cause);
+
+  /** The same, to go back to the last checkpoint, but this worker may go on. */
+  default void rollBack(Throwable cause) {
+    failOver(cause);
+  }
+}

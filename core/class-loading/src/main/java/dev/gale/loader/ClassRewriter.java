@@ -1,0 +1,54 @@
+package dev.gale.loader;
+
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+
+/** Fits a class that was written for a JVM of its own into one that it shares. */
+final class ClassRewriter extends ClassVisitor {
+  private static final int METHOD_REFERENCE = 10;
+
+  private ClassRewriter(ClassWriter writer) {
+    super(Opcodes.ASM9, writer);
+  }
+
+  /** Returns {@code classFile} itself if it names no method that matters. */
+  static byte[] rewrite(byte[] classFile) {
+    try {
+      ClassReader reader = new ClassReader(classFile);
+      if (!namesMethodThatMatters(reader)) {
+        return classFile;
+      }
+      // No branch is added, and each stand-in takes the same operands, so frames stay valid.
+      ClassWriter writer = new ClassWriter(reader, 0);
+      reader.accept(new ClassRewriter(writer), 0);
+      return writer.toByteArray();
+    } catch (RuntimeException tooNewOrCorrupt) {
+      return classFile; // The JVM has the better message.
+    }
+  }
+
+  private static boolean namesMethodThatMatters(ClassReader reader) {
+    char[] buffer = new char[reader.getMaxStringLength()];
+    for (int item = 1; item < reader.getItemCount(); item++) {
+      int at = reader.getItem(item);
+      if (at > 0 && reader.readByte(at - 1) == METHOD_REFERENCE) {
+        String owner = reader.readClass(at, buffer);
+        String method = reader.readUTF8(reader.getItem(reader.readUnsignedShort(at + 2)), buffer);
+        if (ExitRewriter.concerns(owner, method) || OpeningRewriter.concerns(owner, method)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public MethodVisitor visitMethod(
+      int access, String name, String descriptor, String signature, String[] exceptions) {
+    MethodVisitor writer = super.visitMethod(access, name, descriptor, signature, exceptions);
+    return new ExitRewriter(new OpeningRewriter(writer, name));
+  }
+}

@@ -1,0 +1,132 @@
+package dev.gale.loader;
+
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Knows whom each thread of user code works for, so that what would end a Storm worker's JVM ends
+ * only that owner. A thread that user code starts inherits the owner of the thread that starts it.
+ */
+public final class UserThreads {
+
+  /** An executor or the user's {@code main}. Called on the thread concerned. */
+  public interface Owner {
+    /** User code asked the JVM to exit. The thread unwinds with {@code exit} after this call. */
+    void exitRequested(ExitRequest exit);
+
+    /** One of the owner's threads died of an exception. */
+    void threadDied(Throwable error);
+
+    /** Where owners share a thread, the one whose code the current thread is in. */
+    default Owner acting() {
+      return this;
+    }
+  }
+
+  /** Thrown in place of exiting. An error, so that {@code catch (Exception e)} lets it pass. */
+  public static final class ExitRequest extends Error {
+    private final int status;
+
+    ExitRequest(int status) {
+      super("User code asked the JVM to exit with status " + status);
+      this.status = status;
+    }
+
+    public int status() {
+      return status;
+    }
+  }
+
+  private static final InheritableThreadLocal<@Nullable Owner> OWNER =
+      new InheritableThreadLocal<>() {
+        @Override
+        protected @Nullable Owner childValue(@Nullable Owner parents) {
+          return parents == null ? null : parents.acting();
+        }
+      };
+
+  private static final ThreadGroup GROUP =
+      new ThreadGroup("gale-user-code") {
+        @Override
+        public void uncaughtException(Thread thread, Throwable error) {
+          Owner owner = OWNER.get();
+          if (owner == null) {
+            super.uncaughtException(thread, error);
+          } else if (!(error instanceof ExitRequest)) {
+            owner.threadDied(error);
+          }
+        }
+      };
+
+  private UserThreads() {}
+
+  /** An unstarted thread whose uncaught exceptions, and its children's, go to their owner. */
+  public static Thread newThread(String name, ClassLoader loader, Runnable body) {
+    Runnable named =
+        () -> {
+          showInLog(name);
+          body.run();
+        };
+    Thread thread = new Thread(GROUP, named, name, 0, false);
+    thread.setContextClassLoader(loader);
+    thread.setDaemon(true);
+    return thread;
+  }
+
+  /** Whether {@code thread} is from {@link #newThread}, or was started by one that is. */
+  public static boolean runsUserCode(Thread thread) {
+    return GROUP.parentOf(thread.getThreadGroup());
+  }
+
+  /** The live threads for which {@link #runsUserCode} holds. */
+  public static List<Thread> all() {
+    Thread[] threads = new Thread[2 * GROUP.activeCount() + 16];
+    return Arrays.asList(threads).subList(0, GROUP.enumerate(threads));
+  }
+
+  /** Flink's stock log format leaves out the thread's name, but has Log4j's context stack. */
+  private static void showInLog(String threadName) {
+    try {
+      Class.forName("org.apache.logging.log4j.ThreadContext")
+          .getMethod("push", String.class)
+          .invoke(null, threadName);
+    } catch (ReflectiveOperationException notLog4j) {
+      // Logback's stock format does name the thread.
+    }
+  }
+
+  /**
+   * For when this class's loader is done with. Before Java 19 a thread group lives as long as its
+   * parent, and this one would keep the loader alive.
+   */
+  @SuppressWarnings("removal")
+  public static void release() {
+    GROUP.setDaemon(true); // If threads linger, it goes with the last of them.
+    try {
+      GROUP.destroy();
+    } catch (IllegalThreadStateException threadsLinger) {
+      // See above.
+    }
+  }
+
+  /** Makes the current thread, and those it starts from now on, work for {@code owner}. */
+  public static void workFor(Owner owner) {
+    OWNER.set(owner);
+  }
+
+  /** Stands in for {@code System.exit} in a topology's classes. */
+  public static void exit(int status) {
+    ExitRequest exit = new ExitRequest(status);
+    Owner owner = OWNER.get();
+    if (owner != null) {
+      owner.acting().exitRequested(exit);
+    }
+    throw exit;
+  }
+
+  /** Stands in for {@code Runtime.exit} and {@code Runtime.halt} in a topology's classes. */
+  public static void exit(Runtime unused, int status) {
+    exit(status);
+  }
+}

@@ -1,0 +1,197 @@
+package dev.gale.loader;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.gale.bridge.ClassPath;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.ServiceLoader;
+import java.util.concurrent.Callable;
+import java.util.random.RandomGenerator;
+import java.util.spi.ToolProvider;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TopologyClassLoaderTest {
+  @TempDir Path dir;
+
+  @ParameterizedTest
+  @CsvSource({
+    "org.apache.storm, platform",
+    "com.esotericsoftware.kryo, user",
+    "org.objenesis, user"
+  })
+  void platformWinsExceptForKryo(String pkg, String winner) throws Exception {
+    Path platform = jar("platform", classes("platform", pkg, ""));
+    Path user = jar("user", classes("user", pkg, ""));
+    try (var loader = loader(platform, user)) {
+      assertThat(originOf(loader.loadClass(pkg + ".Probe")))
+          .isEqualTo(dir.resolve(winner + ".jar"));
+    }
+  }
+
+  @Test
+  void seesTheJdkAndTheBridgeButNothingElseOfTheHost() throws Exception {
+    try (var loader = loader(dir.resolve("none"), dir.resolve("none"))) {
+      assertThat(loader.loadClass(UserThreads.class.getName())).isSameAs(UserThreads.class);
+      assertThat(loader.loadClass("java.sql.Date")).isSameAs(java.sql.Date.class);
+      assertThat(ServiceLoader.load(RandomGenerator.class, loader).stream())
+          .hasSameSizeAs(ServiceLoader.load(RandomGenerator.class).stream().toList());
+      assertThat(loader.getResource("org/objectweb/asm/Type.class")).isNull();
+      assertThatThrownBy(() -> loader.loadClass("org.objectweb.asm.Type"))
+          .isInstanceOf(ClassNotFoundException.class);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "System.exit(7);",
+        "Runtime.getRuntime().exit(7);",
+        "Runtime.getRuntime().halt(7);",
+        "java.util.stream.IntStream.of(7).forEach(System::exit);",
+        "java.util.stream.IntStream.of(7).forEach(Runtime.getRuntime()::halt);"
+      })
+  void exitingThrowsInstead(String statement) throws Exception {
+    try (var loader = loader(dir.resolve("none"), jar("user", classes("user", "app", statement)))) {
+      assertThatThrownBy(() -> run(loader.loadClass("app.Probe")))
+          .isInstanceOfSatisfying(
+              UserThreads.ExitRequest.class, exit -> assertThat(exit.status()).isEqualTo(7));
+    }
+  }
+
+  @Test
+  void whatClassesOpenInAnyWayEndsWithTheirWorker() throws Exception {
+    String body =
+        """
+        try {
+          var open = new java.util.ArrayList<java.util.concurrent.Callable<Boolean>>();
+          System.getProperties().put("open", open);
+          var subclass = new java.util.concurrent.ScheduledThreadPoolExecutor(1) {
+            final Object setAfterSuper = new Object();
+            @Override public int hashCode() { return setAfterSuper.hashCode(); }
+          };
+          open.add(() -> !subclass.isShutdown());
+          var made = java.util.concurrent.Executors.newCachedThreadPool();
+          open.add(() -> !made.isShutdown());
+          var socket = new java.net.Socket(hashCode() == 0 ? null : java.net.Proxy.NO_PROXY);
+          open.add(() -> !socket.isClosed());
+          var selector = java.nio.channels.Selector.open();
+          open.add(selector::isOpen);
+          if (open.isEmpty()) {
+            java.nio.channels.AsynchronousServerSocketChannel.open().accept(null, null);
+          }
+        } catch (java.io.IOException e) {
+          throw new RuntimeException(e);
+        }
+        """;
+    try (var loader = loader(dir.resolve("none"), jar("user", classes("user", "app", body)))) {
+      run(loader.loadClass("app.Probe"));
+      List<?> open = (List<?>) System.getProperties().remove("open");
+      Callable<List<Object>> states =
+          () -> {
+            List<Object> now = new ArrayList<>();
+            for (Object isOpen : open) {
+              now.add(((Callable<?>) isOpen).call());
+            }
+            return now;
+          };
+      assertThat(states.call()).hasSize(4).containsOnly(true);
+
+      assertThat(loader.endLeftovers()).isEmpty();
+
+      assertThat(states.call()).containsOnly(false);
+    }
+  }
+
+  @Test
+  void bundledStormAndLoggingFilesAreHidden() throws Exception {
+    Path platform = classes("platform", "a", "");
+    Path user = classes("user", "b", "");
+    Files.writeString(platform.resolve("defaults.yaml"), "platform");
+    for (String name : List.of("defaults.yaml", "log4j2.yaml")) {
+      Files.writeString(user.resolve(name), "user");
+    }
+    try (var loader = loader(platform, user)) {
+      assertThat(Collections.list(loader.getResources("defaults.yaml")))
+          .containsExactly(platform.resolve("defaults.yaml").toUri().toURL());
+      assertThat(loader.getResource("log4j2.yaml")).isNull();
+      assertThat(originOf(loader.loadClass("b.Probe"))).isEqualTo(user);
+    }
+  }
+
+  @Test
+  void multiReleaseJarKeepsItsManifestAndGivesTheNewerClass() throws Exception {
+    Path manifest = Files.writeString(dir.resolve("manifest"), "Implementation-Version: 4.2\n");
+    Path base = classes("base", "app", "System.exit(8);");
+    Path newer = classes("newer", "app", "System.exit(17);");
+    Path jar = dir.resolve("my app.jar");
+    tool("jar", "-cfm", jar, manifest, "-C", base, ".", "--release", "17", "-C", newer, ".");
+    try (var loader = loader(dir.resolve("none"), jar)) {
+      Class<?> probe = loader.loadClass("app.Probe");
+      assertThat(probe.getPackage().getImplementationVersion()).isEqualTo("4.2");
+      assertThat(originOf(probe)).isEqualTo(jar);
+      assertThatThrownBy(() -> run(probe)).hasMessageEndingWith("17");
+    }
+  }
+
+  @Test
+  void rewrittenClassOfASignedJarKeepsItsSigner() throws Exception {
+    Path jar = jar("user", classes("user", "app", "System.exit(7);"));
+    String store = " -keystore keys -storepass secret ";
+    jdkCommand("keytool -genkeypair -keyalg EC -alias test -dname CN=test" + store);
+    jdkCommand("jarsigner" + store + "user.jar test");
+    try (var loader = loader(dir.resolve("none"), jar)) {
+      Class<?> probe = loader.loadClass("app.Probe");
+      assertThat(probe.getSigners()).hasSize(1);
+      assertThatThrownBy(() -> run(probe)).isInstanceOf(UserThreads.ExitRequest.class);
+    }
+  }
+
+  private TopologyClassLoader loader(Path platform, Path user) {
+    ClassPath classPath = new ClassPath(List.of(platform.toString()), List.of(user.toString()));
+    return new TopologyClassLoader(classPath, getClass().getClassLoader());
+  }
+
+  private Path classes(String folder, String pkg, String body) throws IOException {
+    String code = "package %s; public class Probe implements Runnable { public void run() { %s } }";
+    Path source = Files.writeString(dir.resolve("Probe.java"), code.formatted(pkg, body));
+    tool("javac", "--release", "17", "-d", dir.resolve(folder), source);
+    return dir.resolve(folder);
+  }
+
+  private Path jar(String name, Path classes) {
+    Path jar = dir.resolve(name + ".jar");
+    tool("jar", "-cf", jar, "-C", classes, ".");
+    return jar;
+  }
+
+  private void jdkCommand(String line) throws Exception {
+    String[] command = line.strip().split(" +", -1);
+    command[0] = Path.of(System.getProperty("java.home"), "bin", command[0]).toString();
+    assertThat(new ProcessBuilder(command).directory(dir.toFile()).start().waitFor()).isZero();
+  }
+
+  private static void tool(String name, Object... args) {
+    String[] words = Arrays.stream(args).map(String::valueOf).toArray(String[]::new);
+    assertThat(ToolProvider.findFirst(name).orElseThrow().run(System.out, System.err, words))
+        .isZero();
+  }
+
+  private static void run(Class<?> probe) throws ReflectiveOperationException {
+    ((Runnable) probe.getConstructor().newInstance()).run();
+  }
+
+  private static Path originOf(Class<?> type) throws Exception {
+    return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI());
+  }
+}

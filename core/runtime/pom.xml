@@ -1,0 +1,39 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.gale</groupId>
+    <artifactId>gale</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>gale-runtime</artifactId>
+  <description>A Storm worker: executors, routing, acking and state. It sees neither Nimbus nor Flink.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.gale</groupId>
+      <artifactId>gale-plan</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.gale</groupId>
+      <artifactId>gale-plan</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- The tests of locks and queues need the compiler that reorders memory accesses. -->
+          <argLine>@{argLine} -XX:TieredStopAtLevel=4</argLine>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,246 @@
+package dev.gale.application;
+
+import dev.gale.application.Application.Phase;
+import dev.gale.application.Application.State;
+import dev.gale.application.container.ContainerOptions;
+import dev.gale.bridge.ClusterException;
+import dev.gale.bridge.ComponentError;
+import dev.gale.bridge.Deployment;
+import dev.gale.bridge.cluster.Job;
+import dev.gale.bridge.state.CheckpointRecord;
+import dev.gale.bridge.state.Restore;
+import dev.gale.flink.control.Launch;
+import dev.gale.flink.control.Messages;
+import dev.gale.flink.job.Patience;
+import dev.gale.flink.state.Savepoints;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.apache.flink.runtime.operators.coordination.CoordinationRequest;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A topology that lives as long as its application, through any number of JobManagers. */
+final class ApplicationJob implements Job {
+  private static final Logger LOG = LoggerFactory.getLogger(ApplicationJob.class);
+  private static final long POLL_MILLIS = 500;
+  private static final long WATCH_SECONDS = 3;
+  private static final Duration OUTAGE = Duration.ofMinutes(1);
+  private static final Duration TIME_TO_CLOSE = Duration.ofMinutes(1);
+
+  private final Launch launch;
+  private final Application application;
+  private final LaunchRecords records;
+  private final JobManagerLink jobManager;
+  private final CompletableFuture<Void> termination = new CompletableFuture<>();
+  private final AtomicBoolean isWatched = new AtomicBoolean();
+  private volatile boolean isClosed;
+
+  ApplicationJob(Launch launch, Application application, LaunchRecords records) {
+    this.launch = launch;
+    this.application = application;
+    this.records = records;
+    jobManager = new JobManagerLink(launch, application);
+  }
+
+  Application application() {
+    return application;
+  }
+
+  void awaitStart(StartWatch watch) throws InterruptedException {
+    Optional<Messages.Status> status = statusIfReachable();
+    while (status.filter(Messages.Status::hasStarted).isEmpty()) {
+      watch.observe(status.map(this::stateOfWorkers).orElseGet(() -> application.state(false)));
+      Thread.sleep(POLL_MILLIS);
+      status = statusIfReachable();
+    }
+  }
+
+  private State stateOfWorkers(Messages.Status status) {
+    State state = application.state(/* workersAreDue= */ true);
+    if (status.hasFailed()) {
+      // No user code has run yet, so a restart would only fail the same way.
+      String cause = Objects.requireNonNullElse(status.failure(), "its log says why.");
+      return new State(Phase.FAILED, "A worker failed: " + cause, state.clues());
+    }
+    if (!state.isOver() && jobManager.seesWorkersExitAtStart()) {
+      return new State(
+          Phase.BLOCKED,
+          "Its workers' JVMs exit as they start. Check topology.worker.childopts.",
+          state.clues());
+    }
+    return state;
+  }
+
+  private Optional<Messages.Status> statusIfReachable() {
+    try {
+      return Optional.of(jobManager.ask(new Messages.GetStatus()));
+    } catch (ClusterException away) {
+      LOG.debug("The JobManager of {} does not answer", name(), away);
+      return Optional.empty();
+    }
+  }
+
+  /** Waits for the next JobManager if need be. */
+  private Messages.Status ask(CoordinationRequest request) {
+    for (Patience patience = new Patience(OUTAGE); ; patience.pause()) {
+      try {
+        return jobManager.ask(request);
+      } catch (ClusterException e) {
+        State state = application.state(false);
+        if (state.isOver() || !patience.lasts()) {
+          throw new ClusterException(e.getMessage() + "\n" + state.detail(), e);
+        }
+      }
+    }
+  }
+
+  @Override
+  public Deployment deployment() {
+    return launch.deployment();
+  }
+
+  @Override
+  public Instant submittedAt() {
+    return launch.submittedAt();
+  }
+
+  @Override
+  public Map<String, String> flinkOptions() {
+    return launch.flinkOptions();
+  }
+
+  /** Falls back on the storage, so that one topology's outage holds up no listing. */
+  @Override
+  public byte[] control() {
+    return statusIfReachable()
+        .map(Messages.Status::control)
+        .orElseGet(
+            () -> Failures.attempt("Cannot read the state of " + name(), launch::latestControl));
+  }
+
+  @Override
+  public void control(byte[] control) {
+    ask(new Messages.SetControl(control));
+  }
+
+  @Override
+  public List<byte[]> reports() {
+    return ask(new Messages.GetStatus()).reports();
+  }
+
+  @Override
+  public List<ComponentError> errors() {
+    return ask(new Messages.GetStatus()).errors();
+  }
+
+  @Override
+  public void logs(Consumer<String> lines) {
+    ask(new Messages.GetStatus()); // Finds the present JobManager.
+    jobManager.readLogs(lines);
+  }
+
+  @Override
+  public Optional<String> webPage() {
+    return jobManager.webPage();
+  }
+
+  @Override
+  public List<CheckpointRecord> checkpoints() {
+    return ask(new Messages.GetStatus()).checkpoints();
+  }
+
+  @Override
+  public String savepoint(@Nullable String directory) {
+    return jobManager.call(flink -> savepoints().take(flink, directory));
+  }
+
+  @Override
+  public String handoverSavepoint() {
+    return jobManager.call(savepoints()::takeForHandover);
+  }
+
+  @Override
+  public Optional<Restore> lastCheckpoint() {
+    return savepoints().lastCheckpoint();
+  }
+
+  Savepoints savepoints() {
+    return new Savepoints(launch, ContainerOptions.jobId(launch));
+  }
+
+  @Override
+  public void cancel() {
+    try {
+      jobManager.requestCancel();
+      Patience patience = new Patience(TIME_TO_CLOSE);
+      while (!application.state(false).isOver() && patience.lasts()) {
+        patience.pause();
+      }
+    } catch (ClusterException e) {
+      LOG.warn("Ending {} by force. {}", name(), e.getMessage());
+    }
+    remove();
+    termination.complete(null);
+  }
+
+  /** The files go last, so that an application that could not be ended stays listed. */
+  void remove() {
+    jobManager.disconnect();
+    application.remove();
+    records.delete(launch);
+  }
+
+  @Override
+  public CompletableFuture<Void> termination() {
+    if (isWatched.compareAndSet(false, true)) {
+      watchLater();
+    }
+    return termination.copy();
+  }
+
+  private void watchLater() {
+    CompletableFuture.delayedExecutor(WATCH_SECONDS, TimeUnit.SECONDS).execute(this::watch);
+  }
+
+  private void watch() {
+    if (isClosed || termination.isDone()) {
+      return;
+    }
+    try {
+      State state = application.state(false);
+      if (state.phase() == Phase.STOPPED) {
+        termination.complete(null);
+      } else if (state.phase() == Phase.FAILED) {
+        termination.completeExceptionally(
+            new ClusterException(name() + " failed. " + state.detail(), null));
+      }
+    } catch (ClusterException e) {
+      LOG.debug("The state of {} is unknown for now", name(), e);
+    }
+    watchLater();
+  }
+
+  private String name() {
+    return launch.deployment().name();
+  }
+
+  /** A later call connects again. */
+  void disconnect() {
+    jobManager.disconnect();
+  }
+
+  /** Lets go of the topology, which runs on. */
+  void close() {
+    isClosed = true;
+    disconnect();
+  }
+}

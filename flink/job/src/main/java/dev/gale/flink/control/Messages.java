@@ -1,0 +1,89 @@
+package dev.gale.flink.control;
+
+import dev.gale.bridge.ComponentError;
+import dev.gale.bridge.state.CheckpointRecord;
+import dev.gale.bridge.state.Notes;
+import java.util.List;
+import org.apache.flink.runtime.operators.coordination.CoordinationRequest;
+import org.apache.flink.runtime.operators.coordination.CoordinationResponse;
+import org.apache.flink.runtime.operators.coordination.OperatorEvent;
+import org.jspecify.annotations.Nullable;
+
+/** What clients, a topology's coordinator and its workers say to each other. */
+@SuppressWarnings("ArrayRecordComponent") // Opaque payloads, never compared or changed.
+public final class Messages {
+
+  /** From a subtask: the worker of an earlier attempt that it has found in its process. */
+  public record Arrived(int worker, String id) implements OperatorEvent {
+    public static final Arrived EMPTY = new Arrived(-1, "");
+  }
+
+  /**
+   * To each subtask, once all have arrived.
+   *
+   * @param keepsWorker whether the one that it has found goes on
+   */
+  public record Assigned(List<Integer> subtaskByWorker, boolean keepsWorker)
+      implements OperatorEvent {}
+
+  /** From a worker: all tasks of its slot are open, so it can take frames. */
+  public record Ready(String id) implements OperatorEvent {}
+
+  /** From a client to every worker, which repeats it: the tasks are about to end for good. */
+  public record Stop() implements OperatorEvent, CoordinationRequest {}
+
+  /** From a worker. */
+  public record Report(byte[] report) implements OperatorEvent {}
+
+  /** From a worker. */
+  public record Failure(ComponentError error) implements OperatorEvent {}
+
+  /** From a client to the coordinator, and from there to every worker. */
+  public record SetControl(byte[] control) implements OperatorEvent, CoordinationRequest {}
+
+  /** To every worker, once in each attempt and before its first control state. */
+  public record Restored(Notes notes, boolean isRecovery) implements OperatorEvent {}
+
+  /** To every worker. Flink sends the checkpoint's barriers only when all have answered. */
+  public record Cut(long id) implements OperatorEvent {}
+
+  /** From a worker. */
+  public record CutDone(long id, Notes notes) implements OperatorEvent {}
+
+  /** From a worker: the barrier has passed its state. */
+  public record Saved(long id) implements OperatorEvent {}
+
+  /** To every worker: the checkpoint is complete. */
+  public record Commit(long id) implements OperatorEvent {}
+
+  /** From a worker. */
+  public record CommitDone(long id) implements OperatorEvent {}
+
+  /** To every worker, once all have committed. */
+  public record Release(long id) implements OperatorEvent {}
+
+  /** From a client. */
+  public record GetStatus() implements CoordinationRequest {}
+
+  /** From a client that did not deploy the topology. The answer is its {@link Launch}. */
+  public record GetLaunch() implements CoordinationRequest {}
+
+  /**
+   * The answer to the other requests.
+   *
+   * @param hasStarted whether this JobManager has seen all workers start
+   * @param hasFailed whether it has seen an attempt fail
+   * @param failure the first cause that it was told of
+   */
+  public record Status(
+      boolean hasStarted,
+      boolean hasFailed,
+      @Nullable String failure,
+      byte[] control,
+      List<byte[]> reports,
+      List<ComponentError> errors,
+      List<CheckpointRecord> checkpoints)
+      implements CoordinationResponse {}
+
+  private Messages() {}
+}

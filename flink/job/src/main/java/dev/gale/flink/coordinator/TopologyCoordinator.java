@@ -1,0 +1,248 @@
+package dev.gale.flink.coordinator;
+
+import dev.gale.bridge.ComponentError;
+import dev.gale.bridge.state.Checkpointing;
+import dev.gale.flink.control.ControlFile;
+import dev.gale.flink.control.Launch;
+import dev.gale.flink.control.Messages;
+import dev.gale.flink.rest.Causes;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.apache.flink.runtime.jobgraph.OperatorID;
+import org.apache.flink.runtime.operators.coordination.CoordinationRequest;
+import org.apache.flink.runtime.operators.coordination.CoordinationRequestHandler;
+import org.apache.flink.runtime.operators.coordination.CoordinationResponse;
+import org.apache.flink.runtime.operators.coordination.OperatorCoordinator;
+import org.apache.flink.runtime.operators.coordination.OperatorEvent;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A topology's post in the JobManager: hands the control state to the workers, and keeps their
+ * reports and errors for clients. Flink calls it from one thread.
+ */
+public final class TopologyCoordinator implements OperatorCoordinator, CoordinationRequestHandler {
+
+  private final Context context;
+  private final Launch launch;
+  private final ControlFile controlFile;
+  private final Map<Integer, SubtaskGateway> gateways = new HashMap<>();
+  private final Set<Integer> ready = new HashSet<>();
+  private final Map<Integer, byte[]> reports = new HashMap<>();
+  private final RecentErrors errors = new RecentErrors();
+  private final WorkerAssignment assignment;
+  private final Set<Integer> yetToStop = new HashSet<>();
+  private final CompletableFuture<CoordinationResponse> stopped = new CompletableFuture<>();
+  private final @Nullable CutCoordinator cuts;
+  private byte[] control;
+  private boolean hasStarted;
+  private boolean hasFailed;
+  private @Nullable String failure;
+
+  private TopologyCoordinator(Context context, Launch launch) {
+    this.context = context;
+    this.launch = launch;
+    assignment = new WorkerAssignment(launch.deployment().workers());
+    controlFile = ControlFile.of(launch, context.getJobID());
+    control = launch.deployment().control();
+    Checkpointing checkpointing = launch.deployment().checkpointing();
+    cuts =
+        checkpointing == null
+            ? null
+            : new CutCoordinator(launch, checkpointing, this::sendToAll, this::report);
+  }
+
+  public static Provider provider(OperatorID operator, Launch launch) {
+    return new Provider() {
+      @Override
+      public OperatorID getOperatorId() {
+        return operator;
+      }
+
+      @Override
+      public OperatorCoordinator create(Context context) {
+        return new TopologyCoordinator(context, launch);
+      }
+    };
+  }
+
+  @Override
+  public CompletableFuture<CoordinationResponse> handleCoordinationRequest(
+      CoordinationRequest request) {
+    if (request instanceof Messages.GetLaunch) {
+      return CompletableFuture.completedFuture(launch);
+    }
+    if (request instanceof Messages.Stop stop && isAllReady()) {
+      yetToStop.addAll(ready);
+      sendToAll(stop);
+      return stopped;
+    }
+    if (request instanceof Messages.SetControl set) {
+      try {
+        controlFile.write(set.control());
+      } catch (IOException e) {
+        return CompletableFuture.failedFuture(e);
+      }
+      control = set.control();
+      sendControlIfAllReady();
+    }
+    return CompletableFuture.completedFuture(status());
+  }
+
+  private Messages.Status status() {
+    return new Messages.Status(
+        hasStarted,
+        hasFailed,
+        failure,
+        control,
+        List.copyOf(reports.values()),
+        errors.all(),
+        cuts == null ? List.of() : cuts.records());
+  }
+
+  @Override
+  public void handleEventFromOperator(int worker, int attempt, OperatorEvent event) {
+    if (event instanceof Messages.Arrived arrival) {
+      assignment.arrive(worker, arrival);
+      assignIfAllArrived();
+    } else if (event instanceof Messages.Stop) {
+      if (yetToStop.remove(worker) && yetToStop.isEmpty()) {
+        stopped.complete(status());
+      }
+    } else if (event instanceof Messages.Ready started) {
+      assignment.name(worker, started.id());
+      ready.add(worker);
+      sendControlIfAllReady();
+    } else if (event instanceof Messages.Report report) {
+      reports.put(assignment.workerAt(worker), report.report());
+      if (cuts != null) {
+        cuts.reportIfStuck();
+      }
+    } else if (event instanceof Messages.Failure failure) {
+      errors.add(failure.error());
+    } else if (cuts != null && event instanceof Messages.CutDone done) {
+      cuts.cutDone(worker, done);
+    } else if (cuts != null && event instanceof Messages.Saved saved) {
+      cuts.saved(worker, saved.id());
+    } else if (cuts != null && event instanceof Messages.CommitDone done) {
+      cuts.commitDone(worker, done.id());
+    }
+  }
+
+  private void report(String trouble) {
+    LoggerFactory.getLogger("dev.gale.console").warn("{}: {}", launch.deployment().name(), trouble);
+    errors.add(new ComponentError("__system", trouble, System.currentTimeMillis(), "", 0, false));
+  }
+
+  @Override
+  public void executionAttemptReady(int worker, int attempt, SubtaskGateway gateway) {
+    gateways.put(worker, gateway);
+    assignIfAllArrived();
+    sendControlIfAllReady();
+  }
+
+  @Override
+  public void executionAttemptFailed(int worker, int attempt, @Nullable Throwable reason) {
+    gateways.remove(worker);
+    assignment.leave(worker);
+    ready.remove(worker);
+    hasFailed = true;
+    if (cuts != null) {
+      cuts.attemptFailed();
+    }
+    if (failure == null && reason != null) {
+      failure = Causes.rootOf(reason);
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task over if an event is lost.
+  private void assignIfAllArrived() {
+    if (gateways.size() == context.currentParallelism()) {
+      assignment
+          .assign()
+          .forEach(
+              (subtask, assigned) ->
+                  Objects.requireNonNull(gateways.get(subtask)).sendEvent(assigned));
+    }
+  }
+
+  private boolean isAllReady() {
+    int workers = context.currentParallelism();
+    return ready.size() == workers && gateways.size() == workers;
+  }
+
+  /** Workers send nothing before their first control state, so no frame outruns its receiver. */
+  private void sendControlIfAllReady() {
+    if (isAllReady()) {
+      hasStarted = true;
+      Runnable send = () -> sendToAll(new Messages.SetControl(control));
+      if (cuts == null) {
+        send.run();
+      } else {
+        cuts.run(send);
+      }
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task over if an event is lost.
+  private void sendToAll(OperatorEvent event) {
+    gateways.values().forEach(gateway -> gateway.sendEvent(event));
+  }
+
+  /** The control state is the operator's latest word, which no restore may roll back. */
+  @Override
+  public void checkpointCoordinator(long checkpointId, CompletableFuture<byte[]> result) {
+    if (cuts == null) {
+      result.complete(new byte[0]);
+    } else if (gateways.size() < context.currentParallelism()) {
+      // It began just before a failure. Flink gives it up at the restart, but may not say so.
+      result.completeExceptionally(new IllegalStateException("The topology is restarting"));
+    } else {
+      cuts.request(checkpointId, result);
+    }
+  }
+
+  @Override
+  public void resetToCheckpoint(long checkpointId, byte @Nullable [] data) throws IOException {
+    ready.clear();
+    if (cuts != null) {
+      cuts.reset(checkpointId, data);
+    }
+  }
+
+  @Override
+  public void subtaskReset(int worker, long checkpointId) {
+    ready.remove(worker);
+    if (cuts != null) {
+      cuts.reset(checkpointId);
+    }
+  }
+
+  @Override
+  public void notifyCheckpointComplete(long checkpointId) {
+    if (cuts != null) {
+      cuts.completed(checkpointId);
+    }
+  }
+
+  @Override
+  public void notifyCheckpointAborted(long checkpointId) {
+    if (cuts != null) {
+      cuts.aborted(checkpointId);
+    }
+  }
+
+  @Override
+  public void start() throws IOException {
+    control = controlFile.read().orElse(control);
+  }
+
+  @Override
+  public void close() {}
+}

@@ -1,0 +1,326 @@
+package dev.gale.flink.job;
+
+import dev.gale.bridge.ClusterException;
+import dev.gale.bridge.ComponentError;
+import dev.gale.bridge.Deployment;
+import dev.gale.bridge.Storage;
+import dev.gale.bridge.cluster.Job;
+import dev.gale.bridge.state.CheckpointRecord;
+import dev.gale.bridge.state.Restore;
+import dev.gale.flink.control.Launch;
+import dev.gale.flink.control.Messages;
+import dev.gale.flink.control.Port;
+import dev.gale.flink.rest.Causes;
+import dev.gale.flink.rest.RestApi;
+import dev.gale.flink.state.Savepoints;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.client.program.ClusterClient;
+import org.apache.flink.runtime.operators.coordination.CoordinationRequest;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A topology's job, reached through any of Flink's cluster clients. */
+public final class FlinkJob implements Job {
+  /** Tells topologies from a cluster's other jobs. */
+  public static final String NAME_PREFIX = "gale: ";
+
+  private static final Logger LOG = LoggerFactory.getLogger(FlinkJob.class);
+  private static final Duration TIMEOUT = Duration.ofMinutes(2);
+
+  /** If the JobManager dies before a cancelled job has ended, the next one runs that job again. */
+  private static final Duration CANCEL_REPEAT = Duration.ofSeconds(1);
+
+  /** How long a request is repeated while the JobManager is away or recovers the job. */
+  private static final Duration OUTAGE = Duration.ofSeconds(60);
+
+  /** Flink records a failure only when it restarts the job. */
+  private static final Duration FAILURE_RECORD_WAIT = Duration.ofSeconds(5);
+
+  /**
+   * A worker that misses the notice still ends, but only once its TaskManager has freed the slot.
+   */
+  private static final Duration STOP_WAIT = Duration.ofSeconds(5);
+
+  private final JobWatch watch;
+  private final ClusterClient<?> client;
+  private final JobID id;
+  private final Launch launch;
+  private final String name;
+  private final CompletableFuture<Void> termination;
+
+  private FlinkJob(JobWatch watch, JobID id, Launch launch) {
+    this.watch = watch;
+    this.id = id;
+    this.launch = launch;
+    client = watch.client();
+    name = launch.deployment().name();
+    termination = watch.endOf(id).whenComplete((nothing, failure) -> removeFolder(launch));
+  }
+
+  /** Reaches a topology's job that anyone has submitted, on a cluster that has no other. */
+  public static FlinkJob attach(ClusterClient<?> client, JobID id) {
+    return attach(new JobWatch(client), id)
+        .orElseThrow(() -> new ClusterException("The Flink job " + id + " has ended", null));
+  }
+
+  /** Reaches a topology's job that anyone has submitted, unless it ends first. */
+  public static Optional<FlinkJob> attach(JobWatch watch, JobID id) {
+    CompletableFuture<Void> end = watch.endOf(id);
+    try {
+      var launch =
+          persist(
+              () ->
+                  watch
+                      .client()
+                      .sendCoordinationRequest(id, Port.HEAD.uid(), new Messages.GetLaunch()),
+              end,
+              "reach the job " + id);
+      return Optional.of(new FlinkJob(watch, id, (Launch) launch));
+    } catch (ClusterException e) {
+      if (end.isDone()) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  /** Returns once the workers of a submitted job have started; if they do not, it is cancelled. */
+  public static FlinkJob awaitStart(ClusterClient<?> client, JobID id, Launch launch) {
+    return awaitStart(new JobWatch(client), id, launch);
+  }
+
+  /** The same, on a cluster whose jobs share a watch. */
+  public static FlinkJob awaitStart(JobWatch watch, JobID id, Launch launch) {
+    FlinkJob job = new FlinkJob(watch, id, launch);
+    try {
+      job.awaitWorkers();
+      new Savepoints(launch, id).tidy();
+      return job;
+    } catch (ClusterException e) {
+      boolean wasInterrupted = Thread.interrupted();
+      try {
+        job.cancel();
+      } catch (ClusterException alsoFailed) {
+        e.addSuppressed(alsoFailed);
+      }
+      if (wasInterrupted) {
+        Thread.currentThread().interrupt();
+      }
+      throw e;
+    }
+  }
+
+  private void awaitWorkers() {
+    for (Patience patience = new Patience(TIMEOUT); patience.lasts(); patience.pause(termination)) {
+      if (termination.isDone()) {
+        await(termination, "start " + name);
+        throw new ClusterException(name + " was cancelled before it started", null);
+      }
+      // Requests fail until the job's coordinator exists, and again once the job has ended.
+      Optional<Messages.Status> status =
+          await(
+              send(new Messages.GetStatus())
+                  .thenApply(Optional::of)
+                  .exceptionally(e -> Optional.empty()),
+              "start " + name);
+      if (status.isEmpty()) {
+        continue;
+      }
+      if (status.get().hasStarted()) {
+        return;
+      }
+      if (status.get().hasFailed()) {
+        // No user code has run yet, so a restart would only fail the same way.
+        String cause = Optional.ofNullable(status.get().failure()).orElseGet(this::recordedFailure);
+        throw new ClusterException("Flink could not start " + name + ": " + cause, null);
+      }
+    }
+    throw new ClusterException(
+        "Flink found no slots for " + name + " in " + TIMEOUT.toSeconds() + " s", null);
+  }
+
+  /** The coordinator hears only why its own vertex failed. */
+  private String recordedFailure() {
+    RestApi flink = RestApi.behind(client);
+    for (var patience = new Patience(FAILURE_RECORD_WAIT); patience.lasts(); patience.pause()) {
+      var trace =
+          flink.get("/jobs/" + id + "/exceptions").at("/exceptionHistory/entries/0/stacktrace");
+      if (trace.isTextual()) {
+        return Causes.rootOf(trace.asText());
+      }
+    }
+    return "a Flink task failed; see the log";
+  }
+
+  private static void removeFolder(Launch launch) {
+    Optional<Storage> storage = launch.storage();
+    try {
+      if (storage.isPresent()) {
+        storage.get().delete(launch.folder());
+      }
+    } catch (IOException e) {
+      LOG.warn("Could not remove {} from {}", launch.folder(), launch.storageRoot(), e);
+    }
+  }
+
+  @Override
+  public Deployment deployment() {
+    return launch.deployment();
+  }
+
+  @Override
+  public Instant submittedAt() {
+    return launch.submittedAt();
+  }
+
+  @Override
+  public Map<String, String> flinkOptions() {
+    return launch.flinkOptions();
+  }
+
+  @Override
+  public byte[] control() {
+    return ask(new Messages.GetStatus()).control();
+  }
+
+  @Override
+  public void control(byte[] control) {
+    ask(new Messages.SetControl(control));
+  }
+
+  @Override
+  public List<byte[]> reports() {
+    return ask(new Messages.GetStatus()).reports();
+  }
+
+  @Override
+  public List<ComponentError> errors() {
+    return ask(new Messages.GetStatus()).errors();
+  }
+
+  @Override
+  public void logs(Consumer<String> lines) {
+    new WorkerLogs(deployment()).read(RestApi.behind(client), id, lines);
+  }
+
+  @Override
+  public Optional<String> webPage() {
+    return Optional.of(client.getWebInterfaceURL() + "/#/job/running/" + id + "/overview");
+  }
+
+  @Override
+  public List<CheckpointRecord> checkpoints() {
+    return ask(new Messages.GetStatus()).checkpoints();
+  }
+
+  @Override
+  public String savepoint(@Nullable String directory) {
+    return new Savepoints(launch, id).take(client, directory);
+  }
+
+  @Override
+  public String handoverSavepoint() {
+    return new Savepoints(launch, id).takeForHandover(client);
+  }
+
+  @Override
+  public Optional<Restore> lastCheckpoint() {
+    return new Savepoints(launch, id).lastCheckpoint();
+  }
+
+  private Messages.Status ask(CoordinationRequest request) {
+    return persist(() -> send(request), termination, "reach " + name);
+  }
+
+  private CompletableFuture<Messages.Status> send(CoordinationRequest request) {
+    return client
+        .sendCoordinationRequest(id, Port.HEAD.uid(), request)
+        .thenApply(Messages.Status.class::cast);
+  }
+
+  @Override
+  public void cancel() {
+    String action = "cancel " + name;
+    try {
+      if (!termination.isDone()) {
+        await(
+            send(new Messages.Stop())
+                .handle((status, failure) -> true)
+                .completeOnTimeout(false, STOP_WAIT.toSeconds(), TimeUnit.SECONDS),
+            action);
+        persist(() -> client.cancel(id), termination, action);
+      }
+    } catch (ClusterException e) {
+      if (!termination.isDone()) {
+        throw e;
+      }
+    }
+    Patience quiet = new Patience(CANCEL_REPEAT);
+    for (var patience = new Patience(TIMEOUT); !termination.isDone(); patience.pause(termination)) {
+      if (!patience.lasts()) {
+        throw timeout(action, TIMEOUT, null);
+      }
+      if (!quiet.lasts()) {
+        var unused = client.cancel(id); // Only the job's end tells whether it was heard.
+        quiet = new Patience(CANCEL_REPEAT);
+      }
+      await(watch.poll(), action);
+    }
+  }
+
+  @Override
+  public CompletableFuture<Void> termination() {
+    return termination.copy();
+  }
+
+  /** Repeats a request through an outage of the JobManager, but not once {@code end} is done. */
+  public static <T> T persist(
+      Supplier<CompletableFuture<T>> request, CompletableFuture<?> end, String action) {
+    for (Patience patience = new Patience(OUTAGE); ; patience.pause(end)) {
+      try {
+        return await(request.get(), action);
+      } catch (ClusterException e) {
+        if (end.isDone() || !patience.lasts()) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  /** Waits for Flink to do something, and words its failure for the user. */
+  public static <T> T await(CompletableFuture<T> future, String action) {
+    return await(future, action, TIMEOUT);
+  }
+
+  public static <T> T await(CompletableFuture<T> future, String action, Duration limit) {
+    try {
+      return future.get(limit.toSeconds(), TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new ClusterException("Interrupted while waiting for Flink to " + action, e);
+    } catch (TimeoutException e) {
+      throw timeout(action, limit, e);
+    } catch (ExecutionException e) {
+      throw new ClusterException("Flink could not " + action + ": " + Causes.rootOf(e), e);
+    }
+  }
+
+  private static ClusterException timeout(
+      String action, Duration limit, @Nullable Throwable cause) {
+    return new ClusterException(
+        "Flink did not " + action + " in " + limit.toSeconds() + " s", cause);
+  }
+}

@@ -1,0 +1,265 @@
+package dev.gale.flink.task;
+
+import dev.gale.bridge.ClassPath;
+import dev.gale.bridge.ComponentError;
+import dev.gale.bridge.Deployment;
+import dev.gale.bridge.Storage;
+import dev.gale.bridge.state.Notes;
+import dev.gale.bridge.state.StateStore;
+import dev.gale.bridge.worker.Worker;
+import dev.gale.bridge.worker.WorkerHost;
+import dev.gale.flink.control.Launch;
+import dev.gale.flink.control.Messages;
+import dev.gale.flink.control.Port;
+import dev.gale.flink.ship.JobJar;
+import dev.gale.loader.TopologyClassLoader;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.UUID;
+import java.util.function.Supplier;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.api.java.tuple.Tuple2;
+import org.apache.flink.runtime.execution.Environment;
+import org.apache.flink.runtime.operators.coordination.OperatorEvent;
+import org.apache.flink.util.FileUtils;
+import org.apache.flink.util.IOUtils;
+import org.apache.flink.util.OutputTag;
+import org.apache.flink.util.TemporaryClassLoaderContext;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One worker's place in a TaskManager: its classes, its folder, and its line to the tasks that host
+ * it. It outlives those tasks when Flink restarts them, as a Storm worker outlives its peers.
+ * Thread-safe.
+ */
+final class HostedWorker implements WorkerHost {
+  private static final int MAX_WAITING_ERRORS = 10;
+
+  private record Metric(String component, int task, String name, Supplier<Number> value) {}
+
+  final String id = UUID.randomUUID().toString();
+  final JobID job;
+  final int index;
+
+  private final Launch launch;
+  private final Path directory;
+  private final List<Metric> metrics = new ArrayList<>();
+  private final Deque<ComponentError> waitingErrors = new ArrayDeque<>();
+  private @Nullable TopologyClassLoader ownLoader;
+  private @Nullable Worker worker;
+  private byte @Nullable [] lastReport;
+  private @Nullable Throwable waitingFailure;
+
+  private volatile boolean hasFailed;
+
+  /** Null between two attempts. */
+  private volatile @Nullable HeadOperator head;
+
+  HostedWorker(Environment task, Launch launch, int index) throws IOException {
+    this.launch = launch;
+    this.index = index;
+    job = task.getJobID();
+    directory = WorkerFittings.createDirectory(task);
+  }
+
+  void createWorker(ClassLoader jobLoader) throws IOException {
+    Deployment deployment = launch.deployment();
+    ClassLoader loader = SharedLoaders.find(job.toHexString());
+    if (loader == null && deployment.classPath().equals(ClassPath.INHERITED)) {
+      loader = jobLoader; // Part of a user's job, whose jar has everything.
+    } else if (loader == null) {
+      deployment = JobJar.unpack(deployment, jobLoader, directory.resolve("lib"));
+      ownLoader = new TopologyClassLoader(deployment.classPath(), Worker.class.getClassLoader());
+      loader = ownLoader;
+    }
+    try (var unused = TemporaryClassLoaderContext.of(loader)) {
+      worker =
+          ServiceLoader.load(Worker.Factory.class, loader)
+              .findFirst()
+              .orElseThrow(
+                  () -> new IOException("No Gale runtime in " + launch.deployment().classPath()))
+              .create(deployment, index, this);
+    }
+  }
+
+  Worker worker() {
+    return Objects.requireNonNull(worker);
+  }
+
+  /** Tells the new tasks, and their coordinator, what they have missed. */
+  synchronized void attach(HeadOperator host) {
+    head = host;
+    metrics.forEach(metric -> show(metric, host));
+    if (lastReport != null) {
+      report(lastReport);
+    }
+    while (!waitingErrors.isEmpty()) {
+      reportError(waitingErrors.remove());
+    }
+    if (waitingFailure != null) {
+      host.fail(waitingFailure);
+      waitingFailure = null;
+    }
+  }
+
+  /** Returns whether the worker waits for the next attempt. */
+  boolean detach() {
+    boolean waits = !hasFailed && worker().suspend();
+    if (waits) {
+      head = null;
+    }
+    return waits;
+  }
+
+  /** Returns false if the worker has failed while it waited. */
+  boolean rejoin() {
+    synchronized (this) {
+      waitingFailure = null; // The worker now looks for itself at what has failed.
+    }
+    if (hasFailed) {
+      return false;
+    }
+    worker().rejoin();
+    return true;
+  }
+
+  void close() {
+    if (worker != null) {
+      worker.close();
+    }
+    head = null;
+    if (ownLoader != null) {
+      ownLoader.endLeftovers().forEach(this::warnOf);
+      IOUtils.closeQuietly(ownLoader);
+    }
+    FileUtils.deleteDirectoryQuietly(directory.toFile());
+  }
+
+  private void warnOf(Thread stuck) {
+    Throwable where = new Throwable("Where it is");
+    where.setStackTrace(stuck.getStackTrace());
+    LoggerFactory.getLogger(HostedWorker.class)
+        .warn(
+            "{} has stopped, but its thread '{}' cannot be ended, and keeps its classes in memory",
+            launch.deployment().name(),
+            stuck.getName(),
+            where);
+  }
+
+  private void tell(OperatorEvent event) {
+    HeadOperator host = head;
+    if (host != null) {
+      host.tell(event);
+    }
+  }
+
+  @Override
+  public Wire edge(String from, String to) {
+    return wire(new Port(from), new Port(to));
+  }
+
+  @Override
+  public Wire feedback() {
+    return wire(Port.HEAD, Port.FEEDBACK);
+  }
+
+  private Wire wire(Port from, Port to) {
+    OutputTag<Tuple2<Integer, byte[]>> tag = to.tag();
+    return (target, frame) -> {
+      HeadOperator host = head;
+      if (host != null) {
+        Objects.requireNonNull(host.slot.find(from)).send(tag, host.subtaskOf(target), frame);
+      }
+    };
+  }
+
+  @Override
+  public Path directory() {
+    return directory;
+  }
+
+  @Override
+  public Optional<Storage> storage() {
+    return launch.storage();
+  }
+
+  @Override
+  public synchronized void report(byte[] report) {
+    lastReport = report;
+    tell(new Messages.Report(report));
+  }
+
+  @Override
+  public synchronized void reportError(ComponentError error) {
+    if (head != null) {
+      tell(new Messages.Failure(error));
+    } else if (waitingErrors.size() < MAX_WAITING_ERRORS) {
+      waitingErrors.add(error);
+    }
+  }
+
+  @Override
+  public synchronized void addMetric(
+      String component, int task, String name, Supplier<Number> value) {
+    Metric metric = new Metric(component, task, name, value);
+    metrics.add(metric);
+    HeadOperator host = head;
+    if (host != null) {
+      show(metric, host);
+    }
+  }
+
+  private static void show(Metric metric, HeadOperator host) {
+    WorkerFittings.addMetric(
+        host.getMetricGroup(), metric.component(), metric.task(), metric.name(), metric.value());
+  }
+
+  @Override
+  public StateStore stateStore() {
+    return ((StateOperator)
+            Objects.requireNonNull(Objects.requireNonNull(head).slot.find(Port.STATE)))
+        .store();
+  }
+
+  @Override
+  public void cutDone(long cut, Notes notes) {
+    tell(new Messages.CutDone(cut, notes));
+  }
+
+  @Override
+  public void commitDone(long cut) {
+    tell(new Messages.CommitDone(cut));
+  }
+
+  @Override
+  public <T> T border(Class<T> type) {
+    return type.cast(Objects.requireNonNull(head).slot.border().join());
+  }
+
+  @Override
+  public void failOver(Throwable cause) {
+    hasFailed = true;
+    if (cause instanceof ExceptionInInitializerError) {
+      SharedLoaders.renew(job.toHexString(), launch.deployment().classPath());
+    }
+    rollBack(cause);
+  }
+
+  @Override
+  public synchronized void rollBack(Throwable cause) {
+    HeadOperator host = head;
+    if (host == null) {
+      waitingFailure = cause;
+    } else {
+      host.fail(cause);
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package dev.gale.flink.task;
+
+import dev.gale.flink.control.Port;
+import dev.gale.flink.state.KeyedStore;
+import dev.gale.flink.state.RocksDbCheck;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.flink.api.java.tuple.Tuple2;
+import org.apache.flink.runtime.state.CheckpointableKeyedStateBackend;
+import org.apache.flink.runtime.state.KeyedStateBackend;
+import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
+import org.jspecify.annotations.Nullable;
+
+/** The keyed operator that holds its worker's managed state. It gets barriers, and no records. */
+final class StateOperator extends PortOperator {
+  private final String launchId;
+  private final Set<String> dropped;
+  private transient volatile @Nullable KeyedStore store;
+
+  StateOperator(
+      StreamOperatorParameters<Tuple2<Integer, byte[]>> parameters,
+      String launchId,
+      Set<String> dropped) {
+    super(parameters, Port.STATE, launchId);
+    this.launchId = launchId;
+    this.dropped = dropped;
+  }
+
+  @Override
+  public void open() throws Exception {
+    KeyedStateBackend<Integer> backend = getKeyedStateBackend();
+    RocksDbCheck.verify(backend);
+    KeyedStore opened = new KeyedStore(backend, launchId);
+    if (!dropped.isEmpty()) {
+      opened.drop(dropped, ((CheckpointableKeyedStateBackend<Integer>) backend).getKeyGroupRange());
+    }
+    store = opened;
+    super.open();
+  }
+
+  KeyedStore store() {
+    return Objects.requireNonNull(store);
+  }
+
+  /** The backend's snapshot follows this call, and mail waits until that is taken. */
+  @Override
+  public void snapshotState(StateSnapshotContext context) throws Exception {
+    super.snapshotState(context);
+    long id = context.getCheckpointId();
+    onTaskThread(
+        () -> {
+          if (slot.find(Port.HEAD) instanceof HeadOperator head) {
+            head.saved(id);
+          }
+        });
+  }
+
+  @Override
+  public void close() throws Exception {
+    slot.close(); // Bolts may read their state as they clean up.
+    KeyedStore opened = store;
+    if (opened != null) {
+      opened.close();
+    }
+    super.close();
+  }
+}

@@ -1,0 +1,51 @@
+package dev.gale.yarn;
+
+import static java.util.concurrent.TimeUnit.MINUTES;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Runs bin/gale on YARN, each time with a new $GALE_DIR, as if from another machine. */
+record Gale(Path sandbox, Path hadoopConfig) {
+
+  String succeed(String command, Object... args) throws Exception {
+    return run(0, command, args);
+  }
+
+  String fail(String command, Object... args) throws Exception {
+    return run(1, command, args);
+  }
+
+  private String run(int expectedStatus, String command, Object[] args) throws Exception {
+    Path home = Files.createTempDirectory(sandbox, "gale dir ");
+    Path console = home.resolve("console");
+    List<String> line = new ArrayList<>();
+    line.add(Path.of("../../bin/gale").toAbsolutePath().toString());
+    line.addAll(List.of(command.split(" ", -1)));
+    line.addAll(List.of("--target", "yarn"));
+    Arrays.stream(args).map(String::valueOf).forEach(line::add);
+    ProcessBuilder builder =
+        new ProcessBuilder(line)
+            .directory(home.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(console.toFile());
+    builder.environment().remove("STORM_CONF_DIR");
+    builder.environment().put("GALE_DIR", home.toString());
+    builder.environment().put("GALE_JAVA_OPTS", String.join(" ", HadoopServers.QUICK_START));
+    builder.environment().put("HADOOP_CONF_DIR", hadoopConfig.toString());
+    Process gale = builder.start();
+    try {
+      assertThat(gale.waitFor(6, MINUTES)).as(Files.readString(console)).isTrue();
+    } finally {
+      gale.destroyForcibly();
+    }
+    String output = Files.readString(console);
+    System.out.printf("%tT gale %s%n%s", System.currentTimeMillis(), command, output);
+    assertThat(gale.exitValue()).as(output).isEqualTo(expectedStatus);
+    return output;
+  }
+}

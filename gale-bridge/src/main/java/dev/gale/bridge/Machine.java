@@ -1,8 +1,0 @@
-package dev.gale.bridge;
-
-/**
- * One of Flink's TaskManagers.
- *
- * @param isBlocked whether Flink places no new work on it
- */
-public record Machine(String id, String host, int slots, int freeSlots, boolean isBlocked) {}

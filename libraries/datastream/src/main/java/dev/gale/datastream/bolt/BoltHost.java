@@ -1,0 +1,261 @@
+package dev.gale.datastream.bolt;
+
+import dev.gale.bridge.Deployment;
+import dev.gale.bridge.state.Notes;
+import dev.gale.bridge.worker.Worker;
+import dev.gale.datastream.BoltOperator;
+import dev.gale.datastream.outlet.OutletOperator;
+import dev.gale.datastream.plan.Blueprint;
+import dev.gale.flink.task.WorkerFittings;
+import dev.gale.plan.Plan;
+import dev.gale.runtime.StormWorkerFactory;
+import java.time.Duration;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.streaming.api.operators.BoundedOneInput;
+import org.apache.flink.streaming.api.operators.ChainingStrategy;
+import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
+import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.FileUtils;
+import org.apache.storm.Config;
+import org.apache.storm.daemon.StormCommon;
+import org.apache.storm.tuple.Fields;
+import org.apache.storm.utils.ObjectReader;
+
+/**
+ * The Flink operator that runs a {@link BoltStage} in a worker of its own. In front of each barrier
+ * it puts a cut through that worker, so that a record is either in the checkpoint or has had all
+ * its rows emitted.
+ */
+@SuppressWarnings("NullAway.Init") // Flink initializes its state first.
+public final class BoltHost<T> extends OutletOperator<T> implements BoundedOneInput {
+  public static final class Factory<T> extends OutletOperator.Factory<T> {
+    private final BoltStage stage;
+    private final TypeInformation<T> type;
+    private final BoltOperator.ToValues<T> toValues;
+
+    public Factory(BoltStage stage, TypeInformation<T> type, BoltOperator.ToValues<T> toValues) {
+      this.stage = stage;
+      this.type = type;
+      this.toValues = toValues;
+      chainingStrategy = ChainingStrategy.ALWAYS;
+    }
+
+    @Override
+    protected BoltHost<T> create(StreamOperatorParameters<Void> parameters) {
+      return new BoltHost<>(parameters, this);
+    }
+  }
+
+  private final Factory<T> setup;
+  private final transient Inlet<T> inlet = new Inlet<>();
+
+  /** Cuts have ids of their own, since the end of input takes one too. */
+  private final transient NavigableMap<Long, Long> cutByCheckpoint = new TreeMap<>();
+
+  private transient Plan plan;
+  private transient SavedBolt<T> saved;
+  private transient TypeSerializer<T> copier;
+  private transient TypeSerializer<T> spoutsCopier;
+  private transient LoneHost host;
+  private transient Worker worker;
+  private boolean isObjectReused;
+  private long lastCut;
+  private boolean hasLastWatermark;
+  private boolean hasInputEnded;
+
+  private BoltHost(StreamOperatorParameters<Void> parameters, Factory<T> setup) {
+    super(parameters);
+    this.setup = setup;
+  }
+
+  @Override
+  public void initializeState(StateInitializationContext context) throws Exception {
+    saved = new SavedBolt<>(setup.stage.name(), context.getOperatorStateStore(), setup.type);
+    try {
+      plan = setup.stage.plan(task.getTaskInfo().getNumberOfParallelSubtasks());
+      saved.claimFor(plan);
+    } catch (IllegalArgumentException e) {
+      throw fatal(e);
+    }
+  }
+
+  @Override
+  @SuppressWarnings("FutureReturnValueIgnored") // The timer ends with the task.
+  public void open() throws Exception {
+    copier = getRuntimeContext().createSerializer(setup.type);
+    spoutsCopier = copier.duplicate();
+    isObjectReused = getRuntimeContext().isObjectReuseEnabled();
+    // A restored row lacks its field names until it is copied.
+    saved.openRecords().forEach(record -> add(copier.copy(record)));
+    host =
+        new LoneHost(
+            task,
+            getMetricGroup(),
+            WorkerFittings.createDirectory(task),
+            saved.store(),
+            List.of(inlet, outlet),
+            new LinkedBlockingQueue<>(),
+            new AtomicLong());
+    WorkerFittings.releaseWithLoader(getRuntimeContext());
+    Deployment deployment = Blueprint.deploymentOf(plan);
+    worker =
+        new StormWorkerFactory()
+            .create(deployment, task.getTaskInfo().getIndexOfThisSubtask(), host);
+    worker.cuts().restore(saved.notes(), task.getTaskInfo().getAttemptNumber() > 0);
+    worker.control(deployment.control());
+    getProcessingTimeService()
+        .scheduleWithFixedDelay(
+            time -> warnIfItNeverAcks(), timeout().toMillis(), timeout().toMillis());
+  }
+
+  private void warnIfItNeverAcks() {
+    if (!inlet.hasHadAcks() && inlet.unacked() > 0) {
+      LOG.warn(
+          "'{}' has acked none of its {} records, so each checkpoint holds them all. If it never acks, set {} to 0.",
+          setup.stage.name(),
+          inlet.unacked(),
+          Config.TOPOLOGY_ACKER_EXECUTORS);
+    }
+  }
+
+  @Override
+  public void processElement(StreamRecord<T> record) throws InterruptedException {
+    while (inlet.isFull()) {
+      outlet.emitOrPause();
+    }
+    add(isObjectReused ? copier.copy(record.getValue()) : record.getValue());
+  }
+
+  private void add(T record) {
+    inlet.add(record, () -> valuesOf(record));
+  }
+
+  /**
+   * On the spout's thread. The bolt may change what it gets, which no replay or checkpoint must
+   * see.
+   */
+  private List<Object> valuesOf(T record) {
+    List<Object> values = setup.toValues.apply(spoutsCopier.copy(record));
+    Fields fields = setup.stage.fields();
+    if (values.size() != fields.size()) {
+      throw new IllegalArgumentException(
+          "The input of '%s' has the fields %s, but a record was turned into %d values."
+              .formatted(setup.stage.name(), fields, values.size()));
+    }
+    return values;
+  }
+
+  /** Watermarks would overtake the records that the bolt holds, so only the last goes on. */
+  @Override
+  public void processWatermark(Watermark mark) {
+    hasLastWatermark |= mark.getTimestamp() == Long.MAX_VALUE;
+  }
+
+  @Override
+  public void prepareSnapshotPreBarrier(long checkpoint) throws Exception {
+    Notes notes = cut();
+    saved.update(inlet.openAtCut(), host.stateStore(), notes);
+    cutByCheckpoint.put(checkpoint, lastCut);
+    passCut();
+  }
+
+  private Notes cut() throws InterruptedException {
+    // Without ackers no cut can tell what is open, so every record must go in front of it.
+    while (!StormCommon.hasAckers(plan.submission().conf()) && inlet.unacked() > 0) {
+      outlet.emitOrPause();
+    }
+    worker.cuts().cut(++lastCut);
+    outlet.emitUpTo(lastCut);
+    return host.cuts().take();
+  }
+
+  private void passCut() {
+    worker.cuts().saved(lastCut);
+    outlet.pass(lastCut);
+  }
+
+  @Override
+  public void notifyCheckpointComplete(long checkpoint) throws Exception {
+    super.notifyCheckpointComplete(checkpoint);
+    NavigableMap<Long, Long> complete = cutByCheckpoint.headMap(checkpoint, true);
+    if (!complete.isEmpty()) {
+      commit(complete.lastEntry().getValue());
+      complete.clear();
+    }
+  }
+
+  /** After the input's end the task may close at once, and no successor would repeat the hook. */
+  private void commit(long cut) throws InterruptedException {
+    worker.cuts().commit(cut);
+    long start = System.nanoTime();
+    while (hasInputEnded
+        && host.committed().get() < cut
+        && System.nanoTime() - start < timeout().toNanos()) {
+      outlet.emitOrPause();
+    }
+  }
+
+  @Override
+  public void endInput() throws Exception {
+    awaitAcks();
+    cut(); // For the rows that are not anchored.
+    passCut();
+    hasInputEnded = true;
+    if (!CheckpointingOptions.isCheckpointingEnabled(task.getJobConfiguration())) {
+      commit(lastCut);
+    }
+    if (hasLastWatermark) {
+      super.processWatermark(Watermark.MAX_WATERMARK);
+    }
+  }
+
+  /** A bolt may hold tuples until its next tick, but not until more input comes. */
+  private void awaitAcks() throws InterruptedException {
+    long idleNanos = 0; // Leaves out the time that Flink takes to accept rows.
+    for (long left = inlet.unacked(); left > 0; ) {
+      long start = System.nanoTime();
+      if (!outlet.emitOrPause()) {
+        idleNanos += System.nanoTime() - start;
+      }
+      if (inlet.unacked() < left) {
+        left = inlet.unacked();
+        idleNanos = 0;
+      } else if (idleNanos > timeout().toNanos()) {
+        throw fatal(
+            Blueprint.refusal(
+                setup.stage.name(),
+                "Its input has ended, and for %d s it has acked none of the last %d records. Raise %s if it needs longer, or set %s to 0 to finish without them."
+                    .formatted(
+                        timeout().toSeconds(),
+                        left,
+                        Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS,
+                        Config.TOPOLOGY_ACKER_EXECUTORS)));
+      }
+    }
+  }
+
+  private Duration timeout() {
+    return Duration.ofSeconds(
+        ObjectReader.getInt(plan.submission().conf().get(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS)));
+  }
+
+  @Override
+  public void close() throws Exception {
+    if (worker != null) {
+      worker.close();
+    }
+    if (host != null) {
+      FileUtils.deleteDirectoryQuietly(host.directory().toFile());
+    }
+    super.close();
+  }
+}

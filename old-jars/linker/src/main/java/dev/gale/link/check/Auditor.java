@@ -1,0 +1,291 @@
+package dev.gale.link.check;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.gale.bridge.RefusedException;
+import dev.gale.bridge.StormVersion;
+import dev.gale.guard.JarCheck;
+import dev.gale.link.Program;
+import dev.gale.link.Toolkit;
+import dev.gale.link.check.Audit.Reason;
+import dev.gale.link.check.Audit.Verdict;
+import dev.gale.link.classes.ClassSource;
+import dev.gale.link.fix.Renames;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.ClassNode;
+
+/** Audits one jar, running none of its code. */
+public final class Auditor {
+  private static final String FLUX = Renames.STORM + "flux/Flux";
+  private static final List<String> SUBMITTERS =
+      List.of(Renames.STORM + "StormSubmitter", Renames.STORM + "ILocalCluster");
+  private static final Pattern WORD = Pattern.compile("[\\w.$/-]+");
+  private static final int CLASS_FILE_VERSION_OFFSET = 44;
+  private static final String CLOJURE_NAMESPACE = "__init";
+  private static final int EXAMPLES = 3;
+
+  private final Program program;
+  private final List<Reason> reasons = new ArrayList<>();
+
+  /** The code near each topology's main, or near each component where no main leads to them. */
+  private final Map<String, Reach> entries = new LinkedHashMap<>();
+
+  private final List<String> mains;
+  private final Set<String> texts = new HashSet<>();
+
+  private Auditor(Program program) {
+    this.program = program;
+    for (String main : program.possibleMains().toList()) {
+      Reach reach = Reach.ofTopology(program, main);
+      if (SUBMITTERS.stream().anyMatch(reach.classes::contains)) {
+        entries.put(main, reach);
+      }
+    }
+    mains = List.copyOf(entries.keySet());
+    if (mains.isEmpty() || mains.contains(FLUX)) {
+      componentsForFlux()
+          .forEach(root -> entries.putIfAbsent(root, Reach.ofTopology(program, root)));
+    }
+  }
+
+  /** {@code jars} are the topology's, and then those that it is given at run time. */
+  public static Audit audit(List<Path> jars, Toolkit toolkit, @Nullable StormVersion given) {
+    String name = jars.get(0).toString();
+    if (!Files.exists(jars.get(0))) {
+      return Audit.unreadable(name, "It does not exist.", "Check its path.");
+    }
+    try {
+      JarCheck.requireWhole(jars.get(0), name);
+      try (Program program = new Program(jars, toolkit, given)) {
+        return new Auditor(program).audit(name);
+      }
+    } catch (RefusedException e) {
+      Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+      return Audit.unreadable(
+          name, "It is not a readable jar: " + cause.getMessage() + ".", Audit.REBUILD);
+    } catch (IOException | RuntimeException e) {
+      return Audit.unreadable(name, "Its classes cannot be read: " + e + ".", Audit.REBUILD);
+    }
+  }
+
+  /** What the jar's YAML files name, and every spout and bolt of the user's own. */
+  private Stream<String> componentsForFlux() {
+    program
+        .files()
+        .filter(file -> file.matches("(?!defaults\\.).*\\.ya?ml"))
+        .map(file -> new String(Objects.requireNonNull(program.readFile(file)), UTF_8))
+        .forEach(yaml -> WORD.matcher(yaml).results().forEach(word -> texts.add(word.group())));
+    Stream<String> named = texts.stream().map(word -> Renames.inNewPackage(word.replace('.', '/')));
+    Stream<String> own =
+        program.classes().stream()
+            .filter(name -> program.isConcerned(name) && !name.startsWith(Renames.STORM))
+            .filter(
+                name -> program.hierarchy().isSubtype(name, Renames.STORM + "topology/IComponent"));
+    return Stream.concat(named.filter(program.classes()::contains), own)
+        .filter(this::isConcrete)
+        .sorted();
+  }
+
+  private boolean isConcrete(String name) {
+    return program
+        .hierarchy()
+        .find(name)
+        .filter(c -> (c.access & Opcodes.ACC_ABSTRACT) == 0)
+        .isPresent();
+  }
+
+  private Audit audit(String jar) {
+    Set<String> classes = new HashSet<>();
+    Set<Gap> near = new LinkedHashSet<>();
+    entries.forEach(
+        (root, reach) -> {
+          classes.addAll(reach.classes);
+          texts.addAll(reach.texts);
+          near.addAll(reach.gaps());
+          judge(root, reach);
+        });
+    Set<Gap> reachable = new LinkedHashSet<>(near);
+    reachable.addAll(Reach.ofAll(program, List.copyOf(entries.keySet())).gaps());
+    judgeLibraries(reachable.stream().filter(gap -> !near.contains(gap)).toList());
+    Usage usage = new Usage(classes, texts, needsPython2());
+    judgeAsAWhole(usage, near);
+    reasons.sort(Comparator.comparing(Reason::verdict).reversed());
+    return new Audit(
+        jar,
+        reasons.isEmpty() ? Verdict.RUNS : reasons.get(0).verdict(),
+        (program.generation().isUpperBound() ? "up to " : "") + program.generation().version(),
+        program.generation().evidence(),
+        mains.stream().map(main -> program.originalName(main).replace('/', '.')).toList(),
+        usage.features(),
+        usage.connectors(),
+        usage.interpreters(),
+        List.copyOf(reasons),
+        List.copyOf(reachable),
+        stormGaps().filter(gap -> !reachable.contains(gap)).toList());
+  }
+
+  private void judge(String root, Reach reach) {
+    String name = program.originalName(root).replace('/', '.');
+    add(
+        Verdict.FAILS,
+        name + " needs what Storm no longer has: ",
+        ofKind(reach.gaps(), Gap.Kind.STORM),
+        "Replace that with Storm 2's API, and build the jar again.");
+    add(
+        Verdict.FAILS,
+        name + " needs what the JDK no longer has: ",
+        ofKind(reach.gaps(), Gap.Kind.JDK),
+        "Add a library that provides it with --jars, give the JVM --add-exports for a package that is not exported, or replace the call.");
+    add(
+        Verdict.FAILS,
+        name + " needs classes that are damaged: ",
+        reach.gaps().stream().filter(this::isDamaged).toList(),
+        Audit.REBUILD);
+    int java =
+        reach.classes.stream()
+                .filter(program.classes()::contains)
+                .flatMap(type -> program.hierarchy().find(type).stream())
+                .mapToInt(type -> type.version & 0xFFFF)
+                .max()
+                .orElse(0)
+            - CLASS_FILE_VERSION_OFFSET;
+    if (java > Runtime.version().feature()) {
+      reasons.add(
+          new Reason(
+              Verdict.FAILS,
+              "%s was built for Java %d.".formatted(name, java),
+              "Run Gale and its workers on Java %d.".formatted(java)));
+    }
+  }
+
+  /** Libraries often look for a class first, or need it only for an option. */
+  private void judgeLibraries(List<Gap> gaps) {
+    add(
+        Verdict.REVIEW,
+        "Its libraries may use what Storm or the JDK no longer has: ",
+        gaps.stream().filter(gap -> gap.kind() != Gap.Kind.LIBRARY).toList(),
+        "Try it with 'gale local'. If one of them fails, upgrade that library.");
+  }
+
+  private void judgeAsAWhole(Usage usage, Set<Gap> near) {
+    add(
+        Verdict.REVIEW,
+        "It uses classes that it does not hold: ",
+        ofKind(List.copyOf(near), Gap.Kind.LIBRARY),
+        "Pass what Storm had in its lib and extlib folders with --jars, here too.");
+    if (usage.interpreters().contains(Usage.PYTHON_2)) {
+      reasons.add(
+          new Reason(
+              Verdict.REVIEW,
+              "Its storm.py runs only on Python 2.",
+              "Make 'python' start Python 2 where its workers run."));
+    }
+    if (mains.isEmpty()) {
+      reasons.add(
+          new Reason(
+              Verdict.REVIEW,
+              "No main in it submits a topology.",
+              "If it is a library, check it with the jar that uses it, through --jars."));
+    }
+    StormVersion storm = program.generation().version();
+    if (program.generation().isUpperBound()) {
+      reasons.add(
+          new Reason(
+              Verdict.REVIEW,
+              "It was built for Storm "
+                  + storm
+                  + " or an older one, and that decides some behaviour.",
+              "Give --storm-version, here and when you submit it."));
+    }
+    if (storm.isBefore(2, 0)) {
+      program.classes().stream()
+          .filter(name -> name.endsWith(CLOJURE_NAMESPACE) && usesClojureDsl(name))
+          .sorted()
+          .forEach(
+              name ->
+                  reasons.add(
+                      new Reason(
+                          Verdict.FAILS,
+                          name.replace(CLOJURE_NAMESPACE, "").replace('/', '.')
+                              + " uses the Clojure DSL of Storm "
+                              + storm
+                              + ".",
+                          "Build it again with storm-clojure 2.x.")));
+    }
+    if (usage.features().contains(Usage.STATE_IN_STORE)
+        && storm.major() == 2
+        && storm.isBefore(2, 6)) {
+      reasons.add(
+          new Reason(
+              Verdict.REVIEW,
+              "Storm 2.0 to 2.5 stored its bolts' state with a Kryo that today's cannot read.",
+              "Start with empty state under new component ids, as for an upgrade to Storm 2.6."));
+    }
+  }
+
+  /** The adapter of Storm 0.x, whose print statements Python 3 cannot read. */
+  private boolean needsPython2() {
+    byte[] adapter = program.readFile("resources/storm.py");
+    return adapter != null && new String(adapter, UTF_8).contains("print \"end\"");
+  }
+
+  /** Clojure links by name, at run time. */
+  private boolean usesClojureDsl(String namespace) {
+    byte[] classFile = program.readFile(program.originalName(namespace) + ClassSource.SUFFIX);
+    return classFile != null && new String(classFile, UTF_8).contains("storm.clojure");
+  }
+
+  private void add(Verdict verdict, String lead, List<Gap> gaps, String fix) {
+    List<String> things = gaps.stream().map(Gap::what).distinct().toList();
+    if (!things.isEmpty()) {
+      String examples = things.stream().limit(EXAMPLES).collect(Collectors.joining(", "));
+      String rest =
+          things.size() > EXAMPLES ? " and %d more.".formatted(things.size() - EXAMPLES) : ".";
+      reasons.add(new Reason(verdict, lead + examples + rest, fix));
+    }
+  }
+
+  private boolean isDamaged(Gap gap) {
+    return gap.kind() == Gap.Kind.LIBRARY
+        && program.classes().contains(gap.what().replace('.', '/'));
+  }
+
+  private List<Gap> ofKind(List<Gap> gaps, Gap.Kind kind) {
+    return gaps.stream().filter(gap -> gap.kind() == kind && !isDamaged(gap)).toList();
+  }
+
+  private Stream<Gap> stormGaps() {
+    Links links = new Links(program);
+    return program.classes().stream()
+        .filter(program::isConcerned)
+        .sorted()
+        .flatMap(name -> program.code(name).stream())
+        .flatMap(type -> gapsIn(type, links))
+        .filter(gap -> gap.kind() == Gap.Kind.STORM)
+        .distinct();
+  }
+
+  private static Stream<Gap> gapsIn(ClassNode type, Links links) {
+    return Stream.concat(
+        links.unimplementedBy(type),
+        type.methods.stream()
+            .flatMap(method -> links.usesOf(method).stream())
+            .flatMap(use -> links.gapOf(use, type.name).stream()));
+  }
+}

@@ -1,0 +1,151 @@
+package dev.gale.connectors;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.gale.bench.engine.Engine.RunningTopology;
+import dev.gale.bench.engine.Submission;
+import dev.gale.connectors.servers.Kafka;
+import dev.gale.connectors.servers.Servers;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The Kafka spouts of Storm 0.9 and 1.2, in jars that were built for those. */
+class OldKafkaIT {
+  private static final int ROUND = 10;
+  private static final Servers SERVERS = new Servers();
+  private static String kafkasZooKeeper;
+
+  @BeforeAll
+  static void startKafka() throws IOException, InterruptedException {
+    kafkasZooKeeper = SERVERS.startKafkaAlone(Build.CHECKOUT, Build.scratch("old-kafka"));
+  }
+
+  @AfterAll
+  static void stopKafka() {
+    SERVERS.close();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "0.9, plain opaque transactional",
+    "1.2, plain opaque transactional client trident-client"
+  })
+  void everySpoutResumesFromItsStoredOffsets(String storm, String spouts) throws Exception {
+    Reading reading =
+        new Reading(storm, List.of(spouts.split(" ", -1)), Build.scratch("old-kafka-" + storm));
+    SERVERS.kafka().createTopic(reading.topic());
+
+    // Once a later round is read, the first is committed. Only the last may be read again.
+    reading.run(0, 1, 2);
+    List<String> afterRestart = reading.run(3);
+
+    assertThat(afterRestart).doesNotContainAnyElementsOf(reading.linesOf(0));
+  }
+
+  private record Reading(String storm, List<String> spouts, Path folder) {
+    String topic() {
+      return "for-" + storm;
+    }
+
+    /** The first round is there before the topologies start. Returns all that they printed. */
+    List<String> run(int... rounds) throws Exception {
+      send(rounds[0]);
+      Path jar = Path.of("../old-jars/storm-" + storm, "target/app.jar").toAbsolutePath();
+      // With no stored offset, 0.9 starts at the end unless it is forced.
+      String third =
+          storm.equals("0.9") ? String.valueOf(rounds[0] == 0) : SERVERS.kafka().address();
+      List<String> main = List.of("com.acme.Readers", kafkasZooKeeper, topic(), third);
+      Files.deleteIfExists(folder.resolve("gale.out"));
+      RunningTopology topologies =
+          Build.embeddedGale(folder)
+              .submit(new Submission(jar, main, List.of("plain", "trident")), Map.of(), folder);
+      try {
+        for (int round : rounds) {
+          if (round != rounds[0]) {
+            send(round);
+          }
+          await()
+              .atMost(Build.PATIENCE)
+              .failFast(topologies::requireAlive)
+              .untilAsserted(() -> assertThat(printed()).containsAll(linesOf(round)));
+        }
+        if (spouts.contains("client") && rounds.length > 1) {
+          checkLag(rounds[rounds.length - 1]);
+        }
+        assertThat(printed())
+            .noneMatch(line -> line.contains("crashed") || line.contains("may need"));
+      } finally {
+        topologies.kill();
+      }
+      return printed();
+    }
+
+    /** The REST API tells how far the committed offsets are behind what was sent. */
+    private void checkLag(int lastRound) throws IOException {
+      String api =
+          printed().stream()
+              .filter(line -> line.contains("Dashboard: "))
+              .findFirst()
+              .orElseThrow()
+              .replaceFirst(".*Dashboard: (\\S+).*", "$1/api/v1/topology/");
+      String id = read(api + "summary").replaceFirst(".*\"id\":\"(plain[^\"]+)\".*", "$1");
+      int head = (lastRound + 1) * ROUND / Kafka.PARTITIONS;
+      String lag = read(api + id + "/lag");
+      Matcher offsets =
+          Pattern.compile("Offset\":(-?\\d+),\"logHeadOffset\":" + head + ",\"lag\":(\\d+)")
+              .matcher(lag);
+      assertThat(offsets.results())
+          .as(lag)
+          .hasSize(Kafka.PARTITIONS)
+          .allMatch(
+              found ->
+                  Math.max(0, Long.parseLong(found.group(1))) + Long.parseLong(found.group(2))
+                      == head);
+    }
+
+    private static String read(String url) throws IOException {
+      try (InputStream body = URI.create(url).toURL().openStream()) {
+        return new String(body.readAllBytes(), StandardCharsets.UTF_8);
+      }
+    }
+
+    private List<String> printed() throws IOException {
+      return Files.readAllLines(folder.resolve("gale.out"));
+    }
+
+    private void send(int round) throws Exception {
+      SERVERS
+          .kafka()
+          .send(
+              numbersOf(round)
+                  .mapToObj(
+                      n -> new ProducerRecord<>(topic(), n % Kafka.PARTITIONS, "key", "m" + n))
+                  .toList());
+    }
+
+    List<String> linesOf(int round) {
+      return spouts.stream()
+          .flatMap(spout -> numbersOf(round).mapToObj(n -> "read " + spout + " m" + n))
+          .toList();
+    }
+
+    private static IntStream numbersOf(int round) {
+      return IntStream.range(round * ROUND, (round + 1) * ROUND);
+    }
+  }
+}
