@@ -59,6 +59,7 @@
     <module>tests/old-jars/storm-0.9</module>
     <module>tests/old-jars/storm-1.2</module>
     <module>tests/local-mode-on-storm</module>
+    <module>tests/architecture</module>
     <module>tests/conformance</module>
     <module>tests/e2e</module>
     <module>tests/fuzz</module>
