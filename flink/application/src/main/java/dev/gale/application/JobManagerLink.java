@@ -4,8 +4,9 @@ import dev.gale.application.container.ContainerOptions;
 import dev.gale.bridge.ClusterException;
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.control.Messages;
-import dev.gale.flink.control.Port;
+import dev.gale.flink.control.VertexName;
 import dev.gale.flink.job.FlinkJob;
+import dev.gale.flink.rest.FlinkCalls;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -48,8 +49,9 @@ final class JobManagerLink {
     return (Messages.Status)
         call(
             rest ->
-                FlinkJob.await(
-                    rest.sendCoordinationRequest(id, Port.HEAD.uid(), request), "reach " + name));
+                FlinkCalls.await(
+                    rest.sendCoordinationRequest(id, VertexName.HEAD.uid(), request),
+                    "reach " + name));
   }
 
   /** Flink replaces such TaskManagers without end, and only this metric tells of it. */
@@ -60,7 +62,7 @@ final class JobManagerLink {
     try {
       return call(
               rest ->
-                  FlinkJob.await(
+                  FlinkCalls.await(
                       rest.sendRequest(metrics, filter, EmptyRequestBody.getInstance()),
                       "reach " + name))
           .getMetrics()
@@ -73,7 +75,7 @@ final class JobManagerLink {
 
   /** Does not wait for the end, since the JobManager goes with its job. */
   void requestCancel() {
-    call(rest -> FlinkJob.await(rest.cancel(id), "cancel " + name));
+    call(rest -> FlinkCalls.await(rest.cancel(id), "cancel " + name));
   }
 
   void readLogs(Consumer<String> lines) {

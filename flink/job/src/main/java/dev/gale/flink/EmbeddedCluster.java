@@ -12,6 +12,7 @@ import dev.gale.flink.control.Launch;
 import dev.gale.flink.guard.RestGuard;
 import dev.gale.flink.job.FlinkJob;
 import dev.gale.flink.job.JobTranslator;
+import dev.gale.flink.rest.FlinkCalls;
 import dev.gale.flink.rest.RestApi;
 import dev.gale.flink.rest.TaskManagers;
 import dev.gale.flink.state.CheckpointRoot;
@@ -151,7 +152,7 @@ public final class EmbeddedCluster implements Cluster {
           };
       try {
         MiniClusterClient client = new MiniClusterClient(config, flink);
-        JobID id = FlinkJob.await(client.submitJob(graph), "submit " + deployment.name());
+        JobID id = FlinkCalls.await(client.submitJob(graph), "submit " + deployment.name());
         FlinkJob job = FlinkJob.awaitStart(client, id, launch);
         jobs.add(job);
         job.termination()

@@ -75,7 +75,8 @@ record ClusterStart(ClusterDirectory directory, StartOptions options, Consumer<S
 
     progress.accept("Starting ZooKeeper, Flink and the Gale server");
     FileUtils.deleteDirectory(directory.pids().toFile());
-    Daemons daemons = new Daemons(directory, id, Installation.copyOwn(directory.lib()));
+    DaemonCommands daemons =
+        new DaemonCommands(directory, id, Installation.copyOwn(directory.lib()));
     ClusterPlan plan =
         new ClusterPlan(
             ClusterPlan.VERSION,
@@ -101,7 +102,7 @@ record ClusterStart(ClusterDirectory directory, StartOptions options, Consumer<S
     }
   }
 
-  private void launch(Daemons daemons, Processes processes, @Nullable ClusterPlan unstopped)
+  private void launch(DaemonCommands daemons, Processes processes, @Nullable ClusterPlan unstopped)
       throws IOException {
     AutoCloseable undo =
         () -> {
@@ -126,7 +127,7 @@ record ClusterStart(ClusterDirectory directory, StartOptions options, Consumer<S
     }
   }
 
-  private void startSupervisor(Daemons daemons, Processes processes) throws IOException {
+  private void startSupervisor(DaemonCommands daemons, Processes processes) throws IOException {
     List<String> command = new ArrayList<>(List.of("bash", "-c", DETACH, "gale"));
     command.add(directory.console(Processes.SUPERVISOR).toString());
     command.addAll(daemons.supervisor());

@@ -55,7 +55,7 @@ record ClusterStatus(
     boolean takesSubmissions() {
       long expected =
           plan.daemons().stream()
-              .filter(daemon -> daemon.name().startsWith(Daemons.TASK_MANAGER))
+              .filter(daemon -> daemon.name().startsWith(DaemonCommands.TASK_MANAGER))
               .count();
       return load().filter(load -> load.taskManagers() >= expected).isPresent() && serverListens();
     }
@@ -118,7 +118,7 @@ record ClusterStatus(
 
   static @Nullable String uiOf(ClusterDirectory directory) throws IOException {
     Path note =
-        new GaleDirectory(directory.galeDir(), directory.work().resolve(Daemons.SERVER))
+        new GaleDirectory(directory.galeDir(), directory.work().resolve(DaemonCommands.SERVER))
             .dashboardNote();
     try {
       String address = Files.readString(note);

@@ -4,7 +4,7 @@ import static dev.gale.cli.cluster.ClusterPlan.LOOPBACK;
 
 import dev.gale.bridge.RefusedException;
 import dev.gale.flink.guard.RestGuard;
-import dev.gale.flink.job.LastingSlots;
+import dev.gale.flink.job.SlotRecovery;
 import dev.gale.flink.rest.Causes;
 import dev.gale.flink.session.Requirements;
 import dev.gale.flink.storage.FlinkStorage;
@@ -36,7 +36,7 @@ record FlinkSetup(
     sizeHeap(options, user);
     // As on Storm, what a bolt prints goes to its worker's log.
     options.put("taskmanager.system-out.mode", "LOG");
-    options.putAll(LastingSlots.OPTIONS);
+    options.putAll(SlotRecovery.OPTIONS);
     options.putAll(user.flinkOptions);
     Optional<String> obstacle = Requirements.obstacleIn(options);
     if (obstacle.isPresent()) {

@@ -65,7 +65,7 @@ public final class Supervisor {
     }
     Path work = directory.work().resolve(daemon.name());
     FileUtils.deleteDirectory(work.toFile()); // A killed process leaves its files behind.
-    Files.createDirectories(work.resolve(Daemons.TEMPORARY_FOLDER));
+    Files.createDirectories(work.resolve(DaemonCommands.TEMPORARY_FOLDER));
     Process process =
         new ProcessBuilder(daemon.command())
             .directory(work.toFile())

@@ -31,7 +31,7 @@ public record ExplainRun(UserProgram program, Destination destination, boolean a
     List<Deployment> deployments = new CopyOnWriteArrayList<>();
     CompletableFuture<Integer> status = new CompletableFuture<>();
     Cluster stage =
-        new StageCluster(
+        new DryRunCluster(
             destination.hosting(),
             FlinkStorage.local(scratch().resolve("stage")),
             deployment -> {

@@ -22,7 +22,7 @@ public final class ClusterRun {
   private final StormSide storm;
   private final GaleDirectory directory;
   private final CountDownLatch mainDone = new CountDownLatch(1);
-  private final Ending ending = new Ending();
+  private final Shutdown shutdown = new Shutdown();
 
   public ClusterRun(UserProgram program, StormSide storm, GaleDirectory directory) {
     this.program = program;
@@ -36,15 +36,15 @@ public final class ClusterRun {
     Cluster flink = StartingCluster.whenNeeded(this::startFlink);
     Session local = storm.client().hostLocalClusters(flink);
     MainFailure failure = new MainFailure(program.mainClass(), storm.client());
-    UserMain user = new UserMain(mainDone::countDown, ending::begin, failure);
+    UserMain user = new UserMain(mainDone::countDown, shutdown::begin, failure);
     user.start(main, program.args(), storm.loader());
-    Daemons.start("gale-watch", () -> watch(connection, local, user));
-    return ending.awaitAndClose(local, flink);
+    DaemonThreads.start("gale-watch", () -> watch(connection, local, user));
+    return shutdown.awaitAndClose(local, flink);
   }
 
   /** The Flink options are the target's, and would not fit. */
   private Cluster startFlink() {
-    ending.guardProcess();
+    shutdown.guardProcess();
     Logging.console()
         .info(
             "A LocalCluster runs in this process, not on the target. Ctrl-C stops it. Log: {}",
@@ -60,10 +60,10 @@ public final class ClusterRun {
         user.awaitLeftoverThreads(LATE_SUBMISSION);
       }
       local.awaitNoTopologies();
-      if (isIdle.getAsBoolean() && !ending.hasBegun()) {
+      if (isIdle.getAsBoolean() && !shutdown.hasBegun()) {
         Logging.console().info("{} submitted no topology.", program.mainClass());
       }
-      ending.beginByOutcomeOf(local);
+      shutdown.beginByOutcomeOf(local);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }

@@ -26,7 +26,7 @@ public final class EmbeddedRun {
   private final GaleDirectory directory;
   private final @Nullable Duration ttl;
   private final CountDownLatch mainDone = new CountDownLatch(1);
-  private final Ending ending = new Ending();
+  private final Shutdown shutdown = new Shutdown();
 
   /**
    * Logging must have started.
@@ -44,14 +44,14 @@ public final class EmbeddedRun {
     ClassLoader loader = storm.loader();
     MethodHandle main = program.findMain(loader);
 
-    ending.guardProcess();
+    shutdown.guardProcess();
 
     Cluster cluster = new StartingCluster(() -> startFlink(directory, flinkOptions));
     Session session;
     try {
       session = storm.client().openEmbedded(cluster, directory.root().resolve("zookeeper"));
     } catch (IOException | RuntimeException e) {
-      ending.stop(cluster::close);
+      shutdown.stop(cluster::close);
       throw e;
     }
 
@@ -63,12 +63,12 @@ public final class EmbeddedRun {
     UserMain user =
         new UserMain(
             mainDone::countDown,
-            ending::begin,
+            shutdown::begin,
             new MainFailure(program.mainClass(), storm.client()));
     user.start(main, program.args(), loader);
-    Daemons.start("gale-watch", () -> watch(session, user));
+    DaemonThreads.start("gale-watch", () -> watch(session, user));
 
-    return ending.awaitAndClose(session, cluster);
+    return shutdown.awaitAndClose(session, cluster);
   }
 
   /**
@@ -98,17 +98,17 @@ public final class EmbeddedRun {
       mainDone.await();
       if (ttl != null) {
         CompletableFuture.delayedExecutor(ttl.toSeconds(), SECONDS)
-            .execute(() -> ending.beginByOutcomeOf(session));
+            .execute(() -> shutdown.beginByOutcomeOf(session));
       }
       session.awaitNoTopologies();
       if (session.tally().started() == 0) {
         user.awaitLeftoverThreads(LATE_SUBMISSION);
         session.awaitNoTopologies();
       }
-      if (session.tally().started() == 0 && !ending.hasBegun()) {
+      if (session.tally().started() == 0 && !shutdown.hasBegun()) {
         console.info("{} submitted no topology.", program.mainClass());
       }
-      ending.beginByOutcomeOf(session);
+      shutdown.beginByOutcomeOf(session);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }

@@ -28,7 +28,7 @@ public final class HeapWatch {
   public static void start() {
     // Halting needs a class that could not be loaded then; registering a hook loads it.
     Runtime.getRuntime().removeShutdownHook(new Thread(() -> {}));
-    Daemons.start("gale-heap-watch", HeapWatch::watch);
+    DaemonThreads.start("gale-heap-watch", HeapWatch::watch);
   }
 
   private static void watch() {

@@ -37,7 +37,7 @@ public final class StartingCluster implements Cluster {
           }
           return starter.get();
         };
-    cluster = CompletableFuture.supplyAsync(start, task -> Daemons.start("gale-flink", task));
+    cluster = CompletableFuture.supplyAsync(start, task -> DaemonThreads.start("gale-flink", task));
   }
 
   /** One that starts at its first use, if it has any. */

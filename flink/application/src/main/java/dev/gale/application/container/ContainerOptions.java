@@ -3,7 +3,7 @@ package dev.gale.application.container;
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.WorkerSetup;
 import dev.gale.flink.control.Launch;
-import dev.gale.flink.job.LastingSlots;
+import dev.gale.flink.job.SlotRecovery;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.JobID;
@@ -61,7 +61,7 @@ public final class ContainerOptions {
     Configuration options = memory(launch.deployment().setup(), user);
     options.set(TaskManagerOptions.NUM_TASK_SLOTS, 1);
     options.set(WebOptions.SUBMIT_ENABLE, false);
-    options.addAll(Configuration.fromMap(LastingSlots.OPTIONS));
+    options.addAll(Configuration.fromMap(SlotRecovery.OPTIONS));
     options.addAll(targetDefaults);
     options.addAll(user);
     options.set(PipelineOptionsInternal.PIPELINE_FIXED_JOB_ID, jobId(launch).toHexString());

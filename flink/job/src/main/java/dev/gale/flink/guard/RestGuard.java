@@ -39,7 +39,11 @@ public final class RestGuard implements InboundChannelHandlerFactory {
 
   private static final List<Class<?>> PARTS =
       List.of(
-          RestGuard.class, PageScreen.class, MaskedConfig.class, WebPages.class, SecretText.class);
+          RestGuard.class,
+          CrossSiteFilter.class,
+          MaskedConfig.class,
+          WebPages.class,
+          SecretText.class);
 
   @Override
   public int priority() {
@@ -68,7 +72,7 @@ public final class RestGuard implements InboundChannelHandlerFactory {
       channel
           .pipeline()
           .addAfter(codec, "gale-masked-config", new MaskedConfig())
-          .addAfter(codec, "gale-page-screen", new PageScreen(ownName));
+          .addAfter(codec, "gale-cross-site-filter", new CrossSiteFilter(ownName));
     }
   }
 

@@ -9,8 +9,9 @@ import dev.gale.bridge.state.CheckpointRecord;
 import dev.gale.bridge.state.Restore;
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.control.Messages;
-import dev.gale.flink.control.Port;
+import dev.gale.flink.control.VertexName;
 import dev.gale.flink.rest.Causes;
+import dev.gale.flink.rest.FlinkCalls;
 import dev.gale.flink.rest.RestApi;
 import dev.gale.flink.state.Savepoints;
 import java.io.IOException;
@@ -20,9 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.flink.api.common.JobID;
@@ -38,7 +37,6 @@ public final class FlinkJob implements Job {
   public static final String NAME_PREFIX = "gale: ";
 
   private static final Logger LOG = LoggerFactory.getLogger(FlinkJob.class);
-  private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
   /** If the JobManager dies before a cancelled job has ended, the next one runs that job again. */
   private static final Duration CANCEL_REPEAT = Duration.ofSeconds(1);
@@ -85,7 +83,7 @@ public final class FlinkJob implements Job {
               () ->
                   watch
                       .client()
-                      .sendCoordinationRequest(id, Port.HEAD.uid(), new Messages.GetLaunch()),
+                      .sendCoordinationRequest(id, VertexName.HEAD.uid(), new Messages.GetLaunch()),
               end,
               "reach the job " + id);
       return Optional.of(new FlinkJob(watch, id, (Launch) launch));
@@ -124,14 +122,16 @@ public final class FlinkJob implements Job {
   }
 
   private void awaitWorkers() {
-    for (Patience patience = new Patience(TIMEOUT); patience.lasts(); patience.pause(termination)) {
+    for (Patience patience = new Patience(FlinkCalls.TIMEOUT);
+        patience.lasts();
+        patience.pause(termination)) {
       if (termination.isDone()) {
-        await(termination, "start " + name);
+        FlinkCalls.await(termination, "start " + name);
         throw new ClusterException(name + " was cancelled before it started", null);
       }
       // Requests fail until the job's coordinator exists, and again once the job has ended.
       Optional<Messages.Status> status =
-          await(
+          FlinkCalls.await(
               send(new Messages.GetStatus())
                   .thenApply(Optional::of)
                   .exceptionally(e -> Optional.empty()),
@@ -149,7 +149,7 @@ public final class FlinkJob implements Job {
       }
     }
     throw new ClusterException(
-        "Flink found no slots for " + name + " in " + TIMEOUT.toSeconds() + " s", null);
+        "Flink found no slots for " + name + " in " + FlinkCalls.TIMEOUT.toSeconds() + " s", null);
   }
 
   /** The coordinator hears only why its own vertex failed. */
@@ -247,7 +247,7 @@ public final class FlinkJob implements Job {
 
   private CompletableFuture<Messages.Status> send(CoordinationRequest request) {
     return client
-        .sendCoordinationRequest(id, Port.HEAD.uid(), request)
+        .sendCoordinationRequest(id, VertexName.HEAD.uid(), request)
         .thenApply(Messages.Status.class::cast);
   }
 
@@ -256,7 +256,7 @@ public final class FlinkJob implements Job {
     String action = "cancel " + name;
     try {
       if (!termination.isDone()) {
-        await(
+        FlinkCalls.await(
             send(new Messages.Stop())
                 .handle((status, failure) -> true)
                 .completeOnTimeout(false, STOP_WAIT.toSeconds(), TimeUnit.SECONDS),
@@ -269,15 +269,17 @@ public final class FlinkJob implements Job {
       }
     }
     Patience quiet = new Patience(CANCEL_REPEAT);
-    for (var patience = new Patience(TIMEOUT); !termination.isDone(); patience.pause(termination)) {
+    for (var patience = new Patience(FlinkCalls.TIMEOUT);
+        !termination.isDone();
+        patience.pause(termination)) {
       if (!patience.lasts()) {
-        throw timeout(action, TIMEOUT, null);
+        throw FlinkCalls.timeout(action, FlinkCalls.TIMEOUT, null);
       }
       if (!quiet.lasts()) {
         var unused = client.cancel(id); // Only the job's end tells whether it was heard.
         quiet = new Patience(CANCEL_REPEAT);
       }
-      await(watch.poll(), action);
+      FlinkCalls.await(watch.poll(), action);
     }
   }
 
@@ -291,36 +293,12 @@ public final class FlinkJob implements Job {
       Supplier<CompletableFuture<T>> request, CompletableFuture<?> end, String action) {
     for (Patience patience = new Patience(OUTAGE); ; patience.pause(end)) {
       try {
-        return await(request.get(), action);
+        return FlinkCalls.await(request.get(), action);
       } catch (ClusterException e) {
         if (end.isDone() || !patience.lasts()) {
           throw e;
         }
       }
     }
-  }
-
-  /** Waits for Flink to do something, and words its failure for the user. */
-  public static <T> T await(CompletableFuture<T> future, String action) {
-    return await(future, action, TIMEOUT);
-  }
-
-  public static <T> T await(CompletableFuture<T> future, String action, Duration limit) {
-    try {
-      return future.get(limit.toSeconds(), TimeUnit.SECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new ClusterException("Interrupted while waiting for Flink to " + action, e);
-    } catch (TimeoutException e) {
-      throw timeout(action, limit, e);
-    } catch (ExecutionException e) {
-      throw new ClusterException("Flink could not " + action + ": " + Causes.rootOf(e), e);
-    }
-  }
-
-  private static ClusterException timeout(
-      String action, Duration limit, @Nullable Throwable cause) {
-    return new ClusterException(
-        "Flink did not " + action + " in " + limit.toSeconds() + " s", cause);
   }
 }

@@ -4,7 +4,7 @@ import dev.gale.bridge.Deployment;
 import dev.gale.bridge.state.Checkpointing;
 import dev.gale.bridge.state.StateStore;
 import dev.gale.flink.control.Launch;
-import dev.gale.flink.control.Port;
+import dev.gale.flink.control.VertexName;
 import dev.gale.flink.state.CheckpointFolder;
 import dev.gale.flink.state.CheckpointOptions;
 import dev.gale.flink.task.PortFactory;
@@ -70,11 +70,11 @@ public final class JobTranslator {
     // The Table API leaves out of its job whatever its input does not depend on.
     DataStream<Tuple2<Integer, byte[]>> barriers =
         translator.ports.stream()
-            .map(port -> port.getSideOutput(Port.BORDER.tag()).forward())
+            .map(port -> port.getSideOutput(VertexName.BORDER.tag()).forward())
             .reduce((left, right) -> left.union(right))
             .orElseThrow();
     var operator = barriers.transform("rows", type, border);
-    translator.pin(operator, Port.BORDER.uid());
+    translator.pin(operator, VertexName.BORDER.uid());
     return operator;
   }
 
@@ -116,32 +116,33 @@ public final class JobTranslator {
   private void addVertices(StreamExecutionEnvironment flink) {
     SingleOutputStreamOperator<Tuple2<Integer, byte[]>> source =
         flink.fromSource(
-            new SilentSource<>(), WatermarkStrategy.noWatermarks(), "Gale", Port.RECORD_TYPE);
+            new IdleSource<>(), WatermarkStrategy.noWatermarks(), "Gale", VertexName.RECORD_TYPE);
     pin(source, "gale:__source");
     var head =
-        source.transform("workers", Port.RECORD_TYPE, PortFactory.head(launch, scope.isEmpty()));
-    pin(head, Port.HEAD.uid());
-    vertex(edge(head, Port.FEEDBACK), Port.FEEDBACK, "Gale acks, credits and loops");
+        source.transform(
+            "workers", VertexName.RECORD_TYPE, PortFactory.head(launch, scope.isEmpty()));
+    pin(head, VertexName.HEAD.uid());
+    vertex(edge(head, VertexName.FEEDBACK), VertexName.FEEDBACK, "Gale acks, credits and loops");
 
     Checkpointing checkpointing = launch.deployment().checkpointing();
     if (checkpointing != null && checkpointing.hasState()) {
       var barriers =
           DataStreamUtils.reinterpretAsKeyedStream(
-              head.getSideOutput(Port.STATE.tag()), record -> record.f0, Types.INT);
+              head.getSideOutput(VertexName.STATE.tag()), record -> record.f0, Types.INT);
       var state =
           barriers
               .transform(
                   "Gale managed state",
-                  Port.RECORD_TYPE,
+                  VertexName.RECORD_TYPE,
                   PortFactory.state(launch, checkpointing.restore()))
               .setMaxParallelism(StateStore.KEY_GROUPS);
-      pin(state, Port.STATE.uid());
+      pin(state, VertexName.STATE.uid());
       ports.add(state);
     }
 
     Map<String, SingleOutputStreamOperator<Tuple2<Integer, byte[]>>> vertices = new HashMap<>();
     for (Deployment.Vertex component : launch.deployment().vertices()) {
-      Port port = new Port(component.component());
+      VertexName port = new VertexName(component.component());
       DataStream<Tuple2<Integer, byte[]>> input =
           component.inputs().stream()
               .map(from -> edge(Objects.requireNonNull(vertices.get(from)), port))
@@ -152,14 +153,14 @@ public final class JobTranslator {
   }
 
   private static DataStream<Tuple2<Integer, byte[]>> edge(
-      SingleOutputStreamOperator<Tuple2<Integer, byte[]>> from, Port to) {
+      SingleOutputStreamOperator<Tuple2<Integer, byte[]>> from, VertexName to) {
     return from.getSideOutput(to.tag())
         .partitionCustom((Integer worker, int workers) -> worker, record -> record.f0);
   }
 
   private SingleOutputStreamOperator<Tuple2<Integer, byte[]>> vertex(
-      DataStream<Tuple2<Integer, byte[]>> input, Port port, String name) {
-    var vertex = input.transform(name, Port.RECORD_TYPE, new PortFactory(port, launch));
+      DataStream<Tuple2<Integer, byte[]>> input, VertexName port, String name) {
+    var vertex = input.transform(name, VertexName.RECORD_TYPE, new PortFactory(port, launch));
     pin(vertex, port.uid());
     ports.add(vertex);
     return vertex;

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static java.util.stream.Collectors.toMap;
 
 import dev.gale.bridge.ClusterException;
+import dev.gale.flink.rest.FlinkCalls;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
@@ -130,7 +131,7 @@ public final class JobWatch {
   private void conclude(JobID job, JobStatus state, CompletableFuture<Void> end) {
     try {
       if (state == JobStatus.FAILED) {
-        throwIfFailed(FlinkJob.await(client.requestJobResult(job), "say why a job failed"));
+        throwIfFailed(FlinkCalls.await(client.requestJobResult(job), "say why a job failed"));
       }
       end.complete(null);
     } catch (ClusterException e) {

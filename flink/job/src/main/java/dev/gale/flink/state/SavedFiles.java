@@ -1,7 +1,7 @@
 package dev.gale.flink.state;
 
 import dev.gale.bridge.state.StateStore;
-import dev.gale.flink.control.Port;
+import dev.gale.flink.control.VertexName;
 import dev.gale.flink.storage.FlinkStorage;
 import java.io.DataInputStream;
 import java.io.EOFException;
@@ -41,11 +41,11 @@ final class SavedFiles {
       new Checksums(location.getExclusiveCheckpointDir().toString()).verify();
       Collection<OperatorState> operators = operatorsIn(location);
       ByteStreamStateHandle stored =
-          find(Port.HEAD, operators)
+          find(VertexName.HEAD, operators)
               .map(OperatorState::getCoordinatorState)
               .orElseThrow(() -> new IOException("it is from a Flink job that is not a topology"));
       Manifest manifest = Manifest.fromBytes(stored.getData());
-      Optional<OperatorState> state = find(Port.STATE, operators);
+      Optional<OperatorState> state = find(VertexName.STATE, operators);
       if (state.isPresent()) {
         checkKeyedState(state.get());
       }
@@ -68,8 +68,9 @@ final class SavedFiles {
     }
   }
 
-  private static Optional<OperatorState> find(Port port, Collection<OperatorState> operators) {
-    OperatorID id = new OperatorID(StreamGraphHasherV2.generateUserSpecifiedHash(port.uid()));
+  private static Optional<OperatorState> find(
+      VertexName vertexName, Collection<OperatorState> operators) {
+    OperatorID id = new OperatorID(StreamGraphHasherV2.generateUserSpecifiedHash(vertexName.uid()));
     return operators.stream().filter(operator -> operator.getOperatorID().equals(id)).findFirst();
   }
 

@@ -4,7 +4,7 @@ import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.state.Checkpointing;
 import dev.gale.bridge.state.Restore;
 import dev.gale.flink.control.Launch;
-import dev.gale.flink.job.FlinkJob;
+import dev.gale.flink.rest.FlinkCalls;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
@@ -34,7 +34,7 @@ public record Savepoints(Launch launch, JobID job) {
                         .getOptional(CheckpointingOptions.SAVEPOINT_DIRECTORY))
             .orElseGet(() -> folder().savepoints());
     String path =
-        FlinkJob.await(
+        FlinkCalls.await(
             flink.triggerSavepoint(job, target, SavepointFormatType.CANONICAL),
             action(),
             USERS_LIMIT);
@@ -49,7 +49,7 @@ public record Savepoints(Launch launch, JobID job) {
 
   /** RocksDB's own files, which are quicker to write and to read. */
   public String takeForHandover(ClusterClient<?> flink) {
-    return FlinkJob.await(
+    return FlinkCalls.await(
         flink.triggerSavepoint(job, folder().handovers(), SavepointFormatType.NATIVE),
         action(),
         HANDOVER_LIMIT);

@@ -4,7 +4,7 @@ import dev.gale.bridge.Deployment;
 import dev.gale.bridge.worker.Worker;
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.control.Messages;
-import dev.gale.flink.control.Port;
+import dev.gale.flink.control.VertexName;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -45,7 +45,7 @@ final class HeadOperator extends PortOperator {
       StreamOperatorParameters<Tuple2<Integer, byte[]>> parameters,
       Launch launch,
       boolean isOwnJob) {
-    super(parameters, Port.HEAD, launch.id());
+    super(parameters, VertexName.HEAD, launch.id());
     this.launch = launch;
     this.isOwnJob = isOwnJob;
     deployment = launch.deployment();
@@ -163,7 +163,7 @@ final class HeadOperator extends PortOperator {
 
   private void showTrafficOf(Worker running) {
     for (Deployment.Vertex vertex : deployment.vertices()) {
-      PortOperator operator = slot.find(new Port(vertex.component()));
+      PortOperator operator = slot.find(new VertexName(vertex.component()));
       if (operator != null) {
         operator.showTraffic(running.traffic(vertex.component()));
       }

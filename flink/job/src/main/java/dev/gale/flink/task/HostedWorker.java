@@ -10,7 +10,7 @@ import dev.gale.bridge.worker.Worker;
 import dev.gale.bridge.worker.WorkerHost;
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.control.Messages;
-import dev.gale.flink.control.Port;
+import dev.gale.flink.control.VertexName;
 import dev.gale.flink.ship.JobJar;
 import dev.gale.loader.TopologyClassLoader;
 import java.io.IOException;
@@ -163,15 +163,15 @@ final class HostedWorker implements WorkerHost {
 
   @Override
   public Wire edge(String from, String to) {
-    return wire(new Port(from), new Port(to));
+    return wire(new VertexName(from), new VertexName(to));
   }
 
   @Override
   public Wire feedback() {
-    return wire(Port.HEAD, Port.FEEDBACK);
+    return wire(VertexName.HEAD, VertexName.FEEDBACK);
   }
 
-  private Wire wire(Port from, Port to) {
+  private Wire wire(VertexName from, VertexName to) {
     OutputTag<Tuple2<Integer, byte[]>> tag = to.tag();
     return (target, frame) -> {
       HeadOperator host = head;
@@ -225,7 +225,7 @@ final class HostedWorker implements WorkerHost {
   @Override
   public StateStore stateStore() {
     return ((StateOperator)
-            Objects.requireNonNull(Objects.requireNonNull(head).slot.find(Port.STATE)))
+            Objects.requireNonNull(Objects.requireNonNull(head).slot.find(VertexName.STATE)))
         .store();
   }
 

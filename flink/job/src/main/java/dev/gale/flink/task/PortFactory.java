@@ -2,7 +2,7 @@ package dev.gale.flink.task;
 
 import dev.gale.bridge.state.Restore;
 import dev.gale.flink.control.Launch;
-import dev.gale.flink.control.Port;
+import dev.gale.flink.control.VertexName;
 import dev.gale.flink.coordinator.TopologyCoordinator;
 import java.util.Set;
 import org.apache.flink.api.java.tuple.Tuple2;
@@ -19,14 +19,15 @@ import org.jspecify.annotations.Nullable;
 /** Creates the operator of one vertex. */
 public class PortFactory extends AbstractStreamOperatorFactory<Tuple2<Integer, byte[]>>
     implements OneInputStreamOperatorFactory<Tuple2<Integer, byte[]>, Tuple2<Integer, byte[]>> {
-  private final Port port;
+  private final VertexName port;
 
   final String launchId;
 
-  public PortFactory(Port port, Launch launch) {
+  public PortFactory(VertexName port, Launch launch) {
     this.port = port;
     launchId = launch.id();
-    chainingStrategy = port.equals(Port.HEAD) ? ChainingStrategy.ALWAYS : ChainingStrategy.NEVER;
+    chainingStrategy =
+        port.equals(VertexName.HEAD) ? ChainingStrategy.ALWAYS : ChainingStrategy.NEVER;
   }
 
   /** Only the head carries the deployment, which can be large. */
@@ -58,7 +59,7 @@ public class PortFactory extends AbstractStreamOperatorFactory<Tuple2<Integer, b
     private final Set<String> dropped;
 
     State(Launch launch, Set<String> dropped) {
-      super(Port.STATE, launch);
+      super(VertexName.STATE, launch);
       this.dropped = dropped;
     }
 
@@ -74,7 +75,7 @@ public class PortFactory extends AbstractStreamOperatorFactory<Tuple2<Integer, b
     private final boolean isOwnJob;
 
     Head(Launch launch, boolean isOwnJob) {
-      super(Port.HEAD, launch);
+      super(VertexName.HEAD, launch);
       this.isOwnJob = isOwnJob;
       this.launch = launch;
     }

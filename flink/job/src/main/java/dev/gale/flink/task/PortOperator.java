@@ -1,7 +1,7 @@
 package dev.gale.flink.task;
 
 import dev.gale.bridge.worker.Worker;
-import dev.gale.flink.control.Port;
+import dev.gale.flink.control.VertexName;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.RejectedExecutionException;
@@ -31,7 +31,7 @@ class PortOperator extends AbstractStreamOperator<Tuple2<Integer, byte[]>>
   private record Outgoing(OutputTag<Tuple2<Integer, byte[]>> tag, Tuple2<Integer, byte[]> frame) {}
 
   final transient WorkerSlot slot;
-  private final Port port;
+  private final VertexName port;
   private final transient Environment environment;
   private final transient MailboxExecutor mailbox;
   private final transient TrafficMetrics trafficMetrics;
@@ -39,7 +39,9 @@ class PortOperator extends AbstractStreamOperator<Tuple2<Integer, byte[]>>
   private final AtomicBoolean isWriteScheduled = new AtomicBoolean();
 
   PortOperator(
-      StreamOperatorParameters<Tuple2<Integer, byte[]>> parameters, Port port, String launchId) {
+      StreamOperatorParameters<Tuple2<Integer, byte[]>> parameters,
+      VertexName port,
+      String launchId) {
     super(parameters);
     this.port = port;
     environment = parameters.getContainingTask().getEnvironment();

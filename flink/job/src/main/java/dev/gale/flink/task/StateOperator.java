@@ -1,6 +1,6 @@
 package dev.gale.flink.task;
 
-import dev.gale.flink.control.Port;
+import dev.gale.flink.control.VertexName;
 import dev.gale.flink.state.KeyedStore;
 import dev.gale.flink.state.RocksDbCheck;
 import java.util.Objects;
@@ -22,7 +22,7 @@ final class StateOperator extends PortOperator {
       StreamOperatorParameters<Tuple2<Integer, byte[]>> parameters,
       String launchId,
       Set<String> dropped) {
-    super(parameters, Port.STATE, launchId);
+    super(parameters, VertexName.STATE, launchId);
     this.launchId = launchId;
     this.dropped = dropped;
   }
@@ -50,7 +50,7 @@ final class StateOperator extends PortOperator {
     long id = context.getCheckpointId();
     onTaskThread(
         () -> {
-          if (slot.find(Port.HEAD) instanceof HeadOperator head) {
+          if (slot.find(VertexName.HEAD) instanceof HeadOperator head) {
             head.saved(id);
           }
         });

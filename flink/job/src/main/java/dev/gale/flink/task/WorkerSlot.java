@@ -1,6 +1,6 @@
 package dev.gale.flink.task;
 
-import dev.gale.flink.control.Port;
+import dev.gale.flink.control.VertexName;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -19,7 +19,7 @@ public final class WorkerSlot {
   private static final Map<Key, WorkerSlot> OPEN = new ConcurrentHashMap<>();
 
   private final Key key;
-  private final Map<Port, PortOperator> ports = new ConcurrentHashMap<>();
+  private final Map<VertexName, PortOperator> ports = new ConcurrentHashMap<>();
   private final CompletableFuture<Void> allAttached = new CompletableFuture<>();
   private final CompletableFuture<Object> border = new CompletableFuture<>();
   private volatile int expectedPorts = Integer.MAX_VALUE;
@@ -48,7 +48,7 @@ public final class WorkerSlot {
     return allAttached;
   }
 
-  void attach(Port port, PortOperator operator) {
+  void attach(VertexName port, PortOperator operator) {
     ports.put(port, operator);
     completeIfAllAttached();
   }
@@ -59,7 +59,7 @@ public final class WorkerSlot {
     }
   }
 
-  @Nullable PortOperator find(Port port) {
+  @Nullable PortOperator find(VertexName port) {
     return ports.get(port);
   }
 

@@ -14,12 +14,12 @@ import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.HttpResponseSt
 import org.apache.flink.shaded.netty4.io.netty.util.ReferenceCountUtil;
 
 /** Refuses the requests of other sites' pages on one connection, and drops their bodies unread. */
-final class PageScreen extends ChannelInboundHandlerAdapter {
+final class CrossSiteFilter extends ChannelInboundHandlerAdapter {
   private final String ownName;
   private boolean isRefused;
 
   /** {@code ownName} is what clients are told to call this port. On YARN, it is the node's name. */
-  PageScreen(String ownName) {
+  CrossSiteFilter(String ownName) {
     this.ownName = ownName;
   }
 

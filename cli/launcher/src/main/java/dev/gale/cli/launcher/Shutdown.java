@@ -9,7 +9,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.slf4j.Logger;
 
 /** How a run that may have topologies in this process comes to its exit status. Thread-safe. */
-final class Ending {
+final class Shutdown {
   private static final long STOP_DEADLINE_SECONDS = 30;
 
   private final Logger console = Logging.console();
@@ -59,7 +59,7 @@ final class Ending {
 
   /** Waits for {@code closing}, but not past the deadline or a second Ctrl-C. */
   void stop(Runnable closing) {
-    Daemons.start(
+    DaemonThreads.start(
         "gale-stop",
         () -> {
           try {

@@ -17,13 +17,13 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 
 /** Takes deployments as a cluster of that kind would, and starts nothing. */
-final class StageCluster implements Cluster {
+final class DryRunCluster implements Cluster {
   private final Hosting hosting;
   private final Storage storage;
   private final Consumer<Deployment> onDeploy;
   private final List<Job> jobs = new CopyOnWriteArrayList<>();
 
-  StageCluster(Hosting hosting, Storage storage, Consumer<Deployment> onDeploy) {
+  DryRunCluster(Hosting hosting, Storage storage, Consumer<Deployment> onDeploy) {
     this.hosting = hosting;
     this.storage = storage;
     this.onDeploy = onDeploy;

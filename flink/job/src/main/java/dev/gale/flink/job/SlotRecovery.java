@@ -3,7 +3,7 @@ package dev.gale.flink.job;
 import java.util.Map;
 
 /** The options of a cluster with which workers get their slots back when Flink restarts a job. */
-public final class LastingSlots {
+public final class SlotRecovery {
   public static final Map<String, String> OPTIONS =
       Map.of(
           // Only this has each subtask ask for its old slot. It needs no second copy of the state.
@@ -12,5 +12,5 @@ public final class LastingSlots {
           // How long a slot, and so its worker, waits for a new JobManager.
           "taskmanager.slot.timeout", "4 min");
 
-  private LastingSlots() {}
+  private SlotRecovery() {}
 }

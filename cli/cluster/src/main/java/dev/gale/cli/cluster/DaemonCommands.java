@@ -17,7 +17,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The command lines and config files of a cluster's processes. */
-record Daemons(ClusterDirectory directory, String clusterId, Installation jars) {
+record DaemonCommands(ClusterDirectory directory, String clusterId, Installation jars) {
   static final String TASK_MANAGER = "taskmanager-";
   static final String SERVER = "server";
 
@@ -37,7 +37,7 @@ record Daemons(ClusterDirectory directory, String clusterId, Installation jars) 
     ClusterDirectory.replace(
         directory.conf().resolve("config.yaml"),
         ClusterPlan.JSON.writerWithDefaultPrettyPrinter().writeValueAsString(flink.options()));
-    MaskedLogs.writeConfig(Daemons.class, directory.conf().resolve(LOG_CONFIG));
+    MaskedLogs.writeConfig(DaemonCommands.class, directory.conf().resolve(LOG_CONFIG));
     List<Daemon> daemons = new ArrayList<>(List.of(zooKeeper(ports), jobManager(flink)));
     for (int i = 1; i <= options.taskManagerCount(); i++) {
       daemons.add(taskManager(TASK_MANAGER + i, flink));

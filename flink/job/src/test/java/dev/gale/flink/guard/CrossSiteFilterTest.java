@@ -10,7 +10,7 @@ import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.HttpVersion;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class PageScreenTest {
+class CrossSiteFilterTest {
   @ParameterizedTest
   @CsvSource({"true, node:8081", "true, localhost:9", "false, node.acme.test:8081"})
   void portOnLoopbackAlsoAnswersToTheNameThatItAdvertises(boolean isLetIn, String host) {
@@ -18,6 +18,6 @@ class PageScreenTest {
     request.headers().set("Host", host);
     var port = new InetSocketAddress(InetAddress.getLoopbackAddress(), 8081);
 
-    assertThat(new PageScreen("node").refusal(request, port).isEmpty()).isEqualTo(isLetIn);
+    assertThat(new CrossSiteFilter("node").refusal(request, port).isEmpty()).isEqualTo(isLetIn);
   }
 }

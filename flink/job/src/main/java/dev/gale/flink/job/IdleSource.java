@@ -15,7 +15,7 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.jspecify.annotations.Nullable;
 
 /** Emits nothing and never ends. A Flink job needs a source, and its barriers start here. */
-final class SilentSource<T> implements Source<T, SilentSource.Nothing, SilentSource.Nothing> {
+final class IdleSource<T> implements Source<T, IdleSource.Nothing, IdleSource.Nothing> {
 
   /** Stands for both the splits, of which there are none, and the enumerator's state. */
   enum Nothing implements SourceSplit {
