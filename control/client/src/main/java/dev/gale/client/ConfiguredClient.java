@@ -17,7 +17,7 @@ import dev.gale.config.GaleKeys;
 import dev.gale.config.OperatorConfig;
 import dev.gale.drpc.InProcessDrpc;
 import dev.gale.nimbus.GaleNimbus;
-import dev.gale.nimbus.Remains;
+import dev.gale.nimbus.lifecycle.StoredTopologies;
 import dev.gale.plan.Submission;
 import dev.gale.secrets.Secrets;
 import dev.gale.server.DrpcServer;
@@ -99,12 +99,12 @@ public final class ConfiguredClient implements StormClient {
 
   @Override
   public Map<String, String> rebalancesIn(Storage storage) {
-    return new Remains(storage).rebalances();
+    return new StoredTopologies(storage).rebalances();
   }
 
   @Override
   public void forget(Set<String> topologyIds, Storage storage) {
-    new Remains(storage).delete(topologyIds);
+    new StoredTopologies(storage).delete(topologyIds);
   }
 
   @Override

@@ -3,8 +3,8 @@ package dev.gale.client;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.client.TopologyCommands;
 import dev.gale.guard.SecretText;
-import dev.gale.nimbus.GaleCalls;
-import dev.gale.nimbus.Profiler;
+import dev.gale.nimbus.calls.GaleCall;
+import dev.gale.nimbus.calls.Profiler;
 import dev.gale.profile.Advice;
 import dev.gale.profile.Profile;
 import java.io.IOException;
@@ -60,24 +60,24 @@ record NimbusTopologyCommands(Nimbus.Iface nimbus, Map<String, Object> options, 
 
   @Override
   public void savepoint(String name, @Nullable String directory) {
-    out.println(save(GaleCalls.Kind.SAVEPOINT, name, null, directory));
+    out.println(save(GaleCall.Kind.SAVEPOINT, name, null, directory));
   }
 
   @Override
   public void killWithSavepoint(
       String name, @Nullable Integer waitSeconds, @Nullable String directory) {
-    String path = save(GaleCalls.Kind.KILL_WITH_SAVEPOINT, name, waitSeconds, directory);
+    String path = save(GaleCall.Kind.KILL_WITH_SAVEPOINT, name, waitSeconds, directory);
     Progress.CONSOLE.info("Killed topology: {}", name);
     out.println(path);
   }
 
   private String save(
-      GaleCalls.Kind kind, String name, @Nullable Integer waitSeconds, @Nullable String directory) {
+      GaleCall.Kind kind, String name, @Nullable Integer waitSeconds, @Nullable String directory) {
     Map<String, @Nullable Object> arguments = new HashMap<>();
     arguments.put("wait", waitSeconds);
     arguments.put("directory", directory);
     try (Progress saving = Progress.of("Saving '" + name + "'")) {
-      return Refusals.get(() -> GaleCalls.send(nimbus, kind, name, arguments)).text("path");
+      return Refusals.get(() -> GaleCall.send(nimbus, kind, name, arguments)).text("path");
     }
   }
 

@@ -5,7 +5,7 @@ import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.client.Rehearsal;
 import dev.gale.bridge.cluster.Hosting;
 import dev.gale.explain.Explanation;
-import dev.gale.nimbus.DryRun;
+import dev.gale.nimbus.admission.DryRun;
 import dev.gale.plan.Plan;
 import dev.gale.plan.Submission;
 import java.io.PrintStream;

@@ -4,8 +4,8 @@ import java.util.Map;
 import org.apache.storm.ILocalDRPC;
 import org.apache.storm.utils.ServiceRegistry;
 
-/** A switchboard with no port, which tasks in this JVM find through Storm's registry. */
-public class InProcessDrpc extends Switchboard implements ILocalDRPC {
+/** A DRPC service with no port, which tasks in this JVM find through Storm's registry. */
+public class InProcessDrpc extends DrpcService implements ILocalDRPC {
   private final String serviceId;
 
   public InProcessDrpc(Map<String, Object> conf) {

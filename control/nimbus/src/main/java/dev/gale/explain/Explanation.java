@@ -1,7 +1,7 @@
 package dev.gale.explain;
 
 import dev.gale.bridge.client.Rehearsal;
-import dev.gale.nimbus.DaemonFeatures;
+import dev.gale.nimbus.admission.DaemonFeatures;
 import dev.gale.plan.Edge;
 import dev.gale.plan.Plan;
 import java.util.List;

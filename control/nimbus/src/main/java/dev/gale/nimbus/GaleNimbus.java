@@ -7,7 +7,25 @@ import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.client.Session.Tally;
 import dev.gale.bridge.cluster.Cluster;
 import dev.gale.bridge.state.Restore;
+import dev.gale.console.Console;
 import dev.gale.control.Control;
+import dev.gale.nimbus.admission.Admission;
+import dev.gale.nimbus.admission.ConfigAssembly;
+import dev.gale.nimbus.admission.StateRequest;
+import dev.gale.nimbus.calls.GaleCall;
+import dev.gale.nimbus.calls.Profiles;
+import dev.gale.nimbus.lifecycle.BlobUse;
+import dev.gale.nimbus.lifecycle.Launcher;
+import dev.gale.nimbus.lifecycle.Lifecycle;
+import dev.gale.nimbus.lifecycle.Rebalancer;
+import dev.gale.nimbus.lifecycle.ScheduledOperations;
+import dev.gale.nimbus.topologies.RunningTopology;
+import dev.gale.nimbus.topologies.Topologies;
+import dev.gale.nimbus.topologies.TopologyIds;
+import dev.gale.nimbus.views.LogConfigs;
+import dev.gale.nimbus.views.PageViews;
+import dev.gale.nimbus.views.ShownConf;
+import dev.gale.nimbus.views.TopologyViews;
 import dev.gale.plan.Plan;
 import dev.gale.plan.StateLayout;
 import dev.gale.store.Claims;
@@ -70,7 +88,7 @@ public final class GaleNimbus extends UnsupportedCalls implements Nimbus.Iface, 
   private final Launcher launcher;
   private final BlobStore blobs;
   private final BlobUse blobUse;
-  private final Errands errands = new Errands();
+  private final ScheduledOperations errands = new ScheduledOperations();
   private final Lifecycle lifecycle;
   private final Rebalancer rebalancer;
   private final Instant startedAt = Instant.now();
@@ -200,7 +218,7 @@ public final class GaleNimbus extends UnsupportedCalls implements Nimbus.Iface, 
     return lifecycle.savepoint(byName(name), directory);
   }
 
-  private Map<String, ?> answer(GaleCalls call) throws NotAliveException {
+  private Map<String, ?> answer(GaleCall call) throws NotAliveException {
     Document arguments = call.arguments();
     String directory = call.directory();
     return switch (call.kind()) {
@@ -376,9 +394,9 @@ public final class GaleNimbus extends UnsupportedCalls implements Nimbus.Iface, 
 
   @Override
   public String getTopologyConf(String id) throws NotAliveException {
-    Optional<GaleCalls> call = GaleCalls.in(id);
+    Optional<GaleCall> call = GaleCall.in(id);
     if (call.isPresent()) {
-      return GaleCalls.reply(answer(call.get()));
+      return GaleCall.reply(answer(call.get()));
     }
     return JSONValue.toJSONString(ShownConf.ofTopology(byId(id).submission().conf()));
   }

@@ -10,6 +10,7 @@ import dev.gale.bridge.client.Session.Tally;
 import dev.gale.control.Control;
 import dev.gale.control.WorkerReport;
 import dev.gale.nimbus.FakeCluster.FakeJob;
+import dev.gale.nimbus.admission.ConfigAssembly;
 import java.util.List;
 import java.util.Map;
 import org.apache.storm.generated.AlreadyAliveException;

@@ -11,6 +11,8 @@ import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.cluster.Hosting;
 import dev.gale.control.Control;
 import dev.gale.nimbus.FakeCluster.FakeJob;
+import dev.gale.nimbus.admission.RebalanceWarnings;
+import dev.gale.nimbus.topologies.Rebalance;
 import dev.gale.plan.Fixtures;
 import dev.gale.plan.Plan;
 import java.nio.file.Files;

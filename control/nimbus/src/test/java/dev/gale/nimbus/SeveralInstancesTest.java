@@ -9,6 +9,7 @@ import static org.awaitility.Awaitility.await;
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.cluster.Hosting;
+import dev.gale.nimbus.jars.StoredJars;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;

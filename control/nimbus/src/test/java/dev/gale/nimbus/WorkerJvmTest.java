@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.gale.bridge.WorkerSetup;
 import dev.gale.bridge.cluster.Hosting;
+import dev.gale.nimbus.admission.WorkerJvm;
 import java.util.List;
 import java.util.Map;
 import org.apache.storm.generated.InvalidTopologyException;

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.gale.bridge.client.StormClient;
 import dev.gale.bridge.cluster.Hosting;
-import dev.gale.drpc.Switchboard;
+import dev.gale.drpc.DrpcService;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,13 +17,13 @@ import org.apache.storm.utils.Utils;
 /** Serves Storm's DRPC: to callers over Thrift and HTTP, and to topologies over Thrift. */
 public final class DrpcServer implements StormClient.Drpc {
   private final ServerHost host;
-  private final Switchboard switchboard;
+  private final DrpcService drpc;
   private final List<Listener> thrift = new ArrayList<>();
   private final List<DrpcWebPort> web = new ArrayList<>();
 
-  private DrpcServer(ServerHost host, Switchboard switchboard) {
+  private DrpcServer(ServerHost host, DrpcService drpc) {
     this.host = host;
-    this.switchboard = switchboard;
+    this.drpc = drpc;
   }
 
   /**
@@ -38,12 +38,12 @@ public final class DrpcServer implements StormClient.Drpc {
     ServerHost host = ServerHost.of(all);
     Transport callers = Transports.of(Service.DRPC, all, host.address());
     Transport topologies = Transports.of(Service.DRPC_INVOCATIONS, all, host.address());
-    var switchboard = new Switchboard(all, Authorization.load(all, Service.DRPC.authorizerKey()));
-    DrpcServer server = new DrpcServer(host, switchboard);
+    var drpc = new DrpcService(all, Authorization.load(all, Service.DRPC.authorizerKey()));
+    DrpcServer server = new DrpcServer(host, drpc);
     try {
-      server.serve(callers, new DistributedRPC.Processor<>(switchboard));
-      server.serve(topologies, new DistributedRPCInvocations.Processor<>(switchboard));
-      DrpcWebPort.openAll(all, host, switchboard, server.web::add);
+      server.serve(callers, new DistributedRPC.Processor<>(drpc));
+      server.serve(topologies, new DistributedRPCInvocations.Processor<>(drpc));
+      DrpcWebPort.openAll(all, host, drpc, server.web::add);
     } catch (RuntimeException e) {
       server.close();
       throw e;
@@ -84,7 +84,7 @@ public final class DrpcServer implements StormClient.Drpc {
   /** Tells the callers that wait, and then drops all connections. */
   @Override
   public void close() {
-    switchboard.close();
+    drpc.close();
     web.forEach(DrpcWebPort::close);
     thrift.forEach(Listener::drain);
     thrift.forEach(Listener::close);

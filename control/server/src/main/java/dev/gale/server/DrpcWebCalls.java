@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpsExchange;
-import dev.gale.drpc.Switchboard;
+import dev.gale.drpc.DrpcService;
 import dev.gale.guard.WebPages;
 import java.io.IOException;
 import java.net.URLDecoder;
@@ -23,7 +23,7 @@ import org.apache.storm.shade.net.minidev.json.JSONValue;
 import org.jspecify.annotations.Nullable;
 
 /** Answers {@code GET /drpc/FUNCTION[/ARGS]} and {@code POST /drpc/FUNCTION}. */
-record DrpcWebCalls(Switchboard switchboard, int maxBodyBytes) implements HttpHandler {
+record DrpcWebCalls(DrpcService drpc, int maxBodyBytes) implements HttpHandler {
   private static final Pattern PATH = Pattern.compile("/drpc/([^/]+)(?:/([^/]+))?/?");
   private static final Pattern CHARSET = Pattern.compile("(?i)charset=\"?([^\\s\";]+)");
 
@@ -91,7 +91,7 @@ record DrpcWebCalls(Switchboard switchboard, int maxBodyBytes) implements HttpHa
   private Reply call(HttpExchange exchange, String function, String args) {
     Listener.noteCaller(exchange.getRemoteAddress().getAddress(), principalOf(exchange));
     try {
-      return new Reply(200, "text/plain; charset=utf-8", switchboard.execute(function, args));
+      return new Reply(200, "text/plain; charset=utf-8", drpc.execute(function, args));
     } catch (AuthorizationException denied) {
       return Reply.error(401, "401 Unauthorized", denied.get_msg());
     } catch (DRPCExecutionException failed) {

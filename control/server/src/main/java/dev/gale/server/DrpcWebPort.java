@@ -3,7 +3,7 @@ package dev.gale.server;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsServer;
 import dev.gale.bridge.RefusedException;
-import dev.gale.drpc.Switchboard;
+import dev.gale.drpc.DrpcService;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.Map;
@@ -55,10 +55,7 @@ final class DrpcWebPort implements AutoCloseable {
 
   /** Opens the ports that Storm would, and hands each to {@code opened} at once. */
   static void openAll(
-      Map<String, Object> conf,
-      ServerHost host,
-      Switchboard switchboard,
-      Consumer<DrpcWebPort> opened) {
+      Map<String, Object> conf, ServerHost host, DrpcService drpc, Consumer<DrpcWebPort> opened) {
     int httpPort = ServerHost.portIn(conf, HTTP_PORT, -1);
     int httpsPort = ServerHost.portIn(conf, HTTPS_PORT, -1);
     if (httpPort < 0) {
@@ -75,7 +72,7 @@ final class DrpcWebPort implements AutoCloseable {
     // By default the JDK lets a caller who stalls keep a thread for ever, and takes any number.
     System.getProperties().putIfAbsent("sun.net.httpserver.maxReqTime", "60");
     System.getProperties().putIfAbsent("jdk.httpserver.maxConnections", "4096");
-    DrpcWebCalls calls = new DrpcWebCalls(switchboard, Service.DRPC.type.getMaxBufferSize(conf));
+    DrpcWebCalls calls = new DrpcWebCalls(drpc, Service.DRPC.type.getMaxBufferSize(conf));
     if (httpsPort > 0) {
       WebTls tls = WebTls.of(conf, HTTPS);
       ServerHost allowed = tls.authenticates() ? host : keptLocal(host);

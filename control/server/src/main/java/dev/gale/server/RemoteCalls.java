@@ -3,9 +3,9 @@ package dev.gale.server;
 import dev.gale.blob.Upload;
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.RefusedException;
-import dev.gale.nimbus.GaleCalls;
 import dev.gale.nimbus.GaleNimbus;
-import dev.gale.nimbus.StateRequest;
+import dev.gale.nimbus.admission.StateRequest;
+import dev.gale.nimbus.calls.GaleCall;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -63,8 +63,8 @@ record RemoteCalls(
   }
 
   private void authorize(String call, @Nullable Object subject) throws AuthorizationException {
-    Optional<GaleCalls> own =
-        call.equals("getTopologyConf") ? GaleCalls.in(subject) : Optional.empty();
+    Optional<GaleCall> own =
+        call.equals("getTopologyConf") ? GaleCall.in(subject) : Optional.empty();
     if (own.isPresent()) {
       authorization.check(own.get().kind().authorizedAs, own.get().topology());
       authorization.checkSavepointPath(own.get().directory());

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.gale.bridge.RefusedException;
-import dev.gale.nimbus.GaleCalls;
+import dev.gale.nimbus.calls.GaleCall;
 import dev.gale.plan.Fixtures;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -109,8 +109,8 @@ class AuthenticationTest {
         .contains("not authorized for useAnySavepointPath");
     assertThatThrownBy(
             () ->
-                GaleCalls.send(
-                    user, GaleCalls.Kind.SAVEPOINT, "a", Map.of("directory", "/elsewhere")))
+                GaleCall.send(
+                    user, GaleCall.Kind.SAVEPOINT, "a", Map.of("directory", "/elsewhere")))
         .asString()
         .contains("not authorized for useAnySavepointPath");
   }

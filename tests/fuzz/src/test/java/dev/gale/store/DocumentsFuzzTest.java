@@ -8,7 +8,7 @@ import dev.gale.control.Control;
 import dev.gale.control.LoggerSetting;
 import dev.gale.control.Watch;
 import dev.gale.fuzz.Fuzzer;
-import dev.gale.nimbus.GaleCalls;
+import dev.gale.nimbus.calls.GaleCall;
 import dev.gale.plan.StateLayout;
 import java.io.IOException;
 import java.time.Instant;
@@ -53,7 +53,7 @@ class DocumentsFuzzTest {
             """
             {"format": 1, "kind": "SAVEPOINT", "topology": "a", "arguments": {"wait": 1}}""")
         .refusingWith(RefusedException.class)
-        .feedText(request -> assertThat(GaleCalls.in("gale:" + request)).isPresent());
+        .feedText(request -> assertThat(GaleCall.in("gale:" + request)).isPresent());
   }
 
   /** {@code Map.of} has another order in each JVM, and a seed must repeat its inputs. */

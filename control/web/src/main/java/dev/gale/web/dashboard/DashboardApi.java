@@ -1,9 +1,10 @@
 package dev.gale.web.dashboard;
 
 import dev.gale.bridge.cluster.Job;
-import dev.gale.nimbus.GaleCalls;
-import dev.gale.nimbus.Profiler;
-import dev.gale.nimbus.Sighting;
+import dev.gale.nimbus.calls.GaleCall;
+import dev.gale.nimbus.calls.Profiler;
+import dev.gale.nimbus.topologies.RunningTopology;
+import dev.gale.nimbus.topologies.Topologies;
 import dev.gale.server.UiApp;
 import dev.gale.web.http.Fields;
 import dev.gale.web.http.Input;
@@ -26,7 +27,9 @@ public record DashboardApi(UiApp.Backend backend, KafkaLag lag) {
   public void addTo(Routes routes) {
     LiveViews live = new LiveViews(new Monitor(), lag);
     routes.read(
-        API + "/topologies", "getClusterInfo", r -> live.all(Sighting.allOn(backend.cluster())));
+        API + "/topologies",
+        "getClusterInfo",
+        r -> live.all(Topologies.on(backend.cluster()).all()));
     routes.read(TOPOLOGY, READ, r -> live.one(topologyIn(r)));
     routes.read(TOPOLOGY + "/graph", READ, r -> GraphLayout.of(topologyIn(r).plan()));
     routes.read(TOPOLOGY + "/errors", READ, r -> new Details(topologyIn(r)).errors());
@@ -37,8 +40,8 @@ public record DashboardApi(UiApp.Backend backend, KafkaLag lag) {
         READ,
         r -> new Fields().with("url", topologyIn(r).job().flatMap(Job::webPage).orElse(null)));
     routes.read(TOPOLOGY + "/checkpoints", READ, r -> new Details(topologyIn(r)).checkpoints());
-    routes.act(TOPOLOGY + "/savepoint", GaleCalls.Kind.SAVEPOINT.authorizedAs, this::savepoint);
-    routes.act(TOPOLOGY + "/profile/{seconds}", GaleCalls.Kind.PROFILE.authorizedAs, this::profile);
+    routes.act(TOPOLOGY + "/savepoint", GaleCall.Kind.SAVEPOINT.authorizedAs, this::savepoint);
+    routes.act(TOPOLOGY + "/profile/{seconds}", GaleCall.Kind.PROFILE.authorizedAs, this::profile);
     routes.actAsOwner(API + "/submit", new JarSubmission(backend)::run);
   }
 
@@ -53,7 +56,7 @@ public record DashboardApi(UiApp.Backend backend, KafkaLag lag) {
         .with("path", backend.nimbus().savepoint(topologyIn(request).name(), directory));
   }
 
-  private Sighting topologyIn(Context request) throws NotAliveException {
-    return Sighting.on(backend.cluster(), Input.topologyId(request));
+  private RunningTopology topologyIn(Context request) throws NotAliveException {
+    return Topologies.on(backend.cluster()).byId(Input.topologyId(request));
   }
 }

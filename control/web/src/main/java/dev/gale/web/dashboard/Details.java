@@ -3,7 +3,7 @@ package dev.gale.web.dashboard;
 import com.google.common.collect.EvictingQueue;
 import dev.gale.bridge.cluster.Job;
 import dev.gale.config.Origins;
-import dev.gale.nimbus.Sighting;
+import dev.gale.nimbus.topologies.RunningTopology;
 import dev.gale.plan.Submission;
 import dev.gale.secrets.Secrets;
 import dev.gale.web.http.Fields;
@@ -20,7 +20,7 @@ import org.apache.storm.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** The dashboard's tabs of records and text, without the topology's secrets. */
-record Details(Sighting topology) {
+record Details(RunningTopology topology) {
   private static final int LOG_LINES = 1000;
 
   List<Fields> errors() {

@@ -1,6 +1,6 @@
 package dev.gale.web.dashboard;
 
-import dev.gale.nimbus.Sighting;
+import dev.gale.nimbus.topologies.RunningTopology;
 import dev.gale.plan.Plan;
 import dev.gale.secrets.Secrets;
 import dev.gale.web.http.Fields;
@@ -21,7 +21,7 @@ record LiveViews(Monitor monitor, KafkaLag lag) {
   private static final Duration PATIENCE = Duration.ofSeconds(3);
   private static final int TREND_POINTS = 30;
 
-  List<Fields> all(List<Sighting> topologies) {
+  List<Fields> all(List<RunningTopology> topologies) {
     Map<String, List<KafkaLag.Spout>> lags = lag.gather(topologies, Duration.ZERO);
     Map<String, Pulse> pulses = monitor.gather(topologies, PATIENCE);
     return topologies.stream()
@@ -34,7 +34,7 @@ record LiveViews(Monitor monitor, KafkaLag lag) {
         .toList();
   }
 
-  Fields one(Sighting topology) {
+  Fields one(RunningTopology topology) {
     Map<String, List<KafkaLag.Spout>> lags = lag.gather(List.of(topology), Duration.ZERO);
     Pulse pulse = monitor.await(topology);
     return headline(pulse)
@@ -56,7 +56,7 @@ record LiveViews(Monitor monitor, KafkaLag lag) {
                 .toList());
   }
 
-  private static Fields identity(Sighting topology, Map<String, List<KafkaLag.Spout>> lags) {
+  private static Fields identity(RunningTopology topology, Map<String, List<KafkaLag.Spout>> lags) {
     List<KafkaLag.Spout> spouts = lags.getOrDefault(topology.id(), List.of());
     List<KafkaLag.Partition> partitions =
         spouts.stream().flatMap(spout -> spout.partitions().stream()).toList();

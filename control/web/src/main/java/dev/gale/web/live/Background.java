@@ -2,7 +2,7 @@ package dev.gale.web.live;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import dev.gale.nimbus.Sighting;
+import dev.gale.nimbus.topologies.RunningTopology;
 import dev.gale.web.http.Routes;
 import java.time.Duration;
 import java.util.HashMap;
@@ -26,14 +26,14 @@ final class Background<T> {
   /** How long an answer stands in for a newer one that is late. */
   private static final Duration STALE_LIMIT = Duration.ofSeconds(30);
 
-  private final Function<Sighting, T> question;
+  private final Function<RunningTopology, T> question;
   private final Cache<String, T> fresh;
   private final Cache<String, T> stale =
       CacheBuilder.newBuilder().expireAfterWrite(STALE_LIMIT).build();
   private final Map<String, CompletableFuture<T>> underWay = new HashMap<>();
   private final ThreadPoolExecutor threads;
 
-  Background(String name, Duration freshFor, Function<Sighting, T> question) {
+  Background(String name, Duration freshFor, Function<RunningTopology, T> question) {
     this.question = question;
     fresh = CacheBuilder.newBuilder().expireAfterWrite(freshFor).build();
     threads =
@@ -52,7 +52,7 @@ final class Background<T> {
     threads.allowCoreThreadTimeOut(true);
   }
 
-  T await(Sighting topology) {
+  T await(RunningTopology topology) {
     try {
       return ask(topology).join();
     } catch (CompletionException e) {
@@ -61,15 +61,15 @@ final class Background<T> {
   }
 
   /** The answers by id, of those that give one within {@code patience} or have given one lately. */
-  Map<String, T> gather(List<Sighting> topologies, Duration patience) {
+  Map<String, T> gather(List<RunningTopology> topologies, Duration patience) {
     CompletableFuture.allOf(topologies.stream().map(this::ask).toArray(CompletableFuture<?>[]::new))
         .exceptionally(logged -> null)
         .completeOnTimeout(null, patience.toMillis(), TimeUnit.MILLISECONDS)
         .join();
-    return stale.getAllPresent(topologies.stream().map(Sighting::id).toList());
+    return stale.getAllPresent(topologies.stream().map(RunningTopology::id).toList());
   }
 
-  private synchronized CompletableFuture<T> ask(Sighting topology) {
+  private synchronized CompletableFuture<T> ask(RunningTopology topology) {
     T known = fresh.getIfPresent(topology.id());
     return known != null
         ? CompletableFuture.completedFuture(known)
@@ -77,7 +77,7 @@ final class Background<T> {
             topology.id(), id -> CompletableFuture.supplyAsync(() -> answer(topology), threads));
   }
 
-  private T answer(Sighting topology) {
+  private T answer(RunningTopology topology) {
     try {
       T answer = question.apply(topology);
       stale.put(topology.id(), answer);

@@ -4,7 +4,7 @@ import com.google.common.base.Splitter;
 import com.google.common.base.Throwables;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.cluster.Hosting;
-import dev.gale.nimbus.Sighting;
+import dev.gale.nimbus.topologies.RunningTopology;
 import dev.gale.secrets.Secrets;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -48,29 +48,29 @@ public final class KafkaLag {
     isDisabled = Boolean.TRUE.equals(settings.get(DISABLED));
   }
 
-  public List<Spout> await(Sighting topology) {
+  public List<Spout> await(RunningTopology topology) {
     return lags.await(topology);
   }
 
   /** By topology id. Those whose brokers take longer are left out until they have answered. */
-  public Map<String, List<Spout>> gather(List<Sighting> topologies, Duration patience) {
+  public Map<String, List<Spout>> gather(List<RunningTopology> topologies, Duration patience) {
     return lags.gather(topologies, patience);
   }
 
   /** For a topology that {@link #gather} has left out. */
-  List<Spout> unanswered(Sighting topology) {
+  List<Spout> unanswered(RunningTopology topology) {
     return confsOfSpouts(topology).keySet().stream()
         .map(id -> new Spout(id, List.of(), "Kafka has not answered yet."))
         .toList();
   }
 
-  private List<Spout> measure(Sighting topology) {
+  private List<Spout> measure(RunningTopology topology) {
     return confsOfSpouts(topology).entrySet().stream()
         .map(spout -> measure(topology, spout.getKey(), spout.getValue()))
         .toList();
   }
 
-  private Map<String, Map<String, Object>> confsOfSpouts(Sighting topology) {
+  private Map<String, Map<String, Object>> confsOfSpouts(RunningTopology topology) {
     Map<String, Map<String, Object>> spouts = new HashMap<>();
     topology
         .plan()
@@ -87,7 +87,7 @@ public final class KafkaLag {
     return spouts;
   }
 
-  private Spout measure(Sighting topology, String id, Map<String, Object> conf) {
+  private Spout measure(RunningTopology topology, String id, Map<String, Object> conf) {
     ClassLoader before = Thread.currentThread().getContextClassLoader();
     Thread.currentThread().setContextClassLoader(Admin.class.getClassLoader());
     try (Admin kafka = Admin.create(adminSettings(conf))) {

@@ -4,7 +4,8 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.gale.bridge.cluster.Job;
 import dev.gale.control.WorkerReport;
-import dev.gale.nimbus.Sighting;
+import dev.gale.nimbus.topologies.RunningTopology;
+import dev.gale.nimbus.views.TopologyViews;
 import dev.gale.plan.Plan;
 import dev.gale.plan.PlannedExecutor;
 import java.time.Duration;
@@ -28,16 +29,16 @@ public final class Monitor {
       CacheBuilder.newBuilder().expireAfterWrite(MEMORY).build();
   private final Background<Pulse> pulses = new Background<>("monitor", PERIOD, this::take);
 
-  public Pulse await(Sighting topology) {
+  public Pulse await(RunningTopology topology) {
     return pulses.await(topology);
   }
 
   /** By id. Topologies that take longer to answer are left out. */
-  public Map<String, Pulse> gather(List<Sighting> topologies, Duration patience) {
+  public Map<String, Pulse> gather(List<RunningTopology> topologies, Duration patience) {
     return pulses.gather(topologies, patience);
   }
 
-  private Pulse take(Sighting topology) {
+  private Pulse take(RunningTopology topology) {
     Pulse last = latest.getIfPresent(topology.id());
     Map<String, Load> components = loads(topology, last == null ? Map.of() : last.components());
     long now = System.currentTimeMillis();
@@ -51,12 +52,13 @@ public final class Monitor {
             spouts.perSecond(Reading::acked),
             spouts.perSecond(Reading::failed),
             spouts.ackMillis()));
-    Pulse pulse = new Pulse(topology.summary(), components, topology.plan().edges(), history);
+    Pulse pulse =
+        new Pulse(TopologyViews.summary(topology), components, topology.plan().edges(), history);
     latest.put(topology.id(), pulse);
     return pulse;
   }
 
-  private static Map<String, Load> loads(Sighting topology, Map<String, Load> last) {
+  private static Map<String, Load> loads(RunningTopology topology, Map<String, Load> last) {
     Map<PlannedExecutor, Reading> before = new HashMap<>();
     last.values().forEach(load -> load.executors().forEach(a -> before.put(a.executor(), a.now())));
     Map<Integer, WorkerReport> reports = new HashMap<>();

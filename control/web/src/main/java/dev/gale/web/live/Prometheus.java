@@ -1,7 +1,10 @@
 package dev.gale.web.live;
 
 import dev.gale.bridge.cluster.Cluster;
-import dev.gale.nimbus.Sighting;
+import dev.gale.nimbus.topologies.RunningTopology;
+import dev.gale.nimbus.topologies.Topologies;
+import dev.gale.nimbus.views.PageViews;
+import dev.gale.nimbus.views.TopologyViews;
 import dev.gale.web.http.Routes;
 import io.javalin.http.Context;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
@@ -97,11 +100,11 @@ public final class Prometheus {
   }
 
   private byte[] scrape(Context request) throws IOException {
-    List<Sighting> topologies = Sighting.allOn(cluster);
+    List<RunningTopology> topologies = Topologies.on(cluster).all();
     Map<String, List<Point>> answers = figures.gather(topologies, PATIENCE);
     Map<String, List<KafkaLag.Spout>> lags = lag.gather(topologies, PATIENCE);
     List<Point> points = new ArrayList<>();
-    for (Sighting topology : topologies) {
+    for (RunningTopology topology : topologies) {
       Labels labels = labelsOf(topology);
       points.addAll(
           answers.getOrDefault(topology.id(), List.of(new Point(Metric.TOPOLOGY_UP, labels, 0))));
@@ -121,16 +124,16 @@ public final class Prometheus {
     return text.toByteArray();
   }
 
-  private static List<Point> pointsOf(Sighting topology) {
+  private static List<Point> pointsOf(RunningTopology topology) {
     Labels labels = labelsOf(topology);
-    TopologySummary summary = topology.summary();
+    TopologySummary summary = TopologyViews.summary(topology);
     List<Point> points = new ArrayList<>();
     points.add(new Point(Metric.TOPOLOGY_UP, labels, topology.control().isPresent() ? 1 : 0));
     points.add(
         new Point(Metric.TOPOLOGY_ACTIVE, labels, summary.get_status().equals("ACTIVE") ? 1 : 0));
     points.add(new Point(Metric.TOPOLOGY_UPTIME_SECONDS, labels, summary.get_uptime_secs()));
     points.add(new Point(Metric.TOPOLOGY_WORKERS, labels, summary.get_num_workers()));
-    var byWindow = topology.components(ALL_TIME, TEN_MINUTES);
+    var byWindow = PageViews.componentsByWindow(topology, ALL_TIME, TEN_MINUTES);
     byWindow
         .getOrDefault(ALL_TIME, Map.of())
         .forEach((id, stats) -> add(points, labelsOf(labels, id, stats), totals(stats)));
@@ -182,7 +185,7 @@ public final class Prometheus {
     }
   }
 
-  private static Labels labelsOf(Sighting topology) {
+  private static Labels labelsOf(RunningTopology topology) {
     return Labels.of("topology", topology.name());
   }
 

@@ -1,7 +1,7 @@
 package dev.gale.web.rest;
 
 import dev.gale.bridge.cluster.Machine;
-import dev.gale.nimbus.Sighting;
+import dev.gale.nimbus.topologies.Topologies;
 import dev.gale.secrets.Secrets;
 import dev.gale.server.UiApp;
 import dev.gale.web.http.Fields;
@@ -70,7 +70,8 @@ record ClusterPages(UiApp.Backend backend, Caller caller) {
     List<TopologySummary> topologies = backend.nimbus().getTopologySummaries();
     Map<String, Secrets> secrets = new HashMap<>();
     if (topologies.stream().anyMatch(TopologySummary::is_set_sched_status)) {
-      Sighting.allOn(backend.cluster())
+      Topologies.on(backend.cluster())
+          .all()
           .forEach(each -> secrets.put(each.id(), Secrets.of(each.plan().submission())));
     }
     return new Fields()

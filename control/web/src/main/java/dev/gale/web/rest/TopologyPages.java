@@ -3,7 +3,9 @@ package dev.gale.web.rest;
 import static dev.gale.web.rest.Wording.decimal;
 
 import dev.gale.control.Control;
-import dev.gale.nimbus.Sighting;
+import dev.gale.nimbus.topologies.RunningTopology;
+import dev.gale.nimbus.topologies.Topologies;
+import dev.gale.nimbus.views.TopologyViews;
 import dev.gale.secrets.Secrets;
 import dev.gale.server.UiApp;
 import dev.gale.web.http.Fields;
@@ -38,13 +40,13 @@ final class TopologyPages {
 
   private final UiApp.Backend backend;
   private final Caller caller;
-  private final Sighting topology;
+  private final RunningTopology topology;
   private final Secrets secrets;
 
   TopologyPages(UiApp.Backend backend, Caller caller, String id) throws NotAliveException {
     this.backend = backend;
     this.caller = caller;
-    topology = Sighting.on(backend.cluster(), id);
+    topology = Topologies.on(backend.cluster()).byId(id);
     secrets = Secrets.of(topology.plan().submission());
   }
 
@@ -52,7 +54,7 @@ final class TopologyPages {
     TopologyPageInfo page =
         backend.nimbus().getTopologyPageInfo(topology.id(), caller.window(), caller.wantsSystem());
     Map<String, Object> conf = Utils.parseJson(page.get_topology_conf());
-    return Summaries.topology(topology.summary(), secrets)
+    return Summaries.topology(TopologyViews.summary(topology), secrets)
         .with(common(Control.ALL_COMPONENTS))
         .withEach(
             "requestedRegularOnHeapMem requestedSharedOnHeapMem requestedRegularOffHeapMem"

@@ -8,7 +8,7 @@ import dev.gale.conformance.engine.Engine;
 import dev.gale.conformance.kit.Bolts;
 import dev.gale.conformance.kit.ConformanceTest;
 import dev.gale.conformance.kit.RunningTopology;
-import dev.gale.nimbus.Profiler;
+import dev.gale.nimbus.calls.Profiler;
 import dev.gale.profile.Finding;
 import dev.gale.profile.Profile;
 import java.time.Duration;

@@ -12,7 +12,7 @@ import dev.gale.conformance.kit.Probe;
 import dev.gale.conformance.kit.RunningTopology;
 import dev.gale.conformance.kit.ScriptedBolt;
 import dev.gale.conformance.kit.Spouts;
-import dev.gale.nimbus.GaleCalls;
+import dev.gale.nimbus.calls.GaleCall;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -358,7 +358,7 @@ class ManagedStateTest extends ConformanceTest {
 
     assertThat(outcomes.await(1)).containsExactly("3000 acked");
     assertThat(
-            GaleCalls.send(nimbus(), GaleCalls.Kind.SAVEPOINT, topology.name(), Map.of())
+            GaleCall.send(nimbus(), GaleCall.Kind.SAVEPOINT, topology.name(), Map.of())
                 .text("path"))
         .contains("savepoint-");
   }

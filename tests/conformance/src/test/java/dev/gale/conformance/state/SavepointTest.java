@@ -10,7 +10,7 @@ import dev.gale.conformance.kit.ConformanceTest;
 import dev.gale.conformance.kit.Probe;
 import dev.gale.conformance.kit.RunningTopology;
 import dev.gale.conformance.kit.Spouts;
-import dev.gale.nimbus.GaleCalls;
+import dev.gale.nimbus.calls.GaleCall;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -111,7 +111,7 @@ class SavepointTest extends ConformanceTest {
     String id = nimbus().getTopologySummaryByName(name).get_id();
     outcomes.await(30);
     String savepoint =
-        GaleCalls.send(nimbus(), GaleCalls.Kind.KILL_WITH_SAVEPOINT, name, Map.of()).text("path");
+        GaleCall.send(nimbus(), GaleCall.Kind.KILL_WITH_SAVEPOINT, name, Map.of()).text("path");
     conf.put(FROM, savepoint);
     Path metadata = Path.of(savepoint.replaceFirst("^file:", ""), "_metadata");
     byte[] whole = Files.readAllBytes(metadata);

@@ -1,0 +1,125 @@
+package dev.gale.nimbus.admission;
+
+import dev.gale.bridge.RefusedException;
+import dev.gale.config.Origins;
+import dev.gale.config.Settings;
+import dev.gale.plan.Plan;
+import dev.gale.plan.Submission;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.storm.Config;
+import org.apache.storm.daemon.Acker;
+import org.apache.storm.daemon.StormCommon;
+import org.apache.storm.generated.InvalidTopologyException;
+import org.apache.storm.generated.RebalanceOptions;
+import org.apache.storm.generated.StormTopology;
+import org.apache.storm.shade.net.minidev.json.JSONValue;
+import org.apache.storm.utils.Utils;
+
+/** Applies a rebalance's options to a plan. Every task keeps its id, which state is filed under. */
+public final class RebalancedPlan {
+  private static final Set<String> FIXED_KEYS =
+      Set.of(
+          Config.STORM_ID,
+          Config.TOPOLOGY_NAME,
+          Config.TOPOLOGY_SUBMITTER_USER,
+          Config.TOPOLOGY_SUBMITTER_PRINCIPAL,
+          Config.STORM_ZOOKEEPER_SUPERACL,
+          Config.STORM_ZOOKEEPER_TOPOLOGY_AUTH_SCHEME,
+          Config.STORM_ZOOKEEPER_TOPOLOGY_AUTH_PAYLOAD);
+
+  /** Left unset, these components have a task for each worker. */
+  private static final Map<String, String> COUNT_KEYS =
+      Map.of(
+          Acker.ACKER_COMPONENT_ID, Config.TOPOLOGY_ACKER_EXECUTORS,
+          StormCommon.EVENTLOGGER_COMPONENT_ID, Config.TOPOLOGY_EVENTLOGGER_EXECUTORS);
+
+  private final Map<String, Object> conf;
+  private final StormTopology topology;
+  private final Map<String, Map<String, Object>> components;
+
+  private RebalancedPlan(Submission before) {
+    conf = new HashMap<>(before.conf());
+    topology = before.topology().deepCopy();
+    components = ConfigAssembly.componentConfs(topology);
+  }
+
+  public static Plan of(Plan before, RebalanceOptions options) throws InvalidTopologyException {
+    RebalancedPlan next = new RebalancedPlan(before.submission());
+    COUNT_KEYS.forEach(
+        (component, key) ->
+            next.conf.putIfAbsent(
+                key, Collections.frequency(before.taskToComponent().values(), component)));
+    if (options.is_set_topology_conf_overrides()) {
+      next.override(Admission.parse("The new config", options.get_topology_conf_overrides()));
+    }
+    if (options.is_set_num_workers()) {
+      next.conf.put(Config.TOPOLOGY_WORKERS, positive("workers", options.get_num_workers()));
+      Origins.noteRebalance(next.conf, List.of(Config.TOPOLOGY_WORKERS));
+    }
+    if (options.is_set_num_executors()) {
+      options.get_num_executors().forEach(next::setExecutors);
+    }
+    if (options.is_set_topology_resources_overrides()) {
+      options.get_topology_resources_overrides().forEach(next::setResources);
+    }
+    Plan plan = Plan.of(new Submission(next.conf, next.topology));
+    if (!plan.taskToComponent().equals(before.taskToComponent())) {
+      throw new RefusedException(
+          "The new config changes the number of ackers, event loggers or metrics consumers, and so"
+              + " the ids of other tasks. Kill the topology and submit it again instead.");
+    }
+    return plan;
+  }
+
+  private void override(Map<String, Object> overrides) {
+    Settings settings = Settings.of("The new config", overrides);
+    settings.checkTypes();
+    settings.refuseMisspellings();
+    for (String key : overrides.keySet()) {
+      if (FIXED_KEYS.contains(key) || key.startsWith("gale.")) {
+        throw new RefusedException(key + " cannot change while a topology lives.");
+      }
+    }
+    conf.putAll(overrides);
+    Origins.noteRebalance(conf, overrides.keySet());
+    ConfigAssembly.mergeKryoSettings(conf, components.values());
+  }
+
+  private void setExecutors(String component, int count) {
+    positive("executors of '" + component + "'", count);
+    if (component.equals(Acker.ACKER_COMPONENT_ID)) {
+
+      return;
+    }
+    confOf(component);
+    Utils.getComponentCommon(topology, component).set_parallelism_hint(count);
+  }
+
+  private void setResources(String component, Map<String, Double> amounts) {
+    Map<String, Object> own = confOf(component);
+    amounts.forEach((resource, amount) -> ResourceHints.set(own, resource, amount));
+    Utils.getComponentCommon(topology, component).set_json_conf(JSONValue.toJSONString(own));
+  }
+
+  private Map<String, Object> confOf(String component) {
+    Map<String, Object> own = components.get(component);
+    if (own == null) {
+      throw new RefusedException(
+          "It has no spout or bolt '%s'. It has: %s."
+              .formatted(component, String.join(", ", components.keySet())));
+    }
+    return own;
+  }
+
+  private static int positive(String what, int count) {
+    if (count < 1) {
+      throw new RefusedException(
+          "The number of " + what + " must be 1 or more, not " + count + ".");
+    }
+    return count;
+  }
+}

@@ -1,0 +1,75 @@
+package dev.gale.nimbus.calls;
+
+import dev.gale.bridge.RefusedException;
+import dev.gale.control.Control;
+import dev.gale.control.Observation;
+import dev.gale.control.Watch;
+import dev.gale.control.WorkerReport;
+import dev.gale.nimbus.topologies.RunningTopology;
+import dev.gale.nimbus.topologies.Topologies;
+import dev.gale.profile.Diagnosis;
+import dev.gale.store.Document;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import org.apache.storm.generated.NotAliveException;
+
+/** Nimbus's half of {@link Profiler}. Neither call waits for the workers. */
+public record Profiles(Topologies topologies) {
+  /** Each is a thread in every worker, which stops the JVM to look at stacks. */
+  private static final int MAX_AT_ONCE = 4;
+
+  /** How long an answer is kept. It also covers the difference between machines' clocks. */
+  private static final Duration KEPT = Profiler.PATIENCE.multipliedBy(2);
+
+  /** Answers with the arguments to ask for the result by. */
+  public Map<String, ?> begin(String name, Document arguments) throws NotAliveException {
+    Duration length = Duration.ofMillis(arguments.number("millis"));
+    Profiler.requireValid(length);
+    RunningTopology topology = requireActive(name);
+    long expiry = System.currentTimeMillis() + length.plus(KEPT).toMillis();
+    Watch watch = new Watch(UUID.randomUUID().toString(), length.toMillis(), expiry);
+    topologies.change(topology.id(), control -> with(watch, control));
+    return Map.of("watch", watch.id());
+  }
+
+  private static Control with(Watch watch, Control control) {
+    List<Watch> watches = new ArrayList<>(control.watches());
+    watches.removeIf(Watch::hasExpired);
+    long now = System.currentTimeMillis();
+    if (watches.stream().filter(w -> w.expiresAtMillis() - KEPT.toMillis() > now).count()
+        >= MAX_AT_ONCE) {
+      throw new RefusedException(
+          MAX_AT_ONCE + " profiles of this topology are under way. Try again when one has ended.");
+    }
+    watches.add(watch);
+    return control.withWatches(watches);
+  }
+
+  /** Empty until every worker has answered. */
+  public Map<String, ?> result(String name, Document arguments) throws NotAliveException {
+    String watch = arguments.text("watch");
+    RunningTopology topology = requireActive(name);
+    List<Observation> answers =
+        Topologies.jobOf(topology).reports().stream()
+            .map(report -> WorkerReport.fromBytes(report).observations().get(watch))
+            .filter(Objects::nonNull)
+            .toList();
+    return answers.size() == topology.plan().workers()
+        ? Map.of("profile", Diagnosis.of(topology.plan(), answers).toJson())
+        : Map.of();
+  }
+
+  private RunningTopology requireActive(String name) throws NotAliveException {
+    RunningTopology topology = topologies.byName(name);
+    Topologies.requireSettled(topology);
+    if (topology.control().filter(control -> !control.active()).isPresent()) {
+      throw new RefusedException(
+          "Topology '" + name + "' is inactive, so there is nothing to watch. Activate it first.");
+    }
+    return topology;
+  }
+}

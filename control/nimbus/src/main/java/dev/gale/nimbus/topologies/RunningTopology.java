@@ -1,0 +1,131 @@
+package dev.gale.nimbus.topologies;
+
+import dev.gale.bridge.ClusterException;
+import dev.gale.bridge.cluster.Job;
+import dev.gale.control.Control;
+import dev.gale.plan.Plan;
+import dev.gale.plan.Submission;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.storm.generated.InvalidTopologyException;
+import org.apache.storm.generated.TopologyStatus;
+import org.apache.storm.shade.com.google.common.base.Suppliers;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** A topology as it was found just now. In the middle of a rebalance it may have no job. */
+public final class RunningTopology {
+  /** Not one of Storm's: Flink lists the job, but the job does not answer. */
+  public static final String UNKNOWN = "UNKNOWN";
+
+  private final String id;
+  private final String name;
+  private final @Nullable Job job;
+  private final @Nullable Rebalance rebalance;
+  private final Supplier<Submission> submission;
+  private final Supplier<Plan> plan = Suppliers.memoize(() -> planOf(submission()));
+  private final Supplier<Optional<Control>> control = Suppliers.memoize(this::askForControl);
+
+  public RunningTopology(Job job, @Nullable Rebalance rebalance) {
+    id = job.deployment().id();
+    name = job.deployment().name();
+    submission = Suppliers.memoize(() -> Submission.fromBytes(job.deployment().submission()));
+    this.job = job;
+    this.rebalance = rebalance;
+  }
+
+  public RunningTopology(Rebalance rebalance) {
+    id = rebalance.id();
+    name = rebalance.name();
+    submission = rebalance::previous;
+    job = null;
+    this.rebalance = rebalance;
+  }
+
+  /** For a submission that has been admitted. */
+  public static Plan planOf(Submission submission) {
+    try {
+      return Plan.of(submission);
+    } catch (InvalidTopologyException e) {
+      throw new IllegalStateException("An admitted topology has no plan: " + e.get_msg(), e);
+    }
+  }
+
+  public String id() {
+    return id;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public Optional<Job> job() {
+    return Optional.ofNullable(job);
+  }
+
+  public Optional<Rebalance> rebalance() {
+    return Optional.ofNullable(rebalance);
+  }
+
+  public Submission submission() {
+    return submission.get();
+  }
+
+  public Plan plan() {
+    return plan.get();
+  }
+
+  /** Empty if the job does not answer, as when it is stopping. */
+  public Optional<Control> control() {
+    return control.get();
+  }
+
+  /** Gives nothing if the job no longer answers because it is being killed or rebalanced. */
+  public <T> List<T> ask(Function<Job, List<T>> question) {
+    try {
+      return job().map(question).orElse(List.of());
+    } catch (ClusterException e) {
+      if (killAt().isEmpty() && rebalance == null) {
+        throw e;
+      }
+      return List.of();
+    }
+  }
+
+  public Optional<Instant> killAt() {
+    return control().map(Control::killAt);
+  }
+
+  /** From the id, since a rebalance replaces the job. */
+  public Instant startedAt() {
+    return TopologyIds.timeOf(id);
+  }
+
+  public String status() {
+    if (rebalance != null) {
+      return TopologyStatus.REBALANCING.name();
+    }
+    if (killAt().isPresent()) {
+      return TopologyStatus.KILLED.name();
+    }
+    return control()
+        .map(known -> (known.active() ? TopologyStatus.ACTIVE : TopologyStatus.INACTIVE).name())
+        .orElse(UNKNOWN);
+  }
+
+  private Optional<Control> askForControl() {
+    if (job == null) {
+      return Optional.of(Objects.requireNonNull(rebalance).control());
+    }
+    try {
+      return Optional.of(Control.fromBytes(job.control()));
+    } catch (ClusterException e) {
+      LoggerFactory.getLogger(RunningTopology.class).info("{} does not answer", id, e);
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,54 @@
+package dev.gale.nimbus.topologies;
+
+import dev.gale.bridge.state.Restore;
+import dev.gale.store.Document;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.storm.shade.com.google.common.collect.Sets;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a rebalance hands to the next job besides the plan.
+ *
+ * @param isUpgrade whether that job has jars of its own, and must prove that it can open
+ * @param dropped the components whose state it starts without
+ * @param saved the old job's state, once that is known
+ * @param spare its last checkpoint, for when {@code saved} is a savepoint that no job can start
+ *     from
+ */
+public record StateTransfer(
+    boolean isUpgrade, Set<String> dropped, @Nullable Restore saved, @Nullable Restore spare) {
+  public static final StateTransfer SAME_JARS = new StateTransfer(false, Set.of(), null, null);
+
+  public StateTransfer from(@Nullable Restore state, @Nullable Restore checkpoint) {
+    return new StateTransfer(isUpgrade, dropped, state, checkpoint);
+  }
+
+  /** What the next job starts from. */
+  public @Nullable Restore forNext() {
+    return saved == null ? null : new Restore(saved.path(), Sets.union(saved.dropped(), dropped));
+  }
+
+  Map<String, Object> toFields() {
+    Map<String, Object> fields =
+        new HashMap<>(Map.of("isUpgrade", isUpgrade, "dropped", List.copyOf(dropped)));
+    if (saved != null) {
+      fields.put("saved", Map.of("path", saved.path(), "dropped", List.copyOf(saved.dropped())));
+    }
+    if (spare != null) {
+      fields.put("spare", spare.path());
+    }
+    return fields;
+  }
+
+  public static StateTransfer of(Document stored) {
+    Document saved = stored.has("saved") ? stored.child("saved") : null;
+    return new StateTransfer(
+        stored.flag("isUpgrade"),
+        Set.copyOf(stored.texts("dropped")),
+        saved == null ? null : new Restore(saved.text("path"), Set.copyOf(saved.texts("dropped"))),
+        stored.has("spare") ? new Restore(stored.text("spare"), Set.of()) : null);
+  }
+}
