@@ -7,7 +7,7 @@ import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.Storage;
 import dev.gale.bridge.client.ConfigSources;
 import dev.gale.bridge.client.Connection;
-import dev.gale.bridge.client.Rehearsal;
+import dev.gale.bridge.client.Explainer;
 import dev.gale.bridge.client.Session;
 import dev.gale.bridge.client.StormClient;
 import dev.gale.bridge.client.TargetChoice;
@@ -130,7 +130,7 @@ public final class ConfiguredClient implements StormClient {
   }
 
   @Override
-  public void rehearseOn(Cluster stage) {
+  public void dryRunOn(Cluster stage) {
     if (stage.hosting() == Hosting.EMBEDDED) {
       embed(stage, stage::zooKeeperPort, () -> {});
     } else {
@@ -140,8 +140,8 @@ public final class ConfiguredClient implements StormClient {
   }
 
   @Override
-  public Rehearsal rehearsal() {
-    return new StormRehearsal(config.all());
+  public Explainer explainer() {
+    return new StormExplainer(config.all());
   }
 
   private GaleNimbus localNimbus(Cluster share, Map<String, Object> clusterConf) {

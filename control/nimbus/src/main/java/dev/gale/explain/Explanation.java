@@ -1,6 +1,6 @@
 package dev.gale.explain;
 
-import dev.gale.bridge.client.Rehearsal;
+import dev.gale.bridge.client.Explainer;
 import dev.gale.nimbus.admission.DaemonFeatures;
 import dev.gale.plan.Edge;
 import dev.gale.plan.Plan;
@@ -10,7 +10,7 @@ import java.util.function.Function;
 
 /** A topology's plan, for people and for Graphviz. */
 public final class Explanation {
-  static final int OWN_ZOOKEEPER_PORT = Rehearsal.OWN_ZOOKEEPER_PORT;
+  static final int OWN_ZOOKEEPER_PORT = Explainer.OWN_ZOOKEEPER_PORT;
 
   private final Plan plan;
   private final List<Component> components;

@@ -28,8 +28,8 @@ import dev.gale.nimbus.views.ShownConf;
 import dev.gale.nimbus.views.TopologyViews;
 import dev.gale.plan.Plan;
 import dev.gale.plan.StateLayout;
-import dev.gale.store.Claims;
 import dev.gale.store.Document;
+import dev.gale.store.Leases;
 import dev.gale.zookeeper.ZooKeeperChoice;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -122,7 +122,7 @@ public final class GaleNimbus extends UnsupportedCalls implements Nimbus.Iface, 
             new ConfigAssembly(this.clusterConf, new HashMap<>(overrides)),
             zooKeeper,
             Console.LOG::warn);
-    Claims claims = new Claims(cluster::storage);
+    Leases claims = new Leases(cluster::storage);
     topologies = new Topologies(cluster, claims);
     launcher = new Launcher(cluster, classPath);
     blobs = new BlobStore(cluster::storage, claims, this.clusterConf);

@@ -10,7 +10,7 @@ import dev.gale.control.LoggerSetting;
 import dev.gale.nimbus.jars.LocalJars;
 import dev.gale.nimbus.jars.StoredJars;
 import dev.gale.nimbus.topologies.Rebalance;
-import dev.gale.store.Claims;
+import dev.gale.store.Leases;
 import dev.gale.store.MemoryStorage;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -105,7 +105,7 @@ class StoredFormatsTest {
 
   @Test
   void claimHoldsUntilItRunsOut() {
-    Claims claims = new Claims(() -> storage);
+    Leases claims = new Leases(() -> storage);
     put(
         "claims/a-1-2-368cb12dbf37bf920c7dfd1c.other",
         "{\"format\":1,\"expiresAt\":99999999999999}");

@@ -10,7 +10,7 @@ final class BlockedBolt {
 
   private BlockedBolt() {}
 
-  static Optional<Finding> of(Component bolt, Scene scene, Advice advice) {
+  static Optional<Finding> of(Component bolt, ObservedTopology topology, Advice advice) {
     if (!bolt.isSaturated() || bolt.partOfWork(Activity.WAITING) < MOSTLY_WAITING) {
       return Optional.empty();
     }
@@ -25,10 +25,12 @@ final class BlockedBolt {
       String change = "Give that call a timeout, and check what it waits for.";
       String gain = "Tuples flow again.";
       return Optional.of(
-          new Finding(Kind.IO_BOUND, bolt.id(), evidence, change, gain, Scene.MAX_SPEEDUP));
+          new Finding(
+              Kind.IO_BOUND, bolt.id(), evidence, change, gain, ObservedTopology.MAX_SPEEDUP));
     }
-    double demand = Scaling.demand(bolt, scene);
-    double room = Math.min(scene.headroom(bolt, Scaling::growsWithThreads), scene.cpuHeadroom());
+    double demand = Scaling.demand(bolt, topology);
+    double room =
+        Math.min(topology.headroom(bolt, Scaling::growsWithThreads), topology.cpuHeadroom());
     double speedup = Math.min(demand, room);
     Optional<String> obstacle = bolt.whyNotScalable();
     if (obstacle.isPresent()) {
@@ -37,7 +39,7 @@ final class BlockedBolt {
     }
     int executors = Scaling.executorsFor(bolt, speedup);
     speedup = Math.min(speedup, executors / bolt.sum(Component::busy));
-    String change = Scaling.advise(bolt, executors, speedup, scene, advice);
+    String change = Scaling.advise(bolt, executors, speedup, topology, advice);
     String gain =
         demand < Words.LEAST_SPEEDUP
             ? "Shorter queues and room for peaks. It only just keeps up."

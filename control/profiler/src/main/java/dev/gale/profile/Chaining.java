@@ -33,26 +33,26 @@ final class Chaining {
   private Chaining() {}
 
   /** Along the flow, so that each chain grows only while one thread has room for it. */
-  static List<Finding> worthwhile(Scene scene, Advice advice) {
-    Chains chains = scene.plan().chains();
+  static List<Finding> worthwhile(ObservedTopology topology, Advice advice) {
+    Chains chains = topology.plan().chains();
     Map<String, Double> loadUpTo = new HashMap<>();
     Map<String, Double> skewUpTo = new HashMap<>();
     Set<String> leaders = new HashSet<>();
     List<Finding> findings = new ArrayList<>();
-    for (Component bolt : scene.bolts()) {
+    for (Component bolt : topology.bolts()) {
       if (chains.around(bolt.id()).size() > 1 || chains.obstacleTo(bolt.id()).isPresent()) {
         continue;
       }
-      Component source = scene.component(chains.sourceOf(bolt.id()));
+      Component source = topology.component(chains.sourceOf(bolt.id()));
       // Chained, it would be as lopsided as its source, which a shuffle has hidden so far.
       double lopsided = skewUpTo.getOrDefault(source.id(), busiestShare(source));
       double load =
           bolt.sum(Component::load) * lopsided
-              + loadUpTo.getOrDefault(source.id(), loadOf(scene.chainOf(source)));
+              + loadUpTo.getOrDefault(source.id(), loadOf(topology.chainOf(source)));
       if (load <= Scaling.TARGET_LOAD
           && isQuick(bolt)
           && neverWaits(bolt)
-          && scene.chainOf(source).stream().allMatch(Chaining::neverWaits)
+          && topology.chainOf(source).stream().allMatch(Chaining::neverWaits)
           && leaders.add(source.id())) {
         loadUpTo.put(bolt.id(), load);
         skewUpTo.put(bolt.id(), lopsided);
@@ -76,15 +76,15 @@ final class Chaining {
   }
 
   /** For the first follower of a chain whose one thread sets the pace. */
-  static Optional<Finding> overloaded(Component bolt, Scene scene, Advice advice) {
-    List<Component> chain = scene.chainOf(bolt);
+  static Optional<Finding> overloaded(Component bolt, ObservedTopology topology, Advice advice) {
+    List<Component> chain = topology.chainOf(bolt);
     if (chain.indexOf(bolt) != 1) {
       return Optional.empty();
     }
     var shares =
         chain.stream().mapToDouble(member -> member.max(Component::busy)).summaryStatistics();
     double busy = shares.getSum();
-    double speedup = Math.min(busy / shares.getMax(), scene.cpuHeadroom());
+    double speedup = Math.min(busy / shares.getMax(), topology.cpuHeadroom());
     if (busy < Component.SATURATED
         || speedup < LEAST_SPEEDUP_TO_SPLIT
         || busy * bolt.size() < rateOf(bolt) * LEAST_SECONDS_TO_SPLIT) {

@@ -17,7 +17,7 @@ final class ComputingBolt {
 
   private ComputingBolt() {}
 
-  static Optional<Finding> of(Component bolt, Scene scene, Advice advice) {
+  static Optional<Finding> of(Component bolt, ObservedTopology topology, Advice advice) {
     double cores = bolt.sum(OfExecutor::cores);
     double executed = bolt.sum(executor -> executor.perSecond().executed());
     if (!bolt.isSaturated()
@@ -31,11 +31,11 @@ final class ComputingBolt {
                 Words.percent(bolt.max(Component::busy)),
                 Words.percent(bolt.partOfWork(Activity.COMPUTING)),
                 Words.number(cores),
-                Words.count(scene.cores(), "core"),
+                Words.count(topology.cores(), "core"),
                 Scaling.pace(bolt),
                 bolt.hottestFrames(Activity.COMPUTING));
-    double wanted = Math.min(Scaling.demand(bolt, scene), scene.headroom(bolt));
-    double free = freeCores(bolt, scene);
+    double wanted = Math.min(Scaling.demand(bolt, topology), topology.headroom(bolt));
+    double free = freeCores(bolt, topology);
     Optional<String> obstacle =
         bolt.whyNotScalable()
             .or(
@@ -45,7 +45,7 @@ final class ComputingBolt {
                         : Optional.empty());
     if (obstacle.isPresent()) {
       double halved =
-          Math.min(scene.headroom(bolt), 1 / (1 - bolt.partOfWork(Activity.COMPUTING) / 2));
+          Math.min(topology.headroom(bolt), 1 / (1 - bolt.partOfWork(Activity.COMPUTING) / 2));
       String change = "Make those frames cheaper: " + obstacle.get() + ".";
       String gain = Words.gain(halved) + " That is with its own code twice as fast.";
       return Optional.of(new Finding(Kind.CPU_BOUND, bolt.id(), evidence, change, gain, halved));
@@ -54,16 +54,16 @@ final class ComputingBolt {
         Math.min(Scaling.executorsFor(bolt, wanted), bolt.size() + (int) Math.round(free));
     double speedup =
         Math.min(wanted, Math.min(executors / bolt.sum(Component::busy), (cores + free) / cores));
-    String change = Scaling.advise(bolt, executors, speedup, scene, advice);
+    String change = Scaling.advise(bolt, executors, speedup, topology, advice);
     return Optional.of(Finding.speeding(Kind.CPU_BOUND, bolt, evidence, change, speedup));
   }
 
-  private static double freeCores(Component bolt, Scene scene) {
+  private static double freeCores(Component bolt, ObservedTopology topology) {
     double running =
         bolt.size() * bolt.mean(Activity.COMPUTING, Activity.SERIALIZING, Activity.IN_ENGINE);
     if (bolt.sum(OfExecutor::cores) < UNCONTESTED * running) {
       return 0;
     }
-    return scene.idleCores();
+    return topology.idleCores();
   }
 }

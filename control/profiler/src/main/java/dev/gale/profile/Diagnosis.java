@@ -22,50 +22,54 @@ public final class Diagnosis {
 
   /** Takes one observation from each of the plan's workers. */
   public static Profile of(Plan plan, List<Observation> workers) {
-    Scene scene = Scene.of(plan, workers);
-    scene.components().forEach(Diagnosis::requireOpen);
+    ObservedTopology topology = ObservedTopology.of(plan, workers);
+    topology.components().forEach(Diagnosis::requireOpen);
     Advice advice = new Advice(plan.chains());
     List<Finding> findings = new ArrayList<>();
-    GarbageCollection.in(scene).ifPresent(findings::add);
-    scene.spouts().forEach(spout -> Timeouts.of(spout, scene, advice).ifPresent(findings::add));
-    scene.bolts().forEach(bolt -> MissingAcks.of(bolt, scene).ifPresent(findings::add));
-    if (!GarbageCollection.hidesAllElse(scene)) {
-      for (Component component : scene.components()) {
-        bottleneckAt(component, scene, advice)
-            .map(found -> hedged(found, scene))
+    GarbageCollection.in(topology).ifPresent(findings::add);
+    topology
+        .spouts()
+        .forEach(spout -> Timeouts.of(spout, topology, advice).ifPresent(findings::add));
+    topology.bolts().forEach(bolt -> MissingAcks.of(bolt, topology).ifPresent(findings::add));
+    if (!GarbageCollection.hidesAllElse(topology)) {
+      for (Component component : topology.components()) {
+        bottleneckAt(component, topology, advice)
+            .map(found -> hedged(found, topology))
             .ifPresent(findings::add);
       }
     }
     // Executors that idle behind a fault have work again once it is mended.
     if (findings.isEmpty()) {
-      scene.bolts().forEach(b -> IdleExecutors.of(b, scene, advice).ifPresent(findings::add));
+      topology.bolts().forEach(b -> IdleExecutors.of(b, topology, advice).ifPresent(findings::add));
     }
     if (findings.isEmpty()) {
-      findings.addAll(Chaining.worthwhile(scene, advice));
+      findings.addAll(Chaining.worthwhile(topology, advice));
     }
     findings.sort(WEIGHTIEST_FIRST);
     return new Profile(List.copyOf(findings), advice.toYaml());
   }
 
   /** The first rule that holds explains what the later ones would see. */
-  private static Optional<Finding> bottleneckAt(Component component, Scene scene, Advice advice) {
+  private static Optional<Finding> bottleneckAt(
+      Component component, ObservedTopology topology, Advice advice) {
     if (component.isSpout()) {
-      return PendingCap.of(component, scene, advice)
-          .or(() -> Serialization.of(component, scene, advice))
-          .or(() -> SlowSource.of(component, scene));
+      return PendingCap.of(component, topology, advice)
+          .or(() -> Serialization.of(component, topology, advice))
+          .or(() -> SlowSource.of(component, topology));
     }
-    return Chaining.overloaded(component, scene, advice)
-        .or(() -> KeySkew.of(component, scene))
-        .or(() -> Serialization.of(component, scene, advice))
-        .or(() -> LockContention.of(component, scene))
-        .or(() -> BlockedBolt.of(component, scene, advice))
-        .or(() -> ComputingBolt.of(component, scene, advice));
+    return Chaining.overloaded(component, topology, advice)
+        .or(() -> KeySkew.of(component, topology))
+        .or(() -> Serialization.of(component, topology, advice))
+        .or(() -> LockContention.of(component, topology))
+        .or(() -> BlockedBolt.of(component, topology, advice))
+        .or(() -> ComputingBolt.of(component, topology, advice));
   }
 
   /** Most estimates take the cores to be the topology's. */
-  private static Finding hedged(Finding finding, Scene scene) {
-    double load = scene.jvms().stream().mapToDouble(Observation.Jvm::machineLoad).max().orElse(0);
-    if (load < Scene.FULL_MACHINE || finding.speedup() < Words.LEAST_SPEEDUP) {
+  private static Finding hedged(Finding finding, ObservedTopology topology) {
+    double load =
+        topology.jvms().stream().mapToDouble(Observation.Jvm::machineLoad).max().orElse(0);
+    if (load < ObservedTopology.FULL_MACHINE || finding.speedup() < Words.LEAST_SPEEDUP) {
       return finding;
     }
     String gain =

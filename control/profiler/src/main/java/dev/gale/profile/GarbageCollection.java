@@ -21,22 +21,22 @@ final class GarbageCollection {
   private GarbageCollection() {}
 
   /** Whether the pauses make every executor that has work look busy. */
-  static boolean hidesAllElse(Scene scene) {
-    return scene.jvms().stream().anyMatch(jvm -> jvm.paused() >= MOSTLY);
+  static boolean hidesAllElse(ObservedTopology topology) {
+    return topology.jvms().stream().anyMatch(jvm -> jvm.paused() >= MOSTLY);
   }
 
   /** The worst worker's. It changes no setting, as each target sizes its heap in its own way. */
-  static Optional<Finding> in(Scene scene) {
-    return scene.workers().stream()
+  static Optional<Finding> in(ObservedTopology topology) {
+    return topology.workers().stream()
         .filter(
             w ->
                 w.jvm().paused()
                     >= (w.jvm().collections() >= LEAST_COLLECTIONS ? LEAST_PAUSED : MOSTLY))
         .max(Comparator.comparingDouble(worker -> worker.jvm().paused()))
-        .map(worker -> of(worker.jvm(), scene));
+        .map(worker -> of(worker.jvm(), topology));
   }
 
-  private static Finding of(Jvm jvm, Scene scene) {
+  private static Finding of(Jvm jvm, ObservedTopology topology) {
     String pauses =
         "Process %s on %s is paused for %s of the time, by %s. They leave %s of a heap of %s."
             .formatted(
@@ -46,8 +46,8 @@ final class GarbageCollection {
                 Words.count((double) jvm.collections(), "collection"),
                 Words.mebibytes((double) jvm.heapKept()),
                 Words.mebibytes((double) jvm.heapMax()));
-    double speedup = Math.min(Scene.MAX_SPEEDUP, 1 / (1 - jvm.paused()));
-    for (Component caller : scene.components()) {
+    double speedup = Math.min(ObservedTopology.MAX_SPEEDUP, 1 / (1 - jvm.paused()));
+    for (Component caller : topology.components()) {
       if (caller.mean(Activity.COLLECTING) > 0) {
         String evidence = pauses + caller.hottestFrames(Activity.COLLECTING);
         String change = "Remove its call of System.gc(), or run with -XX:+DisableExplicitGC.";
@@ -55,7 +55,7 @@ final class GarbageCollection {
       }
     }
     Component allocator =
-        scene.components().stream()
+        topology.components().stream()
             .max(Comparator.comparingDouble(component -> component.sum(OfExecutor::allocated)))
             .orElseThrow();
     String evidence =

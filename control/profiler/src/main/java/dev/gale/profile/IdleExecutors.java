@@ -10,22 +10,24 @@ final class IdleExecutors {
 
   private static final double MAX_LOAD = 0.1;
 
-  /** The most that one step shrinks a bolt by, since the watch may have fallen in a quiet hour. */
+  /**
+   * The most that one step shrinks a bolt by, since the sampling may have fallen in a quiet hour.
+   */
   private static final int MAX_SHRINKING = 4;
 
   private IdleExecutors() {}
 
-  static Optional<Finding> of(Component bolt, Scene scene, Advice advice) {
+  static Optional<Finding> of(Component bolt, ObservedTopology topology, Advice advice) {
     int kept =
-        Math.max(scene.plan().workers(), (int) Math.ceil((double) bolt.size() / MAX_SHRINKING));
+        Math.max(topology.plan().workers(), (int) Math.ceil((double) bolt.size() / MAX_SHRINKING));
     // One that acks later does its work on other threads or in a child process, out of sight.
     boolean worksElsewhere = bolt.executors().stream().anyMatch(e -> !e.holdings().isEmpty());
     if (bolt.size() - kept < LEAST_SPARED
         || bolt.max(Component::load) > MAX_LOAD
         || worksElsewhere
-        || scene.chainOf(bolt).size() > 1
+        || topology.chainOf(bolt).size() > 1
         || bolt.isInternal()
-        || scene.holdsBackSpouts(bolt)) {
+        || topology.holdsBackSpouts(bolt)) {
       return Optional.empty();
     }
     // The file that it runs with may be what gave it its tasks, and a lower count would take them.

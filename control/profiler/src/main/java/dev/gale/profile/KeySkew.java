@@ -25,7 +25,7 @@ final class KeySkew {
         && cold.stream().mapToDouble(Component::busy).sum() / cold.size() < 1 / LEAST_RATIO;
   }
 
-  static Optional<Finding> of(Component bolt, Scene scene) {
+  static Optional<Finding> of(Component bolt, ObservedTopology topology) {
     if (!isIn(bolt)) {
       return Optional.empty();
     }
@@ -48,7 +48,7 @@ final class KeySkew {
                 .formatted(Words.percent(1.0 / bolt.size()), bolt.size(), hotTasks),
             "Group by more fields, or use partialKeyGrouping and merge the parts in a later bolt."
                 + " More executors do not split a key.",
-            Math.min(even, Math.min(scene.headroom(bolt), scene.cpuHeadroom()))));
+            Math.min(even, Math.min(topology.headroom(bolt), topology.cpuHeadroom()))));
   }
 
   private static boolean isHot(OfExecutor executor) {

@@ -10,12 +10,12 @@ final class LockContention {
 
   private LockContention() {}
 
-  static Optional<Finding> of(Component bolt, Scene scene) {
+  static Optional<Finding> of(Component bolt, ObservedTopology topology) {
     double lockedOut = bolt.partOfWork(Activity.LOCKED_OUT);
     if (!bolt.isSaturated() || lockedOut < LEAST_PART) {
       return Optional.empty();
     }
-    double speedup = Math.min(1 / (1 - lockedOut), scene.headroom(bolt));
+    double speedup = Math.min(1 / (1 - lockedOut), topology.headroom(bolt));
     return Optional.of(
         Finding.speeding(
             Kind.LOCK_CONTENTION,
@@ -26,6 +26,6 @@ final class LockContention {
                     Scaling.pace(bolt),
                     bolt.hottestFrames(Activity.LOCKED_OUT)),
             "Give each task its own copy of what the lock guards, or hold the lock for less time.",
-            Math.min(speedup, scene.cpuHeadroom())));
+            Math.min(speedup, topology.cpuHeadroom())));
   }
 }

@@ -14,10 +14,10 @@ final class MissingAcks {
 
   private MissingAcks() {}
 
-  static Optional<Finding> of(Component bolt, Scene scene) {
+  static Optional<Finding> of(Component bolt, ObservedTopology topology) {
     // A bolt that batches or windows acks late. Only the harm to a spout shows that it is too late.
     Optional<String> harm =
-        scene.spoutsBefore(bolt).stream().flatMap(spout -> harmTo(spout).stream()).findFirst();
+        topology.spoutsBefore(bolt).stream().flatMap(spout -> harmTo(spout).stream()).findFirst();
     List<Holding> neglected = neglectedBy(bolt);
     if (harm.isEmpty() || neglected.isEmpty()) {
       return Optional.empty();

@@ -16,18 +16,19 @@ final class PendingCap {
 
   private PendingCap() {}
 
-  static Optional<Finding> of(Component spout, Scene scene, Advice advice) {
+  static Optional<Finding> of(Component spout, ObservedTopology topology, Advice advice) {
     double capped = spout.mean(Activity.AT_MAX_PENDING);
     double acked = spout.sum(executor -> executor.perSecond().acked());
     double pending = (double) spout.maxPending() * spout.tasks();
-    List<Component> bolts = scene.boltsBehind(spout);
+    List<Component> bolts = topology.boltsBehind(spout);
     double queued = bolts.stream().mapToDouble(bolt -> bolt.sum(OfExecutor::queued)).sum();
     double inHand =
         bolts.stream().mapToDouble(b -> b.unsettled() + b.size() * b.mean(Activity.WAITING)).sum();
     // Tuples that no bolt has in hand are between threads, where they wait for a core. More of them
     // move faster only if one is idle.
-    double cpu = inHand >= MOSTLY * pending ? scene.cpuHeadroom() : scene.idleCpuHeadroom();
-    double speedup = Math.min(Math.min(scene.headroom(spout), cpu), 1 / spout.max(Component::load));
+    double cpu = inHand >= MOSTLY * pending ? topology.cpuHeadroom() : topology.idleCpuHeadroom();
+    double speedup =
+        Math.min(Math.min(topology.headroom(spout), cpu), 1 / spout.max(Component::load));
     if (pending == 0
         || capped < MOSTLY
         || acked == 0

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What a watch of a topology found.
+ * What sampling a topology found.
  *
  * @param findings the weightiest first
  * @param override the changes that settings can make, as the text of an {@code --override} file

@@ -24,9 +24,9 @@ final class Scaling {
   }
 
   /** How many times its present rate the spouts offer a bolt, as far as that shows. */
-  static double demand(Component bolt, Scene scene) {
-    if (scene.holdsBackSpouts(bolt)) {
-      return Scene.MAX_SPEEDUP;
+  static double demand(Component bolt, ObservedTopology topology) {
+    if (topology.holdsBackSpouts(bolt)) {
+      return ObservedTopology.MAX_SPEEDUP;
     }
     double executed = bolt.sum(executor -> executor.perSecond().executed());
     return Math.max(1, bolt.sum(executor -> executor.perSecond().received()) / executed);
@@ -39,14 +39,15 @@ final class Scaling {
   }
 
   /** Adds the changes to the advice, and puts them in words. */
-  static String advise(Component bolt, int executors, double speedup, Scene scene, Advice advice) {
+  static String advise(
+      Component bolt, int executors, double speedup, ObservedTopology topology, Advice advice) {
     List<String> changes = new ArrayList<>();
     advice.executors(bolt, executors);
     changes.add("Raise its executors from %s to %s.".formatted(bolt.size(), executors));
-    if (scene.chainOf(bolt).size() > 1) {
+    if (topology.chainOf(bolt).size() > 1) {
       changes.add("That takes it out of its chain.");
     }
-    for (Component other : scene.pipelineOf(bolt)) {
+    for (Component other : topology.pipelineOf(bolt)) {
       if (!other.isSaturated()
           && growsWithThreads(other)
           && other.max(Component::busy) * speedup >= Component.SATURATED) {
@@ -55,8 +56,8 @@ final class Scaling {
         changes.add("Give '%s' %s, or it would be the next limit.".formatted(other.id(), count));
       }
     }
-    for (Component spout : scene.spoutsBefore(bolt)) {
-      double trees = PENDING_PER_EXECUTOR * executors / Math.max(1, fanOut(bolt, scene));
+    for (Component spout : topology.spoutsBefore(bolt)) {
+      double trees = PENDING_PER_EXECUTOR * executors / Math.max(1, fanOut(bolt, topology));
       int needed = (int) Math.ceil(trees / spout.tasks());
       if (spout.maxPending() > 0 && spout.maxPending() < needed && !spout.isInternal()) {
         advice.maxPending(spout, needed);
@@ -70,9 +71,9 @@ final class Scaling {
   }
 
   /** The tuples that reach a bolt for each that its spouts emit. */
-  static double fanOut(Component bolt, Scene scene) {
+  static double fanOut(Component bolt, ObservedTopology topology) {
     double emitted =
-        scene.spoutsBefore(bolt).stream()
+        topology.spoutsBefore(bolt).stream()
             .mapToDouble(spout -> spout.sum(executor -> executor.ever().emitted()))
             .sum();
     return Math.max(1, bolt.sum(executor -> executor.ever().received())) / Math.max(1, emitted);

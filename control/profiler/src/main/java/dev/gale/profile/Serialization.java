@@ -16,7 +16,7 @@ final class Serialization {
 
   private Serialization() {}
 
-  static Optional<Finding> of(Component component, Scene scene, Advice advice) {
+  static Optional<Finding> of(Component component, ObservedTopology topology, Advice advice) {
     double part = component.partOfWork(Activity.SERIALIZING);
     double tuples = component.sum(e -> e.perSecond().emitted() + e.perSecond().executed());
     if (!component.isSaturated()
@@ -25,7 +25,8 @@ final class Serialization {
       return Optional.empty();
     }
     String frames = component.hottestFrames(Activity.SERIALIZING);
-    double room = scene.headroom(component, c -> c.partOfWork(Activity.SERIALIZING) >= LEAST_PART);
+    double room =
+        topology.headroom(component, c -> c.partOfWork(Activity.SERIALIZING) >= LEAST_PART);
     return Optional.of(
         Finding.speeding(
             Kind.SERIALIZATION,
@@ -33,13 +34,13 @@ final class Serialization {
             "It is busy %s of the time, and serializes or deserializes tuples for %s of that.%s"
                 .formatted(
                     Words.percent(component.max(Component::busy)), Words.percent(part), frames),
-            change(frames.contains("SerializableSerializer"), scene, advice),
+            change(frames.contains("SerializableSerializer"), topology, advice),
             Math.min(1 / (1 - Math.min(1, part)), room)));
   }
 
-  private static String change(boolean isJavas, Scene scene, Advice advice) {
+  private static String change(boolean isJavas, ObservedTopology topology, Advice advice) {
     String onTrial = Config.TOPOLOGY_TESTING_ALWAYS_TRY_SERIALIZE;
-    if (ObjectReader.getBoolean(scene.plan().submission().conf().get(onTrial), false)) {
+    if (ObjectReader.getBoolean(topology.plan().submission().conf().get(onTrial), false)) {
       advice.set(onTrial, false);
       return "Set " + onTrial + " to false.";
     }
@@ -49,12 +50,12 @@ final class Serialization {
                 .formatted(Config.TOPOLOGY_KRYO_REGISTER)
             : "send smaller values, give them a quicker serializer, or use localOrShuffleGrouping.";
     // Task ids are set aside for an acker in each worker, so fewer workers would shift the rest.
-    if (Scene.filesStateByTask(scene.plan())
-        || scene.jvms().stream().map(Jvm::host).distinct().count() > 1) {
+    if (ObservedTopology.filesStateByTask(topology.plan())
+        || topology.jvms().stream().map(Jvm::host).distinct().count() > 1) {
       return "Between workers, " + inCode;
     }
     advice.set(Config.TOPOLOGY_WORKERS, 1);
     return "Use one worker, within which nothing is serialized: all %s are on one machine. Or %s"
-        .formatted(scene.plan().workers(), inCode);
+        .formatted(topology.plan().workers(), inCode);
   }
 }

@@ -21,14 +21,14 @@ final class SlowSource {
   private SlowSource() {}
 
   /** It changes no setting: more tasks of a spout that does not split its source emit twice. */
-  static Optional<Finding> of(Component spout, Scene scene) {
+  static Optional<Finding> of(Component spout, ObservedTopology topology) {
     double emitted = spout.sum(executor -> executor.perSecond().emitted());
-    double speedup = scene.headroom(spout);
+    double speedup = topology.headroom(spout);
     if (spout.mean(IN_SPOUT) < Component.SATURATED
         || spout.sum(executor -> executor.perSecond().emptyCalls()) >= MAX_EMPTY_CALLS * emitted
         || spout.sum(Component::load) < emitted * LEAST_SECONDS_A_TUPLE
         || speedup < LEAST_SPEEDUP
-        || scene.boltsBehind(spout).stream().anyMatch(Component::isSaturated)) {
+        || topology.boltsBehind(spout).stream().anyMatch(Component::isSaturated)) {
       return Optional.empty();
     }
     boolean waits = spout.partOfWork(Activity.COMPUTING) < BlockedBolt.MOSTLY_WAITING;
@@ -45,6 +45,6 @@ final class SlowSource {
                     spout.hottestFrames(IN_SPOUT)),
             (waits ? "Fetch more in each call" : "Move that work into a bolt")
                 + ", or give it more executors if its tasks split the source between them.",
-            Math.min(speedup, scene.cpuHeadroom())));
+            Math.min(speedup, topology.cpuHeadroom())));
   }
 }

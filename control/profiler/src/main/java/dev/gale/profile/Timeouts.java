@@ -27,8 +27,8 @@ final class Timeouts {
     return timedOut == 0 ? 0 : timedOut / (timedOut + spout.sum(e -> e.perSecond().acked()));
   }
 
-  static Optional<Finding> of(Component spout, Scene scene, Advice advice) {
-    List<Component> bolts = scene.boltsBehind(spout);
+  static Optional<Finding> of(Component spout, ObservedTopology topology, Advice advice) {
+    List<Component> bolts = topology.boltsBehind(spout);
     if (!areCommon(spout) || bolts.stream().anyMatch(b -> !MissingAcks.neglectedBy(b).isEmpty())) {
       return Optional.empty();
     }
@@ -43,7 +43,7 @@ final class Timeouts {
         bolts.stream()
             .filter(bolt -> queueSeconds(bolt) > QUEUE_BUDGET * spout.timeoutSeconds())
             .max(Comparator.comparingDouble(Timeouts::queueSeconds));
-    int pending = congested.map(bolt -> pendingThatFits(spout, bolt, scene)).orElse(0);
+    int pending = congested.map(bolt -> pendingThatFits(spout, bolt, topology)).orElse(0);
     String change;
     if (congested.isPresent() && (spout.maxPending() == 0 || pending < spout.maxPending())) {
       evidence +=
@@ -68,15 +68,16 @@ final class Timeouts {
             evidence,
             change,
             "No replays, which now take up to " + Words.percent(share) + " of the work.",
-            Math.min(Scene.MAX_SPEEDUP, 1 / (1 - share))));
+            Math.min(ObservedTopology.MAX_SPEEDUP, 1 / (1 - share))));
   }
 
   private static double queueSeconds(Component bolt) {
     return bolt.max(e -> e.perSecond().executed() == 0 ? 0 : e.queued() / e.perSecond().executed());
   }
 
-  private static int pendingThatFits(Component spout, Component bolt, Scene scene) {
-    double treesPerSecond = bolt.sum(e -> e.perSecond().executed()) / Scaling.fanOut(bolt, scene);
+  private static int pendingThatFits(Component spout, Component bolt, ObservedTopology topology) {
+    double treesPerSecond =
+        bolt.sum(e -> e.perSecond().executed()) / Scaling.fanOut(bolt, topology);
     return (int) Math.ceil(treesPerSecond * QUEUE_BUDGET * spout.timeoutSeconds() / spout.tasks());
   }
 

@@ -15,7 +15,7 @@ import dev.gale.config.ConfigFile;
 import dev.gale.control.Observation.Holding;
 import dev.gale.control.Observation.Jvm;
 import dev.gale.profile.Finding.Kind;
-import dev.gale.profile.Sketch.Seen;
+import dev.gale.profile.ObservationBuilder.Seen;
 import dev.gale.store.Document;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The rules, on constructed observations. */
 class DiagnosisTest {
-  private final Sketch sketch = new Sketch();
+  private final ObservationBuilder observed = new ObservationBuilder();
   @TempDir Path dir;
 
   private static void blocked(Seen bolt) {
@@ -41,7 +41,7 @@ class DiagnosisTest {
   }
 
   private Finding only(Kind kind, String component) throws Exception {
-    Profile profile = sketch.diagnose();
+    Profile profile = observed.diagnose();
     assertThat(profile.findings())
         .extracting(finding -> finding.kind() + " " + finding.component())
         .containsExactly(kind + " " + component);
@@ -50,7 +50,7 @@ class DiagnosisTest {
 
   private Map<String, Object> override() throws Exception {
     Path file = dir.resolve("advice.yaml");
-    Advice.write(sketch.diagnose(), file);
+    Advice.write(observed.diagnose(), file);
     ConfigFile.read(file).checkTypes();
     return ConfigFile.read(file).values();
   }
@@ -61,18 +61,18 @@ class DiagnosisTest {
 
   @Test
   void topologyThatKeepsUpHasNoFinding() throws Exception {
-    sketch.spout().emptyCalls = 900;
-    sketch.bolt("lookup", 4, bolt -> bolt.spends(0.5, WAITING)).shuffleGrouping("source");
+    observed.spout().emptyCalls = 900;
+    observed.bolt("lookup", 4, bolt -> bolt.spends(0.5, WAITING)).shuffleGrouping("source");
 
-    assertThat(sketch.diagnose().findings()).isEmpty();
+    assertThat(observed.diagnose().findings()).isEmpty();
     assertThat(override()).isEmpty();
   }
 
   @Test
   void lightBoltsAtFullSpeedHaveNoFinding() throws Exception {
-    sketch.conf.put(Config.TOPOLOGY_MAX_SPOUT_PENDING, 5000);
-    sketch.spout().spends(0.6, AT_MAX_PENDING);
-    sketch
+    observed.conf.put(Config.TOPOLOGY_MAX_SPOUT_PENDING, 5000);
+    observed.spout().spends(0.6, AT_MAX_PENDING);
+    observed
         .bolt(
             "relay",
             1,
@@ -84,14 +84,14 @@ class DiagnosisTest {
             })
         .shuffleGrouping("source");
 
-    assertThat(sketch.diagnose().findings()).isEmpty();
+    assertThat(observed.diagnose().findings()).isEmpty();
   }
 
   @Test
   void blockedBoltGetsTheExecutorsThatItsInputNeeds() throws Exception {
-    sketch.spout().emptyCalls = 900;
-    sketch.bolt("lookup", 1, DiagnosisTest::blocked).shuffleGrouping("source");
-    sketch.executor("lookup", 0).queueGrowth = 200;
+    observed.spout().emptyCalls = 900;
+    observed.bolt("lookup", 1, DiagnosisTest::blocked).shuffleGrouping("source");
+    observed.executor("lookup", 0).queueGrowth = 200;
 
     Finding finding = only(Kind.IO_BOUND, "lookup");
     assertThat(finding.evidence()).contains("at 10 ms each", "100% acme.Lookup.query");
@@ -101,10 +101,10 @@ class DiagnosisTest {
 
   @Test
   void adviceAlsoLiftsWhatWouldBeTheNextLimit() throws Exception {
-    sketch.conf.put(Config.TOPOLOGY_MAX_SPOUT_PENDING, 10);
-    sketch.spout().spends(0.99, AT_MAX_PENDING);
-    sketch.bolt("lookup", 1, DiagnosisTest::blocked).shuffleGrouping("source");
-    sketch.bolt("store", 1, bolt -> bolt.spends(0.3, WAITING)).shuffleGrouping("lookup");
+    observed.conf.put(Config.TOPOLOGY_MAX_SPOUT_PENDING, 10);
+    observed.spout().spends(0.99, AT_MAX_PENDING);
+    observed.bolt("lookup", 1, DiagnosisTest::blocked).shuffleGrouping("source");
+    observed.bolt("store", 1, bolt -> bolt.spends(0.3, WAITING)).shuffleGrouping("lookup");
 
     only(Kind.IO_BOUND, "lookup");
     assertThat(override())
@@ -118,10 +118,10 @@ class DiagnosisTest {
 
   @Test
   void globallyGroupedBoltGetsNoExecutorsAndIsNotSkewed() throws Exception {
-    sketch.spout().spends(1, BACK_PRESSURED);
-    sketch.bolt("total", 2, bolt -> bolt.tuples = 0).globalGrouping("source");
-    blocked(sketch.executor("total", 0));
-    sketch.executor("total", 0).tuples = 100;
+    observed.spout().spends(1, BACK_PRESSURED);
+    observed.bolt("total", 2, bolt -> bolt.tuples = 0).globalGrouping("source");
+    blocked(observed.executor("total", 0));
+    observed.executor("total", 0).tuples = 100;
 
     assertThat(only(Kind.IO_BOUND, "total").change()).contains("global");
     assertThat(override()).isEmpty();
@@ -129,17 +129,17 @@ class DiagnosisTest {
 
   @Test
   void statefulBoltGetsNoMoreExecutorsThanItHasTasks() throws Exception {
-    sketch.spout().spends(1, BACK_PRESSURED);
-    sketch.statefulBolt("count", 3).shuffleGrouping("source");
-    blocked(sketch.executor("count", 0));
+    observed.spout().spends(1, BACK_PRESSURED);
+    observed.statefulBolt("count", 3).shuffleGrouping("source");
+    blocked(observed.executor("count", 0));
 
     assertThat(override()).isEqualTo(ofComponents(Map.of("count", Map.of("executors", 3))));
   }
 
   @Test
   void hungBoltGetsNoExecutors() throws Exception {
-    sketch.bolt("lookup", 1, DiagnosisTest::blocked).shuffleGrouping("source");
-    sketch.executor("lookup", 0).tuples = 0;
+    observed.bolt("lookup", 1, DiagnosisTest::blocked).shuffleGrouping("source");
+    observed.executor("lookup", 0).tuples = 0;
 
     assertThat(only(Kind.IO_BOUND, "lookup").evidence()).contains("finished no tuple");
     assertThat(override()).isEmpty();
@@ -147,9 +147,9 @@ class DiagnosisTest {
 
   @Test
   void computingBoltGetsAnExecutorForEachFreeCore() throws Exception {
-    sketch.jvm = new Jvm("here", 7, 4, 1, 0.2, 0, 0, 0, 1 << 30);
-    sketch.spout().spends(1, BACK_PRESSURED);
-    sketch.bolt("hash", 1, DiagnosisTest::computing).shuffleGrouping("source");
+    observed.jvm = new Jvm("here", 7, 4, 1, 0.2, 0, 0, 0, 1 << 30);
+    observed.spout().spends(1, BACK_PRESSURED);
+    observed.bolt("hash", 1, DiagnosisTest::computing).shuffleGrouping("source");
 
     Finding finding = only(Kind.CPU_BOUND, "hash");
     assertThat(finding.evidence()).contains("100% acme.Hash.digest");
@@ -159,11 +159,11 @@ class DiagnosisTest {
 
   @Test
   void computingBoltOnALoadedMachineIsStillCpuBoundButGetsNoExecutors() throws Exception {
-    sketch.spout().spends(1, BACK_PRESSURED);
-    sketch.bolt("hash", 1, DiagnosisTest::computing).shuffleGrouping("source");
-    sketch.executor("hash", 0).cores = 0.2;
+    observed.spout().spends(1, BACK_PRESSURED);
+    observed.bolt("hash", 1, DiagnosisTest::computing).shuffleGrouping("source");
+    observed.executor("hash", 0).cores = 0.2;
 
-    sketch.jvm = new Jvm("here", 7, 8, 1, 0.99, 0, 0, 0, 1 << 30);
+    observed.jvm = new Jvm("here", 7, 8, 1, 0.99, 0, 0, 0, 1 << 30);
 
     Finding finding = only(Kind.CPU_BOUND, "hash");
     assertThat(finding.change()).contains("no core is free");
@@ -173,7 +173,7 @@ class DiagnosisTest {
 
   @Test
   void boltsThatWaitForEachOthersLockGetNoExecutors() throws Exception {
-    sketch
+    observed
         .bolt(
             "cache",
             2,
@@ -189,63 +189,65 @@ class DiagnosisTest {
 
   @Test
   void skewNamesTheHotTaskAndEvenLoadIsNoSkew() throws Exception {
-    sketch.bolt("count", 4, bolt -> bolt.tuples = 10).fieldsGrouping("source", new Fields("word"));
-    computing(sketch.executor("count", 2));
-    sketch.executor("count", 2).tuples = 170;
+    observed
+        .bolt("count", 4, bolt -> bolt.tuples = 10)
+        .fieldsGrouping("source", new Fields("word"));
+    computing(observed.executor("count", 2));
+    observed.executor("count", 2).tuples = 170;
 
     assertThat(only(Kind.KEY_SKEW, "count").evidence()).contains("task 4 with 85%");
     assertThat(override()).isEmpty();
 
     for (int i = 0; i < 4; i++) {
-      computing(sketch.executor("count", i));
+      computing(observed.executor("count", i));
     }
     only(Kind.CPU_BOUND, "count");
   }
 
   @Test
   void maxPendingRisesUntilABoltWouldBeBusy() throws Exception {
-    sketch.conf.put(Config.TOPOLOGY_MAX_SPOUT_PENDING, 5);
-    sketch.spout().spends(0.99, AT_MAX_PENDING);
-    sketch.bolt("async", 1, bolt -> bolt.cores = 0.25).shuffleGrouping("source");
+    observed.conf.put(Config.TOPOLOGY_MAX_SPOUT_PENDING, 5);
+    observed.spout().spends(0.99, AT_MAX_PENDING);
+    observed.bolt("async", 1, bolt -> bolt.cores = 0.25).shuffleGrouping("source");
 
     assertThat(only(Kind.MAX_PENDING, "source").evidence()).contains("about 50 ms");
     assertThat(override())
         .isEqualTo(ofComponents(Map.of("source", Map.of(Config.TOPOLOGY_MAX_SPOUT_PENDING, 20))));
 
-    sketch.executor("async", 0).queued = 4;
-    assertThat(sketch.diagnose().findings()).as("they only stand in a queue").isEmpty();
+    observed.executor("async", 0).queued = 4;
+    assertThat(observed.diagnose().findings()).as("they only stand in a queue").isEmpty();
   }
 
   @Test
   void maxPendingOnAFullMachineIsAFindingOnlyIfABoltHoldsTheTuples() throws Exception {
-    sketch.conf.put(Config.TOPOLOGY_MAX_SPOUT_PENDING, 1000);
-    sketch.spout().spends(0.9, AT_MAX_PENDING);
-    sketch.bolt("relay", 1, bolt -> bolt.cores = 0.1).shuffleGrouping("source");
+    observed.conf.put(Config.TOPOLOGY_MAX_SPOUT_PENDING, 1000);
+    observed.spout().spends(0.9, AT_MAX_PENDING);
+    observed.bolt("relay", 1, bolt -> bolt.cores = 0.1).shuffleGrouping("source");
 
-    sketch.jvm = new Jvm("here", 7, 2, 0.5, 0.5, 0, 0, 0, 1 << 30);
+    observed.jvm = new Jvm("here", 7, 2, 0.5, 0.5, 0, 0, 0, 1 << 30);
     assertThat(only(Kind.MAX_PENDING, "source").speedup()).as("one core is idle").isEqualTo(3);
 
-    sketch.jvm = new Jvm("here", 7, 2, 0.5, 0.99, 0, 0, 0, 1 << 30);
-    assertThat(sketch.diagnose().findings()).isEmpty();
+    observed.jvm = new Jvm("here", 7, 2, 0.5, 0.99, 0, 0, 0, 1 << 30);
+    assertThat(observed.diagnose().findings()).isEmpty();
 
-    sketch.executor("relay", 0).holdings.add(new Holding("source", "default", 5000, 4100));
+    observed.executor("relay", 0).holdings.add(new Holding("source", "default", 5000, 4100));
     assertThat(only(Kind.MAX_PENDING, "source").gain()).contains("99% busy");
   }
 
   @Test
   void boltsWhoseResultsDependOnTheirTasksGetNoMore() throws Exception {
-    sketch.spout().spends(1, BACK_PRESSURED);
-    sketch
+    observed.spout().spends(1, BACK_PRESSURED);
+    observed
         .bolt("window", 1, DiagnosisTest::blocked)
         .shuffleGrouping("source")
         .addConfiguration(Config.TOPOLOGY_BOLTS_WINDOW_LENGTH_COUNT, 10);
-    sketch
+    observed
         .bolt("join", 1, DiagnosisTest::blocked)
         .shuffleGrouping("source")
         .globalGrouping("window");
-    sketch.batches("trident-spout", DiagnosisTest::blocked);
+    observed.batches("trident-spout", DiagnosisTest::blocked);
 
-    assertThat(sketch.diagnose().findings())
+    assertThat(observed.diagnose().findings())
         .hasSize(3)
         .allMatch(finding -> finding.change().contains("need more tasks"));
     assertThat(override()).isEmpty();
@@ -253,36 +255,36 @@ class DiagnosisTest {
 
   @Test
   void stateThatIsFiledByTaskKeepsItsWorkers() throws Exception {
-    sketch.conf.put(Config.TOPOLOGY_WORKERS, 2);
-    sketch.conf.put(Config.TOPOLOGY_STATE_PROVIDER, "acme.Provider");
-    sketch.spout().spends(1, SERIALIZING);
-    sketch.spout().cores = 1;
-    sketch.statefulBolt("count", 1).shuffleGrouping("source");
+    observed.conf.put(Config.TOPOLOGY_WORKERS, 2);
+    observed.conf.put(Config.TOPOLOGY_STATE_PROVIDER, "acme.Provider");
+    observed.spout().spends(1, SERIALIZING);
+    observed.spout().cores = 1;
+    observed.statefulBolt("count", 1).shuffleGrouping("source");
 
-    Profile profile = sketch.diagnose();
+    Profile profile = observed.diagnose();
     assertThat(profile.findings()).extracting(Finding::kind).containsExactly(Kind.SERIALIZATION);
     assertThat(profile.override()).doesNotContain(Config.TOPOLOGY_WORKERS);
   }
 
   @Test
   void sourceIsSlowOnlyIfItNeverRunsDry() throws Exception {
-    sketch.spout().spends(0.98, WAITING, "acme.Feed.fetch");
-    sketch.bolt("sink", 1, bolt -> {}).shuffleGrouping("source");
+    observed.spout().spends(0.98, WAITING, "acme.Feed.fetch");
+    observed.bolt("sink", 1, bolt -> {}).shuffleGrouping("source");
 
     assertThat(only(Kind.SLOW_SOURCE, "source").evidence()).contains("acme.Feed.fetch");
     assertThat(override()).isEmpty();
 
-    sketch.spout().emptyCalls = 10;
-    assertThat(sketch.diagnose().findings()).isEmpty();
+    observed.spout().emptyCalls = 10;
+    assertThat(observed.diagnose().findings()).isEmpty();
   }
 
   @Test
   void serializationOnOneMachineIsAvoidedWithOneWorker() throws Exception {
-    sketch.conf.put(Config.TOPOLOGY_WORKERS, 2);
-    sketch.spout().spends(0.75, SERIALIZING, "storm.SerializableSerializer.write");
-    sketch.spout().spends(0.25, COMPUTING);
-    sketch.spout().cores = 1;
-    sketch.bolt("sink", 1, bolt -> {}).shuffleGrouping("source");
+    observed.conf.put(Config.TOPOLOGY_WORKERS, 2);
+    observed.spout().spends(0.75, SERIALIZING, "storm.SerializableSerializer.write");
+    observed.spout().spends(0.25, COMPUTING);
+    observed.spout().cores = 1;
+    observed.bolt("sink", 1, bolt -> {}).shuffleGrouping("source");
 
     Finding finding = only(Kind.SERIALIZATION, "source");
     assertThat(finding.change()).contains(Config.TOPOLOGY_KRYO_REGISTER);
@@ -292,12 +294,12 @@ class DiagnosisTest {
 
   @Test
   void timeoutsInAQueueComeFirstAndSetMaxPending() throws Exception {
-    sketch.spout().timedOut = 3000;
-    sketch.spout().spends(1, BACK_PRESSURED);
-    sketch.bolt("lookup", 1, DiagnosisTest::blocked).shuffleGrouping("source");
-    sketch.executor("lookup", 0).queued = 30_000;
+    observed.spout().timedOut = 3000;
+    observed.spout().spends(1, BACK_PRESSURED);
+    observed.bolt("lookup", 1, DiagnosisTest::blocked).shuffleGrouping("source");
+    observed.executor("lookup", 0).queued = 30_000;
 
-    Profile profile = sketch.diagnose();
+    Profile profile = observed.diagnose();
     assertThat(profile.findings())
         .extracting(Finding::kind)
         .containsExactly(Kind.TIMEOUTS, Kind.IO_BOUND);
@@ -310,42 +312,42 @@ class DiagnosisTest {
 
   @Test
   void boltThatHoldsTuplesIsBlamedOnlyOnceTheyTimeOutAndOnlyIfItAcksNone() throws Exception {
-    sketch.bolt("sink", 2, bolt -> {}).shuffleGrouping("source");
-    sketch.executor("sink", 0).holdings.add(new Holding("source", "default", 900, 0));
-    assertThat(sketch.diagnose().findings()).isEmpty();
+    observed.bolt("sink", 2, bolt -> {}).shuffleGrouping("source");
+    observed.executor("sink", 0).holdings.add(new Holding("source", "default", 900, 0));
+    assertThat(observed.diagnose().findings()).isEmpty();
 
-    sketch.spout().timedOut = 300;
+    observed.spout().timedOut = 300;
     assertThat(only(Kind.NEVER_ACKS, "sink").evidence()).contains("900 tuples", "'source'");
 
-    sketch.executor("sink", 1).holdings.add(new Holding("source", "default", 900, 800));
+    observed.executor("sink", 1).holdings.add(new Holding("source", "default", 900, 800));
     assertThat(only(Kind.TIMEOUTS, "source").evidence()).contains("'sink' has executed 1,000");
     assertThat(override()).isEqualTo(Map.of(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS, 120));
   }
 
   @Test
   void collectionsAreBlamedOnWhoAllocatesMostButOnePauseIsNot() throws Exception {
-    sketch.bolt("parse", 1, bolt -> bolt.allocated = 500 << 20).shuffleGrouping("source");
-    sketch.jvm = new Jvm("here", 7, 8, 1, 0.2, 0.5, 40, 900 << 20, 1 << 30);
+    observed.bolt("parse", 1, bolt -> bolt.allocated = 500 << 20).shuffleGrouping("source");
+    observed.jvm = new Jvm("here", 7, 8, 1, 0.2, 0.5, 40, 900 << 20, 1 << 30);
 
-    computing(sketch.executor("parse", 0));
+    computing(observed.executor("parse", 0));
 
     Finding finding = only(Kind.GARBAGE_COLLECTION, "parse");
     assertThat(finding.change()).contains("2,700 MiB", "keep less");
     assertThat(finding.speedup()).isEqualTo(2);
 
-    sketch.jvm = new Jvm("here", 7, 8, 1, 0.2, 0.3, 1, 900 << 20, 1 << 30);
+    observed.jvm = new Jvm("here", 7, 8, 1, 0.2, 0.3, 1, 900 << 20, 1 << 30);
     only(Kind.CPU_BOUND, "parse");
   }
 
   @Test
   void idleExecutorsAreCutUnlessABottleneckStarvesThem() throws Exception {
-    sketch.bolt("lookup", 1, bolt -> {}).shuffleGrouping("source");
-    sketch.bolt("sink", 32, bolt -> {}).shuffleGrouping("lookup");
+    observed.bolt("lookup", 1, bolt -> {}).shuffleGrouping("source");
+    observed.bolt("sink", 32, bolt -> {}).shuffleGrouping("lookup");
 
     only(Kind.OVER_PROVISIONED, "sink");
     assertThat(override()).isEqualTo(ofComponents(Map.of("sink", Map.of("executors", 8))));
 
-    blocked(sketch.executor("lookup", 0));
+    blocked(observed.executor("lookup", 0));
     only(Kind.IO_BOUND, "lookup");
   }
 
@@ -357,11 +359,11 @@ class DiagnosisTest {
 
   @Test
   void quickBoltsAreChainedWhileOneThreadHasRoom() throws Exception {
-    sketch.bolt("parse", 1, DiagnosisTest::quick).shuffleGrouping("source");
-    sketch.bolt("filter", 1, DiagnosisTest::quick).shuffleGrouping("parse");
-    sketch.bolt("third", 1, DiagnosisTest::quick).shuffleGrouping("filter");
+    observed.bolt("parse", 1, DiagnosisTest::quick).shuffleGrouping("source");
+    observed.bolt("filter", 1, DiagnosisTest::quick).shuffleGrouping("parse");
+    observed.bolt("third", 1, DiagnosisTest::quick).shuffleGrouping("filter");
 
-    assertThat(sketch.diagnose().findings())
+    assertThat(observed.diagnose().findings())
         .allMatch(finding -> finding.kind() == Kind.WORTH_CHAINING);
     Map<String, Boolean> chained = Map.of("gale.chain", true);
     assertThat(override())
@@ -370,60 +372,60 @@ class DiagnosisTest {
 
   @Test
   void boltsThatBlockOrAreKeyedAreNotAdvisedToChain() throws Exception {
-    sketch.bolt("store", 1, DiagnosisTest::quick).shuffleGrouping("source");
-    sketch.executor("store", 0).spends(0.1, WAITING);
-    sketch.bolt("after", 1, DiagnosisTest::quick).shuffleGrouping("store");
-    sketch.bolt("split", 2, DiagnosisTest::quick).shuffleGrouping("after");
-    sketch.bolt("all", 2, DiagnosisTest::quick).allGrouping("split");
+    observed.bolt("store", 1, DiagnosisTest::quick).shuffleGrouping("source");
+    observed.executor("store", 0).spends(0.1, WAITING);
+    observed.bolt("after", 1, DiagnosisTest::quick).shuffleGrouping("store");
+    observed.bolt("split", 2, DiagnosisTest::quick).shuffleGrouping("after");
+    observed.bolt("all", 2, DiagnosisTest::quick).allGrouping("split");
 
-    assertThat(sketch.diagnose().findings()).isEmpty();
+    assertThat(observed.diagnose().findings()).isEmpty();
   }
 
   @Test
   void boltIsNotChainedToASourceThatWouldGiveOneThreadAllItsWork() throws Exception {
-    sketch.bolt("keyed", 4, bolt -> bolt.emitted = 1000).allGrouping("source");
-    sketch.bolt("parse", 4, DiagnosisTest::quick).shuffleGrouping("keyed");
+    observed.bolt("keyed", 4, bolt -> bolt.emitted = 1000).allGrouping("source");
+    observed.bolt("parse", 4, DiagnosisTest::quick).shuffleGrouping("keyed");
     only(Kind.WORTH_CHAINING, "parse");
 
-    sketch.executor("keyed", 0).emitted = 1e6;
-    assertThat(sketch.diagnose().findings()).isEmpty();
+    observed.executor("keyed", 0).emitted = 1e6;
+    assertThat(observed.diagnose().findings()).isEmpty();
   }
 
   @Test
   void chainedExecutorsAreNotCalledIdleThreads() throws Exception {
-    sketch.conf.put("gale.chain", true);
-    sketch.bolt("leader", 16, bolt -> {}).shuffleGrouping("source");
-    sketch.bolt("follower", 16, bolt -> {}).shuffleGrouping("leader");
+    observed.conf.put("gale.chain", true);
+    observed.bolt("leader", 16, bolt -> {}).shuffleGrouping("source");
+    observed.bolt("follower", 16, bolt -> {}).shuffleGrouping("leader");
 
-    assertThat(sketch.diagnose().findings()).isEmpty();
+    assertThat(observed.diagnose().findings()).isEmpty();
   }
 
   @Test
   void boltThatAsksForAChainThatCannotBeIsRefused() {
-    sketch
+    observed
         .bolt("wide", 2, bolt -> {})
         .shuffleGrouping("source")
         .addConfiguration("gale.chain", true);
 
-    assertThatThrownBy(sketch::diagnose)
+    assertThatThrownBy(observed::diagnose)
         .hasMessageContainingAll("'wide' cannot be chained", "2 executors");
   }
 
   @Test
   void chainOfBlockedBoltsIsSplitAndSoIsOneThatNeedsMoreExecutors() throws Exception {
-    sketch.conf.put("gale.chain", true);
-    sketch.bolt("lookup", 1, bolt -> bolt.spends(0.5, WAITING)).shuffleGrouping("source");
-    sketch.bolt("store", 1, bolt -> bolt.spends(0.5, WAITING)).shuffleGrouping("lookup");
+    observed.conf.put("gale.chain", true);
+    observed.bolt("lookup", 1, bolt -> bolt.spends(0.5, WAITING)).shuffleGrouping("source");
+    observed.bolt("store", 1, bolt -> bolt.spends(0.5, WAITING)).shuffleGrouping("lookup");
 
     assertThat(only(Kind.OVERLOADED_CHAIN, "lookup").speedup()).isEqualTo(2);
     Map<String, Boolean> apart = Map.of("gale.chain", false);
     assertThat(override())
         .isEqualTo(Map.of("gale.components", Map.of("lookup", apart, "store", apart)));
 
-    blocked(sketch.executor("lookup", 0));
-    sketch.executor("store", 0).spends(0, WAITING);
+    blocked(observed.executor("lookup", 0));
+    observed.executor("store", 0).spends(0, WAITING);
     assertThat(only(Kind.IO_BOUND, "lookup").change()).contains("out of its chain");
-    assertThat(sketch.diagnose().override())
+    assertThat(observed.diagnose().override())
         .contains("executors: 2")
         .doesNotContain("true")
         .contains("store:");
@@ -431,11 +433,11 @@ class DiagnosisTest {
 
   @Test
   void topologyThatIsStillStartingIsNotCalledHealthy() {
-    sketch
+    observed
         .bolt("model", 1, bolt -> bolt.spends(1, OPENING, "acme.Model.load"))
         .shuffleGrouping("source");
 
-    assertThatThrownBy(sketch::diagnose).hasMessageContainingAll("'model'", "acme.Model.load");
+    assertThatThrownBy(observed::diagnose).hasMessageContainingAll("'model'", "acme.Model.load");
   }
 
   @Test
@@ -443,7 +445,7 @@ class DiagnosisTest {
     Files.writeString(
         dir.resolve("advice.yaml"),
         "db.host: prod\ngale.components: {earlier: {executors: 3}, 'no: #1': {executors: 16}}");
-    sketch.bolt("no: #1", 16, bolt -> {}).shuffleGrouping("source");
+    observed.bolt("no: #1", 16, bolt -> {}).shuffleGrouping("source");
 
     assertThat(override())
         .containsEntry("db.host", "prod")

@@ -26,7 +26,7 @@ public record Control(
     @Nullable Instant killAt,
     @Nullable String notice,
     Handover handover,
-    List<Watch> watches) {
+    List<SamplingRequest> samplingRequests) {
   /** While one job takes over from another, nothing that either does is committed. */
   public enum Handover {
     NONE,
@@ -39,7 +39,7 @@ public record Control(
   public static final String ALL_COMPONENTS = "";
 
   public Control {
-    watches = List.copyOf(watches);
+    samplingRequests = List.copyOf(samplingRequests);
     eventPercents = Map.copyOf(eventPercents);
     credentials = Map.copyOf(credentials);
     logLevels = Map.copyOf(logLevels);
@@ -60,10 +60,10 @@ public record Control(
         killAt,
         notice,
         handover,
-        watches);
+        samplingRequests);
   }
 
-  public Control withWatches(List<Watch> watches) {
+  public Control withSamplingRequests(List<SamplingRequest> samplingRequests) {
     return new Control(
         active,
         credentials,
@@ -73,7 +73,7 @@ public record Control(
         killAt,
         notice,
         handover,
-        watches);
+        samplingRequests);
   }
 
   public Control withCredentials(Map<String, String> credentials) {
@@ -86,7 +86,7 @@ public record Control(
         killAt,
         notice,
         handover,
-        watches);
+        samplingRequests);
   }
 
   public Control withLogLevels(Map<String, LoggerSetting> logLevels) {
@@ -99,7 +99,7 @@ public record Control(
         killAt,
         notice,
         handover,
-        watches);
+        samplingRequests);
   }
 
   public Control withBlobVersions(Map<String, Long> blobVersions) {
@@ -112,14 +112,22 @@ public record Control(
         killAt,
         notice,
         handover,
-        watches);
+        samplingRequests);
   }
 
   public Control withEventPercent(String component, double percent) {
     Map<String, Double> percents = new HashMap<>(eventPercents);
     percents.put(component, percent);
     return new Control(
-        active, credentials, logLevels, blobVersions, percents, killAt, notice, handover, watches);
+        active,
+        credentials,
+        logLevels,
+        blobVersions,
+        percents,
+        killAt,
+        notice,
+        handover,
+        samplingRequests);
   }
 
   public double eventPercentOf(String component) {
@@ -136,7 +144,7 @@ public record Control(
         killAt,
         notice,
         handover,
-        watches);
+        samplingRequests);
   }
 
   public Control withHandover(Handover handover) {
@@ -149,7 +157,7 @@ public record Control(
         killAt,
         notice,
         handover,
-        watches);
+        samplingRequests);
   }
 
   /** Whether spouts and bolts that have not opened yet should. */
@@ -169,7 +177,7 @@ public record Control(
         earliest,
         notice,
         handover,
-        watches);
+        samplingRequests);
   }
 
   public byte[] toBytes() {
@@ -181,8 +189,8 @@ public record Control(
     fields.put("logLevels", levels);
     fields.put("blobVersions", blobVersions);
     fields.put("eventPercents", eventPercents);
-    if (!watches.isEmpty()) {
-      fields.put("watches", watches.stream().map(Watch::toFields).toList());
+    if (!samplingRequests.isEmpty()) {
+      fields.put("watches", samplingRequests.stream().map(SamplingRequest::toFields).toList());
     }
     if (killAt != null) {
       fields.put("killAt", killAt.toEpochMilli());
@@ -208,7 +216,7 @@ public record Control(
         stored.has("notice") ? stored.text("notice") : null,
         stored.has("handover") ? stored.constant("handover", Handover.class) : Handover.NONE,
         stored.has("watches")
-            ? stored.children("watches").stream().map(Watch::of).toList()
+            ? stored.children("watches").stream().map(SamplingRequest::of).toList()
             : List.of());
   }
 

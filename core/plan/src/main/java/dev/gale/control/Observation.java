@@ -4,7 +4,10 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 
-/** What one worker saw during a {@link Watch}. A share is a part of the watch, from 0 to 1. */
+/**
+ * What one worker saw for a {@link SamplingRequest}. A share is a part of the sampled time, from 0
+ * to 1.
+ */
 public record Observation(Jvm jvm, List<OfExecutor> executors) implements Serializable {
   /**
    * The worker's process, which other workers and topologies may run in too.
@@ -31,11 +34,11 @@ public record Observation(Jvm jvm, List<OfExecutor> executors) implements Serial
    *
    * @param index its place in the plan
    * @param time the share of each activity
-   * @param cores the CPU time of its thread over the watch's length
+   * @param cores the CPU time of its thread over the sampled time
    * @param allocated bytes a second
    * @param queued the mean length of its queue
    * @param timedOut the most trees that one of a spout's timeout sweeps failed. The last sweep
-   *     before the watch counts, since a watch may fall between two.
+   *     before the sampling counts, since that may fall between two.
    */
   public record OfExecutor(
       int index,
@@ -64,8 +67,8 @@ public record Observation(Jvm jvm, List<OfExecutor> executors) implements Serial
       implements Serializable {}
 
   /**
-   * An input of which a bolt had kept tracked tuples unacked before the watch began. The counts run
-   * from the worker's start.
+   * An input of which a bolt had kept tracked tuples unacked before the sampling began. The counts
+   * run from the worker's start.
    *
    * @param settled acked or failed
    */

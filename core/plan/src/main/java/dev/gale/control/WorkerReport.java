@@ -10,7 +10,7 @@ import org.apache.storm.utils.Utils;
  * A worker's figures. It sends a new report only when they have changed.
  *
  * @param executors by their index in the plan
- * @param observations by the id of their {@link Watch}
+ * @param observations by the id of their {@link SamplingRequest}
  * @param hasOpened whether every spout and bolt has
  * @param isDrained whether its spouts are inactive, with nothing pending, and its queues empty
  */

@@ -5,8 +5,7 @@ import dev.gale.control.Observation;
 import dev.gale.control.Vitals;
 import dev.gale.control.WorkerReport;
 import dev.gale.runtime.executor.Executor;
-import dev.gale.runtime.sampling.Watches;
-import dev.gale.runtime.stats.VitalSigns;
+import dev.gale.runtime.sampling.SamplingRuns;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +20,7 @@ final class Reporter implements Runnable {
   private final int worker;
   private final String hostName;
   private final List<Executor> executors;
-  private final Watches watches;
+  private final SamplingRuns sampling;
   private final WorkerHost host;
   private final long startedAtMillis = System.currentTimeMillis();
   private final long startedAtNanos = System.nanoTime();
@@ -32,21 +31,25 @@ final class Reporter implements Runnable {
   private boolean wasDrained;
 
   Reporter(
-      int worker, String hostName, List<Executor> executors, Watches watches, WorkerHost host) {
+      int worker,
+      String hostName,
+      List<Executor> executors,
+      SamplingRuns sampling,
+      WorkerHost host) {
     this.worker = worker;
     this.hostName = hostName;
     this.executors = executors;
-    this.watches = watches;
+    this.sampling = sampling;
     this.host = host;
   }
 
   @Override
   public void run() {
     long uptime = TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - startedAtNanos);
-    Map<String, Observation> observations = watches.observations();
+    Map<String, Observation> observations = sampling.observations();
     long activity = observations.keySet().hashCode();
     for (Executor executor : executors) {
-      activity += executor.tallies().total(t -> t.emitted + t.executed + t.acked + t.failed);
+      activity += executor.counters().total(t -> t.emitted + t.executed + t.acked + t.failed);
     }
     boolean hasOpened = executors.stream().allMatch(Executor::hasOpened);
     boolean isQuiet = executors.stream().allMatch(Executor::isQuiet);
@@ -62,9 +65,9 @@ final class Reporter implements Runnable {
     lastActivity = activity;
     lastUptime = uptime;
     Map<Integer, ExecutorStats> stats = new HashMap<>();
-    executors.forEach(e -> stats.put(e.planned().index(), e.tallies().render(uptime)));
+    executors.forEach(e -> stats.put(e.planned().index(), e.counters().render(uptime)));
     Map<Integer, Vitals> vitals = new HashMap<>();
-    executors.forEach(e -> vitals.put(e.planned().index(), VitalSigns.of(e.tallies(), e.queued())));
+    executors.forEach(e -> vitals.put(e.planned().index(), e.counters().vitals(e.queued())));
     host.report(
         new WorkerReport(
                 worker,

@@ -1,6 +1,6 @@
 package dev.gale.runtime;
 
-import dev.gale.bridge.worker.CutParty;
+import dev.gale.bridge.worker.CheckpointParticipant;
 import dev.gale.bridge.worker.Worker;
 import dev.gale.bridge.worker.WorkerHost;
 import dev.gale.control.Control;
@@ -9,13 +9,13 @@ import dev.gale.plan.Plan;
 import dev.gale.plan.StreamTable;
 import dev.gale.runtime.checkpoint.WorkerCuts;
 import dev.gale.runtime.executor.Executor;
-import dev.gale.runtime.executor.Incidents;
+import dev.gale.runtime.executor.FailureReporter;
 import dev.gale.runtime.executor.WorkerContext;
 import dev.gale.runtime.executor.WorkerServices;
 import dev.gale.runtime.executor.WorkerSubject;
 import dev.gale.runtime.metrics.FlinkMetrics;
 import dev.gale.runtime.routing.Router;
-import dev.gale.runtime.sampling.Watches;
+import dev.gale.runtime.sampling.SamplingRuns;
 import dev.gale.runtime.shell.PidFiles;
 import dev.gale.runtime.transport.Exchange;
 import dev.gale.secrets.ErrorMask;
@@ -40,15 +40,15 @@ final class StormWorker implements Worker, UserThreads.Owner {
 
   private final String name;
   private final ClassLoader loader = Thread.currentThread().getContextClassLoader();
-  private final Incidents incidents;
+  private final FailureReporter failures;
   private final ErrorMask errorMask;
   private final ScheduledThreadPoolExecutor timer;
   private final ExecutorService sharedPool;
-  private final Crew crew;
+  private final WorkerExecutors executors;
   private final WorkerSubject subject;
   private final WorkerPlugins plugins;
-  private final WorkerUpkeep upkeep;
-  private final Watches watches;
+  private final BlobAndLogUpdater blobsAndLogs;
+  private final SamplingRuns sampling;
   private final Reporter reporter;
   private final Thread starter;
   private final Thread flusher;
@@ -70,7 +70,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
     subject = new WorkerSubject(conf);
     String hostName = Utils.localHostname();
     errorMask = new ErrorMask(plan.submission());
-    incidents = new Incidents(plan.name(), host, hostName, Plan.portOf(index), errorMask);
+    failures = new FailureReporter(plan.name(), host, hostName, Plan.portOf(index), errorMask);
     // Executors may still set a timer while they stop.
     timer =
         new ScheduledThreadPoolExecutor(
@@ -83,24 +83,24 @@ final class StormWorker implements Worker, UserThreads.Owner {
     WorkerContext context =
         new WorkerContext(plan, index, hostName, files.code(), files.pids(), sharedPool);
     StreamTable streams = new StreamTable(plan.systemTopology());
-    Exchange exchange = new Exchange(plan, streams, host, timer, incidents::giveUp);
+    Exchange exchange = new Exchange(plan, streams, host, timer, failures::failOver);
     WorkerCuts cuts = new WorkerCuts(host, exchange);
     var surroundings = new Router.Surroundings(plan, context.forWorker(), streams);
     FlinkMetrics flinkMetrics = new FlinkMetrics(host, context.metrics);
     var services =
         new WorkerServices(
-            plan, context, surroundings, exchange, timer, incidents, flinkMetrics, subject, cuts);
-    crew = new Crew(index, services, loader, shutdownWait);
-    List<Executor> executors = crew.executors;
+            plan, context, surroundings, exchange, timer, failures, flinkMetrics, subject, cuts);
+    executors = new WorkerExecutors(index, services, loader, shutdownWait);
+    List<Executor> all = executors.all;
     plugins = new WorkerPlugins(plan.submission(), context);
-    upkeep = new WorkerUpkeep(conf, host);
-    watches =
-        new Watches(
-            hostName, Lists.transform(executors, Executor::sampled), body -> thread("watch", body));
-    reporter = new Reporter(index, hostName, executors, watches, host);
+    blobsAndLogs = new BlobAndLogUpdater(conf, host);
+    sampling =
+        new SamplingRuns(
+            hostName, Lists.transform(all, Executor::sampled), body -> thread("sampler", body));
+    reporter = new Reporter(index, hostName, all, sampling, host);
     starter = thread("start", this::start);
     flusher = thread("flusher", exchange.timedFlush());
-    metrics = thread("metrics", new MetricsUpkeep(plan, executors, context.metrics, flinkMetrics));
+    metrics = thread("metrics", new MetricsUpdater(plan, all, context.metrics, flinkMetrics));
   }
 
   private Thread thread(String role, Runnable body) {
@@ -114,20 +114,20 @@ final class StormWorker implements Worker, UserThreads.Owner {
 
   @Override
   public void receive(byte[] frame) {
-    crew.exchange().receive(frame);
+    executors.exchange().receive(frame);
   }
 
   @Override
   public synchronized void control(byte[] bytes) {
     Control control = Control.fromBytes(bytes);
     errorMask.follow(control.credentials());
-    upkeep.control(control);
-    watches.follow(control.watches());
+    blobsAndLogs.control(control);
+    sampling.follow(control.samplingRequests());
 
     if (subject.offer(control.credentials()) && hasStarted && !isClosed) {
       thread("credentials", subject::refresh).start();
     }
-    crew.control(control);
+    executors.control(control);
     if (!hasStarted && !isClosed) {
       hasStarted = true;
       flusher.start();
@@ -137,33 +137,33 @@ final class StormWorker implements Worker, UserThreads.Owner {
 
   @SuppressWarnings("FutureReturnValueIgnored") // It ends with the timer.
   private void start() {
-    upkeep.prepare();
+    blobsAndLogs.prepare();
     subject.refresh();
     plugins.start();
-    crew.executors.forEach(Executor::start);
+    executors.all.forEach(Executor::start);
     metrics.start();
     timer.scheduleWithFixedDelay(reporter, 0, 1, TimeUnit.SECONDS);
     isUp = true;
-    upkeep.follow();
+    blobsAndLogs.follow();
   }
 
   @Override
   public synchronized boolean suspend() {
     boolean canGoOn = isUp && !isClosed;
     if (canGoOn) {
-      crew.suspend();
+      executors.suspend();
     }
     return canGoOn;
   }
 
   @Override
   public synchronized void rejoin() {
-    crew.rejoin();
+    executors.rejoin();
   }
 
   @Override
-  public CutParty cuts() {
-    return crew.cuts();
+  public CheckpointParticipant cuts() {
+    return executors.cuts();
   }
 
   @Override
@@ -171,10 +171,10 @@ final class StormWorker implements Worker, UserThreads.Owner {
     long in = 0;
     long out = 0;
     boolean isBackPressured = false;
-    for (Executor executor : crew.executors) {
+    for (Executor executor : executors.all) {
       if (executor.planned().component().equals(component)) {
-        in += executor.tallies().total(tally -> tally.executed);
-        out += executor.tallies().total(tally -> tally.transferred);
+        in += executor.counters().total(counts -> counts.executed);
+        out += executor.counters().total(counts -> counts.transferred);
         isBackPressured |= executor.isBackPressured();
       }
     }
@@ -190,9 +190,9 @@ final class StormWorker implements Worker, UserThreads.Owner {
   @Override
   public void threadDied(Throwable error) {
     if (isClosed) {
-      incidents.failedToStop("a thread of " + name + " failed while it stopped", error);
+      failures.failedToStop("a thread of " + name + " failed while it stopped", error);
     } else {
-      incidents.giveUp(Constants.SYSTEM_COMPONENT_ID, error);
+      failures.failOver(Constants.SYSTEM_COMPONENT_ID, error);
     }
   }
 
@@ -203,18 +203,18 @@ final class StormWorker implements Worker, UserThreads.Owner {
     }
     isClosed = true;
     starter.interrupt();
-    crew.stop(crew.executors, this::stopOwnThreads);
+    executors.stop(executors.all, this::stopOwnThreads);
     Thread stopper = thread("stop", plugins::stop);
     stopper.start();
     Uninterruptibles.joinUninterruptibly(stopper, shutdownWait);
     sharedPool.shutdownNow();
     children.endTheLiving();
-    upkeep.close();
+    blobsAndLogs.close();
   }
 
   private void stopOwnThreads() {
-    Uninterruptibles.joinUninterruptibly(starter, Crew.INTERRUPT_WAIT);
-    watches.close();
+    Uninterruptibles.joinUninterruptibly(starter, WorkerExecutors.INTERRUPT_WAIT);
+    sampling.close();
     flusher.interrupt();
     metrics.interrupt();
     timer.shutdownNow();

@@ -6,7 +6,7 @@ import static org.apache.storm.blobstore.BlobStoreAclHandler.WRITE;
 
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.Storage;
-import dev.gale.store.Claims;
+import dev.gale.store.Leases;
 import dev.gale.store.StorageCalls;
 import java.io.Closeable;
 import java.io.IOException;
@@ -54,14 +54,14 @@ public final class BlobStore implements AutoCloseable {
   }
 
   private final Supplier<Storage> storage;
-  private final Claims claims;
+  private final Leases leases;
   private final Supplier<BlobStoreAclHandler> acls;
   private final Transfers<Writing> uploads;
   private final Transfers<BlobFiles.Opened> downloads;
 
-  public BlobStore(Supplier<Storage> storage, Claims claims, Map<String, Object> conf) {
+  public BlobStore(Supplier<Storage> storage, Leases leases, Map<String, Object> conf) {
     this.storage = storage;
-    this.claims = claims;
+    this.leases = leases;
     acls = Suppliers.memoize(() -> new BlobStoreAclHandler(conf));
     Duration idleLimit =
         Duration.ofSeconds(ObjectReader.getInt(conf.get("nimbus.blobstore.expiration.secs"), 600));
@@ -104,7 +104,7 @@ public final class BlobStore implements AutoCloseable {
         "store the blob '" + writing.key() + "'",
         () -> {
           try (writing;
-              var unused = claim(writing.key())) {
+              var unused = lease(writing.key())) {
             files().write(nextVersion(writing), writing.upload().content());
           }
         });
@@ -140,7 +140,7 @@ public final class BlobStore implements AutoCloseable {
 
   public void setMeta(String key, SettableBlobMeta meta)
       throws AuthorizationException, KeyNotFoundException {
-    try (var unused = claim(key)) {
+    try (var unused = lease(key)) {
       Blob blob = require(key, ADMIN);
       Blob changed = new Blob(key, blob.version(), blob.size(), normalised(key, meta, ADMIN));
       StorageCalls.run("change the blob '" + key + "'", () -> files().writeDescription(changed));
@@ -194,7 +194,7 @@ public final class BlobStore implements AutoCloseable {
 
   /** Checks nothing. */
   public void delete(String key) {
-    try (var unused = claim(key)) {
+    try (var unused = lease(key)) {
       StorageCalls.run("delete the blob '" + key + "'", () -> files().delete(key));
     }
   }
@@ -233,8 +233,8 @@ public final class BlobStore implements AutoCloseable {
     return copy.get_acl();
   }
 
-  private Claims.Claim claim(String key) {
-    return claims.take("the blob " + key);
+  private Leases.Lease lease(String key) {
+    return leases.take("the blob " + key);
   }
 
   private BlobFiles files() {

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.gale.bridge.RefusedException;
 import dev.gale.control.Control;
 import dev.gale.control.LoggerSetting;
-import dev.gale.control.Watch;
+import dev.gale.control.SamplingRequest;
 import dev.gale.fuzz.Fuzzer;
 import dev.gale.nimbus.calls.GaleCall;
 import dev.gale.plan.StateLayout;
@@ -27,7 +27,7 @@ class DocumentsFuzzTest {
             .withBlobVersions(Map.of("blob", 1L))
             .withEventPercent("count", 1.5)
             .withHandover(Control.Handover.TRIAL)
-            .withWatches(List.of(new Watch("w", 1, 2)))
+            .withSamplingRequests(List.of(new SamplingRequest("w", 1, 2)))
             .withNotice("note")
             .killedAt(Instant.EPOCH);
 

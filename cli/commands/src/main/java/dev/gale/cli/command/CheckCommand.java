@@ -154,6 +154,6 @@ public final class CheckCommand extends ConfiguredCommand {
     Destination destination = destination();
     // With no target named, it must not be taken for the cluster that is being left.
     Hosting hosting = destination.isServer() ? Hosting.DEDICATED : destination.hosting();
-    return destination.storm().client().rehearsal().explainRunning(hosting, System.out) ? 0 : 1;
+    return destination.storm().client().explainer().explainRunning(hosting, System.out) ? 0 : 1;
   }
 }

@@ -3,7 +3,7 @@ package dev.gale.cli.migrate;
 import dev.gale.bridge.ComponentError;
 import dev.gale.bridge.Deployment;
 import dev.gale.bridge.Storage;
-import dev.gale.bridge.client.Rehearsal;
+import dev.gale.bridge.client.Explainer;
 import dev.gale.bridge.cluster.Cluster;
 import dev.gale.bridge.cluster.Hosting;
 import dev.gale.bridge.cluster.Job;
@@ -60,7 +60,7 @@ final class DryRunCluster implements Cluster {
   @Override
   public OptionalInt zooKeeperPort() {
     return hosting == Hosting.EMBEDDED || hosting == Hosting.LOCAL_CLUSTER
-        ? OptionalInt.of(Rehearsal.OWN_ZOOKEEPER_PORT)
+        ? OptionalInt.of(Explainer.OWN_ZOOKEEPER_PORT)
         : OptionalInt.empty();
   }
 

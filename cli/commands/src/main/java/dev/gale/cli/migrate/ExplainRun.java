@@ -41,7 +41,7 @@ public record ExplainRun(UserProgram program, Destination destination, boolean a
                   .execute(() -> endIf(deployments.size() == count, status));
             });
     StormClient client = destination.storm().client();
-    client.rehearseOn(stage);
+    client.dryRunOn(stage);
     ClassLoader loader = destination.storm().loader();
     new UserMain(
             () -> status.complete(0),
@@ -52,7 +52,7 @@ public record ExplainRun(UserProgram program, Destination destination, boolean a
     if (status.join() == 0 && deployments.isEmpty()) {
       throw new RefusedException(program.mainClass() + " submitted no topology.");
     }
-    deployments.forEach(each -> plans.println(client.rehearsal().explain(each, asGraphviz)));
+    deployments.forEach(each -> plans.println(client.explainer().explain(each, asGraphviz)));
     return status.join();
   }
 

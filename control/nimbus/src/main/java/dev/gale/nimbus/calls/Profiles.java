@@ -3,7 +3,7 @@ package dev.gale.nimbus.calls;
 import dev.gale.bridge.RefusedException;
 import dev.gale.control.Control;
 import dev.gale.control.Observation;
-import dev.gale.control.Watch;
+import dev.gale.control.SamplingRequest;
 import dev.gale.control.WorkerReport;
 import dev.gale.nimbus.topologies.RunningTopology;
 import dev.gale.nimbus.topologies.Topologies;
@@ -31,14 +31,15 @@ public record Profiles(Topologies topologies) {
     Profiler.requireValid(length);
     RunningTopology topology = requireActive(name);
     long expiry = System.currentTimeMillis() + length.plus(KEPT).toMillis();
-    Watch watch = new Watch(UUID.randomUUID().toString(), length.toMillis(), expiry);
+    SamplingRequest watch =
+        new SamplingRequest(UUID.randomUUID().toString(), length.toMillis(), expiry);
     topologies.change(topology.id(), control -> with(watch, control));
     return Map.of("watch", watch.id());
   }
 
-  private static Control with(Watch watch, Control control) {
-    List<Watch> watches = new ArrayList<>(control.watches());
-    watches.removeIf(Watch::hasExpired);
+  private static Control with(SamplingRequest watch, Control control) {
+    List<SamplingRequest> watches = new ArrayList<>(control.samplingRequests());
+    watches.removeIf(SamplingRequest::hasExpired);
     long now = System.currentTimeMillis();
     if (watches.stream().filter(w -> w.expiresAtMillis() - KEPT.toMillis() > now).count()
         >= MAX_AT_ONCE) {
@@ -46,7 +47,7 @@ public record Profiles(Topologies topologies) {
           MAX_AT_ONCE + " profiles of this topology are under way. Try again when one has ended.");
     }
     watches.add(watch);
-    return control.withWatches(watches);
+    return control.withSamplingRequests(watches);
   }
 
   /** Empty until every worker has answered. */

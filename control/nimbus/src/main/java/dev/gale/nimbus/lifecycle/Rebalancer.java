@@ -17,7 +17,7 @@ import dev.gale.nimbus.topologies.StateTransfer;
 import dev.gale.nimbus.topologies.Topologies;
 import dev.gale.plan.Plan;
 import dev.gale.plan.StateLayout;
-import dev.gale.store.Claims;
+import dev.gale.store.Leases;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -128,7 +128,7 @@ public record Rebalancer(
                     () -> topologies.tryClaim(id).ifPresent(claim -> finish(id, claim))));
   }
 
-  private void finish(String id, Claims.Claim claim) {
+  private void finish(String id, Leases.Lease claim) {
     try (claim) {
       Optional<RunningTopology> topology = topologies.findById(id);
       // Otherwise it was finished or called off, and another may have begun.

@@ -6,7 +6,7 @@ import dev.gale.bridge.cluster.Cluster;
 import dev.gale.bridge.cluster.Job;
 import dev.gale.console.Console;
 import dev.gale.control.Control;
-import dev.gale.store.Claims;
+import dev.gale.store.Leases;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,10 +19,10 @@ import org.apache.storm.generated.TopologyStatus;
 import org.apache.storm.utils.WrappedNotAliveException;
 
 /** The topologies on a cluster. It asks Flink and the storage each time, and remembers nothing. */
-public record Topologies(Cluster cluster, Claims claims) {
+public record Topologies(Cluster cluster, Leases claims) {
 
   public static Topologies on(Cluster cluster) {
-    return new Topologies(cluster, new Claims(cluster::storage));
+    return new Topologies(cluster, new Leases(cluster::storage));
   }
 
   public List<RunningTopology> all() {
@@ -60,11 +60,11 @@ public record Topologies(Cluster cluster, Claims claims) {
   }
 
   /** Whoever changes a topology holds this, and looks the topology up again under it. */
-  public Claims.Claim claim(String id) {
+  public Leases.Lease claim(String id) {
     return claims.take(subjectOf(id));
   }
 
-  public Optional<Claims.Claim> tryClaim(String id) {
+  public Optional<Leases.Lease> tryClaim(String id) {
     return claims.tryTake(subjectOf(id));
   }
 

@@ -81,9 +81,9 @@ public interface StormClient {
   Session hostLocalClusters(Cluster embedded);
 
   /** Has StormSubmitter and every LocalCluster use a cluster that starts nothing. */
-  void rehearseOn(Cluster stage);
+  void dryRunOn(Cluster stage);
 
-  Rehearsal rehearsal();
+  Explainer explainer();
 
   /** Drives {@code cluster} from this process. */
   Connection connect(Cluster cluster);

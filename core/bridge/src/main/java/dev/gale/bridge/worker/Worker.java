@@ -25,7 +25,7 @@ public interface Worker extends AutoCloseable {
   Traffic traffic(String component);
 
   /** Only for a deployment with checkpointing. */
-  CutParty cuts();
+  CheckpointParticipant cuts();
 
   /**
    * Flink is restarting the job's tasks, and frames under way are lost. Spouts pause. With

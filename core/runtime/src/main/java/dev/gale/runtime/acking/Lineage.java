@@ -1,7 +1,7 @@
 package dev.gale.runtime.acking;
 
 import com.esotericsoftware.kryo.io.Output;
-import dev.gale.runtime.stats.StreamTally;
+import dev.gale.runtime.stats.StreamCounters;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
@@ -21,22 +21,22 @@ public class Lineage extends MessageId {
   // Not final: that would cost every tuple a memory fence on ARM.
   private long root;
   private long edge;
-  private StreamTally tally;
+  private StreamCounters counts;
 
   /** Untimed, a positive start time, or settled: one field keeps the object small. */
   private int state;
 
   /** With {@link RootId#NONE} the tuple is not tracked. */
-  public Lineage(long root, long edge, StreamTally tally) {
+  public Lineage(long root, long edge, StreamCounters counts) {
     super(Map.of());
     this.root = root;
     this.edge = edge;
-    this.tally = tally;
+    this.counts = counts;
   }
 
   /** From roots and edges in turn. */
-  public static Lineage of(long[] trees, StreamTally tally) {
-    return trees.length == 0 ? new Lineage(RootId.NONE, 0, tally) : new Joined(trees, tally);
+  public static Lineage of(long[] trees, StreamCounters counts) {
+    return trees.length == 0 ? new Lineage(RootId.NONE, 0, counts) : new Joined(trees, counts);
   }
 
   /** Roots and edges in turn. */
@@ -63,8 +63,8 @@ public class Lineage extends MessageId {
   }
 
   /** The counts of the stream that the tuple came by. */
-  public final StreamTally tally() {
-    return tally;
+  public final StreamCounters counts() {
+    return counts;
   }
 
   public final boolean isSettled() {
@@ -127,8 +127,8 @@ public class Lineage extends MessageId {
   private static final class Joined extends Lineage {
     private final long[] trees;
 
-    Joined(long[] trees, StreamTally tally) {
-      super(RootId.NONE, 0, tally);
+    Joined(long[] trees, StreamCounters counts) {
+      super(RootId.NONE, 0, counts);
       this.trees = trees;
     }
 

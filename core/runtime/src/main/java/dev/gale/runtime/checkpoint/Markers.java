@@ -5,8 +5,8 @@ import dev.gale.plan.Plan;
 import dev.gale.plan.PlannedExecutor;
 import dev.gale.plan.StreamTable;
 import dev.gale.runtime.acking.RootId;
-import dev.gale.runtime.transport.Label;
 import dev.gale.runtime.transport.Outbox;
+import dev.gale.runtime.transport.TupleHeader;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -18,14 +18,14 @@ import org.apache.storm.tuple.Values;
  * stream past the last. None goes round a loop, whose tuples would never let it through.
  */
 public final class Markers {
-  private final long label;
+  private final long header;
   private final int[] downstream;
   private final int[] spouts;
   private final int expected;
 
   public Markers(Plan plan, PlannedExecutor own, StreamTable streams) {
-    label = Label.of(streams.size(), 0, 0);
-    List<PlannedExecutor> party =
+    header = TupleHeader.of(streams.size(), 0, 0);
+    List<PlannedExecutor> participants =
         plan.executors().stream()
             .filter(e -> plan.state().takesPart(e.component()))
             .filter(e -> e.worker() == own.worker() || !plan.submission().hasSeparateWorkers())
@@ -39,10 +39,11 @@ public final class Markers {
         targets.add(edge.to());
       }
     }
-    downstream = indexes(party, e -> targets.contains(e.component()));
-    spouts = indexes(party, e -> e.isSpout() && !own.isSpout());
+    downstream = indexes(participants, e -> targets.contains(e.component()));
+    spouts = indexes(participants, e -> e.isSpout() && !own.isSpout());
     expected =
-        indexes(party, e -> own.isSpout() ? !e.isSpout() : sources.contains(e.component())).length;
+        indexes(participants, e -> own.isSpout() ? !e.isSpout() : sources.contains(e.component()))
+            .length;
   }
 
   private static int[] indexes(
@@ -59,7 +60,7 @@ public final class Markers {
   public void send(Outbox outbox, long cut) {
     Values values = new Values(cut);
     for (int target : downstream) {
-      outbox.linkTo(target).send(label, values, RootId.NONE, 0, null);
+      outbox.linkTo(target).send(header, values, RootId.NONE, 0, null);
     }
     for (int spout : spouts) {
       outbox.report(RootId.markerFor(spout), 0, false);

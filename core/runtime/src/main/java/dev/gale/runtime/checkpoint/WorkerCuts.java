@@ -2,7 +2,7 @@ package dev.gale.runtime.checkpoint;
 
 import dev.gale.bridge.state.Notes;
 import dev.gale.bridge.state.StateStore;
-import dev.gale.bridge.worker.CutParty;
+import dev.gale.bridge.worker.CheckpointParticipant;
 import dev.gale.bridge.worker.WorkerHost;
 import dev.gale.control.Control;
 import dev.gale.plan.PlannedExecutor;
@@ -15,10 +15,10 @@ import java.util.concurrent.CopyOnWriteArrayList;
 /**
  * Passes cuts and commits to a worker's executors, and tells Flink when all have cut. Thread-safe.
  */
-public final class WorkerCuts implements CutParty {
+public final class WorkerCuts implements CheckpointParticipant {
   private final WorkerHost host;
   private final Exchange exchange;
-  private final List<Runnable> bells = new CopyOnWriteArrayList<>();
+  private final List<Runnable> wakeUps = new CopyOnWriteArrayList<>();
   private volatile Notes restored = Notes.NONE;
   private volatile boolean isRecovery;
   private volatile boolean isClosed;
@@ -44,8 +44,8 @@ public final class WorkerCuts implements CutParty {
   }
 
   /** Adds an executor that takes part. */
-  public synchronized void enrol(PlannedExecutor executor, boolean isStateful, Runnable bell) {
-    bells.add(bell);
+  public synchronized void enrol(PlannedExecutor executor, boolean isStateful, Runnable wakeUp) {
+    wakeUps.add(wakeUp);
     if (isStateful) {
       committedByExecutor.put(executor, 0L);
     }
@@ -73,7 +73,7 @@ public final class WorkerCuts implements CutParty {
     }
     exchange.setCutting(true);
     requested = id;
-    bells.forEach(Runnable::run);
+    wakeUps.forEach(Runnable::run);
     arrive(id); // Counts as one, since markers from other workers may have been quicker.
   }
 
@@ -85,7 +85,7 @@ public final class WorkerCuts implements CutParty {
   }
 
   private void arrive(long id) {
-    if (++arrived > bells.size()) {
+    if (++arrived > wakeUps.size()) {
       host.cutDone(id, gathered);
       arrived = 0;
       gathered = Notes.NONE;
@@ -103,7 +103,7 @@ public final class WorkerCuts implements CutParty {
     completed = Math.max(completed, id);
     if (!isHandingOver && committed < completed) {
       committed = completed;
-      bells.forEach(Runnable::run);
+      wakeUps.forEach(Runnable::run);
       reportCommit();
     }
   }
@@ -124,7 +124,7 @@ public final class WorkerCuts implements CutParty {
   @Override
   public void release(long id) {
     released = id;
-    bells.forEach(Runnable::run);
+    wakeUps.forEach(Runnable::run);
   }
 
   public long released() {

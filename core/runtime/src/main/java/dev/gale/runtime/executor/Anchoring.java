@@ -4,7 +4,7 @@ import dev.gale.runtime.acking.Lineage;
 import dev.gale.runtime.acking.RootId;
 import dev.gale.runtime.routing.Route;
 import dev.gale.runtime.routing.Target;
-import dev.gale.runtime.stats.StreamTally;
+import dev.gale.runtime.stats.StreamCounters;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -26,7 +26,7 @@ final class Anchoring {
     MessageId id = tuple.getMessageId();
     return id instanceof Lineage lineage
         ? lineage
-        : Lineage.of(Lineage.flatten(id.getAnchorsToIds()), new StreamTally());
+        : Lineage.of(Lineage.flatten(id.getAnchorsToIds()), new StreamCounters());
   }
 
   static void toOne(Task task, Route route, Target[] targets, List<Object> values, Tuple anchor) {

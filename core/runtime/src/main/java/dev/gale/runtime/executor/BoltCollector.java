@@ -101,14 +101,14 @@ final class BoltCollector extends OutputCollector {
         for (int tree = 0, trees = lineage.trees(); tree < trees; tree++) {
           outbox.report(lineage.root(tree), lineage.edge(tree) ^ opened, mayMerge);
         }
-        lineage.tally().acked++;
+        lineage.counts().acked++;
       } else {
         report(outbox, lineage, RootId.FAIL);
-        lineage.tally().failed++;
+        lineage.counts().failed++;
       }
       nanos = lineage.settle();
       if (isAcked && nanos >= 0) {
-        lineage.tally().sampleAck(nanos);
+        lineage.counts().sampleAck(nanos);
       }
       if (lineage.trees() > 0) {
         outbox.wrote();

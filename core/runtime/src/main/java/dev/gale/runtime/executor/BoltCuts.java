@@ -49,7 +49,7 @@ final class BoltCuts {
     }
   }
 
-  /** Call after answering the bell. */
+  /** Call after clearing the wake-up signal. */
   void catchUp() {
     commit();
     if (markers.expected() == 0 && worker.requested() > lastCut) {

@@ -5,10 +5,10 @@ import dev.gale.runtime.acking.HeldTuples;
 import dev.gale.runtime.acking.Lineage;
 import dev.gale.runtime.acking.RootId;
 import dev.gale.runtime.stats.LatencySampler;
-import dev.gale.runtime.stats.StreamTally;
+import dev.gale.runtime.stats.StreamCounters;
 import dev.gale.runtime.transport.Inbox;
-import dev.gale.runtime.transport.Label;
 import dev.gale.runtime.transport.Receiver;
+import dev.gale.runtime.transport.TupleHeader;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -37,7 +37,7 @@ final class BoltInstance extends Instance implements Receiver {
   private static final Logger LOG = LoggerFactory.getLogger(BoltInstance.class);
 
   /** One stream that tuples come by. Its untracked, untimed tuples all share one lineage. */
-  private record Input(String component, String stream, StreamTally tally, Lineage untracked) {}
+  private record Input(String component, String stream, StreamCounters counts, Lineage untracked) {}
 
   private final Inbox inbox;
   private final GeneralTopologyContext tupleContext;
@@ -105,7 +105,7 @@ final class BoltInstance extends Instance implements Receiver {
     OwnWaitStrategy ownWait =
         OwnWaitStrategy.of(conf, Config.TOPOLOGY_BOLT_WAIT_STRATEGY, WaitSituation.BOLT_WAIT);
     while (isLive()) {
-      if (bell.answer()) {
+      if (wakeUp.clear()) {
         catchUp();
       }
       if (isTickDue()) {
@@ -118,7 +118,7 @@ final class BoltInstance extends Instance implements Receiver {
       } else if (isLive()) {
         outbox.flushBeforeIdling();
         if (ticksDue.get() == 0 && !ownWait.idle()) {
-          bell.await(Long.MAX_VALUE);
+          wakeUp.await(Long.MAX_VALUE);
         }
       }
     }
@@ -137,7 +137,7 @@ final class BoltInstance extends Instance implements Receiver {
       hasCreditAgain();
     }
     if (ticksDue.get() > 0 || !inbox.isEmpty()) {
-      bell.ring();
+      wakeUp.raise();
     }
   }
 
@@ -169,48 +169,50 @@ final class BoltInstance extends Instance implements Receiver {
   @Override
   public boolean receive(
       PlannedExecutor sender,
-      long label,
+      long header,
       List<Object> values,
       long root,
       long edge,
       long @Nullable [] trees) {
-    assert bell.isOwnedByCurrentThread() : "Only its executor's thread may run a bolt";
+    assert wakeUp.isOwnedByCurrentThread() : "Only its executor's thread may run a bolt";
     assert root == RootId.NONE || trees == null : "A tuple has one root or several trees";
-    Input input = inputs[Label.stream(label)];
+    Input input = inputs[TupleHeader.stream(header)];
     if (input == null) {
-      if (cuts != null && Label.stream(label) == inputs.length - 1) {
+      if (cuts != null && TupleHeader.stream(header) == inputs.length - 1) {
         cuts.markerFrom(sender, (Long) values.get(0));
         return false;
       }
-      input = input(executor.worker.surroundings().streams().get(Label.stream(label)));
-      inputs[Label.stream(label)] = input;
+      input = input(executor.worker.surroundings().streams().get(TupleHeader.stream(header)));
+      inputs[TupleHeader.stream(header)] = input;
     }
-    int task = Label.targetOffset(label);
-    int sourceTask = sender.firstTask() + Label.sourceOffset(label);
+    int task = TupleHeader.targetOffset(header);
+    int sourceTask = sender.firstTask() + TupleHeader.sourceOffset(header);
     if (root == RootId.NONE && trees == null) {
       execute(task, input, sourceTask, values, input.untracked());
     } else {
       Lineage lineage =
-          trees == null ? new Lineage(root, edge, input.tally()) : Lineage.of(trees, input.tally());
+          trees == null
+              ? new Lineage(root, edge, input.counts())
+              : Lineage.of(trees, input.counts());
       try {
         execute(task, input, sourceTask, values, lineage);
       } finally {
         if (!lineage.isSettled()) {
           held.add(lineage);
-          input.tally().held++;
+          input.counts().held++;
         }
       }
     }
-    return !bell.isRung();
+    return !wakeUp.isRaised();
   }
 
   private Input input(GlobalStreamId stream) {
-    StreamTally tally = executor.tallies.of(stream);
+    StreamCounters counts = executor.counters.of(stream);
     return new Input(
         stream.get_componentId().intern(),
         stream.get_streamId().intern(),
-        tally,
-        new Lineage(RootId.NONE, 0, tally));
+        counts,
+        new Lineage(RootId.NONE, 0, counts));
   }
 
   private void execute(
@@ -219,11 +221,11 @@ final class BoltInstance extends Instance implements Receiver {
     if (start == LatencySampler.UNTIMED) {
       bolts[task].execute(tuple(input, sourceTask, values, lineage));
     } else {
-      Lineage own = lineage.trees() > 0 ? lineage : new Lineage(RootId.NONE, 0, input.tally());
+      Lineage own = lineage.trees() > 0 ? lineage : new Lineage(RootId.NONE, 0, input.counts());
       own.startTiming(start);
-      executeTimed(task, tuple(input, sourceTask, values, own), input.tally(), start);
+      executeTimed(task, tuple(input, sourceTask, values, own), input.counts(), start);
     }
-    input.tally().executed++;
+    input.counts().executed++;
   }
 
   private TupleImpl tuple(Input input, int sourceTask, List<Object> values, Lineage lineage) {
@@ -231,14 +233,14 @@ final class BoltInstance extends Instance implements Receiver {
         tupleContext, values, input.component(), sourceTask, input.stream(), lineage);
   }
 
-  private void executeTimed(int offset, TupleImpl tuple, StreamTally tally, long start) {
+  private void executeTimed(int offset, TupleImpl tuple, StreamCounters counts, long start) {
     Task task = tasks[offset];
     if (isDebug) {
       LOG.info("Processing received TUPLE: {} for TASK: {}", tuple, task.id());
     }
     bolts[offset].execute(tuple);
     long nanos = System.nanoTime() - start;
-    tally.sampleExecute(nanos);
+    counts.sampleExecute(nanos);
     long millis = TimeUnit.NANOSECONDS.toMillis(nanos);
     if (isDebug) {
       LOG.info("Execute done TUPLE {} TASK: {} DELTA: {}", tuple, task.id(), millis);

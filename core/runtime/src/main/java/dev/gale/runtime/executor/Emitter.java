@@ -5,9 +5,9 @@ import dev.gale.runtime.acking.RootId;
 import dev.gale.runtime.routing.Route;
 import dev.gale.runtime.routing.Router;
 import dev.gale.runtime.routing.Target;
-import dev.gale.runtime.routing.TaskIds;
 import dev.gale.runtime.sync.BiasedLock;
 import dev.gale.runtime.transport.Outbox;
+import dev.gale.runtime.transport.TaskIds;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.storm.daemon.StormCommon;
@@ -103,7 +103,7 @@ final class Emitter {
         target.callIfChained(values);
       }
       // The sender may stay in its own code for good.
-      if (instance.bell.isRung()) {
+      if (instance.wakeUp.isRaised()) {
         instance.executor.giveFollowerItsTurn();
       }
     }

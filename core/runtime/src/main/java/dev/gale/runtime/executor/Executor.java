@@ -5,8 +5,8 @@ import dev.gale.loader.UserThreads;
 import dev.gale.plan.PlannedExecutor;
 import dev.gale.runtime.checkpoint.Markers;
 import dev.gale.runtime.sampling.Sampled;
-import dev.gale.runtime.stats.ExecutorTallies;
-import dev.gale.runtime.sync.Doorbell;
+import dev.gale.runtime.stats.ExecutorCounters;
+import dev.gale.runtime.sync.WakeUpSignal;
 import dev.gale.runtime.transport.Exchange;
 import java.time.Duration;
 import java.util.Map;
@@ -31,13 +31,13 @@ public final class Executor {
   final PlannedExecutor planned;
   volatile WorkerServices worker;
   final Exchange.Endpoint endpoint;
-  final ExecutorTallies tallies;
+  final ExecutorCounters counters;
   final @Nullable Follower follower;
 
   private final @Nullable Executor leader;
   private final Restarts restarts = new Restarts();
   private final Thread thread;
-  private final Doorbell bell;
+  private final WakeUpSignal wakeUp;
   private final ErrorThrottle errorThrottle;
   private volatile Control control = new Control(false, Map.of());
   volatile boolean hasOpened;
@@ -73,8 +73,8 @@ public final class Executor {
       thread = leader.thread;
       endpoint = worker.exchange().joinBehind(leader.endpoint, planned);
     }
-    bell = endpoint.outbox().bell();
-    tallies = predecessor == null ? new ExecutorTallies(planned.isSpout()) : predecessor.tallies;
+    wakeUp = endpoint.outbox().wakeUp();
+    counters = predecessor == null ? new ExecutorCounters(planned.isSpout()) : predecessor.counters;
     errorThrottle = new ErrorThrottle(worker.plan().submission().conf());
     enrol();
     Executor followedBefore =
@@ -111,7 +111,9 @@ public final class Executor {
       worker
           .cuts()
           .enrol(
-              planned, worker.plan().state().managed().contains(planned.component()), bell::ring);
+              planned,
+              worker.plan().state().managed().contains(planned.component()),
+              wakeUp::raise);
     }
   }
 
@@ -142,8 +144,8 @@ public final class Executor {
     return planned;
   }
 
-  public ExecutorTallies tallies() {
-    return tallies;
+  public ExecutorCounters counters() {
+    return counters;
   }
 
   public boolean isBackPressured() {
@@ -159,7 +161,7 @@ public final class Executor {
         planned,
         worker.plan().chains().around(planned.component()).indexOf(planned.component()),
         thread,
-        tallies,
+        counters,
         this::queued);
   }
 
@@ -175,13 +177,13 @@ public final class Executor {
     if (latest.opensComponents()) {
       mayOpen = true;
     }
-    bell.ring();
+    wakeUp.raise();
   }
 
   /** A spout emits no more until the next control state. */
   public void pause() {
     isPaused = true;
-    bell.ring();
+    wakeUp.raise();
   }
 
   public void failPendingTrees() {
@@ -224,7 +226,7 @@ public final class Executor {
     try {
       worker.subject().runAs(this::runInstances);
     } catch (RuntimeException | Error e) {
-      worker.incidents().giveUp(planned.component(), e);
+      worker.failures().failOver(planned.component(), e);
     }
     if (follower != null) {
       follower.end();
@@ -233,8 +235,8 @@ public final class Executor {
 
   private void runInstances() {
     while (!mayOpen && !isStopping) {
-      bell.await(Long.MAX_VALUE);
-      bell.answer();
+      wakeUp.await(Long.MAX_VALUE);
+      wakeUp.clear();
     }
     for (Instance instance = newInstance(); instance != null; instance = newInstance()) {
       UserThreads.workFor(instance);
@@ -268,12 +270,12 @@ public final class Executor {
     }
     Optional<Throwable> fatal = Restarts.beyondRestart(crash);
     if (fatal.isPresent()) {
-      worker.incidents().giveUp(planned.component(), fatal.get());
+      worker.failures().failOver(planned.component(), fatal.get());
       return Optional.empty();
     }
     if (takesPartInCuts()) {
       // What it did since the last cut is in others' state too, so all must go back.
-      worker.incidents().rollBack(planned.component(), crash);
+      worker.failures().rollBack(planned.component(), crash);
       return Optional.empty();
     }
     isSpoutQuiet = true;
@@ -281,7 +283,7 @@ public final class Executor {
       return Optional.empty();
     }
     Duration delay = restarts.delay();
-    worker.incidents().crashed(planned.component(), planned.toString(), crash);
+    worker.failures().crashed(planned.component(), planned.toString(), crash);
     instance.failHeldTuples();
     Uninterruptibles.joinUninterruptibly(instance.startCleanup(), CLEANUP_WAIT);
     return Optional.of(delay);
@@ -306,15 +308,15 @@ public final class Executor {
 
   private void pauseFor(long nanos) {
     endpoint.outbox().flushBeforeIdling();
-    bell.await(nanos);
-    bell.answer();
+    wakeUp.await(nanos);
+    wakeUp.clear();
     giveFollowerItsTurn();
   }
 
   /** Another thread has crashed the instance: gets the executor's thread out of it. */
   synchronized void evict(Instance crashed) {
     if (running == crashed && !isStopping) {
-      bell.ring();
+      wakeUp.raise();
       if (Thread.currentThread() != thread && hasThread()) {
         thread.interrupt();
       }
@@ -344,15 +346,13 @@ public final class Executor {
           new IllegalStateException(
               planned + " crashed, and its thread is stuck in user code", crashed.crash());
       stuck.setStackTrace(thread.getStackTrace());
-      worker.incidents().giveUp(planned.component(), stuck);
+      worker.failures().failOver(planned.component(), stuck);
     }
   }
 
   void reportError(Throwable error) {
-    tallies.reportedErrors.incrementAndGet();
-    worker
-        .incidents()
-        .reported(planned.component(), error, errorThrottle.admits(System.nanoTime()));
+    counters.reportedErrors.incrementAndGet();
+    worker.failures().reported(planned.component(), error, errorThrottle.admits(System.nanoTime()));
   }
 
   /** The first step of a stop. From now on nothing that user code throws is a crash. */
@@ -365,7 +365,7 @@ public final class Executor {
 
   /** The second step, as on Storm. Take it once all that share the thread are retired. */
   public void interrupt() {
-    bell.ring();
+    wakeUp.raise();
     thread.interrupt();
   }
 

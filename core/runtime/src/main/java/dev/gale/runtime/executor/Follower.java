@@ -3,7 +3,7 @@ package dev.gale.runtime.executor;
 import dev.gale.loader.UserThreads;
 import dev.gale.plan.PlannedExecutor;
 import dev.gale.runtime.routing.Callee;
-import dev.gale.runtime.sync.Doorbell;
+import dev.gale.runtime.sync.WakeUpSignal;
 import dev.gale.runtime.transport.Inbox;
 import java.time.Duration;
 import java.util.List;
@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a chained bolt's executor on the thread of the one before it. That calls it for each tuple,
- * and gives it a turn whenever their bell has rung. It crashes and restarts by itself, as any
- * executor does, and its tuples queue meanwhile.
+ * and gives it a turn whenever their wake-up signal is raised. It crashes and restarts by itself,
+ * as any executor does, and its tuples queue meanwhile.
  */
 final class Follower implements Callee {
   private static final long SHUT_OUT_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
@@ -23,7 +23,7 @@ final class Follower implements Callee {
   final Executor executor;
 
   private final PlannedExecutor leader;
-  private final Doorbell bell;
+  private final WakeUpSignal wakeUp;
   private final Inbox inbox;
   private @Nullable BoltInstance instance;
   private long startAt = System.nanoTime();
@@ -35,7 +35,7 @@ final class Follower implements Callee {
   Follower(PlannedExecutor leader, Executor executor) {
     this.leader = leader;
     this.executor = executor;
-    bell = executor.endpoint.outbox().bell();
+    wakeUp = executor.endpoint.outbox().wakeUp();
     inbox = executor.endpoint.inbox();
   }
 
@@ -46,7 +46,7 @@ final class Follower implements Callee {
 
   @Override
   public boolean sharesThread() {
-    return bell.isOwnedByCurrentThread();
+    return wakeUp.isOwnedByCurrentThread();
   }
 
   @Override
@@ -55,14 +55,15 @@ final class Follower implements Callee {
   }
 
   @Override
-  public void call(long label, List<Object> values, long root, long edge, long @Nullable [] trees) {
+  public void call(
+      long header, List<Object> values, long root, long edge, long @Nullable [] trees) {
     BoltInstance bolts = Objects.requireNonNull(instance);
     hasThread = true;
     try {
-      bolts.receive(leader, label, values, root, edge, trees);
+      bolts.receive(leader, header, values, root, edge, trees);
     } catch (Throwable e) {
       bolts.crashOf(e);
-      bell.ring();
+      wakeUp.raise();
     } finally {
       hasThread = false;
     }

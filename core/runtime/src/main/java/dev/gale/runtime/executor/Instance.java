@@ -7,9 +7,9 @@ import dev.gale.runtime.checkpoint.BorderComponent;
 import dev.gale.runtime.routing.Router;
 import dev.gale.runtime.shell.Shells;
 import dev.gale.runtime.state.StatefulTask;
-import dev.gale.runtime.state.Wrappers;
-import dev.gale.runtime.sync.Doorbell;
+import dev.gale.runtime.state.StatefulWrappers;
 import dev.gale.runtime.sync.Handles;
+import dev.gale.runtime.sync.WakeUpSignal;
 import dev.gale.runtime.transport.Outbox;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -49,7 +49,7 @@ abstract class Instance implements UserThreads.Owner {
 
   final Executor executor;
   final Outbox outbox;
-  final Doorbell bell;
+  final WakeUpSignal wakeUp;
   final Map<String, Object> conf;
   final Shells shells;
   final boolean isDebug;
@@ -73,7 +73,7 @@ abstract class Instance implements UserThreads.Owner {
   Instance(Executor executor) {
     this.executor = executor;
     outbox = executor.endpoint.outbox();
-    bell = outbox.bell();
+    wakeUp = outbox.wakeUp();
     conf = ComponentConf.of(executor.worker.plan(), executor.planned.component());
     isDebug = ObjectReader.getBoolean(conf.get(Config.TOPOLOGY_DEBUG), false);
     isObserved = isDebug;
@@ -144,7 +144,7 @@ abstract class Instance implements UserThreads.Owner {
             executor.worker.surroundings(),
             executor.planned,
             outbox,
-            executor.tallies,
+            executor.counters,
             executor.follower);
     this.router = router;
     for (int id : executor.planned.tasks()) {
@@ -163,13 +163,13 @@ abstract class Instance implements UserThreads.Owner {
     if (router.hasLoadListeners()) {
       every(1, () -> locked(router::refreshLoad));
     }
-    bell.ring(); // For whatever came while no instance was listening.
+    wakeUp.raise(); // For whatever came while no instance was listening.
   }
 
   private Task createTask(int id) {
     Object component = shells.unpack(serializedForm());
     if (!executor.worker.plan().state().managed().isEmpty()) {
-      component = Wrappers.unwrap(component);
+      component = StatefulWrappers.unwrap(component);
     }
     if (executor.worker.plan().state().managed().contains(executor.planned.component())) {
       component =
@@ -201,7 +201,7 @@ abstract class Instance implements UserThreads.Owner {
     }
   }
 
-  /** Call after answering the bell. Returns whether the topology is active. */
+  /** Call after clearing the wake-up signal. Returns whether the topology is active. */
   final boolean doChores() {
     Control previous = control;
     control = executor.control();
@@ -243,12 +243,12 @@ abstract class Instance implements UserThreads.Owner {
         });
   }
 
-  /** At each interval, runs {@code mark} on the worker's timer and rings the bell. */
+  /** At each interval, runs {@code mark} on the worker's timer and wakes the executor. */
   final void ringEvery(int seconds, Runnable mark) {
     Runnable alarm =
         () -> {
           mark.run();
-          bell.ring();
+          wakeUp.raise();
         };
     timers.add(
         Time.isSimulating()
@@ -267,9 +267,9 @@ abstract class Instance implements UserThreads.Owner {
             .scheduleWithFixedDelay(action, millis, millis, TimeUnit.MILLISECONDS));
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // A ring after the instance's end does no harm.
+  @SuppressWarnings("FutureReturnValueIgnored") // A wake-up after the instance's end does no harm.
   final void ringAfter(long nanos) {
-    executor.worker.timer().schedule(bell::ring, nanos, TimeUnit.NANOSECONDS);
+    executor.worker.timer().schedule(wakeUp::raise, nanos, TimeUnit.NANOSECONDS);
   }
 
   /** For what is not done for every tuple. */
@@ -342,7 +342,7 @@ abstract class Instance implements UserThreads.Owner {
     } else {
       executor
           .worker
-          .incidents()
+          .failures()
           .failedToStop("a thread of " + executor.planned + " ended after its tasks had", error);
     }
   }
@@ -373,7 +373,7 @@ abstract class Instance implements UserThreads.Owner {
     try {
       cleanup.run();
     } catch (RuntimeException | Error e) {
-      executor.worker.incidents().failedToStop(executor.planned + " failed to clean up", e);
+      executor.worker.failures().failedToStop(executor.planned + " failed to clean up", e);
     }
   }
 }

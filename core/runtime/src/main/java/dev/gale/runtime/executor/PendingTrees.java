@@ -8,7 +8,7 @@ import dev.gale.runtime.checkpoint.SourcePosition;
 import dev.gale.runtime.routing.Route;
 import dev.gale.runtime.routing.Target;
 import dev.gale.runtime.stats.LatencySampler;
-import dev.gale.runtime.stats.StreamTally;
+import dev.gale.runtime.stats.StreamCounters;
 import dev.gale.runtime.sync.BiasedLock;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
@@ -38,7 +38,7 @@ final class PendingTrees implements Tracking<Object> {
   private final LatencySampler sampler = new LatencySampler();
   private final Task[] tasks;
   private final ISpout[] spouts;
-  private final StreamTally[] tallyByStream;
+  private final StreamCounters[] countsByStream;
   private final @Nullable SpoutCuts cuts;
   private boolean hasPositions;
   private boolean isFull;
@@ -56,7 +56,7 @@ final class PendingTrees implements Tracking<Object> {
     cuts = executor.takesPartInCuts() ? new SpoutCuts(instance, ledger) : null;
     AckSink sink = cuts == null ? ledger : cuts.sink();
     instance.locked(() -> executor.endpoint.ackInbox().sendTo(sink));
-    tallyByStream = new StreamTally[executor.worker.surroundings().streams().size()];
+    countsByStream = new StreamCounters[executor.worker.surroundings().streams().size()];
   }
 
   int count() {
@@ -115,7 +115,7 @@ final class PendingTrees implements Tracking<Object> {
     } finally {
       lock.unlock(held);
     }
-    instance.bell.ring();
+    instance.wakeUp.raise();
     return true;
   }
 
@@ -126,8 +126,8 @@ final class PendingTrees implements Tracking<Object> {
   @Override
   public void sendCopies(
       Task task, Route route, Target[] targets, List<Object> values, Object messageId) {
-    if (tallyByStream[route.stream()] == null) {
-      tallyByStream[route.stream()] = route.tally();
+    if (countsByStream[route.stream()] == null) {
+      countsByStream[route.stream()] = route.counts();
     }
     int tag = task.offset() << STREAM_BITS | route.stream();
     long root = ledger.begin(messageId, tag, sampler.start(instance.isObserved));
@@ -147,7 +147,7 @@ final class PendingTrees implements Tracking<Object> {
       cuts.emitted(task, messageId);
     }
     if (edges == 0) {
-      instance.bell.ring();
+      instance.wakeUp.raise();
     }
   }
 
@@ -168,7 +168,7 @@ final class PendingTrees implements Tracking<Object> {
       if (isTimeoutOver.getAsBoolean()) {
         int endedInTime = ledger.endedCount();
         ledger.rotate();
-        instance.executor.tallies.timedOutAtLastSweep.set(ledger.endedCount() - endedInTime);
+        instance.executor.counters.timedOutAtLastSweep.set(ledger.endedCount() - endedInTime);
       }
       ended = ledger.endedCount();
     } finally {
@@ -194,7 +194,7 @@ final class PendingTrees implements Tracking<Object> {
       isFull = cuts.isFull();
       hasUntold = cuts.hasUntold();
       if (cuts.hasDue()) {
-        instance.bell.ring();
+        instance.wakeUp.raise();
       }
     } finally {
       lock.unlock(held);
@@ -210,7 +210,7 @@ final class PendingTrees implements Tracking<Object> {
   void cutIfBlocked() {
     SpoutCuts blocked = cuts;
     if (blocked != null
-        && instance.bell.isRung()
+        && instance.wakeUp.isRaised()
         && System.nanoTime() - settledAt > BLOCKED_NANOS) {
       instance.locked(
           () -> {
@@ -234,15 +234,15 @@ final class PendingTrees implements Tracking<Object> {
 
   private void tellOutcome(Object messageId) {
     int stream = outcome.tag & ((1 << STREAM_BITS) - 1);
-    StreamTally tally = stream == SKIPPED ? new StreamTally() : tallyByStream[stream];
+    StreamCounters counts = stream == SKIPPED ? new StreamCounters() : countsByStream[stream];
     long nanos =
         outcome.startedAt == LatencySampler.UNTIMED ? -1 : System.nanoTime() - outcome.startedAt;
     if (!outcome.isAcked) {
-      tally.failed++;
+      counts.failed++;
     } else {
-      tally.acked++;
+      counts.acked++;
       if (nanos >= 0) {
-        tally.sampleAck(nanos);
+        counts.sampleAck(nanos);
       }
     }
     tell(offsetOf(outcome.tag), messageId, outcome.isAcked, nanos);

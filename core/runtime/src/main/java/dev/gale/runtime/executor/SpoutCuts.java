@@ -1,7 +1,7 @@
 package dev.gale.runtime.executor;
 
 import dev.gale.runtime.acking.AckSink;
-import dev.gale.runtime.acking.CutWitness;
+import dev.gale.runtime.acking.CutTracker;
 import dev.gale.runtime.acking.EndedTrees;
 import dev.gale.runtime.acking.Ledger;
 import dev.gale.runtime.checkpoint.Markers;
@@ -33,7 +33,7 @@ final class SpoutCuts {
   private final Instance instance;
   private WorkerCuts worker;
   private final Ledger ledger;
-  private final CutWitness witness;
+  private final CutTracker cutTracker;
   private final Markers markers;
   private final @Nullable SourcePosition[] positions;
   private final Ledger.Outcome outcome = new Ledger.Outcome();
@@ -58,7 +58,7 @@ final class SpoutCuts {
     Executor executor = instance.executor;
     worker = executor.worker.cuts();
     markers = executor.markers();
-    witness = new CutWitness(ledger);
+    cutTracker = new CutTracker(ledger);
     positions = new SourcePosition[executor.planned.tasks().size()];
     // Trident's coordinator and Storm's checkpoint spout run protocols of their own on acks.
     holdsAcks =
@@ -68,7 +68,7 @@ final class SpoutCuts {
   }
 
   AckSink sink() {
-    return witness;
+    return cutTracker;
   }
 
   void follow(Task task, @Nullable SourcePosition position) {
@@ -108,7 +108,7 @@ final class SpoutCuts {
     }
     instance.executor.endpoint.ackInbox().drain();
     sortEnded();
-    if (isCutting() && witness.markers() == markers.expected()) {
+    if (isCutting() && cutTracker.markers() == markers.expected()) {
       pass();
     }
     release();
@@ -123,7 +123,7 @@ final class SpoutCuts {
       due.addAll(lost);
       lost.clear();
     }
-    witness.reset();
+    cutTracker.reset();
     marked = passed;
     worker = instance.executor.worker.cuts();
   }
@@ -137,7 +137,7 @@ final class SpoutCuts {
   void sortEnded() {
     while (ledger.endedCount() > 0) {
       Object messageId = ledger.takeEnded(outcome);
-      boolean isPastCut = witness.endedPastCut(outcome);
+      boolean isPastCut = cutTracker.endedPastCut(outcome);
       untold++;
       if (outcome.isAcked) {
         EndedTrees.add(isPastCut ? pastCut : holdsAcks ? beforeCut : due, messageId, outcome);
@@ -159,7 +159,7 @@ final class SpoutCuts {
     beforeCut.clear();
     (holdsAcks ? beforeCut : due).addAll(pastCut);
     pastCut.clear();
-    witness.reset();
+    cutTracker.reset();
     worker.passed(passed, instance.executor.planned.component(), notes);
   }
 

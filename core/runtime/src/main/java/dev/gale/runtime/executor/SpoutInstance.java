@@ -1,7 +1,7 @@
 package dev.gale.runtime.executor;
 
 import dev.gale.runtime.acking.Ledger;
-import dev.gale.runtime.stats.ExecutorTallies;
+import dev.gale.runtime.stats.ExecutorCounters;
 import dev.gale.runtime.transport.Exchange;
 import java.util.Arrays;
 import java.util.Objects;
@@ -98,16 +98,16 @@ final class SpoutInstance extends Instance {
         OwnWaitStrategy.prepare(
             conf, Config.TOPOLOGY_SPOUT_WAIT_STRATEGY, IWaitStrategy.WaitSituation.SPOUT_WAIT);
     boolean isUsersStrategy = !OwnWaitStrategy.isStorms(conf, Config.TOPOLOGY_SPOUT_WAIT_STRATEGY);
-    ExecutorTallies tallies = executor.tallies;
+    ExecutorCounters counters = executor.counters;
     startTimeout();
     if (executor.takesPartInCuts()) {
       onTimerEvery(BLOCKED_CHECK_MILLIS, trees::cutIfBlocked);
     }
     int idleCount = 0;
     while (isLive()) {
-      boolean hasSettled = bell.answer() && catchUp();
+      boolean hasSettled = wakeUp.clear() && catchUp();
       if (!isLive()) {
-        return; // The ring just answered may have been for that.
+        return; // The signal just cleared may have been for that.
       }
       if (!isActive || isPaused || trees.count() >= maxPending || trees.isFull()) {
         outbox.flushBeforeIdling();
@@ -116,21 +116,21 @@ final class SpoutInstance extends Instance {
         if (isActive && isUsersStrategy) {
           idleCount = waitStrategy.idle(idleCount);
         } else {
-          bell.await(COUNT_WAITS_NANOS);
+          wakeUp.await(COUNT_WAITS_NANOS);
         }
-        (isActive && !isPaused ? tallies.nanosAtMaxPending : tallies.nanosInactive)
+        (isActive && !isPaused ? counters.nanosAtMaxPending : counters.nanosInactive)
             .addAndGet(System.nanoTime() - start);
       } else if (outbox.isCongested()) {
         long start = System.nanoTime();
         awaitCredit();
-        tallies.nanosBackPressured.addAndGet(System.nanoTime() - start);
+        counters.nanosBackPressured.addAndGet(System.nanoTime() - start);
       } else {
         if (askForTuples()) {
           idleCount = 0;
           hasCreditAgain();
         }
         if (!hasEmitted) {
-          tallies.emptyCalls.incrementAndGet();
+          counters.emptyCalls.incrementAndGet();
           outbox.flushBeforeIdling();
           if (!hasSettled) {
             idleCount = waitStrategy.idle(idleCount);
@@ -141,8 +141,8 @@ final class SpoutInstance extends Instance {
   }
 
   /**
-   * Asks until they run dry, or there is a reason to stop: all but max pending ring the bell.
-   * Returns whether they emitted at all.
+   * Asks until they run dry, or there is a reason to stop: all but max pending raise the wake-up
+   * signal. Returns whether they emitted at all.
    */
   private boolean askForTuples() {
     for (int asked = 0; asked < MAX_ROUNDS; asked++) {
@@ -150,14 +150,14 @@ final class SpoutInstance extends Instance {
       for (int i = 0; i < spouts.length && isLive(); i++) {
         spouts[i].nextTuple();
       }
-      if (!hasEmitted || bell.isRung() || trees.count() >= maxPending) {
+      if (!hasEmitted || wakeUp.isRaised() || trees.count() >= maxPending) {
         return hasEmitted || asked > 0;
       }
     }
     return true;
   }
 
-  /** Does whatever the bell was rung for. Returns whether any tree had ended. */
+  /** Does whatever the executor was woken for. Returns whether any tree had ended. */
   private boolean catchUp() {
     boolean shouldBeActive = doChores();
     if (isPaused != executor.isPaused) {
@@ -180,7 +180,7 @@ final class SpoutInstance extends Instance {
   /** For any thread. */
   void failPendingTrees() {
     locked(trees::failAll);
-    bell.ring();
+    wakeUp.raise();
   }
 
   /** Joins the executors that have started from a checkpoint. For any thread. */
@@ -191,7 +191,7 @@ final class SpoutInstance extends Instance {
           Objects.requireNonNull(router).forgetLinks();
           trees.failAll();
         });
-    bell.ring();
+    wakeUp.raise();
   }
 
   private boolean takeTimeout() {
@@ -204,7 +204,7 @@ final class SpoutInstance extends Instance {
 
   private boolean takeSimulatedTimeout() {
     if (simulatedTimeouts.availablePermits() > 1) {
-      bell.ring(); // A test may pass several at once.
+      wakeUp.raise(); // A test may pass several at once.
     }
     return simulatedTimeouts.tryAcquire();
   }

@@ -18,7 +18,7 @@ public record WorkerServices(
     Router.Surroundings surroundings,
     Exchange exchange,
     ScheduledExecutorService timer,
-    Incidents incidents,
+    FailureReporter failures,
     FlinkMetrics flinkMetrics,
     WorkerSubject subject,
     WorkerCuts cuts) {
@@ -33,7 +33,7 @@ public record WorkerServices(
         surroundings,
         next,
         timer,
-        incidents,
+        failures,
         flinkMetrics,
         subject,
         new WorkerCuts(cuts.host(), next));

@@ -15,5 +15,5 @@ public interface Callee {
   boolean isReady();
 
   /** Executes a tuple. The arguments are those of a receiver. It throws nothing. */
-  void call(long label, List<Object> values, long root, long edge, long @Nullable [] trees);
+  void call(long header, List<Object> values, long root, long edge, long @Nullable [] trees);
 }

@@ -12,13 +12,13 @@ import org.jspecify.annotations.Nullable;
 final class ChainedTarget extends Target {
   private final Callee callee;
   private boolean isDue;
-  private long dueLabel;
+  private long dueHeader;
   private long dueRoot;
   private long dueEdge;
   private long @Nullable [] dueTrees;
 
-  ChainedTarget(int task, Outbox outbox, long label, Callee callee) {
-    super(task, outbox, callee.planned().index(), label);
+  ChainedTarget(int task, Outbox outbox, long header, Callee callee) {
+    super(task, outbox, callee.planned().index(), header);
     this.callee = callee;
   }
 
@@ -28,7 +28,7 @@ final class ChainedTarget extends Target {
     if (callee.sharesThread()) {
       isDue = callee.isReady() && link().mayBeBypassed();
       if (isDue) {
-        dueLabel = labelFrom(sourceOffset);
+        dueHeader = headerFrom(sourceOffset);
         dueRoot = root;
         dueEdge = edge;
         dueTrees = trees;
@@ -41,7 +41,7 @@ final class ChainedTarget extends Target {
   @Override
   public void callIfChained(List<Object> values) {
     if (callee.sharesThread() && isDue) {
-      callee.call(dueLabel, values, dueRoot, dueEdge, dueTrees);
+      callee.call(dueHeader, values, dueRoot, dueEdge, dueTrees);
     }
   }
 }

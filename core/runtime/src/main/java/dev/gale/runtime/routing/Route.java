@@ -1,6 +1,6 @@
 package dev.gale.runtime.routing;
 
-import dev.gale.runtime.stats.StreamTally;
+import dev.gale.runtime.stats.StreamCounters;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +13,7 @@ public final class Route {
 
   private final int stream;
   private final String name;
-  private final StreamTally tally;
+  private final StreamCounters counts;
   private final Grouper[] groupers;
 
   /** Short cuts for the commonest streams: their one grouper, and its targets if they are fixed. */
@@ -28,13 +28,13 @@ public final class Route {
   Route(
       int stream,
       String name,
-      StreamTally tally,
+      StreamCounters counts,
       List<Grouper> groupers,
       Map<Integer, Target> directTargets,
       Set<Integer> groupedTasks) {
     this.stream = stream;
     this.name = name;
-    this.tally = tally;
+    this.counts = counts;
     this.groupers = groupers.toArray(Grouper[]::new);
     this.directTargets = directTargets;
     this.groupedTasks = groupedTasks;
@@ -47,8 +47,8 @@ public final class Route {
     return stream;
   }
 
-  public StreamTally tally() {
-    return tally;
+  public StreamCounters counts() {
+    return counts;
   }
 
   /** Where a plain emit goes. */
@@ -96,8 +96,8 @@ public final class Route {
   }
 
   private Target[] counted(Target[] chosen) {
-    tally.emitted++;
-    tally.transferred += chosen.length;
+    counts.emitted++;
+    counts.transferred += chosen.length;
     return chosen;
   }
 }

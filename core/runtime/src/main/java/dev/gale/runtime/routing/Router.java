@@ -4,9 +4,9 @@ import dev.gale.plan.Chains;
 import dev.gale.plan.Plan;
 import dev.gale.plan.PlannedExecutor;
 import dev.gale.plan.StreamTable;
-import dev.gale.runtime.stats.ExecutorTallies;
-import dev.gale.runtime.transport.Label;
+import dev.gale.runtime.stats.ExecutorCounters;
 import dev.gale.runtime.transport.Outbox;
+import dev.gale.runtime.transport.TupleHeader;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -49,7 +49,7 @@ public final class Router {
       Surroundings surroundings,
       PlannedExecutor executor,
       Outbox outbox,
-      ExecutorTallies tallies,
+      ExecutorCounters counters,
       @Nullable Callee follower) {
     plan = surroundings.plan();
     context = surroundings.context();
@@ -74,8 +74,8 @@ public final class Router {
                   groupers.add(grouper(name, grouping, targets));
                 }
               });
-      var tally = tallies.of(new GlobalStreamId(component, name));
-      routes.put(name, new Route(stream, name, tally, groupers, directTargets, groupedTasks));
+      var counts = counters.of(new GlobalStreamId(component, name));
+      routes.put(name, new Route(stream, name, counts, groupers, directTargets, groupedTasks));
     }
     defaultRoute = routes.get(Utils.DEFAULT_STREAM_ID);
   }
@@ -85,11 +85,11 @@ public final class Router {
     List<Target> targets = new ArrayList<>();
     for (PlannedExecutor executor : plan.executorsOf(subscriber)) {
       for (int task : executor.tasks()) {
-        long label = Label.of(stream, 0, task - executor.firstTask());
+        long header = TupleHeader.of(stream, 0, task - executor.firstTask());
         targets.add(
             follower != null && follower.planned().equals(executor)
-                ? new ChainedTarget(task, outbox, label, follower)
-                : new Target(task, outbox, executor.index(), label));
+                ? new ChainedTarget(task, outbox, header, follower)
+                : new Target(task, outbox, executor.index(), header));
       }
     }
     allTargets.addAll(targets);

@@ -6,7 +6,7 @@ import dev.gale.control.Observation;
 import dev.gale.control.Observation.Flow;
 import dev.gale.control.Observation.Holding;
 import dev.gale.control.Observation.Site;
-import dev.gale.runtime.stats.StreamTally;
+import dev.gale.runtime.stats.StreamCounters;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 import java.util.ArrayList;
@@ -29,8 +29,8 @@ final class ExecutorMeter {
 
   private final ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
   private final Sampled executor;
-  private final Map<Moment, Integer> moments = new HashMap<>();
-  private final Map<GlobalStreamId, StreamTally> talliesBefore;
+  private final Map<StackSample, Integer> samples = new HashMap<>();
+  private final Map<GlobalStreamId, StreamCounters> countersBefore;
   private final Flow flowBefore;
   private final long cpuBefore;
   private final long allocatedBefore;
@@ -43,40 +43,41 @@ final class ExecutorMeter {
 
   ExecutorMeter(Sampled executor) {
     this.executor = executor;
-    talliesBefore = executor.tallies().snapshot();
-    flowBefore = flowOf(talliesBefore);
+    countersBefore = executor.counters().snapshot();
+    flowBefore = flowOf(countersBefore);
     cpuBefore = cpuNanos();
     allocatedBefore = allocatedBytes();
-    atMaxPendingBefore = executor.tallies().nanosAtMaxPending.get();
+    atMaxPendingBefore = executor.counters().nanosAtMaxPending.get();
   }
 
   /** Null stands for a thread that has not started. */
   void look(@Nullable ThreadInfo thread) {
-    if (thread != null && looks > 0 && Moment.isWakingAnother(thread.getStackTrace())) {
+    if (thread != null && looks > 0 && StackSample.isWakingAnother(thread.getStackTrace())) {
       return;
     }
-    Moment moment = thread == null ? new Moment(Activity.OPENING, "", false) : momentOf(thread);
-    moments.merge(moment, 1, Integer::sum);
+    StackSample sample =
+        thread == null ? new StackSample(Activity.OPENING, "", false) : sampleOf(thread);
+    samples.merge(sample, 1, Integer::sum);
     looks++;
     queuedInAll += executor.queued().getAsLong();
-    timedOut = Math.max(timedOut, executor.tallies().timedOutAtLastSweep.get());
+    timedOut = Math.max(timedOut, executor.counters().timedOutAtLastSweep.get());
   }
 
   /**
    * In a chain, an executor is idle while an earlier one has the thread, and waits for a later one.
    */
-  private Moment momentOf(ThreadInfo thread) {
-    int ahead = Moment.placeInChain(thread.getStackTrace()) - executor.placeInChain();
+  private StackSample sampleOf(ThreadInfo thread) {
+    int ahead = StackSample.placeInChain(thread.getStackTrace()) - executor.placeInChain();
     if (thread.getThreadState() == Thread.State.RUNNABLE) {
       runningLooks++;
       ownRunningLooks += ahead == 0 ? 1 : 0;
     }
     return ahead == 0
-        ? Moment.of(
-            Moment.innermost(thread.getStackTrace()),
+        ? StackSample.of(
+            StackSample.innermost(thread.getStackTrace()),
             thread.getThreadState(),
             executor.planned().isSpout())
-        : new Moment(ahead > 0 ? Activity.BACK_PRESSURED : Activity.IDLE, "", false);
+        : new StackSample(ahead > 0 ? Activity.BACK_PRESSURED : Activity.IDLE, "", false);
   }
 
   /** Its part of what the thread has used. */
@@ -94,10 +95,10 @@ final class ExecutorMeter {
     Map<Activity, Double> time = new EnumMap<>(Activity.class);
     sites.forEach(site -> time.merge(site.activity(), site.share(), Double::sum));
     // A spout with a wait strategy of its own looks idle at max pending.
-    long atMaxPending = executor.tallies().nanosAtMaxPending.get() - atMaxPendingBefore;
+    long atMaxPending = executor.counters().nanosAtMaxPending.get() - atMaxPendingBefore;
     time.merge(Activity.AT_MAX_PENDING, Math.min(1, (double) atMaxPending / nanos), Math::max);
-    Map<GlobalStreamId, StreamTally> tallies = executor.tallies().snapshot();
-    Flow ever = flowOf(tallies);
+    Map<GlobalStreamId, StreamCounters> counters = executor.counters().snapshot();
+    Flow ever = flowOf(counters);
     return new Observation.OfExecutor(
         executor.planned().index(),
         time,
@@ -113,48 +114,48 @@ final class ExecutorMeter {
             (ever.emptyCalls() - flowBefore.emptyCalls()) / seconds),
         ever,
         timedOut,
-        holdings(tallies));
+        holdings(counters));
   }
 
   /** The commonest first. */
   private List<Site> sites(double cores) {
     int computing =
-        moments.entrySet().stream()
+        samples.entrySet().stream()
             .filter(seen -> seen.getKey().activity() == Activity.COMPUTING)
             .mapToInt(Map.Entry::getValue)
             .sum();
     boolean waitsInC = cores < LEAST_CPU_OF_RUNNING * computing / looks;
     List<Site> sites = new ArrayList<>();
-    moments.forEach(
-        (moment, count) -> {
-          Activity activity = moment.isNative() && waitsInC ? Activity.WAITING : moment.activity();
-          sites.add(new Site(activity, moment.frame(), (double) count / looks));
+    samples.forEach(
+        (sample, count) -> {
+          Activity activity = sample.isNative() && waitsInC ? Activity.WAITING : sample.activity();
+          sites.add(new Site(activity, sample.frame(), (double) count / looks));
         });
     sites.sort(Comparator.comparingDouble(Site::share).reversed());
     return sites;
   }
 
-  private Flow flowOf(Map<GlobalStreamId, StreamTally> tallies) {
-    List<StreamTally> users =
-        tallies.entrySet().stream()
+  private Flow flowOf(Map<GlobalStreamId, StreamCounters> counters) {
+    List<StreamCounters> users =
+        counters.entrySet().stream()
             .filter(entry -> !Utils.isSystemId(entry.getKey().get_streamId()))
             .map(Map.Entry::getValue)
             .toList();
-    double executed = users.stream().mapToDouble(tally -> tally.executed).sum();
+    double executed = users.stream().mapToDouble(counts -> counts.executed).sum();
     return new Flow(
-        users.stream().mapToDouble(tally -> tally.emitted).sum(),
+        users.stream().mapToDouble(counts -> counts.emitted).sum(),
         executed + executor.queued().getAsLong(),
         executed,
-        users.stream().mapToDouble(tally -> tally.acked).sum(),
-        executor.tallies().emptyCalls.doubleValue());
+        users.stream().mapToDouble(counts -> counts.acked).sum(),
+        executor.counters().emptyCalls.doubleValue());
   }
 
-  private List<Holding> holdings(Map<GlobalStreamId, StreamTally> tallies) {
+  private List<Holding> holdings(Map<GlobalStreamId, StreamCounters> counters) {
     List<Holding> holdings = new ArrayList<>();
-    talliesBefore.forEach(
+    countersBefore.forEach(
         (stream, before) -> {
           if (before.held > 0) {
-            StreamTally now = tallies.getOrDefault(stream, before);
+            StreamCounters now = counters.getOrDefault(stream, before);
             holdings.add(
                 new Holding(
                     stream.get_componentId(),

@@ -1,7 +1,7 @@
 package dev.gale.runtime.sampling;
 
 import dev.gale.plan.PlannedExecutor;
-import dev.gale.runtime.stats.ExecutorTallies;
+import dev.gale.runtime.stats.ExecutorCounters;
 import java.util.function.LongSupplier;
 
 /**
@@ -13,5 +13,5 @@ public record Sampled(
     PlannedExecutor planned,
     int placeInChain,
     Thread thread,
-    ExecutorTallies tallies,
+    ExecutorCounters counters,
     LongSupplier queued) {}

@@ -21,17 +21,17 @@ record Sampler(String host, List<Sampled> executors) {
   private static final int GAP_PER_LOOK = 30;
 
   /** With fewer, a share is mostly chance. A starved sampler goes into overtime for them. */
-  private static final int MIN_LOOKS = 30;
+  private static final int MIN_SAMPLES = 30;
 
   private static final Duration MAX_OVERTIME = Duration.ofSeconds(5);
 
-  Observation observe(Duration watch) throws InterruptedException {
+  Observation observe(Duration length) throws InterruptedException {
     long[] ids = executors.stream().mapToLong(executor -> executor.thread().getId()).toArray();
     long start = System.nanoTime();
     JvmMeter jvm = new JvmMeter(host);
     List<ExecutorMeter> meters = executors.stream().map(ExecutorMeter::new).toList();
     long quickestLook = Long.MAX_VALUE;
-    for (int looks = 0; goesOn(looks, System.nanoTime() - start, watch); looks++) {
+    for (int samples = 0; goesOn(samples, System.nanoTime() - start, length); samples++) {
       long before = System.nanoTime();
       ThreadInfo[] threads = ManagementFactory.getThreadMXBean().getThreadInfo(ids, MAX_FRAMES);
       quickestLook = Math.min(quickestLook, System.nanoTime() - before);
@@ -46,7 +46,7 @@ record Sampler(String host, List<Sampled> executors) {
     return new Observation(jvm.read(nanos), meters.stream().map(m -> m.read(nanos)).toList());
   }
 
-  private static boolean goesOn(int looks, long nanos, Duration watch) {
-    return nanos < (looks < MIN_LOOKS ? watch.plus(MAX_OVERTIME) : watch).toNanos();
+  private static boolean goesOn(int samples, long nanos, Duration length) {
+    return nanos < (samples < MIN_SAMPLES ? length.plus(MAX_OVERTIME) : length).toNanos();
   }
 }

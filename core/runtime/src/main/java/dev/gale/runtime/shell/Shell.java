@@ -87,7 +87,7 @@ record Shell(Class<?> kind, Object component) {
   }
 
   /** The child's id, exit code and stderr, once the shell has given up on it. */
-  Optional<String> lastWords() {
+  Optional<String> failureMessage() {
     return get("exception", Throwable.class).map(Throwable::getMessage);
   }
 

@@ -74,7 +74,8 @@ public final class Shells {
    */
   public void interceptDeath(Throwable reported) {
     if (Shell.isDyingOnThisThread()) {
-      String details = shells.stream().flatMap(s -> s.lastWords().stream()).findFirst().orElse("");
+      String details =
+          shells.stream().flatMap(s -> s.failureMessage().stream()).findFirst().orElse("");
       Death death = new Death(details, reported);
       owner.threadDied(death);
       throw death;

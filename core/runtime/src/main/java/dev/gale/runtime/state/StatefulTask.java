@@ -70,7 +70,7 @@ public final class StatefulTask implements IBolt {
     conf.put(Config.TOPOLOGY_STATE_PROVIDER, ManagedStateProvider.class.getName());
 
     if (bolt instanceof WindowedBoltExecutor windowed) {
-      Wrappers.fireUnder(firing, windowed);
+      StatefulWrappers.fireUnder(firing, windowed);
     }
     State own = opened.open("");
     bolt.prepare(conf, context, out);
@@ -98,7 +98,7 @@ public final class StatefulTask implements IBolt {
     // Storm's window executors would take these calls for their own protocol.
     IStatefulComponent<?> hooks =
         bolt instanceof PersistentWindowedBoltExecutor
-            ? (IStatefulComponent<?>) Wrappers.read(bolt, "statefulWindowedBolt")
+            ? (IStatefulComponent<?>) StatefulWrappers.read(bolt, "statefulWindowedBolt")
             : bolt instanceof StatefulWindowedBoltExecutor ? null : bolt;
     if (note != null) {
       String[] committedAndPrepared = note.split(" ", 2);

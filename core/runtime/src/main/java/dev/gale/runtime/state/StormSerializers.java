@@ -83,8 +83,8 @@ final class StormSerializers {
               key ->
                   sourceParts(
                       context,
-                      (GlobalStreamId) Wrappers.read(key, "streamId"),
-                      (Integer) Wrappers.read(key, "sourceTask")),
+                      (GlobalStreamId) StatefulWrappers.read(key, "streamId"),
+                      (Integer) StatefulWrappers.read(key, "sourceTask")),
               parts ->
                   create(
                       constructor,

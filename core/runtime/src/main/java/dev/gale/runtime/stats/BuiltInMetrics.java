@@ -13,7 +13,7 @@ import org.apache.storm.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Copies an executor's tallies into Storm's built-in metrics, under its first task. Storm updates
+ * Copies an executor's counters into Storm's built-in metrics, under its first task. Storm updates
  * those inside each emit and ack, which would cost more than all the rest. For one thread.
  */
 public final class BuiltInMetrics {
@@ -22,12 +22,12 @@ public final class BuiltInMetrics {
   private final StormMetricRegistry registry;
   private final String topologyId;
   private final PlannedExecutor executor;
-  private final ExecutorTallies tallies;
-  private final Map<String, RateCounter> counters = new HashMap<>();
+  private final ExecutorCounters counters;
+  private final Map<String, RateCounter> metricCounters = new HashMap<>();
   private final Map<String, Long> counted = new HashMap<>();
   private final Map<String, Level> gauges = new HashMap<>();
   private final TimeWindow capacityWindow = new TimeWindow(CAPACITY_SECONDS);
-  private Map<GlobalStreamId, StreamTally> previous = Map.of();
+  private Map<GlobalStreamId, StreamCounters> previous = Map.of();
 
   private static final class Level implements Gauge<Number> {
     volatile Number value = 0;
@@ -43,25 +43,25 @@ public final class BuiltInMetrics {
       StormMetricRegistry registry,
       String topologyId,
       PlannedExecutor executor,
-      ExecutorTallies tallies) {
+      ExecutorCounters counters) {
     this.registry = registry;
     this.topologyId = topologyId;
     this.executor = executor;
-    this.tallies = tallies;
+    this.counters = counters;
   }
 
   public void update(long uptimeSeconds, long queued, int queueCapacity) {
-    Map<GlobalStreamId, StreamTally> now = tallies.snapshot();
+    Map<GlobalStreamId, StreamCounters> now = counters.snapshot();
     TimeWindow.difference(now, previous)
         .forEach(
             (stream, lately) -> updateStream(stream, now.getOrDefault(stream, lately), lately));
     previous = now;
 
-    count("__reported-error-count", null, tallies.reportedErrors.get());
+    count("__reported-error-count", null, counters.reportedErrors.get());
     if (executor.isSpout()) {
-      count("__skipped-max-spout-ms", null, millis(tallies.nanosAtMaxPending.get()));
-      count("__skipped-inactive-ms", null, millis(tallies.nanosInactive.get()));
-      count("__skipped-backpressure-ms", null, millis(tallies.nanosBackPressured.get()));
+      count("__skipped-max-spout-ms", null, millis(counters.nanosAtMaxPending.get()));
+      count("__skipped-inactive-ms", null, millis(counters.nanosInactive.get()));
+      count("__skipped-backpressure-ms", null, millis(counters.nanosBackPressured.get()));
     } else {
       set("__capacity", Utils.DEFAULT_STREAM_ID, capacity(uptimeSeconds, now));
       set("receive-queue-capacity", null, queueCapacity);
@@ -71,7 +71,7 @@ public final class BuiltInMetrics {
   }
 
   /** As on Storm, a stream has a metric only once there is something to count. */
-  private void updateStream(GlobalStreamId id, StreamTally total, StreamTally lately) {
+  private void updateStream(GlobalStreamId id, StreamCounters total, StreamCounters lately) {
     String stream = id.get_streamId();
     String input = executor.isSpout() ? stream : id.get_componentId() + ":" + stream;
     if (lately.emitted > 0) {
@@ -97,11 +97,11 @@ public final class BuiltInMetrics {
   }
 
   /** The share of the time that is spent in {@code execute}. */
-  private double capacity(long uptimeSeconds, Map<GlobalStreamId, StreamTally> now) {
+  private double capacity(long uptimeSeconds, Map<GlobalStreamId, StreamCounters> now) {
     double busyMillis =
         capacityWindow.advance(uptimeSeconds, now).values().stream()
-            .filter(tally -> tally.executeSamples > 0)
-            .mapToDouble(tally -> tally.executed * tally.executeMillis())
+            .filter(counts -> counts.executeSamples > 0)
+            .mapToDouble(counts -> counts.executed * counts.executeMillis())
             .sum();
     return busyMillis / 1000 / Math.max(1, Math.min(uptimeSeconds, CAPACITY_SECONDS));
   }
@@ -109,7 +109,7 @@ public final class BuiltInMetrics {
   private void count(String name, @Nullable String stream, long total) {
     long before = counted.getOrDefault(name, 0L);
     counted.put(name, total);
-    counters.computeIfAbsent(name, n -> newCounter(name, stream)).inc(total - before);
+    metricCounters.computeIfAbsent(name, n -> newCounter(name, stream)).inc(total - before);
   }
 
   private RateCounter newCounter(String name, @Nullable String stream) {

@@ -9,9 +9,9 @@ import org.apache.storm.generated.GlobalStreamId;
 /** What was counted in the last so many seconds, to within a twentieth of them. */
 final class TimeWindow {
   private static final int STEPS = 20;
-  private static final StreamTally NOTHING = new StreamTally();
+  private static final StreamCounters NOTHING = new StreamCounters();
 
-  private record Snapshot(long second, Map<GlobalStreamId, StreamTally> totals) {}
+  private record Snapshot(long second, Map<GlobalStreamId, StreamCounters> totals) {}
 
   private final long seconds;
   private final Deque<Snapshot> history = new ArrayDeque<>();
@@ -26,7 +26,8 @@ final class TimeWindow {
   }
 
   /** Takes the totals at this second, which must not change afterwards. */
-  Map<GlobalStreamId, StreamTally> advance(long second, Map<GlobalStreamId, StreamTally> totals) {
+  Map<GlobalStreamId, StreamCounters> advance(
+      long second, Map<GlobalStreamId, StreamCounters> totals) {
     Snapshot latest = history.isEmpty() ? start : history.getLast();
     if (second - latest.second() >= seconds / STEPS) {
       history.addLast(new Snapshot(second, totals));
@@ -37,11 +38,11 @@ final class TimeWindow {
     return difference(totals, start.totals());
   }
 
-  static Map<GlobalStreamId, StreamTally> difference(
-      Map<GlobalStreamId, StreamTally> later, Map<GlobalStreamId, StreamTally> earlier) {
-    Map<GlobalStreamId, StreamTally> since = new HashMap<>();
+  static Map<GlobalStreamId, StreamCounters> difference(
+      Map<GlobalStreamId, StreamCounters> later, Map<GlobalStreamId, StreamCounters> earlier) {
+    Map<GlobalStreamId, StreamCounters> since = new HashMap<>();
     later.forEach(
-        (stream, tally) -> since.put(stream, tally.minus(earlier.getOrDefault(stream, NOTHING))));
+        (stream, counts) -> since.put(stream, counts.minus(earlier.getOrDefault(stream, NOTHING))));
     return since;
   }
 }

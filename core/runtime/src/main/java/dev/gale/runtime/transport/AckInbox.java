@@ -53,14 +53,14 @@ public final class AckInbox {
 
   void accept(byte[] frame) {
     frames.add(frame);
-    spout.bell.ring();
+    spout.wakeUp.raise();
     if (reportsInFrames.addAndGet(Frames.ackCount(frame)) > MAX_UNREAD_REPORTS) {
       callHelp();
     }
   }
 
   void notifyOf(AckPipe written) {
-    spout.bell.ring();
+    spout.wakeUp.raise();
     if (unreadIn(written) > PIPE_CHECK_REPORTS
         && sources.stream().mapToLong(s -> unreadIn(s.pipe())).sum() > MAX_UNREAD_REPORTS) {
       callHelp();
@@ -85,7 +85,7 @@ public final class AckInbox {
       spout.lock.unlock(held);
     }
     isHelpComing.set(false);
-    spout.bell.ring();
+    spout.wakeUp.raise();
   }
 
   /**

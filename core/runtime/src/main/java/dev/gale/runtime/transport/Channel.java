@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicLong;
 abstract class Channel extends Padded {
   private static final VarHandle TAKEN = Handles.of(MethodHandles.lookup(), "taken", long.class);
 
-  final Lane lane;
+  final ChannelSpec spec;
   private final Inbox inbox;
   private final AtomicLong arrived = new AtomicLong();
 
@@ -20,8 +20,8 @@ abstract class Channel extends Padded {
   /** Credit granted beyond the capacity, to keep a loop turning. */
   private volatile long overdraftLimit;
 
-  Channel(Lane lane, Inbox inbox) {
-    this.lane = lane;
+  Channel(ChannelSpec spec, Inbox inbox) {
+    this.spec = spec;
     this.inbox = inbox;
   }
 
@@ -64,24 +64,24 @@ abstract class Channel extends Padded {
   }
 
   final double load() {
-    return (double) inbox.backlog() / lane.capacity();
+    return (double) inbox.backlog() / spec.capacity();
   }
 
   /** The sender's own share, and what the other senders leave unused. For any thread. */
   final long creditLimit() {
     long here = arrived.get();
-    long limit = Math.max(takenSoFar() + lane.share(), overdraftLimit);
-    if (limit - here > lane.share() / 2) {
+    long limit = Math.max(takenSoFar() + spec.share(), overdraftLimit);
+    if (limit - here > spec.share() / 2) {
       return limit;
     }
-    return Math.max(limit, here + Math.min(lane.share(), lane.capacity() - inbox.backlog()));
+    return Math.max(limit, here + Math.min(spec.share(), spec.capacity() - inbox.backlog()));
   }
 
   /** Lets a sender that is out of credit send one more share. For any thread. */
   final void overdraw() {
     long here = arrived.get();
     if (here >= creditLimit()) {
-      overdraftLimit = here + lane.share();
+      overdraftLimit = here + spec.share();
     }
     offerCredit();
   }

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A run of tuples on their way within a worker. The sender fills it while the receiver reads. */
 final class Chunk {
-  static final int LABEL = 0;
+  static final int HEADER = 0;
   static final int ROOT = 1;
   static final int EDGE = 2;
   static final int WORDS_PER_TUPLE = 3;

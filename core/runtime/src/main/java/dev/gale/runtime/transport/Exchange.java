@@ -5,7 +5,7 @@ import dev.gale.plan.Edge;
 import dev.gale.plan.Plan;
 import dev.gale.plan.PlannedExecutor;
 import dev.gale.plan.StreamTable;
-import dev.gale.runtime.sync.Doorbell;
+import dev.gale.runtime.sync.WakeUpSignal;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
@@ -32,7 +32,7 @@ public final class Exchange {
   private record Pair(int from, int to) {}
 
   final Flusher flusher;
-  final Scale scale;
+  final TupleWeigher weigher;
 
   /** While a cut is under way, any wait for credit may be one that its markers depend on. */
   volatile boolean isCutting;
@@ -44,7 +44,7 @@ public final class Exchange {
   private final Plan plan;
   private final StreamTable streams;
   private final WorkerHost host;
-  private final BiConsumer<String, Throwable> giveUp;
+  private final BiConsumer<String, Throwable> failOver;
   private final int capacity;
   private final boolean triesSerialization;
   private final Map<Integer, Member> members = new ConcurrentHashMap<>();
@@ -57,15 +57,15 @@ public final class Exchange {
    * Connects nothing yet.
    *
    * @param helper reads the acks of a spout that does not
-   * @param giveUp takes a component and the error that the whole worker must restart for
+   * @param failOver takes a component and the error that the whole worker must restart for
    */
   public Exchange(
       Plan plan,
       StreamTable streams,
       WorkerHost host,
       Executor helper,
-      BiConsumer<String, Throwable> giveUp) {
-    this(plan, streams, host, helper, giveUp, new Flusher());
+      BiConsumer<String, Throwable> failOver) {
+    this(plan, streams, host, helper, failOver, new Flusher());
   }
 
   private Exchange(
@@ -73,19 +73,19 @@ public final class Exchange {
       StreamTable streams,
       WorkerHost host,
       Executor helper,
-      BiConsumer<String, Throwable> giveUp,
+      BiConsumer<String, Throwable> failOver,
       Flusher flusher) {
     this.flusher = flusher;
     this.helper = helper;
     this.plan = plan;
     this.streams = streams;
     this.host = host;
-    this.giveUp = giveUp;
+    this.failOver = failOver;
     Map<String, Object> conf = plan.submission().conf();
     capacity =
         Math.max(1, ObjectReader.getInt(conf.get(Config.TOPOLOGY_EXECUTOR_RECEIVE_BUFFER_SIZE)));
     long queues = plan.executors().stream().filter(e -> !e.isSpout()).count() / plan.workers();
-    scale = Scale.of(Runtime.getRuntime().maxMemory(), queues, capacity);
+    weigher = TupleWeigher.of(Runtime.getRuntime().maxMemory(), queues, capacity);
     triesSerialization =
         ObjectReader.getBoolean(conf.get(Config.TOPOLOGY_TESTING_ALWAYS_TRY_SERIALIZE), false);
     for (Edge edge : plan.edges()) {
@@ -97,18 +97,19 @@ public final class Exchange {
   /** Adds one of this worker's executors, which runs on {@code thread}. */
   public Endpoint join(PlannedExecutor executor, Thread thread) {
     return join(
-        executor, new Outbox(this, executor, new Doorbell(thread), plan.executors().size()));
+        executor, new Outbox(this, executor, new WakeUpSignal(thread), plan.executors().size()));
   }
 
-  /** Adds an executor that runs on the thread of {@code leader}, and hears the same bell. */
+  /** Adds an executor that runs on the thread of {@code leader}, and shares its wake-up signal. */
   public Endpoint joinBehind(Endpoint leader, PlannedExecutor executor) {
-    Outbox outbox = new Outbox(this, executor, leader.outbox().bell, plan.executors().size());
+    Outbox outbox = new Outbox(this, executor, leader.outbox().wakeUp, plan.executors().size());
     leader.outbox().follower = outbox;
     return join(executor, outbox);
   }
 
   private Endpoint join(PlannedExecutor executor, Outbox outbox) {
-    Endpoint endpoint = new Endpoint(outbox, new Inbox(outbox.bell), new AckInbox(outbox, helper));
+    Endpoint endpoint =
+        new Endpoint(outbox, new Inbox(outbox.wakeUp), new AckInbox(outbox, helper));
     admit(executor, endpoint);
     return endpoint;
   }
@@ -152,7 +153,7 @@ public final class Exchange {
    */
   public Exchange successor() {
     forgetPeers();
-    Exchange successor = new Exchange(plan, streams, host, helper, giveUp, flusher);
+    Exchange successor = new Exchange(plan, streams, host, helper, failOver, flusher);
     successor.disconnect();
     return successor;
   }
@@ -189,24 +190,24 @@ public final class Exchange {
     Member receiver = member(pair.to());
     Inbox inbox = receiver.endpoint().inbox();
     RemoteChannel channel =
-        new RemoteChannel(lane(pair), inbox, host.feedback(), receiver.decoder());
+        new RemoteChannel(spec(pair), inbox, host.feedback(), receiver.decoder());
     inbox.connect(channel);
     return channel;
   }
 
   Link connect(Outbox outbox, PlannedExecutor from, int target) {
     Pair pair = new Pair(from.index(), target);
-    Lane lane = lane(pair);
+    ChannelSpec spec = spec(pair);
     ValuesCodec encoder = member(from.index()).encoder();
-    if (lane.to().worker() == from.worker()) {
+    if (spec.to().worker() == from.worker()) {
       Inbox inbox = member(target).endpoint().inbox();
-      return new LocalLink(outbox, lane, inbox, triesSerialization ? encoder : null);
+      return new LocalLink(outbox, spec, inbox, triesSerialization ? encoder : null);
     }
     WorkerHost.Wire wire =
-        lane.kind() == Edge.Kind.FEEDBACK
+        spec.kind() == Edge.Kind.FEEDBACK
             ? host.feedback()
-            : host.edge(from.component(), lane.to().component());
-    RemoteLink link = new RemoteLink(this, outbox, lane, wire, encoder);
+            : host.edge(from.component(), spec.to().component());
+    RemoteLink link = new RemoteLink(this, outbox, spec, wire, encoder);
     remoteLinks.put(pair, link);
     return link;
   }
@@ -232,8 +233,8 @@ public final class Exchange {
     if (inbox.loopBacklog() > 4L * capacity) {
       long circling =
           members.values().stream().mapToLong(m -> m.endpoint().inbox().loopBacklog()).sum();
-      if (circling > scale.weightThatFits(Runtime.getRuntime().maxMemory() / 2)) {
-        giveUp.accept(
+      if (circling > weigher.weightThatFits(Runtime.getRuntime().maxMemory() / 2)) {
+        failOver.accept(
             waiting.component(),
             new IllegalStateException(
                 ("The loop through '%s' emits more tuples than it finishes: they fill half"
@@ -245,12 +246,13 @@ public final class Exchange {
     inbox.overdrawFeedback();
   }
 
-  private Lane lane(Pair pair) {
+  private ChannelSpec spec(Pair pair) {
     PlannedExecutor from = plan.executors().get(pair.from());
     PlannedExecutor to = plan.executors().get(pair.to());
     Edge.Kind kind =
         Objects.requireNonNull(edgeKinds.get(List.of(from.component(), to.component())));
-    return Lane.of(from, to, kind, capacity, sendersByComponent.getOrDefault(to.component(), 1));
+    return ChannelSpec.of(
+        from, to, kind, capacity, sendersByComponent.getOrDefault(to.component(), 1));
   }
 
   private Member member(int executor) {

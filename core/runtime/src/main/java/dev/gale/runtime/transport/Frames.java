@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * frame   = kind:byte from:int to:int body
  * TUPLES  = total weight sent:long, then for each tuple:
- *           label:long trees:varint (root:long edge:long)* length:varint values
+ *           header:long trees:varint (root:long edge:long)* length:varint values
  * ACKS    = (root with verdict:long edges:long)*
  * CREDIT  = limit:long taken:long      (from and to are those of the tuples)
  * </pre>
@@ -52,15 +52,15 @@ final class Frames {
     return ByteBuffer.allocate(BODY + bodyBytes).put(kind).putInt(from).putInt(to);
   }
 
-  static byte[] tuples(Lane lane, long totalWeight, Output tuples) {
-    return start(TUPLES, lane.from().index(), lane.to().index(), Long.BYTES + tuples.position())
+  static byte[] tuples(ChannelSpec spec, long totalWeight, Output tuples) {
+    return start(TUPLES, spec.from().index(), spec.to().index(), Long.BYTES + tuples.position())
         .putLong(totalWeight)
         .put(tuples.getBuffer(), 0, tuples.position())
         .array();
   }
 
-  static byte[] credit(Lane lane, long limit, long taken) {
-    return start(CREDIT, lane.from().index(), lane.to().index(), 2 * Long.BYTES)
+  static byte[] credit(ChannelSpec spec, long limit, long taken) {
+    return start(CREDIT, spec.from().index(), spec.to().index(), 2 * Long.BYTES)
         .putLong(limit)
         .putLong(taken)
         .array();
@@ -78,8 +78,8 @@ final class Frames {
   }
 
   static void writeTuple(
-      Output out, long label, long root, long edge, long @Nullable [] trees, Output values) {
-    out.writeLong(label);
+      Output out, long header, long root, long edge, long @Nullable [] trees, Output values) {
+    out.writeLong(header);
     if (trees != null) {
       out.writeInt(trees.length / 2, true);
       for (long word : trees) {
@@ -99,7 +99,7 @@ final class Frames {
   /** Steps through the tuples of a frame. */
   static final class TupleReader {
     final Input in = new Input(new byte[0]);
-    long label;
+    long header;
     long root;
     long edge;
     long @Nullable [] trees;
@@ -117,7 +117,7 @@ final class Frames {
     /** Leaves the input at the tuple's values. The next step works even if reading them fails. */
     void step() {
       in.setPosition(nextTuple);
-      label = in.readLong();
+      header = in.readLong();
       int count = readCount(2 * Long.BYTES);
       root = count == 1 ? in.readLong() : RootId.NONE;
       edge = count == 1 ? in.readLong() : 0;

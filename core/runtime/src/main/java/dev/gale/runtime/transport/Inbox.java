@@ -2,9 +2,9 @@ package dev.gale.runtime.transport;
 
 import dev.gale.plan.Edge;
 import dev.gale.plan.PlannedExecutor;
-import dev.gale.runtime.sync.Doorbell;
 import dev.gale.runtime.sync.Handles;
 import dev.gale.runtime.sync.Padded;
+import dev.gale.runtime.sync.WakeUpSignal;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayDeque;
@@ -33,7 +33,7 @@ public final class Inbox extends Padded {
   /** The tuples of a channel up to a total weight. */
   private record Batch(Channel channel, long end) {}
 
-  private final Doorbell bell;
+  private final WakeUpSignal wakeUp;
   private final AtomicLong arrived = new AtomicLong();
   private long taken;
 
@@ -46,12 +46,12 @@ public final class Inbox extends Padded {
   private @Nullable Batch current;
   private long lastAdmissionAt = System.nanoTime();
 
-  Inbox(Doorbell bell) {
-    this.bell = bell;
+  Inbox(WakeUpSignal wakeUp) {
+    this.wakeUp = wakeUp;
   }
 
   void connect(Channel channel) {
-    if (channel.lane.isInLoop()) {
+    if (channel.spec.isInLoop()) {
       loopChannels.removeIf(Channel::isSpent);
 
       loopChannels.add(channel);
@@ -61,7 +61,7 @@ public final class Inbox extends Padded {
   void enqueue(Channel channel, long end, long weight) {
     arrived.addAndGet(weight);
     line.add(new Batch(channel, end));
-    bell.ring();
+    wakeUp.raise();
   }
 
   void take(int weight) {
@@ -75,7 +75,7 @@ public final class Inbox extends Padded {
       return false;
     }
     Channel channel = batch.channel();
-    if (sendersPastCut.get(channel.lane.from().index())) {
+    if (sendersPastCut.get(channel.spec.from().index())) {
       pastCut.add(batch);
       current = null;
       return true;
@@ -118,7 +118,7 @@ public final class Inbox extends Padded {
       return keptOut.remove();
     }
     for (Batch batch = line.poll(); batch != null; batch = line.poll()) {
-      if (batch.channel().lane.isInLoop() || (keptOut.isEmpty() && admitsNewTuples(batch))) {
+      if (batch.channel().spec.isInLoop() || (keptOut.isEmpty() && admitsNewTuples(batch))) {
         return batch;
       }
       keptOut.add(batch);
@@ -128,7 +128,7 @@ public final class Inbox extends Padded {
 
   /** A loop finishes what it has before it takes more, or else it would fill without bound. */
   private boolean admitsNewTuples(Batch fromOutside) {
-    int capacity = fromOutside.channel().lane.capacity();
+    int capacity = fromOutside.channel().spec.capacity();
     long circling = loopBacklog();
     if (circling <= Math.min(BUSY_LOOP_WEIGHT, capacity)) {
       return true;
@@ -152,7 +152,7 @@ public final class Inbox extends Padded {
    */
   void overdrawFeedback() {
     for (Channel channel : loopChannels) {
-      if (channel.lane.kind() == Edge.Kind.FEEDBACK) {
+      if (channel.spec.kind() == Edge.Kind.FEEDBACK) {
         channel.overdraw();
       }
     }

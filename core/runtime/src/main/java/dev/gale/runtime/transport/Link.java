@@ -12,7 +12,7 @@ public abstract class Link extends Padded {
   static final int MAX_BATCH = 512;
 
   final Outbox outbox;
-  final Lane lane;
+  final ChannelSpec spec;
 
   final int batchWeight;
 
@@ -25,16 +25,16 @@ public abstract class Link extends Padded {
   /** The credit limit when last looked at. */
   private long knownLimit;
 
-  Link(Outbox outbox, Lane lane) {
+  Link(Outbox outbox, ChannelSpec spec) {
     this.outbox = outbox;
-    this.lane = lane;
+    this.spec = spec;
 
-    batchWeight = Math.max(1, Math.min(MAX_BATCH, lane.share() / 2));
+    batchWeight = Math.max(1, Math.min(MAX_BATCH, spec.share() / 2));
   }
 
   /** The arguments are those of {@link Receiver#receive}. */
   public abstract void send(
-      long label, List<Object> values, long root, long edge, long @Nullable [] trees);
+      long header, List<Object> values, long root, long edge, long @Nullable [] trees);
 
   /** How full the receiver's queue is, from 0 to about 1. For any thread. */
   public abstract double load();
@@ -50,7 +50,7 @@ public abstract class Link extends Padded {
   /** How much weight the receiver allows in all. For any thread. */
   abstract long creditLimit();
 
-  /** Asks the receiver to ring the sender's bell when there is a good deal of credit again. */
+  /** Asks the receiver to wake the sender when there is a good deal of credit again. */
   abstract void requestWakeUp();
 
   /** Call before each write. */
@@ -65,7 +65,7 @@ public abstract class Link extends Padded {
     if (sent >= knownLimit) {
       knownLimit = creditLimit();
       if (sent >= knownLimit) {
-        outbox.ranOutOfCredit(sent - knownLimit >= lane.share());
+        outbox.ranOutOfCredit(sent - knownLimit >= spec.share());
       }
     }
   }

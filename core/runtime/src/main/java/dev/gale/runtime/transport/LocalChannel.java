@@ -1,6 +1,6 @@
 package dev.gale.runtime.transport;
 
-import dev.gale.runtime.sync.Doorbell;
+import dev.gale.runtime.sync.WakeUpSignal;
 import java.util.Arrays;
 import java.util.List;
 
@@ -8,16 +8,16 @@ import java.util.List;
 final class LocalChannel extends Channel {
   private static final long NEVER = Long.MAX_VALUE;
 
-  private final Doorbell senderBell;
+  private final WakeUpSignal senderWakeUp;
   private Chunk chunk;
   private int position;
   private int cleared;
   private volatile long wakeSenderAt = NEVER;
 
-  LocalChannel(Lane lane, Inbox inbox, Chunk first, Doorbell senderBell) {
-    super(lane, inbox);
+  LocalChannel(ChannelSpec spec, Inbox inbox, Chunk first, WakeUpSignal senderWakeUp) {
+    super(spec, inbox);
     this.chunk = first;
-    this.senderBell = senderBell;
+    this.senderWakeUp = senderWakeUp;
   }
 
   @Override
@@ -42,9 +42,9 @@ final class LocalChannel extends Channel {
       }
       long[] words = chunk.words;
       int at = position * Chunk.WORDS_PER_TUPLE;
-      long label = words[at + Chunk.LABEL];
+      long header = words[at + Chunk.HEADER];
       Object values = chunk.values[position++];
-      take(Label.weight(label));
+      take(TupleHeader.weight(header));
       long[] trees = null;
       if (values instanceof Chunk.Joined joined) {
         values = joined.values();
@@ -52,8 +52,8 @@ final class LocalChannel extends Channel {
       }
       goOn =
           receiver.receive(
-              lane.from(),
-              label,
+              spec.from(),
+              header,
               (List<Object>) values,
               words[at + Chunk.ROOT],
               words[at + Chunk.EDGE],
@@ -68,9 +68,9 @@ final class LocalChannel extends Channel {
   @Override
   void offerCredit() {
     long threshold = wakeSenderAt;
-    if (threshold != NEVER && creditLimit() - lane.share() >= threshold) {
+    if (threshold != NEVER && creditLimit() - spec.share() >= threshold) {
       wakeSenderAt = NEVER;
-      senderBell.ring();
+      senderWakeUp.raise();
     }
   }
 }

@@ -23,22 +23,23 @@ final class LocalLink extends Link {
   private final PublishedLong published = new PublishedLong();
 
   /** With a codec, every tuple is serialized on trial. */
-  LocalLink(Outbox outbox, Lane lane, Inbox inbox, @Nullable ValuesCodec trialCodec) {
-    super(outbox, lane);
+  LocalLink(Outbox outbox, ChannelSpec spec, Inbox inbox, @Nullable ValuesCodec trialCodec) {
+    super(outbox, spec);
     this.trialCodec = trialCodec;
-    channel = new LocalChannel(lane, inbox, chunk, outbox.bell);
+    channel = new LocalChannel(spec, inbox, chunk, outbox.wakeUp);
     inbox.connect(channel);
   }
 
   /** Long on purpose: see HotMethodsTest. */
   @Override
-  public void send(long label, List<Object> values, long root, long edge, long @Nullable [] trees) {
-    assert Label.weight(label) == 0 : "Only the link weighs a tuple";
+  public void send(
+      long header, List<Object> values, long root, long edge, long @Nullable [] trees) {
+    assert TupleHeader.weight(header) == 0 : "Only the link weighs a tuple";
     assert root == RootId.NONE || trees == null : "A tuple has one root or several trees";
     if (trialCodec != null) {
-      trialCodec.encode(values, Label.stream(label));
+      trialCodec.encode(values, TupleHeader.stream(header));
     }
-    int weight = outbox.weigh(values, Label.stream(label));
+    int weight = outbox.weigh(values, TupleHeader.stream(header));
     assert weight > 0 : "A tuple without weight would never be read";
     willWrite();
     if (position == chunk.values.length) {
@@ -51,7 +52,7 @@ final class LocalLink extends Link {
     }
     long[] words = chunk.words;
     int at = position * Chunk.WORDS_PER_TUPLE;
-    words[at + Chunk.LABEL] = Label.withWeight(label, weight);
+    words[at + Chunk.HEADER] = TupleHeader.withWeight(header, weight);
     words[at + Chunk.ROOT] = root;
     words[at + Chunk.EDGE] = edge;
     chunk.values[position++] = trees == null ? values : new Chunk.Joined(values, trees);
@@ -86,6 +87,6 @@ final class LocalLink extends Link {
 
   @Override
   void requestWakeUp() {
-    channel.wakeSenderAt(sent - lane.share() * 3L / 4);
+    channel.wakeSenderAt(sent - spec.share() * 3L / 4);
   }
 }

@@ -3,9 +3,9 @@ package dev.gale.runtime.transport;
 import dev.gale.plan.PlannedExecutor;
 import dev.gale.runtime.acking.RootId;
 import dev.gale.runtime.sync.BiasedLock;
-import dev.gale.runtime.sync.Doorbell;
 import dev.gale.runtime.sync.Handles;
 import dev.gale.runtime.sync.Padded;
+import dev.gale.runtime.sync.WakeUpSignal;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
@@ -29,13 +29,13 @@ public final class Outbox extends Padded {
 
   private static final int SLOW_WRITES = 2;
 
-  /** Waits for credit end on the bell; this covers credit that grows with no tuple taken. */
+  /** A wake-up usually ends a wait for credit. This bounds it for credit that grows without one. */
   private static final long CREDIT_POLL_NANOS = 10_000_000;
 
   private static final long SHORT_POLL_NANOS = 1_000_000;
 
   public final BiasedLock lock;
-  final Doorbell bell;
+  final WakeUpSignal wakeUp;
   final WrittenLinks written = new WrittenLinks();
 
   /**
@@ -43,7 +43,7 @@ public final class Outbox extends Padded {
    */
   @Nullable Outbox follower;
 
-  private final Scale scale;
+  private final TupleWeigher weigher;
   private final ValueSizes sizes = new ValueSizes();
   private volatile Exchange exchange;
   private final PlannedExecutor executor;
@@ -64,19 +64,19 @@ public final class Outbox extends Padded {
   private boolean isFarOverLimit;
   private volatile boolean isBackPressured;
 
-  Outbox(Exchange exchange, PlannedExecutor executor, Doorbell bell, int executors) {
+  Outbox(Exchange exchange, PlannedExecutor executor, WakeUpSignal wakeUp, int executors) {
     this.exchange = exchange;
-    scale = exchange.scale;
+    weigher = exchange.weigher;
     this.executor = executor;
-    lock = new BiasedLock(bell.owner());
-    this.bell = bell;
+    lock = new BiasedLock(wakeUp.owner());
+    this.wakeUp = wakeUp;
     linkByExecutor = new Link[executors];
     ackLinkByExecutor = new AckLink[executors];
     periodStart = System.nanoTime();
   }
 
-  public Doorbell bell() {
-    return bell;
+  public WakeUpSignal wakeUp() {
+    return wakeUp;
   }
 
   /** The weight of a tuple that is passed by reference. */
@@ -86,7 +86,7 @@ public final class Outbox extends Padded {
 
   int weigh(long bytes) {
     lastTupleBytes = bytes;
-    return scale.weigh(bytes);
+    return weigher.weigh(bytes);
   }
 
   /** About what the values that were sent last hold. */
@@ -212,13 +212,13 @@ public final class Outbox extends Padded {
     isFarOverLimit |= isFarOver;
     if (!isOutOfCredit) {
       isOutOfCredit = true;
-      bell.ring();
+      wakeUp.raise();
     }
   }
 
   /**
-   * Whether the executor should take no new work. The bell rings when this becomes true. For its
-   * thread, after it has answered the bell.
+   * Whether the executor should take no new work. The executor is woken when this becomes true. For
+   * its thread, after it has cleared the wake-up signal.
    */
   public boolean isCongested() {
     if (isOutOfCredit) {
@@ -233,7 +233,7 @@ public final class Outbox extends Padded {
     return isOutOfCredit || (follower != null && follower.isCongested());
   }
 
-  /** Waits a little for credit, or for the bell. For the executor's thread, while congested. */
+  /** Waits a little for credit, or for a wake-up. For the executor's thread, while congested. */
   public void awaitCredit() {
     if (follower == null || isOutOfCredit) {
       awaitOwnCredit();
@@ -250,15 +250,15 @@ public final class Outbox extends Padded {
       return;
     }
     starved.requestWakeUp();
-    boolean isInLoop = starved.lane.isInLoop();
+    boolean isInLoop = starved.spec.isInLoop();
     if (isInLoop || exchange.isCutting) {
       exchange.keepLoopTurning(executor);
     }
     if (starved.hasCredit()) {
       return;
     }
-    if (bell.isOwnedByCurrentThread()) {
-      bell.await(isInLoop ? SHORT_POLL_NANOS : CREDIT_POLL_NANOS);
+    if (wakeUp.isOwnedByCurrentThread()) {
+      wakeUp.await(isInLoop ? SHORT_POLL_NANOS : CREDIT_POLL_NANOS);
     } else {
       LockSupport.parkNanos(this, SHORT_POLL_NANOS);
     }
@@ -285,16 +285,16 @@ public final class Outbox extends Padded {
     isBackPressured = true;
     boolean wasInterrupted = false;
     for (Link starved = starvedLink();
-        starved != null && patience.lasts(starved.lane.to(), System.nanoTime() - start);
+        starved != null && patience.lasts(starved.spec.to(), System.nanoTime() - start);
         starved = starvedLink()) {
       wasInterrupted |= Thread.interrupted();
-      if (bell.isOwnedByCurrentThread()) {
-        bell.answer();
+      if (wakeUp.isOwnedByCurrentThread()) {
+        wakeUp.clear();
       }
       awaitOwnCredit();
     }
     isBackPressured = false;
-    bell.ring(); // Whatever it was rung for meanwhile is still to be done.
+    wakeUp.raise(); // Whatever it was raised for meanwhile is still to be done.
     if (wasInterrupted) {
       Thread.currentThread().interrupt();
     }
@@ -304,7 +304,7 @@ public final class Outbox extends Padded {
   private @Nullable Link starvedLink() {
     Link starved = null;
     for (Link link : links) {
-      if ((starved == null || link.lane.isInLoop()) && !link.hasCredit()) {
+      if ((starved == null || link.spec.isInLoop()) && !link.hasCredit()) {
         starved = link;
       }
     }

@@ -15,7 +15,7 @@ public interface Receiver {
    */
   boolean receive(
       PlannedExecutor sender,
-      long label,
+      long header,
       List<Object> values,
       long root,
       long edge,

@@ -21,12 +21,12 @@ final class RemoteChannel extends Channel {
   private long reportedTaken;
   private volatile boolean isClosed;
 
-  RemoteChannel(Lane lane, Inbox inbox, WorkerHost.Wire feedback, ValuesCodec codec) {
-    super(lane, inbox);
+  RemoteChannel(ChannelSpec spec, Inbox inbox, WorkerHost.Wire feedback, ValuesCodec codec) {
+    super(spec, inbox);
     this.feedback = feedback;
     this.codec = codec;
-    step = Math.max(1, Math.min(lane.share() / 4, lane.capacity() / LOAD_STEPS));
-    grantedLimit = lane.share();
+    step = Math.max(1, Math.min(spec.share() / 4, spec.capacity() / LOAD_STEPS));
+    grantedLimit = spec.share();
   }
 
   void accept(byte[] frame) {
@@ -43,10 +43,10 @@ final class RemoteChannel extends Channel {
         tuple.open(frames.remove());
       }
       tuple.step();
-      take(Label.weight(tuple.label));
-      List<Object> values = codec.decode(tuple.in, Label.stream(tuple.label));
+      take(TupleHeader.weight(tuple.header));
+      List<Object> values = codec.decode(tuple.in, TupleHeader.stream(tuple.header));
       goOn =
-          receiver.receive(lane.from(), tuple.label, values, tuple.root, tuple.edge, tuple.trees);
+          receiver.receive(spec.from(), tuple.header, values, tuple.root, tuple.edge, tuple.trees);
     }
   }
 
@@ -71,7 +71,7 @@ final class RemoteChannel extends Channel {
     if (unblocksSender || limit - grantedLimit >= step || takenNow - reportedTaken >= step) {
       grantedLimit = limit;
       reportedTaken = takenNow;
-      feedback.send(lane.from().worker(), Frames.credit(lane, limit, takenNow));
+      feedback.send(spec.from().worker(), Frames.credit(spec, limit, takenNow));
     }
   }
 }

@@ -27,21 +27,23 @@ final class RemoteLink extends Link {
   private volatile long takenThere;
   private volatile boolean wantsWakeUp;
 
-  RemoteLink(Exchange exchange, Outbox outbox, Lane lane, WorkerHost.Wire wire, ValuesCodec codec) {
-    super(outbox, lane);
+  RemoteLink(
+      Exchange exchange, Outbox outbox, ChannelSpec spec, WorkerHost.Wire wire, ValuesCodec codec) {
+    super(outbox, spec);
     this.exchange = exchange;
     this.wire = wire;
     this.codec = codec;
-    limit = lane.share();
+    limit = spec.share();
   }
 
   @Override
-  public void send(long label, List<Object> values, long root, long edge, long @Nullable [] trees) {
-    Output encoded = codec.encode(values, Label.stream(label));
+  public void send(
+      long header, List<Object> values, long root, long edge, long @Nullable [] trees) {
+    Output encoded = codec.encode(values, TupleHeader.stream(header));
     int weight = outbox.weigh(encoded.position());
     willWrite();
     synchronized (this) {
-      Frames.writeTuple(tuples, Label.withWeight(label, weight), root, edge, trees, encoded);
+      Frames.writeTuple(tuples, TupleHeader.withWeight(header, weight), root, edge, trees, encoded);
       sent += weight;
       if (sent - shipped >= batchWeight || tuples.position() >= FRAME_BYTES) {
         flush();
@@ -56,7 +58,7 @@ final class RemoteLink extends Link {
   @Override
   synchronized void flush() {
     if (sent > shipped && exchange.isConnected) {
-      wire.send(lane.to().worker(), Frames.tuples(lane, sent - origin, tuples));
+      wire.send(spec.to().worker(), Frames.tuples(spec, sent - origin, tuples));
       shipped = sent;
       if (tuples.getBuffer().length > 4 * FRAME_BYTES) {
         tuples = new Output(FIRST_BUFFER_BYTES, -1);
@@ -67,7 +69,7 @@ final class RemoteLink extends Link {
 
   synchronized void startOver() {
     origin = shipped;
-    credit(lane.share(), 0);
+    credit(spec.share(), 0);
   }
 
   void credit(long newLimit, long taken) {
@@ -75,14 +77,14 @@ final class RemoteLink extends Link {
     takenThere = origin + taken;
     if (wantsWakeUp) {
       wantsWakeUp = false;
-      outbox.bell.ring();
+      outbox.wakeUp.raise();
     }
   }
 
   /** Only this sender's part of the queue is known here. */
   @Override
   public double load() {
-    return (double) (shipped - takenThere) / lane.capacity();
+    return (double) (shipped - takenThere) / spec.capacity();
   }
 
   @Override

@@ -4,7 +4,6 @@ import com.esotericsoftware.kryo.Kryo;
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
 import dev.gale.plan.StreamTable;
-import dev.gale.runtime.routing.TaskIds;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,7 @@ package dev.gale.runtime.acking;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.gale.runtime.stats.StreamTally;
+import dev.gale.runtime.stats.StreamCounters;
 import org.junit.jupiter.api.Test;
 
 class HeldTuplesTest {
@@ -44,7 +44,7 @@ class HeldTuplesTest {
   }
 
   private Lineage hold(long root) {
-    Lineage tuple = new Lineage(root, 1, new StreamTally());
+    Lineage tuple = new Lineage(root, 1, new StreamCounters());
     held.add(tuple);
     return tuple;
   }

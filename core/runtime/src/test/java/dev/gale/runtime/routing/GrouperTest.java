@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.gale.runtime.transport.TaskIds;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -19,7 +19,7 @@ class FlowControlTest {
   private static final int OTHER_SPOUT = 2;
 
   private int received;
-  private final Receiver counter = (sender, label, values, root, edge, trees) -> ++received > 0;
+  private final Receiver counter = (sender, header, values, root, edge, trees) -> ++received > 0;
 
   private static Workers twoSpoutsAndABolt(int workers) {
     return new Workers(
@@ -95,7 +95,7 @@ class FlowControlTest {
     send(workers.executor(OTHER_SPOUT).outbox(), "late");
 
     List<Object> order = new ArrayList<>();
-    workers.deliver(BOLT, (sender, label, values, root, edge, trees) -> order.addAll(values));
+    workers.deliver(BOLT, (sender, header, values, root, edge, trees) -> order.addAll(values));
 
     assertThat(order.indexOf("late")).isEqualTo(backlog);
   }
@@ -107,7 +107,7 @@ class FlowControlTest {
     assertThat(sendUntilCongested(workers, SPOUT, new byte[40 << 20])).isOne();
 
     Receiver crashing =
-        (sender, label, values, root, edge, trees) -> {
+        (sender, header, values, root, edge, trees) -> {
           throw new IllegalStateException("crash");
         };
     assertThatThrownBy(() -> workers.deliver(BOLT, crashing)).hasMessage("crash");
@@ -136,7 +136,8 @@ class FlowControlTest {
     long heap = 256 << 20;
     int queues = 12;
 
-    long tuples = 2L * CAPACITY * queues / Scale.of(heap, queues, CAPACITY).weigh(valueBytes);
+    long tuples =
+        2L * CAPACITY * queues / TupleWeigher.of(heap, queues, CAPACITY).weigh(valueBytes);
 
     assertThat(tuples * (valueBytes + 96)).isBetween(heap / 32, heap / 8);
   }

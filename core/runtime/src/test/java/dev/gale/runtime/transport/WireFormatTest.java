@@ -10,7 +10,6 @@ import com.esotericsoftware.kryo.io.Output;
 import dev.gale.plan.Plans;
 import dev.gale.runtime.acking.RootId;
 import dev.gale.runtime.routing.Route;
-import dev.gale.runtime.routing.TaskIds;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -34,8 +33,8 @@ class WireFormatTest {
 
   private final List<Object[]> received = new ArrayList<>();
   private final Receiver recorder =
-      (sender, label, values, root, edge, trees) ->
-          received.add(describe(label, values, root, edge, trees));
+      (sender, header, values, root, edge, trees) ->
+          received.add(describe(header, values, root, edge, trees));
 
   static IntStream seeds() {
     return IntStream.range(0, 30);
@@ -49,8 +48,10 @@ class WireFormatTest {
 
   /** Nested arrays, which compare by content and by the class of each value. */
   private static Object[] describe(
-      long label, List<Object> values, long root, long edge, long[] trees) {
-    int[] address = {Label.stream(label), Label.sourceOffset(label), Label.targetOffset(label)};
+      long header, List<Object> values, long root, long edge, long[] trees) {
+    int[] address = {
+      TupleHeader.stream(header), TupleHeader.sourceOffset(header), TupleHeader.targetOffset(header)
+    };
     return new Object[] {address, values.toArray(), root, edge, trees};
   }
 
@@ -62,8 +63,8 @@ class WireFormatTest {
     Outbox outbox = workers.executor(SPOUT).outbox();
     List<Object[]> sent = new ArrayList<>();
     for (int i = 0; i < 1000; i++) {
-      long label =
-          Label.of(random.nextInt(1 << 16), random.nextInt(1 << 16), random.nextInt(1 << 16));
+      long header =
+          TupleHeader.of(random.nextInt(1 << 16), random.nextInt(1 << 16), random.nextInt(1 << 16));
       int width = random.nextInt(100) == 0 ? 126 + random.nextInt(4) : random.nextInt(4);
       List<Object> values =
           Arrays.asList(Stream.generate(() -> value(random)).limit(width).toArray());
@@ -71,8 +72,8 @@ class WireFormatTest {
       long root = treeCount == 1 ? random.nextLong() | 1 : RootId.NONE;
       long edge = treeCount == 1 ? random.nextLong() : 0;
       long[] trees = treeCount > 1 ? random.longs(2L * treeCount).toArray() : null;
-      outbox.linkTo(BOLT).send(label, values, root, edge, trees);
-      sent.add(describe(label, values, root, edge, trees));
+      outbox.linkTo(BOLT).send(header, values, root, edge, trees);
+      sent.add(describe(header, values, root, edge, trees));
       if (random.nextInt(300) == 0) {
         outbox.flush();
         workers.deliver(BOLT, recorder);
@@ -145,16 +146,16 @@ class WireFormatTest {
   void unserializableValueIsNamedAndHarmsNoOtherTuple() {
     Workers workers = workers(Map.of());
     Link link = workers.executor(SPOUT).outbox().linkTo(BOLT);
-    long label = Label.of(workers.streams.indexOf("spout", "default"), 0, 0);
+    long header = TupleHeader.of(workers.streams.indexOf("spout", "default"), 0, 0);
 
-    link.send(label, List.of("before"), 0, 0, null);
-    assertThatThrownBy(() -> link.send(label, List.of("fine", new UUID(1, 2)), 0, 0, null))
+    link.send(header, List.of("before"), 0, 0, null);
+    assertThatThrownBy(() -> link.send(header, List.of("fine", new UUID(1, 2)), 0, 0, null))
         .hasMessageContainingAll(
             "class java.util.UUID",
             "component 'spout'",
             "stream 'default'",
             "topology.kryo.register");
-    link.send(label, List.of(1.5f), 0, 0, null);
+    link.send(header, List.of(1.5f), 0, 0, null);
     link.flush();
     workers.deliver(BOLT, recorder);
 

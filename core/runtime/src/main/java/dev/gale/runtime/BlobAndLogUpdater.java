@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.LoggerFactory;
 
 /** Keeps a worker's blobs and log levels as the control state says, on a thread of its own. */
-final class WorkerUpkeep implements AutoCloseable {
+final class BlobAndLogUpdater implements AutoCloseable {
   private static final long RETRY_MILLIS = 10_000;
 
   private final LinkedBlobs blobs;
@@ -22,7 +22,7 @@ final class WorkerUpkeep implements AutoCloseable {
   private volatile Control control = new Control(false, Map.of());
   private volatile boolean isClosed;
 
-  WorkerUpkeep(Map<String, Object> conf, WorkerHost host) {
+  BlobAndLogUpdater(Map<String, Object> conf, WorkerHost host) {
     blobs = new LinkedBlobs(conf, host, Path.of("").toAbsolutePath());
   }
 
@@ -69,7 +69,8 @@ final class WorkerUpkeep implements AutoCloseable {
       blobs.update(current.blobVersions());
       return true;
     } catch (IOException e) {
-      LoggerFactory.getLogger(WorkerUpkeep.class).error("Cannot update a blob; will try again", e);
+      LoggerFactory.getLogger(BlobAndLogUpdater.class)
+          .error("Cannot update a blob; will try again", e);
       return false;
     }
   }

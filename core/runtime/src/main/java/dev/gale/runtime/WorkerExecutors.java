@@ -16,7 +16,7 @@ import org.apache.storm.shade.com.google.common.collect.Streams;
 import org.apache.storm.shade.com.google.common.util.concurrent.Uninterruptibles;
 
 /** A worker's executors: stops them, and takes them through a restart of Flink's tasks. */
-final class Crew {
+final class WorkerExecutors {
   /** For all executors together to leave user code, once interrupted. */
   static final Duration INTERRUPT_WAIT = Duration.ofSeconds(1);
 
@@ -24,22 +24,22 @@ final class Crew {
   private static final Duration CLEANUP_TURN = Duration.ofMillis(500);
 
   /** A rollback puts new executors in the places of the old. */
-  final List<Executor> executors;
+  final List<Executor> all;
 
   private final ClassLoader loader;
   private final Duration shutdownWait;
   private final boolean hasCheckpoints;
   private volatile WorkerServices services;
 
-  Crew(int worker, WorkerServices services, ClassLoader loader, Duration shutdownWait) {
+  WorkerExecutors(int worker, WorkerServices services, ClassLoader loader, Duration shutdownWait) {
     this.services = services;
     this.loader = loader;
     this.shutdownWait = shutdownWait;
-    List<PlannedExecutor> all = services.plan().executors();
+    List<PlannedExecutor> inPlan = services.plan().executors();
     hasCheckpoints =
-        all.stream().anyMatch(planned -> services.plan().state().takesPart(planned.component()));
-    executors =
-        all.stream()
+        inPlan.stream().anyMatch(planned -> services.plan().state().takesPart(planned.component()));
+    all =
+        inPlan.stream()
             .filter(planned -> planned.worker() == worker)
             .filter(planned -> services.plan().chains().leaderOf(planned.component()).isEmpty())
             .flatMap(planned -> new Executor(planned, services, loader).chain())
@@ -58,12 +58,12 @@ final class Crew {
   void control(Control control) {
     exchange().reconnect();
     cuts().control(control);
-    executors.forEach(executor -> executor.control(control));
+    all.forEach(executor -> executor.control(control));
   }
 
   void suspend() {
     exchange().disconnect();
-    executors.forEach(Executor::pause);
+    all.forEach(Executor::pause);
     if (hasCheckpoints) {
       stop(rolledBack(), () -> {});
     }
@@ -74,15 +74,15 @@ final class Crew {
       startFromCheckpoint();
     } else if (services.plan().workers() > 1) {
       exchange().forgetPeers();
-      executors.forEach(Executor::failPendingTrees);
+      all.forEach(Executor::failPendingTrees);
     }
   }
 
   private void startFromCheckpoint() {
-    services.incidents().rolledBack();
+    services.failures().rolledBack();
     List<Executor> replaced = rolledBack();
     stop(replaced, () -> {}); // A spout may have crashed meanwhile.
-    List<Executor> kept = new ArrayList<>(executors);
+    List<Executor> kept = new ArrayList<>(all);
     kept.removeAll(replaced);
     Exchange before = exchange();
     services = services.afterRollback();
@@ -91,9 +91,7 @@ final class Crew {
       if (old.hasOwnThread()) {
         Executor fresh = old.successor(services, loader);
         Streams.forEachPair(
-            old.chain(),
-            fresh.chain(),
-            (gone, next) -> executors.set(executors.indexOf(gone), next));
+            old.chain(), fresh.chain(), (gone, next) -> all.set(all.indexOf(gone), next));
         fresh.start();
       }
     }
@@ -102,7 +100,7 @@ final class Crew {
   }
 
   private List<Executor> rolledBack() {
-    return executors.stream().filter(executor -> !executor.canOutliveRollback()).toList();
+    return all.stream().filter(executor -> !executor.canOutliveRollback()).toList();
   }
 
   /** Closes the spouts and bolts of those that still have any, after {@code beforeCleanup}. */

@@ -12,7 +12,7 @@ import org.apache.storm.Config;
 import org.apache.storm.utils.ObjectReader;
 
 /** Keeps a worker's built-in metrics and Flink's copies current, until it is interrupted. */
-record MetricsUpkeep(Plan plan, List<Executor> executors, TaskMetrics metrics, FlinkMetrics flink)
+record MetricsUpdater(Plan plan, List<Executor> executors, TaskMetrics metrics, FlinkMetrics flink)
     implements Runnable {
   private static final int FLINK_PERIOD_SECONDS = 5;
 
@@ -20,7 +20,7 @@ record MetricsUpkeep(Plan plan, List<Executor> executors, TaskMetrics metrics, F
   public void run() {
     List<BuiltInMetrics> builtIns =
         executors.stream()
-            .map(e -> new BuiltInMetrics(metrics.registry, plan.id(), e.planned(), e.tallies()))
+            .map(e -> new BuiltInMetrics(metrics.registry, plan.id(), e.planned(), e.counters()))
             .toList();
     int capacity =
         ObjectReader.getInt(

@@ -6,7 +6,7 @@ import dev.gale.runtime.sync.Padded;
  * One executor's exact counts for one stream, and sums of sampled latencies. Each field has one
  * writer at a time. The reporter reads them with no lock and may be a moment behind.
  */
-public final class StreamTally extends Padded {
+public final class StreamCounters extends Padded {
   private static final double NANOS_PER_MILLI = 1e6;
 
   public long emitted;
@@ -45,8 +45,8 @@ public final class StreamTally extends Padded {
   }
 
   /** What was counted since {@code earlier}. */
-  StreamTally minus(StreamTally earlier) {
-    StreamTally since = new StreamTally();
+  StreamCounters minus(StreamCounters earlier) {
+    StreamCounters since = new StreamCounters();
     since.emitted = emitted - earlier.emitted;
     since.transferred = transferred - earlier.transferred;
     since.executed = executed - earlier.executed;

@@ -5,7 +5,7 @@ package dev.gale.runtime.transport;
  * how many are in flight and how large they are. The unit is 1 KiB, or less where full queues would
  * otherwise take more than their part of the heap.
  */
-public record Scale(int unitBits) {
+public record TupleWeigher(int unitBits) {
   private static final int MAX_UNIT_BITS = 10;
   private static final int HEAP_PARTS = 8;
 
@@ -13,13 +13,14 @@ public record Scale(int unitBits) {
   private static final int TUPLE_BYTES = 96;
 
   /** A queue holds up to twice its capacity. */
-  static Scale of(long heapBytes, long queues, int capacity) {
+  static TupleWeigher of(long heapBytes, long queues, int capacity) {
     long unit = Math.max(1, heapBytes / HEAP_PARTS / (2L * capacity * Math.max(1, queues)));
-    return new Scale(Math.min(MAX_UNIT_BITS, Long.SIZE - 1 - Long.numberOfLeadingZeros(unit)));
+    return new TupleWeigher(
+        Math.min(MAX_UNIT_BITS, Long.SIZE - 1 - Long.numberOfLeadingZeros(unit)));
   }
 
   int weigh(long bytes) {
-    return (int) Math.min(Label.MAX_WEIGHT, 1 + ((TUPLE_BYTES + bytes) >> unitBits));
+    return (int) Math.min(TupleHeader.MAX_WEIGHT, 1 + ((TUPLE_BYTES + bytes) >> unitBits));
   }
 
   /** The weight of the tuples that fit in so many bytes, at worst. */

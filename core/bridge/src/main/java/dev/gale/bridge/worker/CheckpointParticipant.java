@@ -6,7 +6,7 @@ import dev.gale.bridge.state.Notes;
  * A worker's part in checkpoints. A cut is the moment in the flow of tuples that one checkpoint
  * holds. Only one is under way at a time, and ids rise. Thread-safe, and no method blocks.
  */
-public interface CutParty {
+public interface CheckpointParticipant {
   /**
    * Comes before the first control state.
    *

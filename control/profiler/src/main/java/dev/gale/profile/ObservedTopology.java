@@ -24,8 +24,8 @@ import org.apache.storm.generated.Grouping;
 import org.apache.storm.spout.CheckpointSpout;
 import org.apache.storm.utils.Utils;
 
-/** A whole topology as its workers saw it during one watch. */
-record Scene(Plan plan, List<Observation> workers, List<Component> components) {
+/** A whole topology as its workers saw it while they sampled it. */
+record ObservedTopology(Plan plan, List<Observation> workers, List<Component> components) {
   /** No estimate goes further. What limits a topology that much faster cannot be seen from here. */
   static final double MAX_SPEEDUP = 8;
 
@@ -36,12 +36,12 @@ record Scene(Plan plan, List<Observation> workers, List<Component> components) {
   private static final double HELD_BACK = 0.2;
 
   /** Every worker must have answered. */
-  static Scene of(Plan plan, List<Observation> workers) {
+  static ObservedTopology of(Plan plan, List<Observation> workers) {
     Map<Integer, OfExecutor> byIndex =
         workers.stream()
             .flatMap(worker -> worker.executors().stream())
             .collect(toMap(OfExecutor::index, Function.identity()));
-    return new Scene(
+    return new ObservedTopology(
         plan, workers, plan.flowOrder().stream().map(id -> component(plan, id, byIndex)).toList());
   }
 
@@ -149,7 +149,7 @@ record Scene(Plan plan, List<Observation> workers, List<Component> components) {
   /** Those that no process used. */
   double idleCores() {
     return jvms().stream().collect(groupingBy(Jvm::host)).values().stream()
-        .mapToDouble(Scene::idleCoresBeside)
+        .mapToDouble(ObservedTopology::idleCoresBeside)
         .sum();
   }
 

@@ -7,7 +7,7 @@ import org.apache.storm.shade.com.google.common.cache.Cache;
 import org.apache.storm.shade.com.google.common.cache.CacheBuilder;
 
 /** Counts how often each thing has happened, and forgets it after a quiet while. Thread-safe. */
-final class Repeats {
+final class RepeatCounter {
   private static final Duration MEMORY = Duration.ofMinutes(10);
   private static final int MAX_KINDS = 1000;
 

@@ -7,16 +7,16 @@ import org.apache.storm.generated.ExecutorStats;
 import org.apache.storm.generated.GlobalStreamId;
 import org.junit.jupiter.api.Test;
 
-class ExecutorTalliesTest {
+class ExecutorCountersTest {
   private static final GlobalStreamId STREAM = new GlobalStreamId("spout", "default");
 
   @Test
   void shortWindowsForgetWhatLongOnesKeep() {
-    ExecutorTallies tallies = new ExecutorTallies(true);
+    ExecutorCounters counters = new ExecutorCounters(true);
     ExecutorStats stats = null;
     for (int second = 1; second <= 3000; second++) {
-      tallies.of(STREAM).emitted += 10;
-      stats = tallies.render(second);
+      counters.of(STREAM).emitted += 10;
+      stats = counters.render(second);
     }
 
     assertThat(stats.get_emitted())
@@ -30,11 +30,11 @@ class ExecutorTalliesTest {
 
   @Test
   void latencyIsTheMeanOfItsSamplesInMilliseconds() {
-    ExecutorTallies tallies = new ExecutorTallies(false);
-    tallies.of(STREAM).sampleExecute(1_000_000);
-    tallies.of(STREAM).sampleExecute(2_000_000);
+    ExecutorCounters counters = new ExecutorCounters(false);
+    counters.of(STREAM).sampleExecute(1_000_000);
+    counters.of(STREAM).sampleExecute(2_000_000);
 
-    assertThat(tallies.render(1).get_specific().get_bolt().get_execute_ms_avg().get("600"))
+    assertThat(counters.render(1).get_specific().get_bolt().get_execute_ms_avg().get("600"))
         .isEqualTo(Map.of(STREAM, 1.5));
   }
 }

@@ -10,8 +10,8 @@ import org.apache.storm.topology.IWindowedBolt;
 import org.apache.storm.topology.WindowedBoltExecutor;
 
 /** Reaches into the wrappers that Storm puts around the bolts of a stateful topology. */
-public final class Wrappers {
-  private Wrappers() {}
+public final class StatefulWrappers {
+  private StatefulWrappers() {}
 
   /** Cuts take the place of the wrapper's checkpoint stream. Any other component is itself. */
   public static Object unwrap(Object component) {
@@ -42,7 +42,9 @@ public final class Wrappers {
           executor,
           "bolt",
           Proxy.newProxyInstance(
-              Wrappers.class.getClassLoader(), new Class<?>[] {IWindowedBolt.class}, guarded),
+              StatefulWrappers.class.getClassLoader(),
+              new Class<?>[] {IWindowedBolt.class},
+              guarded),
           true);
     } catch (IllegalAccessException e) {
       throw changed(executor, e);

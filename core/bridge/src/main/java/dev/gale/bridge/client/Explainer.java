@@ -5,7 +5,7 @@ import dev.gale.bridge.cluster.Hosting;
 import java.io.PrintStream;
 
 /** Says how topologies would run on Gale, and runs none. */
-public interface Rehearsal {
+public interface Explainer {
   /** Stands for the port of a ZooKeeper of Gale's own, which is not known until it runs. */
   int OWN_ZOOKEEPER_PORT = 1;
 

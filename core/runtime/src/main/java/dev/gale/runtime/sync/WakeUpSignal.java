@@ -5,13 +5,14 @@ import java.lang.invoke.VarHandle;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Tells one thread that there is something to look at. The thread answers the bell before it looks,
- * so no ring is lost. It is unparked only while it waits here, never out of user code's own waits.
+ * Tells one thread that there is something to look at. The thread clears the signal before it
+ * looks, so no wake-up is lost. It is unparked only while it waits here, never out of user code's
+ * own waits.
  */
-public final class Doorbell extends Padded {
+public final class WakeUpSignal extends Padded {
   private static final VarHandle STATE = Handles.of(MethodHandles.lookup(), "state", int.class);
-  private static final int QUIET = 0;
-  private static final int RUNG = 1;
+  private static final int CLEAR = 0;
+  private static final int RAISED = 1;
   private static final int WAITING = 2;
 
   @SuppressWarnings("UnusedVariable") // Used through its handle.
@@ -19,34 +20,34 @@ public final class Doorbell extends Padded {
 
   private final Thread owner;
 
-  public Doorbell(Thread owner) {
+  public WakeUpSignal(Thread owner) {
     this.owner = owner;
   }
 
   /** For any thread. */
-  public void ring() {
-    if ((int) STATE.getAndSet(this, RUNG) == WAITING) {
+  public void raise() {
+    if ((int) STATE.getAndSet(this, RAISED) == WAITING) {
       LockSupport.unpark(owner);
     }
   }
 
   /** Cheap enough to ask after every tuple. */
-  public boolean isRung() {
-    return (int) STATE.getOpaque(this) == RUNG;
+  public boolean isRaised() {
+    return (int) STATE.getOpaque(this) == RAISED;
   }
 
-  /** Silences the bell, and says whether it had been rung. */
-  public boolean answer() {
-    return isRung() && (int) STATE.getAndSet(this, QUIET) == RUNG;
+  /** Returns whether the signal had been raised. */
+  public boolean clear() {
+    return isRaised() && (int) STATE.getAndSet(this, CLEAR) == RAISED;
   }
 
-  /** Waits until the bell is rung, or at most so long. It stays rung until answered. */
+  /** Waits until the signal is raised, or at most so long. It stays raised until cleared. */
   public void await(long nanos) {
-    if (STATE.compareAndSet(this, QUIET, WAITING)) {
+    if (STATE.compareAndSet(this, CLEAR, WAITING)) {
       // An interrupt that user code left behind would turn every wait into a spin.
       Thread.interrupted();
       LockSupport.parkNanos(this, nanos);
-      STATE.compareAndSet(this, WAITING, QUIET);
+      STATE.compareAndSet(this, WAITING, CLEAR);
     }
   }
 

@@ -31,8 +31,8 @@ import org.apache.storm.trident.topology.MasterBatchCoordinator;
 import org.apache.storm.tuple.Tuple;
 import org.apache.storm.utils.Utils;
 
-/** A made-up watch of a topology whose spout is "source". What is not said of it is idle. */
-final class Sketch {
+/** Made-up observations of a topology whose spout is "source". What is not said of it is idle. */
+final class ObservationBuilder {
   final Map<String, Object> conf = Utils.readDefaultConfig();
   Jvm jvm = new Jvm("here", 7, 8, 1, 0.2, 0.01, 5, 100 << 20, 1 << 30);
 
@@ -73,7 +73,7 @@ final class Sketch {
     }
   }
 
-  Sketch() {
+  ObservationBuilder() {
     conf.putAll(Map.of(Config.STORM_ID, "test-1-1", Config.TOPOLOGY_NAME, "test"));
     builder.setSpout("source", new TestWordSpout(), 1).setNumTasks(1);
     seen.put("source", List.of(new Seen()));

@@ -18,38 +18,38 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Locks that hold between all processes that share a storage. A claimant writes a file and then
- * looks for a rival's, so of two at least one sees the other and steps back. The claim of a process
- * that died runs out. Thread-safe, and not reentrant.
+ * Locks that hold between all processes that share a storage. Each writes a file and then looks for
+ * another's, so of two at least one sees the other and gives way. The lease of a process that died
+ * runs out. Thread-safe, and not reentrant.
  */
-public final class Claims {
-  private static final Logger LOG = LoggerFactory.getLogger(Claims.class);
+public final class Leases {
+  private static final Logger LOG = LoggerFactory.getLogger(Leases.class);
   private static final String FOLDER = "claims";
-  private static final Duration LEASE = Duration.ofSeconds(20);
+  private static final Duration TERM = Duration.ofSeconds(20);
   private static final Duration RENEWAL = Duration.ofSeconds(4);
 
-  /** The longest that anything is held is for one deployment. */
-  private static final Duration PATIENCE = Duration.ofMinutes(5);
+  /** No lease is held for longer than one deployment takes. */
+  private static final Duration MAX_WAIT = Duration.ofMinutes(5);
 
   private final Supplier<Storage> storage;
   private final Set<String> heldHere = ConcurrentHashMap.newKeySet();
 
-  public Claims(Supplier<Storage> storage) {
+  public Leases(Supplier<Storage> storage) {
     this.storage = storage;
   }
 
   /**
-   * Waits for the claim. If the storage fails it holds in this process only, so that a topology can
+   * Waits for the lease. If the storage fails it holds in this process only, so that a topology can
    * still be killed.
    *
-   * @param subject what is claimed, in words that fit a message
+   * @param subject what is leased, in words that fit a message
    */
-  public Claim take(String subject) {
-    Instant deadline = Instant.now().plus(PATIENCE);
+  public Lease take(String subject) {
+    Instant deadline = Instant.now().plus(MAX_WAIT);
     while (true) {
-      Optional<Claim> claim = tryTake(subject);
-      if (claim.isPresent()) {
-        return claim.get();
+      Optional<Lease> lease = tryTake(subject);
+      if (lease.isPresent()) {
+        return lease.get();
       }
       if (Instant.now().isAfter(deadline)) {
         throw new ClusterException("Another command is still at work on " + subject + ".", null);
@@ -63,41 +63,41 @@ public final class Claims {
     }
   }
 
-  /** Empty if another holds the claim, or asks for it at the same moment. */
-  public Optional<Claim> tryTake(String subject) {
+  /** Empty if another holds the lease, or asks for it at the same moment. */
+  public Optional<Lease> tryTake(String subject) {
     if (!heldHere.add(subject)) {
       return Optional.empty();
     }
-    Claim claim = new Claim(subject);
-    boolean isWon = false;
+    Lease lease = new Lease(subject);
+    boolean isAcquired = false;
     try {
-      isWon = claim.contest();
+      isAcquired = lease.tryAcquire();
     } finally {
-      if (isWon) {
-        claim.renewer.start();
+      if (isAcquired) {
+        lease.renewer.start();
       } else {
-        claim.close();
+        lease.close();
       }
     }
-    return isWon ? Optional.of(claim) : Optional.empty();
+    return isAcquired ? Optional.of(lease) : Optional.empty();
   }
 
   /** Held until it is closed. */
-  public final class Claim implements AutoCloseable {
+  public final class Lease implements AutoCloseable {
     private final String subject;
     private final String prefix;
     private final String path;
     private final Thread renewer =
-        UserThreads.newThread("gale-claim", Claims.class.getClassLoader(), this::renew);
+        UserThreads.newThread("gale-lease", Leases.class.getClassLoader(), this::renew);
     private boolean isReleased;
 
-    private Claim(String subject) {
+    private Lease(String subject) {
       this.subject = subject;
       prefix = FileNames.of(subject) + ".";
       path = FOLDER + "/" + prefix + UUID.randomUUID();
     }
 
-    private boolean contest() {
+    private boolean tryAcquire() {
       try {
         write();
         for (String file : storage.get().list(FOLDER)) {
@@ -107,14 +107,14 @@ public final class Claims {
           }
         }
       } catch (IOException e) {
-        LOG.warn("Cannot record the claim on {} in the storage", subject, e);
+        LOG.warn("Cannot record the lease on {} in the storage", subject, e);
       }
       return true;
     }
 
     private boolean isLive(String other) throws IOException {
-      Optional<Document> rival = Document.read(storage.get(), other);
-      if (rival.isPresent() && rival.get().number("expiresAt") < System.currentTimeMillis()) {
+      Optional<Document> stored = Document.read(storage.get(), other);
+      if (stored.isPresent() && stored.get().number("expiresAt") < System.currentTimeMillis()) {
         storage.get().delete(other);
         return false;
       }
@@ -122,7 +122,7 @@ public final class Claims {
     }
 
     private void write() throws IOException {
-      long expiresAt = Instant.now().plus(LEASE).toEpochMilli();
+      long expiresAt = Instant.now().plus(TERM).toEpochMilli();
       Document.write(storage.get(), path, Map.of("expiresAt", expiresAt));
     }
 
@@ -134,7 +134,7 @@ public final class Claims {
             write();
           }
         } catch (IOException e) {
-          LOG.warn("Cannot renew the claim on {}", subject, e);
+          LOG.warn("Cannot renew the lease on {}", subject, e);
         } catch (InterruptedException e) {
           return;
         }
@@ -148,7 +148,7 @@ public final class Claims {
       try {
         storage.get().delete(path);
       } catch (IOException e) {
-        LOG.warn("Cannot release the claim on {}, which will run out", subject, e);
+        LOG.warn("Cannot release the lease on {}, which will run out", subject, e);
       } finally {
         heldHere.remove(subject);
       }

@@ -2,7 +2,7 @@ package dev.gale.client;
 
 import dev.gale.bridge.Deployment;
 import dev.gale.bridge.RefusedException;
-import dev.gale.bridge.client.Rehearsal;
+import dev.gale.bridge.client.Explainer;
 import dev.gale.bridge.cluster.Hosting;
 import dev.gale.explain.Explanation;
 import dev.gale.nimbus.admission.DryRun;
@@ -23,7 +23,7 @@ import org.apache.storm.utils.NimbusLeaderNotFoundException;
 import org.apache.storm.utils.Utils;
 
 /** Explains what a main has submitted, or what a real Nimbus runs. It only reads from that. */
-record StormRehearsal(Map<String, Object> clientConf) implements Rehearsal {
+record StormExplainer(Map<String, Object> clientConf) implements Explainer {
   @Override
   public String explain(Deployment deployment, boolean asGraphviz) {
     try {

@@ -8,8 +8,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Stacks of libraries that the tests with real topologies do not run. A star marks C code. */
-class MomentTest {
-  private static Moment of(Thread.State state, String... methods) {
+class StackSampleTest {
+  private static StackSample of(Thread.State state, String... methods) {
     StackTraceElement[] stack =
         Stream.concat(
                 Stream.of(methods),
@@ -22,12 +22,12 @@ class MomentTest {
                         "File.java",
                         method.endsWith("*") ? -2 : 7))
             .toArray(StackTraceElement[]::new);
-    return Moment.of(stack, state, false);
+    return StackSample.of(stack, state, false);
   }
 
   @Test
   void socketReadIsWaitingAtTheUsersOwnLine() {
-    Moment moment =
+    StackSample sample =
         of(
             RUNNABLE,
             "sun.nio.ch.Net.poll*",
@@ -36,35 +36,35 @@ class MomentTest {
             "com.acme.bolt.Lookup.execute",
             "org.apache.storm.topology.BasicBoltExecutor.execute");
 
-    assertThat(moment.activity()).isEqualTo(Activity.WAITING);
-    assertThat(moment.frame())
+    assertThat(sample.activity()).isEqualTo(Activity.WAITING);
+    assertThat(sample.frame())
         .isEqualTo(
             "com.acme.db.Users.find(File.java:7) calling org.postgresql.jdbc.PgStatement.executeQuery");
   }
 
   @Test
   void compressionInCIsComputing() {
-    Moment moment = of(RUNNABLE, "java.util.zip.Deflater.deflateBytesBytes*", "Zip.execute");
+    StackSample sample = of(RUNNABLE, "java.util.zip.Deflater.deflateBytesBytes*", "Zip.execute");
 
-    assertThat(moment.activity()).isEqualTo(Activity.COMPUTING);
-    assertThat(moment.isNative()).isTrue();
+    assertThat(sample.activity()).isEqualTo(Activity.COMPUTING);
+    assertThat(sample.isNative()).isTrue();
   }
 
   @Test
   void kafkaConsumerThatWaitsForRecordsIsIdle() {
-    Moment moment =
+    StackSample sample =
         of(
             RUNNABLE,
             "sun.nio.ch.EPoll.wait*",
             "org.apache.kafka.clients.consumer.KafkaConsumer.poll",
             "org.apache.storm.kafka.spout.KafkaSpout.nextTuple");
 
-    assertThat(moment.activity()).isEqualTo(Activity.IDLE);
+    assertThat(sample.activity()).isEqualTo(Activity.IDLE);
   }
 
   @Test
   void monitorsAndReentrantLocksAreNotInputOrOutput() {
-    Moment parked =
+    StackSample parked =
         of(
             Thread.State.WAITING,
             "jdk.internal.misc.Unsafe.park*",

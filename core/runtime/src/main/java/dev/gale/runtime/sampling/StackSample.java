@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  * @param frame where in the user's code, or empty
  * @param isNative whether it seems to compute, but in C code, which may be waiting as well
  */
-record Moment(Activity activity, String frame, boolean isNative) {
+record StackSample(Activity activity, String frame, boolean isNative) {
   private static final String RUNTIME = "dev.gale.runtime.";
   private static final List<String> ENGINE =
       List.of(
@@ -36,14 +36,14 @@ record Moment(Activity activity, String frame, boolean isNative) {
       List.of("sun.nio.", "java.net.", "java.io.File", "java.io.RandomAccess", "java.io.Unix");
 
   /** The stack's top is first. */
-  static Moment of(StackTraceElement[] stack, Thread.State state, boolean isSpout) {
+  static StackSample of(StackTraceElement[] stack, Thread.State state, boolean isSpout) {
     List<StackTraceElement> frames = Arrays.asList(stack);
     Optional<StackTraceElement> actor = first(frames, frame -> !isIn(HELPERS, frame));
     if (actor.isEmpty()) {
       return nowhere(Activity.IN_ENGINE);
     }
     if (calls(frames, RUNTIME, "openTasks")) {
-      return new Moment(Activity.OPENING, usersSite(frames), false);
+      return new StackSample(Activity.OPENING, usersSite(frames), false);
     }
     if (calls(frames, RUNTIME, "awaitCredit") || calls(frames, RUNTIME, "awaitOwnCredit")) {
       return nowhere(Activity.BACK_PRESSURED);
@@ -56,7 +56,7 @@ record Moment(Activity activity, String frame, boolean isNative) {
         .isPresent()) {
       StackTraceElement serializer =
           first(frames, frame -> frame.getClassName().endsWith("Serializer")).orElse(actor.get());
-      return new Moment(Activity.SERIALIZING, methodOf(serializer), false);
+      return new StackSample(Activity.SERIALIZING, methodOf(serializer), false);
     }
     if (isInWaitStrategy(frames)) {
       return nowhere(Activity.IDLE);
@@ -66,7 +66,7 @@ record Moment(Activity activity, String frame, boolean isNative) {
 
   /** How many executors of a chain the thread has passed through to the one whose code it is in. */
   static int placeInChain(StackTraceElement[] stack) {
-    return (int) Stream.of(stack).filter(Moment::entersFollower).count();
+    return (int) Stream.of(stack).filter(StackSample::entersFollower).count();
   }
 
   /** The part of a stack that is that executor's. */
@@ -89,7 +89,7 @@ record Moment(Activity activity, String frame, boolean isNative) {
     return stack.length > 0 && stack[0].getMethodName().equals("unpark");
   }
 
-  private static Moment inUserCode(List<StackTraceElement> frames, Thread.State state) {
+  private static StackSample inUserCode(List<StackTraceElement> frames, Thread.State state) {
     StackTraceElement top = frames.get(0);
     Activity activity = Activity.COMPUTING;
     if (calls(frames, "java.lang.Runtime", "gc")) {
@@ -106,7 +106,7 @@ record Moment(Activity activity, String frame, boolean isNative) {
       }
       activity = Activity.WAITING;
     }
-    return new Moment(
+    return new StackSample(
         activity, usersSite(frames), activity == Activity.COMPUTING && top.isNativeMethod());
   }
 
@@ -131,7 +131,7 @@ record Moment(Activity activity, String frame, boolean isNative) {
     }
     String authors =
         foreign.stream()
-            .map(Moment::authorsOf)
+            .map(StackSample::authorsOf)
             .filter(prefix -> !prefix.equals("org.apache.storm"))
             .reduce((upper, lower) -> lower)
             .orElse("org.apache.storm");
@@ -170,7 +170,7 @@ record Moment(Activity activity, String frame, boolean isNative) {
     return frames.stream().filter(wanted).findFirst();
   }
 
-  private static Moment nowhere(Activity activity) {
-    return new Moment(activity, "", false);
+  private static StackSample nowhere(Activity activity) {
+    return new StackSample(activity, "", false);
   }
 }

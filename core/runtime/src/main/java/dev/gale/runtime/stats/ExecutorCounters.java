@@ -1,5 +1,6 @@
 package dev.gale.runtime.stats;
 
+import dev.gale.control.Vitals;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,8 +14,8 @@ import org.apache.storm.generated.ExecutorStats;
 import org.apache.storm.generated.GlobalStreamId;
 import org.apache.storm.generated.SpoutStats;
 
-/** The tallies of one executor, across its restarts, and Storm's view of them. */
-public final class ExecutorTallies {
+/** The counters of one executor, across its restarts, and Storm's view of them. */
+public final class ExecutorCounters {
   private static final String ALL_TIME = ":all-time";
 
   public final AtomicLong reportedErrors = new AtomicLong();
@@ -32,33 +33,43 @@ public final class ExecutorTallies {
   public final AtomicLong timedOutAtLastSweep = new AtomicLong();
 
   private final boolean isSpout;
-  private final Map<GlobalStreamId, StreamTally> byStream = new ConcurrentHashMap<>();
+  private final Map<GlobalStreamId, StreamCounters> byStream = new ConcurrentHashMap<>();
   private final List<TimeWindow> windows =
       List.of(new TimeWindow(600), new TimeWindow(10_800), new TimeWindow(86_400));
 
-  public ExecutorTallies(boolean isSpout) {
+  public ExecutorCounters(boolean isSpout) {
     this.isSpout = isSpout;
   }
 
   /** For any thread. */
-  public StreamTally of(GlobalStreamId stream) {
-    return byStream.computeIfAbsent(stream, s -> new StreamTally());
+  public StreamCounters of(GlobalStreamId stream) {
+    return byStream.computeIfAbsent(stream, s -> new StreamCounters());
   }
 
   /** For any thread. */
-  public long total(ToLongFunction<StreamTally> count) {
+  public long total(ToLongFunction<StreamCounters> count) {
     return byStream.values().stream().mapToLong(count).sum();
   }
 
+  /** For any thread. */
+  public Vitals vitals(long queued) {
+    return new Vitals(
+        total(c -> c.ackNanos),
+        total(c -> c.ackSamples),
+        total(c -> c.executeNanos),
+        total(c -> c.executeSamples),
+        queued);
+  }
+
   /** A copy that does not change. */
-  public Map<GlobalStreamId, StreamTally> snapshot() {
+  public Map<GlobalStreamId, StreamCounters> snapshot() {
     return TimeWindow.difference(byStream, Map.of());
   }
 
   /** The figures by time window. For one thread, at least once in 30 s while they change. */
   public ExecutorStats render(long uptimeSeconds) {
-    Map<GlobalStreamId, StreamTally> now = snapshot();
-    Map<String, Map<GlobalStreamId, StreamTally>> byWindow = new HashMap<>();
+    Map<GlobalStreamId, StreamCounters> now = snapshot();
+    Map<String, Map<GlobalStreamId, StreamCounters>> byWindow = new HashMap<>();
     byWindow.put(ALL_TIME, now);
     windows.forEach(window -> byWindow.put(window.name(), window.advance(uptimeSeconds, now)));
 
@@ -70,14 +81,14 @@ public final class ExecutorTallies {
                 new SpoutStats(
                     outputs.counts(t -> t.acked),
                     outputs.counts(t -> t.failed),
-                    outputs.cells(t -> t.ackSamples, StreamTally::ackMillis)))
+                    outputs.cells(t -> t.ackSamples, StreamCounters::ackMillis)))
             : ExecutorSpecificStats.bolt(
                 new BoltStats(
                     inputs.counts(t -> t.acked),
                     inputs.counts(t -> t.failed),
-                    inputs.cells(t -> t.ackSamples, StreamTally::ackMillis),
+                    inputs.cells(t -> t.ackSamples, StreamCounters::ackMillis),
                     inputs.counts(t -> t.executed),
-                    inputs.cells(t -> t.executeSamples, StreamTally::executeMillis)));
+                    inputs.cells(t -> t.executeSamples, StreamCounters::executeMillis)));
     double sampleRate = 1;
     return new ExecutorStats(
         outputs.counts(t -> t.emitted), outputs.counts(t -> t.transferred), specific, sampleRate);
@@ -85,22 +96,22 @@ public final class ExecutorTallies {
 
   /** Window by stream. As on Storm, a stream with nothing to count has no entry. */
   private record Table<K>(
-      Map<String, Map<GlobalStreamId, StreamTally>> byWindow, Function<GlobalStreamId, K> key) {
+      Map<String, Map<GlobalStreamId, StreamCounters>> byWindow, Function<GlobalStreamId, K> key) {
 
-    Map<String, Map<K, Long>> counts(ToLongFunction<StreamTally> count) {
+    Map<String, Map<K, Long>> counts(ToLongFunction<StreamCounters> count) {
       return cells(count, count::applyAsLong);
     }
 
     <V> Map<String, Map<K, V>> cells(
-        ToLongFunction<StreamTally> count, Function<StreamTally, V> value) {
+        ToLongFunction<StreamCounters> count, Function<StreamCounters, V> value) {
       Map<String, Map<K, V>> table = new HashMap<>();
       byWindow.forEach(
-          (window, tallies) -> {
+          (window, counters) -> {
             Map<K, V> row = new HashMap<>();
-            tallies.forEach(
-                (stream, tally) -> {
-                  if (count.applyAsLong(tally) > 0) {
-                    row.put(key.apply(stream), value.apply(tally));
+            counters.forEach(
+                (stream, counts) -> {
+                  if (count.applyAsLong(counts) > 0) {
+                    row.put(key.apply(stream), value.apply(counts));
                   }
                 });
             table.put(window, row);

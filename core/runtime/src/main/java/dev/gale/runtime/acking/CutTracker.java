@@ -7,14 +7,14 @@ import java.util.BitSet;
  * among its reports as it passes the cut, so a tree with a later report is not wholly before it.
  * Not thread-safe.
  */
-public final class CutWitness implements AckSink {
+public final class CutTracker implements AckSink {
   private final Ledger ledger;
   private final BitSet boltsPastCut = new BitSet();
   private final BitSet slotsPastCut = new BitSet();
   private int bolt;
   private boolean isPastCut;
 
-  public CutWitness(Ledger ledger) {
+  public CutTracker(Ledger ledger) {
     this.ledger = ledger;
   }
 

@@ -9,12 +9,13 @@ import dev.gale.plan.PlannedExecutor;
  * @param capacity the weight that the receiver queues from all its senders together
  * @param share the part of it that this sender may always use, whatever the others do
  */
-record Lane(PlannedExecutor from, PlannedExecutor to, Edge.Kind kind, int capacity, int share) {
+record ChannelSpec(
+    PlannedExecutor from, PlannedExecutor to, Edge.Kind kind, int capacity, int share) {
   private static final int MIN_SHARE = 64;
 
-  static Lane of(
+  static ChannelSpec of(
       PlannedExecutor from, PlannedExecutor to, Edge.Kind kind, int capacity, int senders) {
-    return new Lane(
+    return new ChannelSpec(
         from, to, kind, capacity, Math.max(capacity / senders, Math.min(capacity, MIN_SHARE)));
   }
 

@@ -12,8 +12,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Tells the operator what went wrong in a worker. Thread-safe. */
-public final class Incidents {
-  private static final Logger LOG = LoggerFactory.getLogger(Incidents.class);
+public final class FailureReporter {
+  private static final Logger LOG = LoggerFactory.getLogger(FailureReporter.class);
 
   /** What {@code gale} also shows on the console. */
   private static final Logger CONSOLE = LoggerFactory.getLogger("dev.gale.console");
@@ -28,11 +28,12 @@ public final class Incidents {
   private final String hostName;
   private final int port;
   private final ErrorMask mask;
-  private final Repeats repeats = new Repeats();
+  private final RepeatCounter repeats = new RepeatCounter();
   private final AtomicBoolean isRollingBack = new AtomicBoolean();
-  private final AtomicBoolean hasGivenUp = new AtomicBoolean();
+  private final AtomicBoolean hasFailedOver = new AtomicBoolean();
 
-  public Incidents(String topology, WorkerHost host, String hostName, int port, ErrorMask mask) {
+  public FailureReporter(
+      String topology, WorkerHost host, String hostName, int port, ErrorMask mask) {
     this.mask = mask;
     this.topology = topology;
     this.host = host;
@@ -71,8 +72,8 @@ public final class Incidents {
   }
 
   /** Has Flink replace this worker. */
-  public void giveUp(String component, Throwable error) {
-    if (hasGivenUp.compareAndSet(false, true)) {
+  public void failOver(String component, Throwable error) {
+    if (hasFailedOver.compareAndSet(false, true)) {
       announceRestart(component, error);
       host.failOver(forFlink(error));
     }

@@ -8,7 +8,7 @@ import java.util.Map;
  *
  * @param expiresAtMillis when nobody waits for the answer any more
  */
-public record Watch(String id, long millis, long expiresAtMillis) {
+public record SamplingRequest(String id, long millis, long expiresAtMillis) {
   public boolean hasExpired() {
     return System.currentTimeMillis() > expiresAtMillis;
   }
@@ -17,7 +17,8 @@ public record Watch(String id, long millis, long expiresAtMillis) {
     return Map.of("id", id, "millis", millis, "expiresAt", expiresAtMillis);
   }
 
-  static Watch of(Document stored) {
-    return new Watch(stored.text("id"), stored.number("millis"), stored.number("expiresAt"));
+  static SamplingRequest of(Document stored) {
+    return new SamplingRequest(
+        stored.text("id"), stored.number("millis"), stored.number("expiresAt"));
   }
 }

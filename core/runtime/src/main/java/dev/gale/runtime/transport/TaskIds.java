@@ -1,4 +1,4 @@
-package dev.gale.runtime.routing;
+package dev.gale.runtime.transport;
 
 import java.io.Serializable;
 import java.util.AbstractList;
@@ -12,11 +12,16 @@ import org.jspecify.annotations.Nullable;
  * one small object until then, which the JIT compiler can drop where the caller ignores it.
  */
 public final class TaskIds extends AbstractList<Integer> implements RandomAccess, Serializable {
+  /** A task that a tuple was sent to. */
+  public interface Destination {
+    int task();
+  }
+
   // Not final: that would cost every emit a memory fence on ARM.
-  private transient Target[] targets;
+  private transient Destination[] targets;
   private transient @Nullable List<Integer> changed;
 
-  public TaskIds(Target[] targets) {
+  public TaskIds(Destination[] targets) {
     this.targets = targets;
   }
 
@@ -27,7 +32,7 @@ public final class TaskIds extends AbstractList<Integer> implements RandomAccess
 
   @Override
   public Integer get(int index) {
-    return changed == null ? targets[index].task : changed.get(index);
+    return changed == null ? targets[index].task() : changed.get(index);
   }
 
   @Override
