@@ -62,6 +62,7 @@
     <module>tests/architecture</module>
     <module>tests/conformance</module>
     <module>tests/e2e</module>
+    <module>tests/formats</module>
     <module>tests/fuzz</module>
     <module>tests/bench/topologies</module>
     <module>tests/bench/harness</module>

@@ -77,7 +77,8 @@ class EmbeddedStateIT {
     Path savepoint = Files.createDirectory(dir.resolve("savepoint"));
     byte[] whole =
         Files.readAllBytes(
-            Gale.CHECKOUT.resolve("tests/conformance/src/test/savepoints/format-1/_metadata"));
+            Gale.CHECKOUT.resolve(
+                "tests/formats/src/test/fixtures/format-1/small-savepoint/_metadata"));
     Files.write(savepoint.resolve("_metadata"), Arrays.copyOf(whole, whole.length / 2));
 
     try (Gale gale = run(0, "--from-savepoint", "../savepoint")) {

@@ -142,7 +142,12 @@ class SavepointTest extends ConformanceTest {
   @ParameterizedTest
   @ValueSource(strings = "format-1")
   void savepointOfAnEarlierReleaseRestoresWhole(String format) throws Exception {
-    conf.put(FROM, Path.of("src/test/savepoints", format).toAbsolutePath().toString());
+    conf.put(
+        FROM,
+        Path.of("../formats/src/test/fixtures", format, "small-savepoint")
+            .toAbsolutePath()
+            .normalize()
+            .toString());
     submit(freshName(), topology(30, 2, 3, true), null);
 
     assertGoesOnAfterThirtyNumbers();

@@ -25,7 +25,9 @@ class SavepointFuzzTest {
 
   @BeforeEach
   void copySavepoint() throws IOException {
-    whole = Files.readAllBytes(Path.of("../conformance/src/test/savepoints/format-1/_metadata"));
+    whole =
+        Files.readAllBytes(
+            Path.of("../formats/src/test/fixtures/format-1/small-savepoint/_metadata"));
     metadata = Files.write(savepoint.resolve("_metadata"), whole);
   }
 
