@@ -66,6 +66,8 @@
     <module>tests/fuzz</module>
     <module>tests/bench/topologies</module>
     <module>tests/bench/harness</module>
+    <module>tests/support</module>
+    <module>tests/faults</module>
     <module>tests/connectors</module>
 
     <module>dist</module>
@@ -77,6 +79,7 @@
     <storm.version>2.8.3</storm.version>
     <flink.version>2.3.0</flink.version>
     <hadoop.version>3.4.3</hadoop.version>
+    <kafka-clients.version>4.1.0</kafka-clients.version>
     <picocli.version>4.7.7</picocli.version>
     <slf4j.version>2.0.17</slf4j.version>
     <log4j.version>2.25.2</log4j.version>

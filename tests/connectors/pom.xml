@@ -48,7 +48,7 @@
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
-      <version>4.1.0</version>
+      <version>${kafka-clients.version}</version>
     </dependency>
     <dependency>
       <groupId>org.postgresql</groupId>
@@ -56,10 +56,10 @@
       <version>42.7.8</version>
       <scope>runtime</scope>
     </dependency>
-    <!-- These start Storm, Gale and HDFS. -->
+    <!-- These start Storm, Gale, Kafka and HDFS. -->
     <dependency>
       <groupId>dev.gale</groupId>
-      <artifactId>gale-bench</artifactId>
+      <artifactId>gale-test-support</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
@@ -77,19 +77,6 @@
       </exclusions>
     </dependency>
     <!-- These make Maven build what the tests run before they start. -->
-    <dependency>
-      <groupId>dev.gale</groupId>
-      <artifactId>gale-kafka-broker</artifactId>
-      <version>${project.version}</version>
-      <type>pom</type>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
     <dependency>
       <groupId>dev.gale</groupId>
       <artifactId>gale-built-for-0.9</artifactId>
@@ -115,11 +102,6 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>dev.gale</groupId>
-      <artifactId>gale-nimbus</artifactId>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 
@@ -149,24 +131,6 @@
               </transformers>
             </configuration>
           </execution>
-          <!-- The fault suite ships its jar again and again, so that one has only Kafka's connector. -->
-          <execution>
-            <id>audited</id>
-            <goals>
-              <goal>shade</goal>
-            </goals>
-            <configuration>
-              <outputFile>${project.build.directory}/audited.jar</outputFile>
-              <artifactSet>
-                <includes>
-                  <include>org.apache.storm:storm-kafka-client</include>
-                  <include>org.apache.kafka:kafka-clients</include>
-                  <include>com.fasterxml.jackson.core:*</include>
-                  <include>commons-lang:commons-lang</include>
-                </includes>
-              </artifactSet>
-            </configuration>
-          </execution>
         </executions>
       </plugin>
       <plugin>
@@ -181,16 +145,6 @@
               <artifact>org.apache.storm:storm-perf:2.6.0</artifact>
               <outputDirectory>${project.build.directory}</outputDirectory>
               <stripVersion>true</stripVersion>
-            </configuration>
-          </execution>
-          <execution>
-            <id>for-bin-faults</id>
-            <phase>package</phase>
-            <goals>
-              <goal>build-classpath</goal>
-            </goals>
-            <configuration>
-              <outputFile>${project.build.directory}/test-classpath</outputFile>
             </configuration>
           </execution>
         </executions>

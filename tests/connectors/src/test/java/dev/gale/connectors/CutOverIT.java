@@ -12,8 +12,8 @@ import dev.gale.bench.engine.Engine.RunningTopology;
 import dev.gale.bench.engine.GaleCluster;
 import dev.gale.bench.engine.Submission;
 import dev.gale.bench.process.ChildProcess;
-import dev.gale.connectors.servers.Kafka;
-import dev.gale.connectors.servers.Servers;
+import dev.gale.support.Build;
+import dev.gale.support.Kafka;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -42,14 +42,14 @@ class CutOverIT {
 
   private final Servers servers = new Servers();
   private Path folder;
-  private Books books;
+  private ShopData data;
   private int finished;
 
   @BeforeEach
   void startServers() throws Exception {
     folder = Build.scratch("cut-over");
     servers.start(Build.CHECKOUT, STORM_WORKER_OPTIONS, folder);
-    books = new Books(servers);
+    data = new ShopData(servers);
   }
 
   @AfterEach
@@ -68,35 +68,35 @@ class CutOverIT {
   private void takeOver(String run, Engine engine, int workers) throws Exception {
     int first = finished;
     finished += ORDERS_A_RUN;
-    Shop shop = books.shop(run, finished);
+    Shop shop = data.shop(run, finished);
     List<Integer> billed =
         IntStream.range(first, finished + UNFINISHED)
             .filter(id -> id < finished || id >= finished + Clerk.HELD)
             .boxed()
             .toList();
 
-    books.placeOrdersUpTo(finished);
+    data.placeOrdersUpTo(finished);
     RunningTopology topologies = submit(shop, engine, workers);
     try {
       eventually(run + " finishes its orders", topologies, this::assertProgressIsStored);
       if (run.equals("storm")) {
         assertCheckExplainsWhatStormRuns();
       }
-      books.placeOrdersUpTo(finished + UNFINISHED);
+      data.placeOrdersUpTo(finished + UNFINISHED);
       eventually(
           run + " meets the unfinished orders",
           topologies,
           () -> {
             assertThat(servers.redis().smembers(Sales.refusedKey(shop))).isNotEmpty();
             assertRemembersEveryRun(run);
-            books.assertBilledOnce(run, billed);
+            data.assertBilledOnce(run, billed);
           });
     } finally {
       topologies.kill();
     }
 
     assertProgressIsStored();
-    books.assertBilledOnce(run, billed);
+    data.assertBilledOnce(run, billed);
     assertThat(servers.redis().smembers(Clerk.processesKey(shop))).hasSize(workers);
   }
 
@@ -110,7 +110,7 @@ class CutOverIT {
             Config.STORM_ZOOKEEPER_PORT,
             servers.storm().zooKeeperPort());
     return engine.submit(
-        new Submission(Build.SHOP_JAR, shop.commandLine(), Shop.TOPOLOGIES),
+        new Submission(Build.jar("shop"), shop.commandLine(), Shop.TOPOLOGIES),
         settings,
         Files.createDirectories(folder.resolve(shop.run())));
   }
@@ -122,7 +122,7 @@ class CutOverIT {
     check.environment().put("GALE_DIR", folder.resolve("check").toString());
     check.environment().put("GALE_JAVA_OPTS", Build.QUICK_START);
     try (ChildProcess process = ChildProcess.start("check", check, folder)) {
-      process.awaitSuccess(Build.PATIENCE);
+      process.awaitSuccess(Build.DEADLINE);
     }
     assertThat(folder.resolve("check.out"))
         .content()
@@ -140,7 +140,7 @@ class CutOverIT {
         .as("committed offsets")
         .hasSize(Kafka.PARTITIONS)
         .containsOnly((long) finished / Kafka.PARTITIONS);
-    books.assertSalesCountOrdersUpTo(finished);
+    data.assertSalesCountOrdersUpTo(finished);
   }
 
   /** Earlier runs' orders were not read again, so they can only come from the state in Redis. */
@@ -153,7 +153,7 @@ class CutOverIT {
 
   private static void eventually(String what, RunningTopology running, ThrowingRunnable assertion) {
     await(what)
-        .atMost(Build.PATIENCE)
+        .atMost(Build.DEADLINE)
         .pollInterval(Duration.ofMillis(250))
         .pollInSameThread()
         .failFast(running::requireAlive)

@@ -5,8 +5,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.gale.bench.engine.Engine.RunningTopology;
 import dev.gale.bench.engine.Submission;
-import dev.gale.connectors.servers.Kafka;
-import dev.gale.connectors.servers.Servers;
+import dev.gale.support.Build;
+import dev.gale.support.Kafka;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -27,17 +27,16 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The Kafka spouts of Storm 0.9 and 1.2, in jars that were built for those. */
 class OldKafkaIT {
   private static final int ROUND = 10;
-  private static final Servers SERVERS = new Servers();
-  private static String kafkasZooKeeper;
+  private static Kafka kafka;
 
   @BeforeAll
   static void startKafka() throws IOException, InterruptedException {
-    kafkasZooKeeper = SERVERS.startKafkaAlone(Build.CHECKOUT, Build.scratch("old-kafka"));
+    kafka = Kafka.startWithZooKeeper(Build.scratch("old-kafka"));
   }
 
   @AfterAll
-  static void stopKafka() {
-    SERVERS.close();
+  static void stopKafka() throws IOException {
+    kafka.close();
   }
 
   @ParameterizedTest
@@ -48,7 +47,7 @@ class OldKafkaIT {
   void everySpoutResumesFromItsStoredOffsets(String storm, String spouts) throws Exception {
     Reading reading =
         new Reading(storm, List.of(spouts.split(" ", -1)), Build.scratch("old-kafka-" + storm));
-    SERVERS.kafka().createTopic(reading.topic());
+    kafka.createTopic(reading.topic());
 
     // Once a later round is read, the first is committed. Only the last may be read again.
     reading.run(0, 1, 2);
@@ -67,9 +66,8 @@ class OldKafkaIT {
       send(rounds[0]);
       Path jar = Path.of("../old-jars/storm-" + storm, "target/app.jar").toAbsolutePath();
       // With no stored offset, 0.9 starts at the end unless it is forced.
-      String third =
-          storm.equals("0.9") ? String.valueOf(rounds[0] == 0) : SERVERS.kafka().address();
-      List<String> main = List.of("com.acme.Readers", kafkasZooKeeper, topic(), third);
+      String third = storm.equals("0.9") ? String.valueOf(rounds[0] == 0) : kafka.address();
+      List<String> main = List.of("com.acme.Readers", kafka.zooKeeperAddress(), topic(), third);
       Files.deleteIfExists(folder.resolve("gale.out"));
       RunningTopology topologies =
           Build.embeddedGale(folder)
@@ -80,7 +78,7 @@ class OldKafkaIT {
             send(round);
           }
           await()
-              .atMost(Build.PATIENCE)
+              .atMost(Build.DEADLINE)
               .failFast(topologies::requireAlive)
               .untilAsserted(() -> assertThat(printed()).containsAll(linesOf(round)));
         }
@@ -129,13 +127,10 @@ class OldKafkaIT {
     }
 
     private void send(int round) throws Exception {
-      SERVERS
-          .kafka()
-          .send(
-              numbersOf(round)
-                  .mapToObj(
-                      n -> new ProducerRecord<>(topic(), n % Kafka.PARTITIONS, "key", "m" + n))
-                  .toList());
+      kafka.send(
+          numbersOf(round)
+              .mapToObj(n -> new ProducerRecord<>(topic(), n % Kafka.PARTITIONS, "key", "m" + n))
+              .toList());
     }
 
     List<String> linesOf(int round) {

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.gale.bench.engine.Engine.RunningTopology;
 import dev.gale.bench.engine.Submission;
+import dev.gale.support.Build;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -26,14 +27,14 @@ class StormPerfIT {
     String boltSleepMillis = "1";
     Submission submission =
         new Submission(
-            Build.STORM_PERF_JAR,
+            Build.jar("storm-perf"),
             List.of("org.apache.storm.perf.BackPressureTopo", boltSleepMillis),
             List.of("BackPressureTopo"));
     RunningTopology topology = Build.embeddedGale(folder).submit(submission, Map.of(), folder);
     try {
       String figures =
           await()
-              .atMost(REPORT_PERIOD.plus(Build.PATIENCE))
+              .atMost(REPORT_PERIOD.plus(Build.DEADLINE))
               .pollInterval(Duration.ofSeconds(1))
               .failFast(topology::requireAlive)
               .until(
