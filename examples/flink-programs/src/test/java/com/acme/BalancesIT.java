@@ -57,7 +57,7 @@ class BalancesIT {
               "bootstrap.servers",
               broker.address,
               "default.api.timeout.ms",
-              (int) Loopback.PATIENCE.toMillis(),
+              (int) Loopback.DEADLINE.toMillis(),
               "isolation.level",
               "read_committed");
       try (Admin admin = Admin.create(client);
@@ -135,7 +135,7 @@ class BalancesIT {
 
   private void readUntil(KafkaConsumer<String, String> consumer, BooleanSupplier isDone) {
     await()
-        .atMost(Loopback.PATIENCE)
+        .atMost(Loopback.DEADLINE)
         .pollInSameThread()
         .pollInterval(Duration.ofMillis(10))
         .until(

@@ -10,7 +10,7 @@ import org.apache.flink.configuration.TaskManagerOptions;
 /** What the tests' servers share. */
 final class Loopback {
   static final String HOST = "127.0.0.1";
-  static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("deadline.secs", 180));
+  static final Duration DEADLINE = Duration.ofSeconds(Long.getLong("deadline.secs", 180));
 
   private Loopback() {}
 

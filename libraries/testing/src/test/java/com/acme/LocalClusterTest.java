@@ -43,7 +43,7 @@ import org.junit.jupiter.api.Timeout;
 /** Tests as users write them, on one cluster in real time. They know nothing of Gale. */
 @Timeout(240)
 class LocalClusterTest {
-  private static final Duration PATIENCE = Duration.ofMinutes(2);
+  private static final Duration DEADLINE = Duration.ofMinutes(2);
   private static final Queue<Object> SEEN = new ConcurrentLinkedQueue<>();
   private static LocalCluster cluster;
   private static volatile Map<String, Object> boltsConf;
@@ -90,7 +90,7 @@ class LocalClusterTest {
     try (LocalCluster.LocalTopology running = cluster.submitTopology("plain", conf, topology);
         NimbusClient client = NimbusClient.Builder.withConf(conf).build()) {
       feeder.feedNoWait(new Values(unserializable), 1);
-      await().atMost(PATIENCE).until(() -> SEEN.contains(unserializable));
+      await().atMost(DEADLINE).until(() -> SEEN.contains(unserializable));
       assertThat(boltsConf)
           .containsEntry(Config.STORM_CLUSTER_MODE, "local")
           .containsEntry(Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS, true)
@@ -105,7 +105,7 @@ class LocalClusterTest {
       assertThatThrownBy(() -> cluster.submitTopology("odd", Map.of("k", new Object()), topology))
           .isInstanceOf(IllegalArgumentException.class);
     }
-    await().atMost(PATIENCE).until(() -> SEEN.contains("cleanup"));
+    await().atMost(DEADLINE).until(() -> SEEN.contains("cleanup"));
   }
 
   @Test
@@ -125,7 +125,7 @@ class LocalClusterTest {
     options.setMockedSources(sources);
     options.setTopologyName("complete");
     options.setStormConf(Map.of(Config.TOPOLOGY_WORKERS, 2));
-    options.setTimeoutMs((int) PATIENCE.toMillis());
+    options.setTimeoutMs((int) DEADLINE.toMillis());
     var results = Testing.completeTopology(cluster, builder.createTopology(), options);
 
     List<List<Object>> counts = Testing.readTuples(results, "count");

@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Timeout;
 /** Tests as users write them, on clusters whose time they advance. They know nothing of Gale. */
 @Timeout(240)
 class SimulatedTimeTest {
-  private static final Duration PATIENCE = Duration.ofMinutes(2);
+  private static final Duration DEADLINE = Duration.ofMinutes(2);
 
   /** Longer than the test may take, so that only simulated time can bring it about. */
   private static final int LONG_SECONDS = 300;
@@ -62,7 +62,7 @@ class SimulatedTimeTest {
           var tracked = Testing.trackAndCaptureTopology(cluster, builder.createTopology());
           cluster.submitTopology("tracked", new Config(), tracked.topology.getTopology());
           cluster.advanceClusterTime(11);
-          int patience = (int) PATIENCE.toMillis();
+          int patience = (int) DEADLINE.toMillis();
 
           feeder.feed(new Values("a"), 1);
           Testing.trackedWait(tracked, 1, patience);
@@ -96,12 +96,12 @@ class SimulatedTimeTest {
       try (var unused = cluster.submitTopology("timed", conf, builder.createTopology())) {
         cluster.advanceClusterTime(11);
         feeder.feed(new Values("a"), 1);
-        await().atMost(PATIENCE).until(() -> HELD.get() == 1);
+        await().atMost(DEADLINE).until(() -> HELD.get() == 1);
         assertThat(outcomes.isFailed(1)).isFalse();
         assertThat(TICKS).hasValue(0);
 
         cluster.advanceClusterTime(2 * LONG_SECONDS + 10, 10);
-        await().atMost(PATIENCE).until(() -> outcomes.isFailed(1) && TICKS.get() >= 2);
+        await().atMost(DEADLINE).until(() -> outcomes.isFailed(1) && TICKS.get() >= 2);
         assertThat(TICKS).hasValue(2);
       }
 
@@ -111,7 +111,7 @@ class SimulatedTimeTest {
       CompleteTopologyParam options = new CompleteTopologyParam();
       options.setMockedSources(new MockedSources());
       options.getMockedSources().addMockData("words", new Values("hi"));
-      options.setTimeoutMs((int) PATIENCE.toMillis());
+      options.setTimeoutMs((int) DEADLINE.toMillis());
       var results = Testing.completeTopology(cluster, mocked.createTopology(), options);
       assertThat(Testing.readTuples(results, "loud")).containsExactly(List.of("hi!"));
     }

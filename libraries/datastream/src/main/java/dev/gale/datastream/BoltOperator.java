@@ -1,9 +1,9 @@
 package dev.gale.datastream;
 
-import dev.gale.datastream.bolt.BoltHost;
-import dev.gale.datastream.bolt.BoltStage;
-import dev.gale.datastream.outlet.Export;
-import dev.gale.datastream.outlet.OutletOperator;
+import dev.gale.datastream.bolt.BoltStreamOperator;
+import dev.gale.datastream.bolt.SingleBoltTopology;
+import dev.gale.datastream.output.Export;
+import dev.gale.datastream.output.OutputOperator;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -117,10 +117,11 @@ public final class BoltOperator {
    * @throws IllegalArgumentException if the bolt or its config is refused
    */
   public <T> StormStreams applyTo(DataStream<T> input, Fields fields, ToValues<T> toValues) {
-    BoltStage stage = BoltStage.of(name, setBolt, source, fields, conf, exports);
-    stage.plan(Math.max(1, parallelism)); // Refuses what it can before the job starts.
-    var host = new BoltHost.Factory<>(stage, input.getType(), toValues);
-    var operator = input.transform(name, OutletOperator.MAIN_TYPE, host).uid(name + "/gale:__bolt");
+    SingleBoltTopology topology =
+        SingleBoltTopology.of(name, setBolt, source, fields, conf, exports);
+    topology.plan(Math.max(1, parallelism)); // Refuses what it can before the job starts.
+    var host = new BoltStreamOperator.Factory<T>(topology, input.getType(), toValues::apply);
+    var operator = input.transform(name, OutputOperator.MAIN_TYPE, host).uid(name + "/gale:__bolt");
     if (parallelism != ExecutionConfig.PARALLELISM_DEFAULT) {
       operator.setParallelism(parallelism);
     }

@@ -1,9 +1,9 @@
 package dev.gale.datastream;
 
 import dev.gale.config.GaleKeys;
-import dev.gale.datastream.outlet.Export;
-import dev.gale.datastream.outlet.OutletOperator;
-import dev.gale.datastream.plan.Blueprint;
+import dev.gale.datastream.output.Export;
+import dev.gale.datastream.output.OutputOperator;
+import dev.gale.datastream.plan.TopologyWithOutputs;
 import dev.gale.datastream.topology.JobSettings;
 import dev.gale.datastream.topology.TopologyOutput;
 import dev.gale.flink.control.Launch;
@@ -57,11 +57,11 @@ public final class EmbeddedTopology {
    */
   public StormStreams addTo(StreamExecutionEnvironment flink) {
     Map<String, Object> tied = Utils.merge(conf, Map.of(GaleKeys.CHECKPOINT_ACKS, true));
-    Plan plan = Blueprint.of(name, topology, tied, exports).plan();
+    Plan plan = TopologyWithOutputs.of(name, topology, tied, exports).plan();
     JobSettings.complete(flink, plan);
-    Launch launch = Launch.of(Blueprint.deploymentOf(plan), Map.of(), null);
+    Launch launch = Launch.of(TopologyWithOutputs.deploymentOf(plan), Map.of(), null);
     var output = new TopologyOutput.Factory(launch);
     return new StormStreams(
-        JobTranslator.embed(launch, flink, OutletOperator.MAIN_TYPE, output), exports);
+        JobTranslator.embed(launch, flink, OutputOperator.MAIN_TYPE, output), exports);
   }
 }

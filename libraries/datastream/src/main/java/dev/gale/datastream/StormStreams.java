@@ -1,6 +1,6 @@
 package dev.gale.datastream;
 
-import dev.gale.datastream.outlet.Export;
+import dev.gale.datastream.output.Export;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.flink.streaming.api.datastream.DataStream;

@@ -20,7 +20,7 @@ import org.apache.storm.utils.Utils;
 
 /** Flink programs for tests, each on a cluster of its own on loopback. */
 final class Jobs {
-  static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("deadline.secs", 180));
+  static final Duration DEADLINE = Duration.ofSeconds(Long.getLong("deadline.secs", 180));
   static final String DEFAULT = Utils.DEFAULT_STREAM_ID;
 
   private Jobs() {}
@@ -51,22 +51,22 @@ final class Jobs {
   /** Shows why the job failed, if it does so first. */
   static void awaitIn(JobClient job, BooleanSupplier condition) {
     var result = job.getJobExecutionResult();
-    await().atMost(PATIENCE).until(() -> result.isDone() || condition.getAsBoolean());
+    await().atMost(DEADLINE).until(() -> result.isDone() || condition.getAsBoolean());
     if (result.isDone()) {
       result.join();
     }
   }
 
   static void awaitEnd(JobClient job) throws Exception {
-    job.getJobExecutionResult().get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+    job.getJobExecutionResult().get(DEADLINE.toSeconds(), TimeUnit.SECONDS);
   }
 
   static String stop(JobClient job, boolean drain, Path folder) throws Exception {
     var result = job.getJobExecutionResult();
     String savepoint =
         job.stopWithSavepoint(drain, folder.toUri().toString(), SavepointFormatType.CANONICAL)
-            .get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
-    result.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+            .get(DEADLINE.toSeconds(), TimeUnit.SECONDS);
+    result.get(DEADLINE.toSeconds(), TimeUnit.SECONDS);
     return savepoint;
   }
 }

@@ -23,7 +23,7 @@ import org.apache.storm.utils.Utils;
 
 /** Runs a topology until its spouts have no more, for {@code Testing.completeTopology}. */
 public record Completion(ILocalCluster cluster, CompleteTopologyParam options) {
-  // Storm takes seconds to stop a worker, and tests of unanchored tuples rely on that unawares.
+  // Storm takes seconds to stop a worker, and tests of unanchored tuples depend on that delay.
   private static final Duration QUIET = Duration.ofMillis(200);
   private static final Duration LONGEST_DRAIN = Duration.ofSeconds(3);
 

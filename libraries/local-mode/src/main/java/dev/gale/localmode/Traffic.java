@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class Traffic implements AutoCloseable {
   public static final String SPOUT_EMITTED = "spout-emitted";
 
-  /** In a topology's config: the ids of those who watch it. */
+  /** In a topology's config: the ids of the instances that watch it. */
   static final String WATCHERS = "testing.traffic.ids";
 
   /** A task or a tree, whose numbers are unique only within a topology. */
@@ -28,8 +28,9 @@ public final class Traffic implements AutoCloseable {
 
   private final String id;
 
-  // A hook hears of an emit after the send, so totals could agree by chance while one is untold.
-  // Then its sender's own input is unfinished, which a count for each task shows.
+  // A hook is called after the tuple is sent, so totals could match while an emit is not yet
+  // counted.
+  // Its sender's input is then still unfinished, which counting for each task shows.
   private final Map<ScopedId, Integer> backlogByTask = new HashMap<>();
 
   private final Map<ScopedId, Integer> unackedByTree = new HashMap<>();

@@ -188,7 +188,10 @@ public class LocalCluster extends ForwardingNimbus implements ILocalClusterTrack
     }
   }
 
-  /** Storm waits for its daemons' timers, and not for tuples. Gale's only need a turn. */
+  /**
+   * Storm waits for its daemons' timers, and not for tuples. Gale's daemons only need a moment to
+   * run.
+   */
   public void waitForIdle() throws InterruptedException {
     Thread.sleep(Polling.PAUSE.toMillis());
   }

@@ -250,7 +250,10 @@ public class Testing {
     return testTuple(values, new MkTupleParam());
   }
 
-  /** A tuple from task 1 of "component" with field1, field2 and so on, unless options say other. */
+  /**
+   * A tuple from task 1 of "component" with field1, field2 and so on, unless the options say
+   * otherwise.
+   */
   public static Tuple testTuple(List<Object> values, MkTupleParam options) {
     int task = 1;
     String component = requireNonNullElse(options.getComponent(), "component");

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedOutputStream;
 
-/** Text that changes when a file's name or bytes do, at the speed of reading it. */
+/** A fast checksum of a file's name and bytes. */
 final class Fingerprint {
   private Fingerprint() {}
 

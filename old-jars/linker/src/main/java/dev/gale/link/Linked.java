@@ -1,5 +1,6 @@
 package dev.gale.link;
 
+import dev.gale.link.program.DetectedVersion;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -10,4 +11,5 @@ import java.util.List;
  * @param mainClass its name in those jars
  * @param gaps what that main may need of Storm, and would not find
  */
-public record Linked(List<Path> jars, String mainClass, Generation generation, List<String> gaps) {}
+public record Linked(
+    List<Path> jars, String mainClass, DetectedVersion detectedVersion, List<String> gaps) {}

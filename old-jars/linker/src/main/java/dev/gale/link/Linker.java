@@ -6,8 +6,12 @@ import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.StormVersion;
 import dev.gale.guard.JarCheck;
 import dev.gale.link.check.Gap;
-import dev.gale.link.check.Reach;
+import dev.gale.link.check.ReachableCode;
 import dev.gale.link.fix.Renames;
+import dev.gale.link.program.DetectedVersion;
+import dev.gale.link.program.JarRewriter;
+import dev.gale.link.program.LinkTarget;
+import dev.gale.link.program.Program;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.Writer;
@@ -38,7 +42,7 @@ import org.jspecify.annotations.Nullable;
 public record Linker(List<Path> platform, Path legacy, Path cache, Consumer<String> progress) {
   private static final String NOTES = "link.properties";
   private static final String INVENTORY = "inventory";
-  private static final long WORTH_A_WORD_BYTES = 20 << 20;
+  private static final long PROGRESS_THRESHOLD_BYTES = 20 << 20;
 
   public Linked link(List<Path> jars, String mainClass, @Nullable StormVersion given)
       throws IOException {
@@ -79,12 +83,12 @@ public record Linker(List<Path> platform, Path legacy, Path cache, Consumer<Stri
     return Fingerprint.ofFolder(folder, folder.resolve(INVENTORY)).getBytes(UTF_8);
   }
 
-  /** Of every byte, so that a damaged copy does not pass for a jar that was checked. */
+  /** The key covers every byte, so that a damaged copy does not pass for a jar that was checked. */
   private String keyOf(List<Path> jars, @Nullable StormVersion given) throws IOException {
     StringBuilder contents = new StringBuilder(given + " " + Runtime.version().feature());
     List<Path> all = new ArrayList<>(jars);
     // A new Gale may link them differently.
-    all.addAll(Toolkit.Extra.SUPPORT.jarsIn(legacy));
+    all.addAll(LinkTarget.Extra.SUPPORT.jarsIn(legacy));
     all.add(ownJar());
     for (Path jar : all) {
       contents.append(Fingerprint.of(jar));
@@ -100,24 +104,25 @@ public record Linker(List<Path> platform, Path legacy, Path cache, Consumer<Stri
   private void fill(Path folder, List<Path> jars, String main, @Nullable StormVersion given)
       throws IOException {
     long bytes = jars.stream().mapToLong(jar -> jar.toFile().length()).sum();
-    if (bytes > WORTH_A_WORD_BYTES) {
+    if (bytes > PROGRESS_THRESHOLD_BYTES) {
       progress.accept("Reading %s (%d MB)".formatted(jars.get(0).getFileName(), bytes >> 20));
     }
     jars.forEach(jar -> JarCheck.requireWhole(jar, jar.toString()));
     Properties notes = new Properties();
-    try (Toolkit toolkit = new Toolkit(platform, legacy);
-        Program program = new Program(jars, toolkit, given)) {
-      notes.setProperty("version", program.generation().version().toString());
-      notes.setProperty("evidence", program.generation().evidence());
+    try (LinkTarget linkTarget = new LinkTarget(platform, legacy);
+        Program program = new Program(jars, linkTarget, given)) {
+      notes.setProperty("version", program.detectedVersion().version().toString());
+      notes.setProperty("evidence", program.detectedVersion().evidence());
       if (program.needsRewriting()) {
         for (int i = 0; i < jars.size(); i++) {
           progress.accept(
               "Linking %s, built for %s"
-                  .formatted(jars.get(i).getFileName(), program.generation()));
+                  .formatted(jars.get(i).getFileName(), program.detectedVersion()));
           JarRewriter.copy(program, jars.get(i), placeOf(folder, i, jars.get(i)), i == 0);
         }
       }
-      notes.setProperty("added", Integer.toString(addExtras(program, folder, jars.size())));
+      notes.setProperty(
+          "added", Integer.toString(addExtras(program, linkTarget, folder, jars.size())));
       Stream.concat(Stream.of(main), program.possibleMains().filter(program::isConcerned))
           .forEach(root -> notes.setProperty("gaps." + root, gapsOf(program, root)));
     } catch (RefusedException e) {
@@ -132,13 +137,14 @@ public record Linker(List<Path> platform, Path legacy, Path cache, Consumer<Stri
   }
 
   /** Returns how many jars it has added. */
-  private int addExtras(Program program, Path folder, int firstPlace) throws IOException {
+  private int addExtras(Program program, LinkTarget linkTarget, Path folder, int firstPlace)
+      throws IOException {
     int place = firstPlace;
-    for (Toolkit.Extra extra : program.neededExtras()) {
+    for (LinkTarget.Extra extra : program.neededExtras()) {
       for (Path jar : extra.jarsIn(legacy)) {
         Path target = placeOf(folder, place++, jar);
-        if (extra == Toolkit.Extra.REMOVED) {
-          try (Program old = new Program(List.of(jar), program.toolkit, StormVersion.anyOf(2))) {
+        if (extra == LinkTarget.Extra.REMOVED) {
+          try (Program old = new Program(List.of(jar), linkTarget, StormVersion.anyOf(2))) {
             JarRewriter.copy(old, jar, target, false);
           }
         } else {
@@ -152,7 +158,7 @@ public record Linker(List<Path> platform, Path legacy, Path cache, Consumer<Stri
   private static String gapsOf(Program program, String main) {
     return !program.classes().contains(main)
         ? ""
-        : Reach.ofTopology(program, main).gaps().stream()
+        : ReachableCode.ofTopology(program, main).gaps().stream()
             .filter(gap -> gap.kind() != Gap.Kind.LIBRARY)
             .map(Gap::toString)
             .collect(Collectors.joining("\n"));
@@ -180,11 +186,11 @@ public record Linker(List<Path> platform, Path legacy, Path cache, Consumer<Stri
         linked.add(jars.get(i));
       }
     }
-    Generation generation =
-        new Generation(
+    DetectedVersion detectedVersion =
+        new DetectedVersion(
             StormVersion.parse(notes.getProperty("version")).orElseThrow(),
             notes.getProperty("evidence"));
     List<String> gaps = notes.getProperty("gaps." + main, "").lines().toList();
-    return new Linked(linked, main.replace('/', '.'), generation, gaps);
+    return new Linked(linked, main.replace('/', '.'), detectedVersion, gaps);
   }
 }

@@ -12,7 +12,7 @@ import org.apache.storm.task.WorkerTopologyContext;
 import org.apache.storm.task.WorkerUserContext;
 import org.apache.storm.windowing.WindowLifecycleListener;
 
-/** Methods of the user's that Storm would no longer call, and say nothing. */
+/** Bridges to the user's callbacks that today's Storm would silently skip. */
 public final class OldCallbacks {
   private OldCallbacks() {}
 

@@ -2,7 +2,7 @@ package dev.gale.legacy;
 
 import dev.gale.config.OldSettings;
 
-/** Stands before each look-up of a class by its name, in a jar of Storm 0.x. */
+/** Translates the name before each look-up of a class, in a jar of Storm 0.x. */
 public final class OldNames {
   private OldNames() {}
 

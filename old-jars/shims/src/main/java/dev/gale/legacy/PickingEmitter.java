@@ -9,7 +9,10 @@ import org.apache.storm.trident.spout.ISpoutPartition;
 import org.apache.storm.trident.topology.TransactionAttempt;
 import org.jspecify.annotations.Nullable;
 
-/** Lets an emitter pick from the coordinator's data, which Storm has just had it put in order. */
+/**
+ * Lets an old emitter pick its partitions from the coordinator's data, which Storm has just passed
+ * to it for ordering.
+ */
 final class PickingEmitter implements Emitter<Object, ISpoutPartition, Object> {
   private final Emitter<Object, ISpoutPartition, Object> emitter;
   private final OldEmitters.Picking picking;

@@ -81,7 +81,7 @@ final class Browser implements AutoCloseable {
 
   static void eventually(ThrowingRunnable check) {
     await()
-        .atMost(Duration.ofSeconds(Gale.PATIENCE_SECONDS))
+        .atMost(Duration.ofSeconds(Gale.DEADLINE_SECONDS))
         .pollDelay(Duration.ZERO)
         .pollInterval(Duration.ofMillis(250))
         .ignoreExceptionsInstanceOf(WebDriverException.class)

@@ -493,7 +493,7 @@ class ClusterCommandsIT {
   }
 
   private static void eventually(ThrowingRunnable assertion) {
-    await().atMost(Gale.PATIENCE_SECONDS, SECONDS).untilAsserted(assertion);
+    await().atMost(Gale.DEADLINE_SECONDS, SECONDS).untilAsserted(assertion);
   }
 
   private static String find(String pattern, String text) {

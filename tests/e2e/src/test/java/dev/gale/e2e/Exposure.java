@@ -64,7 +64,7 @@ record Exposure(long pid) {
   /** Nothing, if the port hangs up. */
   static String exchange(int port, String request) throws IOException {
     try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
-      socket.setSoTimeout(Gale.PATIENCE_SECONDS * 1000);
+      socket.setSoTimeout(Gale.DEADLINE_SECONDS * 1000);
       try {
         socket.getOutputStream().write(request.getBytes(ISO_8859_1));
         return new String(socket.getInputStream().readAllBytes(), ISO_8859_1);

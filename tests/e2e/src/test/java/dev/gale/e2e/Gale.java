@@ -18,7 +18,7 @@ final class Gale implements AutoCloseable {
   static final Path CHECKOUT = Path.of("../..").toAbsolutePath().normalize();
   static final Path FIXTURES = Path.of("target/fixtures.jar").toAbsolutePath();
 
-  static final int PATIENCE_SECONDS = 120;
+  static final int DEADLINE_SECONDS = 120;
 
   private static final String WORK = "work";
   private static final String GALE_DIR = "gale dir";
@@ -85,13 +85,13 @@ final class Gale implements AutoCloseable {
 
   void awaitConsole(String... texts) throws IOException {
     await()
-        .atMost(PATIENCE_SECONDS, SECONDS)
+        .atMost(DEADLINE_SECONDS, SECONDS)
         .until(() -> !process.isAlive() || Arrays.stream(texts).allMatch(console()::contains));
     assertThat(console()).contains(texts);
   }
 
   int exitStatus() throws Exception {
-    assertThat(process.waitFor(PATIENCE_SECONDS, SECONDS)).as(console()).isTrue();
+    assertThat(process.waitFor(DEADLINE_SECONDS, SECONDS)).as(console()).isTrue();
     return process.exitValue();
   }
 

@@ -143,6 +143,6 @@ class MultilangIT {
   }
 
   private static void eventually(ThrowingRunnable assertion) {
-    await().atMost(Gale.PATIENCE_SECONDS, SECONDS).untilAsserted(assertion);
+    await().atMost(Gale.DEADLINE_SECONDS, SECONDS).untilAsserted(assertion);
   }
 }

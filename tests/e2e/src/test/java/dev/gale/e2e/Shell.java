@@ -24,7 +24,7 @@ record Shell(Path sandbox, Map<String, String> environment) {
 
     Result end() throws IOException, InterruptedException {
       process.getOutputStream().close();
-      boolean ended = process.waitFor(Gale.PATIENCE_SECONDS, TimeUnit.SECONDS);
+      boolean ended = process.waitFor(Gale.DEADLINE_SECONDS, TimeUnit.SECONDS);
       assertThat(ended).as(out() + Files.readString(errFile)).isTrue();
       return new Result(process.exitValue(), out(), Files.readString(errFile));
     }

@@ -11,7 +11,7 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * One task's end of a file that all tasks append to. An entry is one unbuffered write, made before
- * the deed that it tells of. So it outlives its process, and causes stand before their effects.
+ * the action that it records. So it outlives its process, and causes stand before their effects.
  */
 final class Journal {
   /** Tells this instance of a task from all others. */

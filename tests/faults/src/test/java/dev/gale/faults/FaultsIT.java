@@ -28,9 +28,7 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestInstance.Lifecycle;
 import org.junit.jupiter.api.TestMethodOrder;
 
-/**
- * Topologies that read Kafka go through all that can happen to them, on one {@code gale cluster}.
- */
+/** Faults, upgrades and restores of topologies that read Kafka, on one {@code gale cluster}. */
 @TestInstance(Lifecycle.PER_CLASS)
 @TestMethodOrder(OrderAnnotation.class)
 class FaultsIT {

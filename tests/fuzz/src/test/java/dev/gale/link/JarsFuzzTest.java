@@ -8,6 +8,7 @@ import dev.gale.fuzz.Fuzzer;
 import dev.gale.guard.JarCheck;
 import dev.gale.link.check.Auditor;
 import dev.gale.link.classes.ClassBytes;
+import dev.gale.link.program.LinkTarget;
 import dev.gale.plan.Fixtures;
 import java.io.IOException;
 import java.net.URI;
@@ -64,10 +65,11 @@ class JarsFuzzTest {
 
   @Test
   void auditAlwaysHasAVerdict() throws IOException {
-    try (Toolkit toolkit = new Toolkit(PLATFORM, LEGACY)) {
+    try (LinkTarget linkTarget = new LinkTarget(PLATFORM, LEGACY)) {
       Fuzzer.of(25, oldClass)
           .feed(
-              bytes -> Auditor.audit(List.of(write(Fixtures.zipOf(ENTRY, bytes))), toolkit, null));
+              bytes ->
+                  Auditor.audit(List.of(write(Fixtures.zipOf(ENTRY, bytes))), linkTarget, null));
     }
   }
 

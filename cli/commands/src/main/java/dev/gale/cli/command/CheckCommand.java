@@ -8,9 +8,9 @@ import dev.gale.cli.launcher.UserProgram;
 import dev.gale.cli.migrate.AuditReport;
 import dev.gale.cli.migrate.Linking;
 import dev.gale.guard.JarCheck;
-import dev.gale.link.Toolkit;
 import dev.gale.link.check.Audit;
 import dev.gale.link.check.Auditor;
+import dev.gale.link.program.LinkTarget;
 import java.io.IOException;
 import java.nio.file.FileSystemLoopException;
 import java.nio.file.FileVisitOption;
@@ -95,14 +95,14 @@ public final class CheckCommand extends ConfiguredCommand {
     new UserProgram(shared, "", List.of()).checkJars();
     shared.forEach(jar -> JarCheck.requireWhole(jar, jar.toString()));
     List<Audit> audits = new ArrayList<>();
-    try (Toolkit toolkit = Linking.toolkit()) {
+    try (LinkTarget linkTarget = Linking.linkTarget()) {
       for (Path jar : jars) {
         if (jars.size() > 1) {
           System.err.printf("gale: Checking %d of %d: %s%n", audits.size() + 1, jars.size(), jar);
         }
         audits.add(
             Auditor.audit(
-                Stream.concat(Stream.of(jar), shared.stream()).toList(), toolkit, stormVersion));
+                Stream.concat(Stream.of(jar), shared.stream()).toList(), linkTarget, stormVersion));
       }
     }
     AuditReport report = new AuditReport(audits);

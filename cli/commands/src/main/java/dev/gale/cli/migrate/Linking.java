@@ -7,7 +7,7 @@ import dev.gale.cli.launcher.StormSide;
 import dev.gale.cli.launcher.UserProgram;
 import dev.gale.link.Linked;
 import dev.gale.link.Linker;
-import dev.gale.link.Toolkit;
+import dev.gale.link.program.LinkTarget;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -53,7 +53,7 @@ public record Linking(UserProgram program, List<String> settings) {
               given.mainClass(),
               String.join("\n  ", linked.gaps().stream().limit(GAPS_SHOWN).toList()));
     }
-    StormVersion builtFor = linked.generation().version();
+    StormVersion builtFor = linked.detectedVersion().version();
     return new Linking(
         new UserProgram(linked.jars(), linked.mainClass(), given.args()),
         builtFor.readsJsonNumbersAsLong()
@@ -61,8 +61,8 @@ public record Linking(UserProgram program, List<String> settings) {
             : List.of());
   }
 
-  public static Toolkit toolkit() throws IOException {
-    return new Toolkit(platform(), legacy());
+  public static LinkTarget linkTarget() throws IOException {
+    return new LinkTarget(platform(), legacy());
   }
 
   private static List<Path> platform() throws IOException {

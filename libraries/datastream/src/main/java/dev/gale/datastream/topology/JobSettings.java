@@ -1,6 +1,6 @@
 package dev.gale.datastream.topology;
 
-import dev.gale.datastream.plan.Blueprint;
+import dev.gale.datastream.plan.TopologyWithOutputs;
 import dev.gale.plan.Plan;
 import dev.gale.plan.StatePlan;
 import java.util.Locale;
@@ -41,14 +41,14 @@ public final class JobSettings {
 
   static void check(ReadableConfig job, String name, boolean hasState) {
     if (job.get(CheckpointingOptions.ENABLE_UNALIGNED)) {
-      throw Blueprint.refusal(
+      throw TopologyWithOutputs.refusal(
           name,
           "Unaligned checkpoints would save tuples whose spouts are gone. Switch %s off."
               .formatted(CheckpointingOptions.ENABLE_UNALIGNED.key()));
     }
     String backend = job.get(StateBackendOptions.STATE_BACKEND);
     if (hasState && !backend.toLowerCase(Locale.ROOT).contains(ROCKSDB)) {
-      throw Blueprint.refusal(
+      throw TopologyWithOutputs.refusal(
           name,
           "Its stateful bolts need RocksDB, but %s is %s. Set it to %s."
               .formatted(StateBackendOptions.STATE_BACKEND.key(), backend, ROCKSDB));

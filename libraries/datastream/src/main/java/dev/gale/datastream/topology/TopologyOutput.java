@@ -2,8 +2,8 @@ package dev.gale.datastream.topology;
 
 import dev.gale.bridge.Deployment;
 import dev.gale.bridge.state.Checkpointing;
-import dev.gale.datastream.outlet.OutletOperator;
-import dev.gale.datastream.plan.Blueprint;
+import dev.gale.datastream.output.OutputOperator;
+import dev.gale.datastream.plan.TopologyWithOutputs;
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.task.WorkerSlot;
 import dev.gale.plan.StateLayout;
@@ -26,14 +26,14 @@ import org.apache.storm.Config;
 
 /**
  * Emits the rows of the worker in its slot. A checkpoint's cut has the checkpoint's id, and is in
- * the outlet before the barrier comes.
+ * the output queue before the barrier comes.
  */
-public final class TopologyOutput extends OutletOperator<Tuple2<Integer, byte[]>> {
+public final class TopologyOutput extends OutputOperator<Tuple2<Integer, byte[]>> {
   /** What the operator needs of the launch, which is too large to carry twice. */
   private record Facts(String launchId, String name, int workers, Checkpointing checkpointing)
       implements Serializable {}
 
-  public static final class Factory extends OutletOperator.Factory<Tuple2<Integer, byte[]>> {
+  public static final class Factory extends OutputOperator.Factory<Tuple2<Integer, byte[]>> {
     private final Facts facts;
 
     public Factory(Launch launch) {
@@ -84,7 +84,7 @@ public final class TopologyOutput extends OutletOperator<Tuple2<Integer, byte[]>
     JobSettings.check(task.getJobConfiguration(), facts.name(), facts.checkpointing().hasState());
     int subtasks = task.getTaskInfo().getNumberOfParallelSubtasks();
     if (subtasks != facts.workers()) {
-      throw Blueprint.refusal(
+      throw TopologyWithOutputs.refusal(
           facts.name(),
           "It has %d workers, but Flink runs %d subtasks. Only %s can rescale it."
               .formatted(facts.workers(), subtasks, Config.TOPOLOGY_WORKERS));
@@ -96,7 +96,7 @@ public final class TopologyOutput extends OutletOperator<Tuple2<Integer, byte[]>
         StateLayout.fromJson(saved)
             .conflictsWith(StateLayout.fromJson(facts.checkpointing().layout()));
     if (!conflicts.isEmpty()) {
-      throw Blueprint.refusal(
+      throw TopologyWithOutputs.refusal(
           facts.name(),
           StateLayout.explain(conflicts)
               + "Undo that change, or give the topology a new name and allow non-restored state.");
@@ -105,7 +105,7 @@ public final class TopologyOutput extends OutletOperator<Tuple2<Integer, byte[]>
 
   @Override
   public void open() {
-    slot.border().complete(outlet);
+    slot.border().complete(outputQueue);
   }
 
   @Override
@@ -115,26 +115,26 @@ public final class TopologyOutput extends OutletOperator<Tuple2<Integer, byte[]>
 
   @Override
   public void prepareSnapshotPreBarrier(long id) throws InterruptedException {
-    if (outlet.hasPassed(id)) {
+    if (outputQueue.hasPassed(id)) {
       // A later checkpoint was aborted, which let out rows from behind this cut.
       task.declineCheckpoint(
           id, new CheckpointException(CheckpointFailureReason.CHECKPOINT_DECLINED_SUBSUMED));
       return;
     }
-    outlet.emitUpTo(id);
-    outlet.pass(id); // By mail, and so after the barrier.
+    outputQueue.emitUpTo(id);
+    outputQueue.pass(id); // Through the mailbox, so that it runs after the barrier.
   }
 
   @Override
   public void notifyCheckpointAborted(long id) throws Exception {
     super.notifyCheckpointAborted(id);
-    outlet.pass(id);
+    outputQueue.pass(id);
   }
 
   /** The only one comes when the job is drained, after the cut of its last savepoint. */
   @Override
   public void processWatermark(Watermark last) throws Exception {
-    outlet.emitWaiting();
+    outputQueue.emitWaiting();
     super.processWatermark(last);
   }
 

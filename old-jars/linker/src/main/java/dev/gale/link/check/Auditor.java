@@ -5,12 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.StormVersion;
 import dev.gale.guard.JarCheck;
-import dev.gale.link.Program;
-import dev.gale.link.Toolkit;
 import dev.gale.link.check.Audit.Reason;
 import dev.gale.link.check.Audit.Verdict;
 import dev.gale.link.classes.ClassSource;
 import dev.gale.link.fix.Renames;
+import dev.gale.link.program.LinkTarget;
+import dev.gale.link.program.Program;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,7 +44,7 @@ public final class Auditor {
   private final List<Reason> reasons = new ArrayList<>();
 
   /** The code near each topology's main, or near each component where no main leads to them. */
-  private final Map<String, Reach> entries = new LinkedHashMap<>();
+  private final Map<String, ReachableCode> entries = new LinkedHashMap<>();
 
   private final List<String> mains;
   private final Set<String> texts = new HashSet<>();
@@ -52,7 +52,7 @@ public final class Auditor {
   private Auditor(Program program) {
     this.program = program;
     for (String main : program.possibleMains().toList()) {
-      Reach reach = Reach.ofTopology(program, main);
+      ReachableCode reach = ReachableCode.ofTopology(program, main);
       if (SUBMITTERS.stream().anyMatch(reach.classes::contains)) {
         entries.put(main, reach);
       }
@@ -60,19 +60,19 @@ public final class Auditor {
     mains = List.copyOf(entries.keySet());
     if (mains.isEmpty() || mains.contains(FLUX)) {
       componentsForFlux()
-          .forEach(root -> entries.putIfAbsent(root, Reach.ofTopology(program, root)));
+          .forEach(root -> entries.putIfAbsent(root, ReachableCode.ofTopology(program, root)));
     }
   }
 
   /** {@code jars} are the topology's, and then those that it is given at run time. */
-  public static Audit audit(List<Path> jars, Toolkit toolkit, @Nullable StormVersion given) {
+  public static Audit audit(List<Path> jars, LinkTarget linkTarget, @Nullable StormVersion given) {
     String name = jars.get(0).toString();
     if (!Files.exists(jars.get(0))) {
       return Audit.unreadable(name, "It does not exist.", "Check its path.");
     }
     try {
       JarCheck.requireWhole(jars.get(0), name);
-      try (Program program = new Program(jars, toolkit, given)) {
+      try (Program program = new Program(jars, linkTarget, given)) {
         return new Auditor(program).audit(name);
       }
     } catch (RefusedException e) {
@@ -121,7 +121,7 @@ public final class Auditor {
           judge(root, reach);
         });
     Set<Gap> reachable = new LinkedHashSet<>(near);
-    reachable.addAll(Reach.ofAll(program, List.copyOf(entries.keySet())).gaps());
+    reachable.addAll(ReachableCode.ofAll(program, List.copyOf(entries.keySet())).gaps());
     judgeLibraries(reachable.stream().filter(gap -> !near.contains(gap)).toList());
     Usage usage = new Usage(classes, texts, needsPython2());
     judgeAsAWhole(usage, near);
@@ -129,8 +129,9 @@ public final class Auditor {
     return new Audit(
         jar,
         reasons.isEmpty() ? Verdict.RUNS : reasons.get(0).verdict(),
-        (program.generation().isUpperBound() ? "up to " : "") + program.generation().version(),
-        program.generation().evidence(),
+        (program.detectedVersion().isUpperBound() ? "up to " : "")
+            + program.detectedVersion().version(),
+        program.detectedVersion().evidence(),
         mains.stream().map(main -> program.originalName(main).replace('/', '.')).toList(),
         usage.features(),
         usage.connectors(),
@@ -140,7 +141,7 @@ public final class Auditor {
         stormGaps().filter(gap -> !reachable.contains(gap)).toList());
   }
 
-  private void judge(String root, Reach reach) {
+  private void judge(String root, ReachableCode reach) {
     String name = program.originalName(root).replace('/', '.');
     add(
         Verdict.FAILS,
@@ -203,8 +204,8 @@ public final class Auditor {
               "No main in it submits a topology.",
               "If it is a library, check it with the jar that uses it, through --jars."));
     }
-    StormVersion storm = program.generation().version();
-    if (program.generation().isUpperBound()) {
+    StormVersion storm = program.detectedVersion().version();
+    if (program.detectedVersion().isUpperBound()) {
       reasons.add(
           new Reason(
               Verdict.REVIEW,
@@ -271,21 +272,21 @@ public final class Auditor {
   }
 
   private Stream<Gap> stormGaps() {
-    Links links = new Links(program);
+    References references = new References(program);
     return program.classes().stream()
         .filter(program::isConcerned)
         .sorted()
         .flatMap(name -> program.code(name).stream())
-        .flatMap(type -> gapsIn(type, links))
+        .flatMap(type -> gapsIn(type, references))
         .filter(gap -> gap.kind() == Gap.Kind.STORM)
         .distinct();
   }
 
-  private static Stream<Gap> gapsIn(ClassNode type, Links links) {
+  private static Stream<Gap> gapsIn(ClassNode type, References references) {
     return Stream.concat(
-        links.unimplementedBy(type),
+        references.unimplementedBy(type),
         type.methods.stream()
-            .flatMap(method -> links.usesOf(method).stream())
-            .flatMap(use -> links.gapOf(use, type.name).stream()));
+            .flatMap(method -> references.usesOf(method).stream())
+            .flatMap(use -> references.gapOf(use, type.name).stream()));
   }
 }

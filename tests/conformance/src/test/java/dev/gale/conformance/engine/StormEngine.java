@@ -14,7 +14,7 @@ import org.apache.storm.utils.DRPCClient;
 
 /** Real Storm, the judge of what the suite expects. */
 final class StormEngine implements Engine {
-  private static final int PATIENCE_SECS = 600;
+  private static final int DEADLINE_SECS = 600;
 
   private final LoopbackZooKeeper zooKeeper;
   private final LocalCluster cluster;
@@ -58,8 +58,8 @@ final class StormEngine implements Engine {
 
     // A busy machine must not look like a dead worker.
     conf.put(Config.STORM_ZOOKEEPER_SESSION_TIMEOUT, 200_000);
-    conf.put(Config.SUPERVISOR_WORKER_TIMEOUT_SECS, PATIENCE_SECS);
-    conf.put(DaemonConfig.NIMBUS_TASK_TIMEOUT_SECS, PATIENCE_SECS);
+    conf.put(Config.SUPERVISOR_WORKER_TIMEOUT_SECS, DEADLINE_SECS);
+    conf.put(DaemonConfig.NIMBUS_TASK_TIMEOUT_SECS, DEADLINE_SECS);
     return conf;
   }
 

@@ -27,7 +27,7 @@ import org.slf4j.Logger;
 
 /** Unchanged storm-client jars, each in a process of its own, submit to the server. */
 class StockClientIT {
-  private static final int PATIENCE_SECONDS = 90;
+  private static final int DEADLINE_SECONDS = 90;
 
   private static EmbeddedServer server;
   private static ServerCnxnFactory zooKeeper;
@@ -121,7 +121,7 @@ class StockClientIT {
             .redirectOutput(results.resolve("console").toFile())
             .start();
     try {
-      assertThat(client.waitFor(PATIENCE_SECONDS, SECONDS)).as(console()).isTrue();
+      assertThat(client.waitFor(DEADLINE_SECONDS, SECONDS)).as(console()).isTrue();
       return client.exitValue();
     } finally {
       client.destroyForcibly();
@@ -135,7 +135,7 @@ class StockClientIT {
   private void awaitSums(String... bolts) {
     for (String bolt : bolts) {
       await()
-          .atMost(PATIENCE_SECONDS, SECONDS)
+          .atMost(DEADLINE_SECONDS, SECONDS)
           .untilAsserted(() -> assertThat(results.resolve(bolt)).hasContent("55"));
     }
   }

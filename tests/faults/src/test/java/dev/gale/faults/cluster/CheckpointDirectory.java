@@ -6,7 +6,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 
 /**
- * A link that can be led astray in one step. Permissions would not stop root from writing.
+ * A symbolic link, which one atomic step can point at a place that cannot be written. Permissions
+ * would not stop root from writing.
  *
  * @param disk where it leads while all is well
  */

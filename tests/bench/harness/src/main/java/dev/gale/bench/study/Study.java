@@ -18,11 +18,11 @@ import java.util.List;
 import java.util.Set;
 import org.apache.commons.io.FileUtils;
 
-/** Compares Gale with itself, with and without one thing. */
+/** Compares Gale with itself, with and without one feature. */
 public record Study(
     Checkout checkout, Trial trial, List<String> javaOptions, PrintWriter progress) {
 
-  /** The thing. */
+  /** The feature. */
   public enum Subject {
     /** The override file that {@code gale profile} writes. */
     ADVICE(EnumSet.of(Case.BLOCKING_BOLTS)),

@@ -4,7 +4,7 @@ import dev.gale.bench.engine.Contender;
 import dev.gale.bench.engine.Engine;
 import java.util.List;
 
-/** Gale with a twist to how it runs a topology. */
+/** Gale with one change to how it runs a topology. */
 interface Variant extends Engine {
   @Override
   default List<Contender> contenders() {

@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** The harness's end of the talk with the probes in a topology's worker processes. */
+/** The harness's client of the probes in a topology's worker processes. */
 final class ProbeClient {
   static final Duration START_LIMIT = Duration.ofMinutes(2);
   private static final Duration REPLY_LIMIT = Duration.ofSeconds(30);

@@ -93,7 +93,7 @@ final class AdAnalytics {
     }
   }
 
-  private static final class Parse extends Stage {
+  private static final class Parse extends ReportingBolt {
     private static final ObjectMapper JSON = new ObjectMapper();
 
     Parse() {
@@ -117,7 +117,7 @@ final class AdAnalytics {
     }
   }
 
-  private static final class Views extends Stage {
+  private static final class Views extends ReportingBolt {
     Views() {
       super("ad", "time");
     }
@@ -132,7 +132,7 @@ final class AdAnalytics {
 
   /** It keeps what it has looked up for a second. */
   @SuppressWarnings("NullAway.Init") // Set in prepare.
-  private static final class LookUp extends Stage {
+  private static final class LookUp extends ReportingBolt {
     private final int redisPort;
     private transient LoadingCache<String, Long> campaigns;
 
@@ -159,7 +159,7 @@ final class AdAnalytics {
     }
   }
 
-  private static final class WindowCounts extends Stage {
+  private static final class WindowCounts extends ReportingBolt {
     private final Map<Long, Long> countByCell = new ConcurrentHashMap<>();
 
     @Override

@@ -61,7 +61,7 @@ final class Junctions {
     }
   }
 
-  private static final class Router extends Stage {
+  private static final class Router extends ReportingBolt {
     @Override
     public void execute(Tuple input, BasicOutputCollector collector) {
       Long number = input.getLongByField("number");

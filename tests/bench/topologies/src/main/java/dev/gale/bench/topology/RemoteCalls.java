@@ -36,7 +36,7 @@ final class RemoteCalls {
     return builder.createTopology();
   }
 
-  private static final class Echo extends Stage {
+  private static final class Echo extends ReportingBolt {
     Echo() {
       super("result", "return-info");
     }

@@ -6,7 +6,7 @@ import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.Values;
 
 /** Emits each word of a sentence. */
-final class SplitBolt extends Stage {
+final class SplitBolt extends ReportingBolt {
   static final Fields FIELDS = new Fields("word");
 
   SplitBolt() {

@@ -1,4 +1,4 @@
-package dev.gale.link;
+package dev.gale.link.program;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -24,11 +24,11 @@ import org.apache.commons.compress.archivers.zip.ZipArchiveOutputStream;
 import org.apache.commons.compress.archivers.zip.ZipFile;
 
 /** Writes a linked copy of one of a program's jars. Most entries are copied still compressed. */
-final class JarRewriter {
+public final class JarRewriter {
   private static final Pattern CLASS_FILE =
       Pattern.compile("(META-INF/versions/\\d+/)?(.*)\\.class");
 
-  /** They would vouch for classes that have changed. */
+  /** A jar's signatures would no longer match its rewritten classes. */
   private static final Pattern SIGNATURE =
       Pattern.compile("(?i)META-INF/([^/]*\\.(SF|RSA|DSA|EC)|SIG-[^/]*|INDEX\\.LIST)");
 
@@ -48,7 +48,8 @@ final class JarRewriter {
   }
 
   /** Only the topology's own jar is {@code isFirst}. */
-  static void copy(Program program, Path source, Path target, boolean isFirst) throws IOException {
+  public static void copy(Program program, Path source, Path target, boolean isFirst)
+      throws IOException {
     try (ZipFile in = ZipFile.builder().setPath(source).setIgnoreLocalFileHeader(true).get();
         ZipArchiveOutputStream out = new ZipArchiveOutputStream(target)) {
       out.setLevel(Deflater.BEST_SPEED);
@@ -74,11 +75,11 @@ final class JarRewriter {
   }
 
   private void addClass(ZipArchiveEntry entry, int prefixLength, String name) throws IOException {
-    if (program.survey.isReplaced(name)) {
+    if (program.scan.isReplaced(name)) {
       return;
     }
     Optional<ClassRewriter.Result> changed =
-        program.survey.concerned.contains(name) || prefixLength > 0
+        program.scan.concerned.contains(name) || prefixLength > 0
             ? program.rewriter.rewrite(contentOf(entry)).filter(result -> result.changes().hasAny())
             : Optional.empty();
     if (changed.isPresent()) {
@@ -92,7 +93,7 @@ final class JarRewriter {
   private void addResource(ZipArchiveEntry entry) throws IOException {
     String name = entry.getName();
     boolean isData = entry.getSize() > ArchiveLimits.LOADED_ENTRY_BYTES;
-    if (program.survey.isFromBacktype() && MAY_NAME_CLASSES.matcher(name).matches() && !isData) {
+    if (program.scan.isFromBacktype() && MAY_NAME_CLASSES.matcher(name).matches() && !isData) {
       String text = new String(contentOf(entry), ISO_8859_1);
       String service = name.startsWith(SERVICES) ? name.substring(SERVICES.length()) : "";
       write(

@@ -17,11 +17,11 @@ import org.apache.flink.runtime.execution.Environment;
 /**
  * Hosts a worker that has no peers and no coordinator.
  *
- * @param borders the inlet and the outlet
+ * @param borders the input queue and the output queue
  * @param cuts gets the notes of each finished cut
  * @param committed the last cut that the bolt has committed
  */
-record LoneHost(
+record SingleWorkerHost(
     Environment task,
     MetricGroup metrics,
     Path directory,

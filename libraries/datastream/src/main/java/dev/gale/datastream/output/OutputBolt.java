@@ -1,4 +1,4 @@
-package dev.gale.datastream.outlet;
+package dev.gale.datastream.output;
 
 import dev.gale.bridge.worker.WorkerHost;
 import dev.gale.runtime.checkpoint.BorderComponent;
@@ -12,21 +12,23 @@ import org.apache.storm.topology.OutputFieldsDeclarer;
 import org.apache.storm.topology.base.BaseRichBolt;
 import org.apache.storm.tuple.Tuple;
 
-/** The last bolt of a topology in a Flink program. It hands its tuples to the {@link Outlet}. */
+/**
+ * The last bolt of a topology in a Flink program. It hands its tuples to the {@link OutputQueue}.
+ */
 @SuppressWarnings("NullAway.Init") // The runtime attaches and prepares it first.
-public final class OutletBolt extends BaseRichBolt implements BorderComponent {
+public final class OutputBolt extends BaseRichBolt implements BorderComponent {
   private final List<Export> exports;
-  private transient Outlet outlet;
+  private transient OutputQueue outputQueue;
   private transient OutputCollector collector;
   private transient Map<String, Map<String, RowMaker>> makers;
 
-  public OutletBolt(List<Export> exports) {
+  public OutputBolt(List<Export> exports) {
     this.exports = exports;
   }
 
   @Override
   public void attachTo(WorkerHost host) {
-    outlet = host.border(Outlet.class);
+    outputQueue = host.border(OutputQueue.class);
   }
 
   @Override
@@ -47,13 +49,13 @@ public final class OutletBolt extends BaseRichBolt implements BorderComponent {
       return; // A tick.
     }
     RowMaker maker = Objects.requireNonNull(byStream.get(tuple.getSourceStreamId()));
-    outlet.add(maker.tag, maker.rowOf(tuple.getValues()));
+    outputQueue.add(maker.tag, maker.rowOf(tuple.getValues()));
     collector.ack(tuple);
   }
 
   @Override
   public void reached(long cut) {
-    outlet.addCut(cut);
+    outputQueue.addCut(cut);
   }
 
   @Override

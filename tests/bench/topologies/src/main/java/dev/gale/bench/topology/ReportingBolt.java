@@ -9,10 +9,10 @@ import org.apache.storm.topology.base.BaseBasicBolt;
 import org.apache.storm.tuple.Fields;
 
 /** A basic bolt that reports to the probe, and has these fields on its default stream. */
-abstract class Stage extends BaseBasicBolt {
+abstract class ReportingBolt extends BaseBasicBolt {
   private final Fields fields;
 
-  Stage(String... fields) {
+  ReportingBolt(String... fields) {
     this.fields = new Fields(fields);
   }
 

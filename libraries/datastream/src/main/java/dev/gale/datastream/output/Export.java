@@ -1,4 +1,4 @@
-package dev.gale.datastream.outlet;
+package dev.gale.datastream.output;
 
 import java.io.Serializable;
 import java.util.List;

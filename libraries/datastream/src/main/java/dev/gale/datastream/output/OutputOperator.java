@@ -1,4 +1,4 @@
-package dev.gale.datastream.outlet;
+package dev.gale.datastream.output;
 
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -15,8 +15,8 @@ import org.apache.flink.streaming.api.operators.OperatorSnapshotFutures;
 import org.apache.flink.streaming.api.operators.StreamOperator;
 import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
 
-/** An operator whose side outputs are the rows of an {@link Outlet}. */
-public abstract class OutletOperator<T> extends AbstractStreamOperator<Void>
+/** An operator whose side outputs are the rows of an {@link OutputQueue}. */
+public abstract class OutputOperator<T> extends AbstractStreamOperator<Void>
     implements OneInputStreamOperator<T, Void> {
   /** The main output stays empty. */
   public static final TypeInformation<Void> MAIN_TYPE = Types.VOID;
@@ -24,7 +24,7 @@ public abstract class OutletOperator<T> extends AbstractStreamOperator<Void>
   /** Creates the operator in its task. */
   public abstract static class Factory<T> extends AbstractStreamOperatorFactory<Void>
       implements OneInputStreamOperatorFactory<T, Void> {
-    protected abstract OutletOperator<T> create(StreamOperatorParameters<Void> parameters);
+    protected abstract OutputOperator<T> create(StreamOperatorParameters<Void> parameters);
 
     @Override
     @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // Flink's signature.
@@ -36,17 +36,17 @@ public abstract class OutletOperator<T> extends AbstractStreamOperator<Void>
     @Override
     public Class<? extends StreamOperator<?>> getStreamOperatorClass(ClassLoader loader) {
       @SuppressWarnings("unchecked") // A class literal cannot be generic.
-      var type = (Class<? extends StreamOperator<?>>) (Class<?>) OutletOperator.class;
+      var type = (Class<? extends StreamOperator<?>>) (Class<?>) OutputOperator.class;
       return type;
     }
   }
 
-  protected final transient Outlet outlet;
+  protected final transient OutputQueue outputQueue;
   protected final transient Environment task;
 
-  protected OutletOperator(StreamOperatorParameters<Void> parameters) {
+  protected OutputOperator(StreamOperatorParameters<Void> parameters) {
     super(parameters);
-    outlet = new Outlet(parameters.getMailboxExecutor(), output);
+    outputQueue = new OutputQueue(parameters.getMailboxExecutor(), output);
     task = parameters.getContainingTask().getEnvironment();
   }
 
@@ -57,18 +57,18 @@ public abstract class OutletOperator<T> extends AbstractStreamOperator<Void>
       throws Exception {
     if (options.getCheckpointType() instanceof SavepointType savepoint
         && savepoint.isSynchronous()) {
-      outlet.end();
+      outputQueue.end();
     }
     return super.snapshotState(id, timestamp, options, streams);
   }
 
   @Override
   public void finish() throws Exception {
-    outlet.end();
+    outputQueue.end();
     super.finish();
   }
 
-  /** Fails the job for good, where a restart would only meet the same. */
+  /** Fails the job for good, since a restart would meet the same error. */
   protected static RuntimeException fatal(IllegalArgumentException refusal) {
     return new SuppressRestartsException(refusal);
   }

@@ -1,7 +1,6 @@
-package dev.gale.link;
+package dev.gale.link.program;
 
 import dev.gale.bridge.StormVersion;
-import dev.gale.link.Toolkit.Extra;
 import dev.gale.link.classes.ClassBytes;
 import dev.gale.link.classes.ClassSource;
 import dev.gale.link.classes.Hierarchy;
@@ -9,6 +8,7 @@ import dev.gale.link.classes.Jars;
 import dev.gale.link.fix.ClassRewriter;
 import dev.gale.link.fix.Filters;
 import dev.gale.link.fix.Renames;
+import dev.gale.link.program.LinkTarget.Extra;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,9 +29,9 @@ public final class Program implements AutoCloseable {
   private static final Pattern MAY_BE_SHADOWED =
       Pattern.compile("javax/|org/(w3c|xml|slf4j|apache/log)|com/codahale/");
 
-  final Toolkit toolkit;
+  final LinkTarget linkTarget;
   final Jars own;
-  final Survey survey;
+  final JarScan scan;
   final Renames renames;
   final ClassRewriter rewriter;
   private final List<Extra> offered;
@@ -40,111 +40,110 @@ public final class Program implements AutoCloseable {
   private final Map<String, String> originalNames = new HashMap<>();
   private final Map<String, ClassRewriter.Result> rewritten = new ConcurrentHashMap<>();
   private final Map<String, Optional<ClassNode>> unconcerned = new ConcurrentHashMap<>();
-  private final Generation generation;
+  private final DetectedVersion detectedVersion;
 
   /**
    * Reads the jars, and keeps them open.
    *
    * @param given the version that the user has named
    */
-  public Program(List<Path> jars, Toolkit toolkit, @Nullable StormVersion given)
+  public Program(List<Path> jars, LinkTarget linkTarget, @Nullable StormVersion given)
       throws IOException {
-    this.toolkit = toolkit;
+    this.linkTarget = linkTarget;
     own = new Jars(jars);
-    Optional<Generation> stated;
+    Optional<DetectedVersion> stated;
     try {
-      survey = new Survey(own, toolkit);
+      scan = new JarScan(own, linkTarget);
       stated =
           given != null
-              ? Optional.of(new Generation(given, "--storm-version"))
-              : Generation.statedIn(own, survey);
-      offered = extrasFor(survey, stated.filter(known -> known.version().major() == 1).isPresent());
-      extras = new Jars(toolkit.jarsOf(offered));
+              ? Optional.of(new DetectedVersion(given, "--storm-version"))
+              : DetectedVersion.statedIn(own, scan);
+      offered = extrasFor(scan, stated.filter(known -> known.version().major() == 1).isPresent());
+      extras = new Jars(linkTarget.jarsOf(offered));
     } catch (IOException | RuntimeException e) {
       own.close();
       throw e;
     }
     renames =
         new Renames(
-            toolkit::provides,
-            toolkit::isRemovedApi,
-            name ->
-                own.hasClass(name) && !survey.isReplaced(name) && !survey.isBundledLibrary(name));
+            linkTarget::provides,
+            linkTarget::isRemovedApi,
+            name -> own.hasClass(name) && !scan.isReplaced(name) && !scan.isBundledLibrary(name));
     own.classNames()
-        .filter(name -> !survey.isReplaced(name) && !isShadowed(name))
+        .filter(name -> !scan.isReplaced(name) && !isShadowed(name))
         .forEach(name -> originalNames.putIfAbsent(Renames.inNewPackage(name), name));
     rewriter =
         new ClassRewriter(
-            renames, new Hierarchy(this::outline), toolkit.shims, survey.isFromBacktype());
-    survey.concerned.parallelStream()
+            renames, new Hierarchy(this::outline), linkTarget.shims, scan.isFromBacktype());
+    scan.concerned.parallelStream()
         .forEach(
             name ->
                 Optional.ofNullable(own.read(name))
                     .flatMap(rewriter::rewrite)
                     .ifPresent(result -> rewritten.put(name, result)));
-    generation = stated.orElseGet(this::guessGeneration);
+    detectedVersion = stated.orElseGet(this::guessVersion);
   }
 
   /** Fat jars carry copies of XML and logging APIs, which never get loaded. */
   private boolean isShadowed(String name) {
     return MAY_BE_SHADOWED.matcher(name).lookingAt()
-        && (toolkit.platform.hasClass(name) || ClassSource.HOST.read(name) != null);
+        && (linkTarget.platform.hasClass(name) || ClassSource.HOST.read(name) != null);
   }
 
-  private static List<Extra> extrasFor(Survey survey, boolean isForStorm1) {
+  private static List<Extra> extrasFor(JarScan scan, boolean isForStorm1) {
     List<Extra> extras = new ArrayList<>(List.of(Extra.SUPPORT, Extra.REMOVED));
     if (isForStorm1) {
       extras.add(Extra.STATE);
     }
-    if (survey.isFromBacktype()) {
+    if (scan.isFromBacktype()) {
       extras.add(Extra.LIBRARIES);
     }
-    if (survey.lacksClojure()) {
+    if (scan.lacksClojure()) {
       extras.add(Extra.CLOJURE);
     }
-    if (survey.lacksJaxb()) {
+    if (scan.lacksJaxb()) {
       extras.add(Extra.JAXB);
     }
     return extras;
   }
 
   /** What must go behind the jars. */
-  List<Extra> neededExtras() {
+  public List<Extra> neededExtras() {
     return offered.stream().filter(extra -> needsRewriting() || extra == Extra.JAXB).toList();
   }
 
   /** The classes that take the place of Storm's own. */
   Map<String, byte[]> overrides() {
     Map<String, byte[]> classes =
-        Filters.apply(toolkit.shims, toolkit.platform, generation.version());
-    toolkit
+        Filters.apply(linkTarget.shims, linkTarget.platform, detectedVersion.version());
+    linkTarget
         .oldState
         .classNames()
         .filter(this::isOldStateClass)
-        .forEach(name -> classes.put(name, Objects.requireNonNull(toolkit.oldState.read(name))));
+        .forEach(name -> classes.put(name, Objects.requireNonNull(linkTarget.oldState.read(name))));
     return classes;
   }
 
   private boolean isOldStateClass(String name) {
     return offered.contains(Extra.STATE)
         && name.startsWith(Renames.STORM)
-        && toolkit.oldState.hasClass(name);
+        && linkTarget.oldState.hasClass(name);
   }
 
-  private Generation guessGeneration() {
-    if (survey.isFromBacktype()) {
-      return new Generation(StormVersion.anyOf(0), "its package names");
+  private DetectedVersion guessVersion() {
+    if (scan.isFromBacktype()) {
+      return new DetectedVersion(StormVersion.anyOf(0), "its package names");
     }
     return rewritten.values().stream()
         .flatMap(result -> result.changes().builtForAtMost().stream())
-        .filter(survey::fits)
+        .filter(scan::fits)
         .reduce((a, b) -> a.isBefore(b) ? a : b)
-        .map(Generation::atMost)
-        .orElse(Generation.UNKNOWN);
+        .map(DetectedVersion::atMost)
+        .orElse(DetectedVersion.UNKNOWN);
   }
 
-  public Generation generation() {
-    return generation;
+  public DetectedVersion detectedVersion() {
+    return detectedVersion;
   }
 
   public Hierarchy hierarchy() {
@@ -153,8 +152,8 @@ public final class Program implements AutoCloseable {
 
   /** Whether the jars cannot run as they are. */
   public boolean needsRewriting() {
-    return survey.hasOldKryo
-        || generation.version().readsJsonNumbersAsLong()
+    return scan.hasOldKryo
+        || detectedVersion.version().readsJsonNumbersAsLong()
         || rewritten.values().stream().anyMatch(result -> result.changes().hasAny());
   }
 
@@ -178,12 +177,12 @@ public final class Program implements AutoCloseable {
 
   /** Whether one of {@link #classes} names Storm or Kryo, or extends a class that does. */
   public boolean isConcerned(String name) {
-    return survey.concerned.contains(originalName(name));
+    return scan.concerned.contains(originalName(name));
   }
 
   /** The classes that may have a {@code main}, under their new names. */
   public Stream<String> possibleMains() {
-    return survey.withMain.stream().map(Renames::inNewPackage).sorted();
+    return scan.withMain.stream().map(Renames::inNewPackage).sorted();
   }
 
   /** One of {@link #classes} with its code, as it will run. */
@@ -201,7 +200,7 @@ public final class Program implements AutoCloseable {
         isOwnKryo
             ? Optional.empty()
             : ClassBytes.outline(
-                (isOldStateClass(name) ? toolkit.oldState : toolkit.platform).read(name));
+                (isOldStateClass(name) ? linkTarget.oldState : linkTarget.platform).read(name));
     return given
         .or(() -> ClassBytes.outline(ClassSource.HOST.read(name)))
         .or(

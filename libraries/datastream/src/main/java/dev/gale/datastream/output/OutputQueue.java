@@ -1,4 +1,4 @@
-package dev.gale.datastream.outlet;
+package dev.gale.datastream.output;
 
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
@@ -15,7 +15,7 @@ import org.apache.flink.util.OutputTag;
  * Takes rows from an executor's thread to a Flink task's, and keeps each on its side of a cut: the
  * rows behind one wait until it is passed. The executor adds; all else is for the task's thread.
  */
-public final class Outlet {
+public final class OutputQueue {
   private static final int CAPACITY = 1024;
 
   /** Few enough for barriers and timers to get their turn. */
@@ -35,7 +35,7 @@ public final class Outlet {
   private long passed;
   private boolean hasEnded;
 
-  Outlet(MailboxExecutor mailbox, Output<?> output) {
+  OutputQueue(MailboxExecutor mailbox, Output<?> output) {
     this.mailbox = mailbox;
     this.output = output;
   }

@@ -1,7 +1,7 @@
 package dev.gale.link.check;
 
-import dev.gale.link.Program;
-import dev.gale.link.check.Links.Use;
+import dev.gale.link.check.References.Use;
+import dev.gale.link.program.Program;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,7 +24,7 @@ import org.objectweb.asm.tree.MethodNode;
  * The code that one {@code main} may come to run. A virtual method counts once its class is built
  * somewhere, and either its name is called or it overrides one of the JDK's or Storm's.
  */
-public final class Reach {
+public final class ReachableCode {
   private static final String MAIN = "main([Ljava/lang/String;)V";
 
   private static final Pattern HOME = Pattern.compile("(org/apache/|[a-z]{2,3}/)?[^/]+/");
@@ -39,7 +39,7 @@ public final class Reach {
 
   private final Set<Gap> gaps = new LinkedHashSet<>();
   private final Program program;
-  private final Links links;
+  private final References references;
   private final Predicate<String> isFollowed;
   private final Set<String> built = new HashSet<>();
   private final Set<String> called = new HashSet<>();
@@ -47,22 +47,22 @@ public final class Reach {
   private final Set<MethodNode> reached = new HashSet<>();
   private final Queue<Body> toVisit = new ArrayDeque<>();
 
-  private Reach(Program program, Predicate<String> isFollowed) {
+  private ReachableCode(Program program, Predicate<String> isFollowed) {
     this.program = program;
     this.isFollowed = isFollowed;
-    links = new Links(program);
+    references = new References(program);
   }
 
   /** Follows calls into every library. */
-  static Reach ofAll(Program program, List<String> roots) {
-    return new Reach(program, program.classes()::contains).from(roots);
+  static ReachableCode ofAll(Program program, List<String> roots) {
+    return new ReachableCode(program, program.classes()::contains).from(roots);
   }
 
   /** Quick, as it stays in the root's own packages and in classes that have to do with Storm. */
-  public static Reach ofTopology(Program program, String root) {
+  public static ReachableCode ofTopology(Program program, String root) {
     String home = homeOf(root);
     Predicate<String> isNear = name -> program.isConcerned(name) || homeOf(name).equals(home);
-    return new Reach(program, isNear.and(program.classes()::contains).or(root::equals))
+    return new ReachableCode(program, isNear.and(program.classes()::contains).or(root::equals))
         .from(List.of(root));
   }
 
@@ -77,7 +77,7 @@ public final class Reach {
   }
 
   /** A root is a class with a {@code main}, or one that a file names for reflection. */
-  private Reach from(List<String> roots) {
+  private ReachableCode from(List<String> roots) {
     for (String root : roots) {
       use(Use.ofType(Use.Kind.TYPE, root), root);
       if (bodiesOf(root).stream().anyMatch(body -> signatureOf(body).equals(MAIN))) {
@@ -93,7 +93,7 @@ public final class Reach {
   }
 
   private void visit(Body body) {
-    links.usesOf(body.method()).forEach(use -> use(use, body.owner()));
+    references.usesOf(body.method()).forEach(use -> use(use, body.owner()));
     if (program.isConcerned(body.owner())) {
       body.method()
           .instructions
@@ -108,7 +108,7 @@ public final class Reach {
   }
 
   private void use(Use use, String user) {
-    links.gapOf(use, user).ifPresent(gaps::add);
+    references.gapOf(use, user).ifPresent(gaps::add);
     load(use.owner());
     switch (use.kind()) {
       case NEW -> build(use.owner());
@@ -153,7 +153,7 @@ public final class Reach {
     if (!isFollowed.test(name) || !built.add(name)) {
       return;
     }
-    program.code(name).ifPresent(type -> links.unimplementedBy(type).forEach(gaps::add));
+    program.code(name).ifPresent(type -> references.unimplementedBy(type).forEach(gaps::add));
     Set<String> calledFromOutside = new HashSet<>();
     List<Body> bodies = new ArrayList<>();
     for (ClassNode ancestor : program.hierarchy().ancestors(name)) {

@@ -3,9 +3,8 @@ package dev.gale.datastream.bolt;
 import dev.gale.bridge.Deployment;
 import dev.gale.bridge.state.Notes;
 import dev.gale.bridge.worker.Worker;
-import dev.gale.datastream.BoltOperator;
-import dev.gale.datastream.outlet.OutletOperator;
-import dev.gale.datastream.plan.Blueprint;
+import dev.gale.datastream.output.OutputOperator;
+import dev.gale.datastream.plan.TopologyWithOutputs;
 import dev.gale.flink.task.WorkerFittings;
 import dev.gale.plan.Plan;
 import dev.gale.runtime.StormWorkerFactory;
@@ -25,64 +24,69 @@ import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.FileUtils;
+import org.apache.flink.util.function.SerializableFunction;
 import org.apache.storm.Config;
 import org.apache.storm.daemon.StormCommon;
 import org.apache.storm.tuple.Fields;
 import org.apache.storm.utils.ObjectReader;
 
 /**
- * The Flink operator that runs a {@link BoltStage} in a worker of its own. In front of each barrier
- * it puts a cut through that worker, so that a record is either in the checkpoint or has had all
- * its rows emitted.
+ * The Flink operator that runs a {@link SingleBoltTopology} in a worker of its own. In front of
+ * each barrier it puts a cut through that worker, so that a record is either in the checkpoint or
+ * has had all its rows emitted.
  */
 @SuppressWarnings("NullAway.Init") // Flink initializes its state first.
-public final class BoltHost<T> extends OutletOperator<T> implements BoundedOneInput {
-  public static final class Factory<T> extends OutletOperator.Factory<T> {
-    private final BoltStage stage;
+public final class BoltStreamOperator<T> extends OutputOperator<T> implements BoundedOneInput {
+  public static final class Factory<T> extends OutputOperator.Factory<T> {
+    private final SingleBoltTopology topology;
     private final TypeInformation<T> type;
-    private final BoltOperator.ToValues<T> toValues;
+    private final SerializableFunction<T, List<Object>> toValues;
 
-    public Factory(BoltStage stage, TypeInformation<T> type, BoltOperator.ToValues<T> toValues) {
-      this.stage = stage;
+    public Factory(
+        SingleBoltTopology topology,
+        TypeInformation<T> type,
+        SerializableFunction<T, List<Object>> toValues) {
+      this.topology = topology;
       this.type = type;
       this.toValues = toValues;
       chainingStrategy = ChainingStrategy.ALWAYS;
     }
 
     @Override
-    protected BoltHost<T> create(StreamOperatorParameters<Void> parameters) {
-      return new BoltHost<>(parameters, this);
+    protected BoltStreamOperator<T> create(StreamOperatorParameters<Void> parameters) {
+      return new BoltStreamOperator<>(parameters, this);
     }
   }
 
   private final Factory<T> setup;
-  private final transient Inlet<T> inlet = new Inlet<>();
+  private final transient InputQueue<T> inputQueue = new InputQueue<>();
 
   /** Cuts have ids of their own, since the end of input takes one too. */
   private final transient NavigableMap<Long, Long> cutByCheckpoint = new TreeMap<>();
 
   private transient Plan plan;
-  private transient SavedBolt<T> saved;
+  private transient BoltOperatorState<T> saved;
   private transient TypeSerializer<T> copier;
   private transient TypeSerializer<T> spoutsCopier;
-  private transient LoneHost host;
+  private transient SingleWorkerHost host;
   private transient Worker worker;
   private boolean isObjectReused;
   private long lastCut;
   private boolean hasLastWatermark;
   private boolean hasInputEnded;
 
-  private BoltHost(StreamOperatorParameters<Void> parameters, Factory<T> setup) {
+  private BoltStreamOperator(StreamOperatorParameters<Void> parameters, Factory<T> setup) {
     super(parameters);
     this.setup = setup;
   }
 
   @Override
   public void initializeState(StateInitializationContext context) throws Exception {
-    saved = new SavedBolt<>(setup.stage.name(), context.getOperatorStateStore(), setup.type);
+    saved =
+        new BoltOperatorState<>(setup.topology.name(), context.getOperatorStateStore(), setup.type);
     try {
-      plan = setup.stage.plan(task.getTaskInfo().getNumberOfParallelSubtasks());
-      saved.claimFor(plan);
+      plan = setup.topology.plan(task.getTaskInfo().getNumberOfParallelSubtasks());
+      saved.checkAndRecord(plan);
     } catch (IllegalArgumentException e) {
       throw fatal(e);
     }
@@ -97,16 +101,16 @@ public final class BoltHost<T> extends OutletOperator<T> implements BoundedOneIn
     // A restored row lacks its field names until it is copied.
     saved.openRecords().forEach(record -> add(copier.copy(record)));
     host =
-        new LoneHost(
+        new SingleWorkerHost(
             task,
             getMetricGroup(),
             WorkerFittings.createDirectory(task),
             saved.store(),
-            List.of(inlet, outlet),
+            List.of(inputQueue, outputQueue),
             new LinkedBlockingQueue<>(),
             new AtomicLong());
     WorkerFittings.releaseWithLoader(getRuntimeContext());
-    Deployment deployment = Blueprint.deploymentOf(plan);
+    Deployment deployment = TopologyWithOutputs.deploymentOf(plan);
     worker =
         new StormWorkerFactory()
             .create(deployment, task.getTaskInfo().getIndexOfThisSubtask(), host);
@@ -118,25 +122,25 @@ public final class BoltHost<T> extends OutletOperator<T> implements BoundedOneIn
   }
 
   private void warnIfItNeverAcks() {
-    if (!inlet.hasHadAcks() && inlet.unacked() > 0) {
+    if (!inputQueue.hasHadAcks() && inputQueue.unacked() > 0) {
       LOG.warn(
           "'{}' has acked none of its {} records, so each checkpoint holds them all. If it never acks, set {} to 0.",
-          setup.stage.name(),
-          inlet.unacked(),
+          setup.topology.name(),
+          inputQueue.unacked(),
           Config.TOPOLOGY_ACKER_EXECUTORS);
     }
   }
 
   @Override
   public void processElement(StreamRecord<T> record) throws InterruptedException {
-    while (inlet.isFull()) {
-      outlet.emitOrPause();
+    while (inputQueue.isFull()) {
+      outputQueue.emitOrPause();
     }
     add(isObjectReused ? copier.copy(record.getValue()) : record.getValue());
   }
 
   private void add(T record) {
-    inlet.add(record, () -> valuesOf(record));
+    inputQueue.add(record, () -> valuesOf(record));
   }
 
   /**
@@ -145,11 +149,11 @@ public final class BoltHost<T> extends OutletOperator<T> implements BoundedOneIn
    */
   private List<Object> valuesOf(T record) {
     List<Object> values = setup.toValues.apply(spoutsCopier.copy(record));
-    Fields fields = setup.stage.fields();
+    Fields fields = setup.topology.fields();
     if (values.size() != fields.size()) {
       throw new IllegalArgumentException(
           "The input of '%s' has the fields %s, but a record was turned into %d values."
-              .formatted(setup.stage.name(), fields, values.size()));
+              .formatted(setup.topology.name(), fields, values.size()));
     }
     return values;
   }
@@ -163,24 +167,24 @@ public final class BoltHost<T> extends OutletOperator<T> implements BoundedOneIn
   @Override
   public void prepareSnapshotPreBarrier(long checkpoint) throws Exception {
     Notes notes = cut();
-    saved.update(inlet.openAtCut(), host.stateStore(), notes);
+    saved.update(inputQueue.openAtCut(), host.stateStore(), notes);
     cutByCheckpoint.put(checkpoint, lastCut);
     passCut();
   }
 
   private Notes cut() throws InterruptedException {
     // Without ackers no cut can tell what is open, so every record must go in front of it.
-    while (!StormCommon.hasAckers(plan.submission().conf()) && inlet.unacked() > 0) {
-      outlet.emitOrPause();
+    while (!StormCommon.hasAckers(plan.submission().conf()) && inputQueue.unacked() > 0) {
+      outputQueue.emitOrPause();
     }
     worker.cuts().cut(++lastCut);
-    outlet.emitUpTo(lastCut);
+    outputQueue.emitUpTo(lastCut);
     return host.cuts().take();
   }
 
   private void passCut() {
     worker.cuts().saved(lastCut);
-    outlet.pass(lastCut);
+    outputQueue.pass(lastCut);
   }
 
   @Override
@@ -200,14 +204,14 @@ public final class BoltHost<T> extends OutletOperator<T> implements BoundedOneIn
     while (hasInputEnded
         && host.committed().get() < cut
         && System.nanoTime() - start < timeout().toNanos()) {
-      outlet.emitOrPause();
+      outputQueue.emitOrPause();
     }
   }
 
   @Override
   public void endInput() throws Exception {
     awaitAcks();
-    cut(); // For the rows that are not anchored.
+    cut(); // Unanchored rows may still be on their way.
     passCut();
     hasInputEnded = true;
     if (!CheckpointingOptions.isCheckpointingEnabled(task.getJobConfiguration())) {
@@ -221,18 +225,18 @@ public final class BoltHost<T> extends OutletOperator<T> implements BoundedOneIn
   /** A bolt may hold tuples until its next tick, but not until more input comes. */
   private void awaitAcks() throws InterruptedException {
     long idleNanos = 0; // Leaves out the time that Flink takes to accept rows.
-    for (long left = inlet.unacked(); left > 0; ) {
+    for (long left = inputQueue.unacked(); left > 0; ) {
       long start = System.nanoTime();
-      if (!outlet.emitOrPause()) {
+      if (!outputQueue.emitOrPause()) {
         idleNanos += System.nanoTime() - start;
       }
-      if (inlet.unacked() < left) {
-        left = inlet.unacked();
+      if (inputQueue.unacked() < left) {
+        left = inputQueue.unacked();
         idleNanos = 0;
       } else if (idleNanos > timeout().toNanos()) {
         throw fatal(
-            Blueprint.refusal(
-                setup.stage.name(),
+            TopologyWithOutputs.refusal(
+                setup.topology.name(),
                 "Its input has ended, and for %d s it has acked none of the last %d records. Raise %s if it needs longer, or set %s to 0 to finish without them."
                     .formatted(
                         timeout().toSeconds(),

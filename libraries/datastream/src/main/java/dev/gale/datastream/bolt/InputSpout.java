@@ -15,26 +15,26 @@ import org.apache.storm.tuple.Fields;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Emits the records of an {@link Inlet}, and again when they fail. */
+/** Emits the records of an {@link InputQueue}, and again when they fail. */
 @SuppressWarnings("NullAway.Init") // The runtime attaches and opens it first.
-final class InletSpout extends BaseRichSpout implements BorderComponent, SourcePosition {
-  private static final Logger LOG = LoggerFactory.getLogger(InletSpout.class);
+final class InputSpout extends BaseRichSpout implements BorderComponent, SourcePosition {
+  private static final Logger LOG = LoggerFactory.getLogger(InputSpout.class);
 
   private final String stream;
   private final Fields fields;
-  private transient Inlet<?> inlet;
+  private transient InputQueue<?> inputQueue;
   private transient SpoutOutputCollector collector;
   private transient String bolt;
   private transient long failures;
 
-  InletSpout(String stream, Fields fields) {
+  InputSpout(String stream, Fields fields) {
     this.stream = stream;
     this.fields = fields;
   }
 
   @Override
   public void attachTo(WorkerHost host) {
-    inlet = host.border(Inlet.class);
+    inputQueue = host.border(InputQueue.class);
   }
 
   @Override
@@ -46,7 +46,7 @@ final class InletSpout extends BaseRichSpout implements BorderComponent, SourceP
 
   @Override
   public void nextTuple() {
-    Inlet.Message<?> message = inlet.next();
+    InputQueue.Message<?> message = inputQueue.next();
     if (message != null) {
       collector.emit(stream, new ArrayList<>(message.values().get()), message);
     }
@@ -54,7 +54,7 @@ final class InletSpout extends BaseRichSpout implements BorderComponent, SourceP
 
   @Override
   public void ack(Object message) {
-    inlet.acked();
+    inputQueue.acked();
   }
 
   @Override
@@ -71,12 +71,12 @@ final class InletSpout extends BaseRichSpout implements BorderComponent, SourceP
 
   @Override
   public void emitted(Object message) {
-    inlet.emitted();
+    inputQueue.emitted();
   }
 
   @Override
   public void failed(Object message) {
-    inlet.failed(message);
+    inputQueue.failed(message);
   }
 
   @Override
@@ -84,7 +84,7 @@ final class InletSpout extends BaseRichSpout implements BorderComponent, SourceP
 
   @Override
   public Map<String, String> notes(List<Object> open) {
-    inlet.cut(open);
+    inputQueue.cut(open);
     return Map.of();
   }
 

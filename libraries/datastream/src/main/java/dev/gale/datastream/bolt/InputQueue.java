@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * The records that an operator has taken and its spout has yet to emit, for the first time or after
  * a failure. Thread-safe.
  */
-final class Inlet<T> {
+final class InputQueue<T> {
   private static final int CAPACITY = 1024;
 
   /** One record, and the message id of its tuple. */

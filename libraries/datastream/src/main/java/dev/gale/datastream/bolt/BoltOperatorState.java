@@ -1,7 +1,7 @@
 package dev.gale.datastream.bolt;
 
 import dev.gale.bridge.state.Notes;
-import dev.gale.datastream.plan.Blueprint;
+import dev.gale.datastream.plan.TopologyWithOutputs;
 import dev.gale.plan.Plan;
 import java.util.HashMap;
 import java.util.List;
@@ -16,7 +16,7 @@ import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.api.java.tuple.Tuple3;
 
 /** A bolt operator's part of a checkpoint. The names of its states carry their format's version. */
-final class SavedBolt<T> {
+final class BoltOperatorState<T> {
   private static final TypeInformation<byte[]> BYTES =
       PrimitiveArrayTypeInfo.BYTE_PRIMITIVE_ARRAY_TYPE_INFO;
 
@@ -26,11 +26,13 @@ final class SavedBolt<T> {
   private final ListState<Tuple2<String, String>> notes;
 
   /**
-   * How many subtasks wrote managed state. As union state, it would stop checkpoints once one ends.
+   * How many subtasks wrote managed state. It is not union state, since Flink cannot checkpoint
+   * that once a subtask has finished.
    */
   private final ListState<Integer> statefulTasks;
 
-  SavedBolt(String name, OperatorStateStore states, TypeInformation<T> type) throws Exception {
+  BoltOperatorState(String name, OperatorStateStore states, TypeInformation<T> type)
+      throws Exception {
     this.name = name;
     open = states.getListState(new ListStateDescriptor<>("open.v1", type));
     entries =
@@ -42,12 +44,15 @@ final class SavedBolt<T> {
     statefulTasks = states.getListState(new ListStateDescriptor<>("tasks.v1", Types.INT));
   }
 
-  /** Refuses a plan that would orphan or misroute the saved state, and else claims that. */
-  void claimFor(Plan plan) throws Exception {
+  /**
+   * Refuses a plan that would orphan or misroute the saved state, and records the parallelism of
+   * one that fits.
+   */
+  void checkAndRecord(Plan plan) throws Exception {
     boolean hasState = !plan.state().managed().isEmpty();
     for (int tasks : statefulTasks.get()) {
       if (!hasState || tasks != plan.workers()) {
-        throw Blueprint.refusal(
+        throw TopologyWithOutputs.refusal(
             name,
             "Its state is that of a stateful bolt with parallelism %d. Keep it so, or give the bolt a new name and allow non-restored state."
                 .formatted(tasks));

@@ -1,4 +1,4 @@
-package dev.gale.link;
+package dev.gale.link.program;
 
 import dev.gale.bridge.StormVersion;
 import dev.gale.link.classes.ClassBytes;
@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.objectweb.asm.ClassReader;
 
 /** One quick pass over every class of some jars, to find the few that have to do with Storm. */
-final class Survey {
+final class JarScan {
   private static final Pattern SHADED_LIBRARY =
       Pattern.compile(
           "org/apache/(thrift7|storm/(shade|guava|curator|zookeeper|netty|http|jute|thrift|commons))/");
@@ -36,7 +36,10 @@ final class Survey {
   /** Whether the jars hold a Storm of their own. */
   final boolean bundlesStorm;
 
-  /** Today's Storm cannot work with it, and would otherwise be given it. */
+  /**
+   * Whether the jars bundle a Kryo that is too old for today's Storm, which would otherwise load
+   * it.
+   */
   final boolean hasOldKryo;
 
   /** The classes that name Storm or Kryo, and their subclasses. */
@@ -47,14 +50,14 @@ final class Survey {
   private final Set<String> usingApache = ConcurrentHashMap.newKeySet();
   private final Map<String, List<String>> supertypes = new ConcurrentHashMap<>();
   private final Jars jars;
-  private final Toolkit toolkit;
+  private final LinkTarget linkTarget;
   private volatile boolean hasTypedConfig;
   private volatile boolean usesJaxb;
   private volatile boolean usesClojure;
 
-  Survey(Jars jars, Toolkit toolkit) {
+  JarScan(Jars jars, LinkTarget linkTarget) {
     this.jars = jars;
-    this.toolkit = toolkit;
+    this.linkTarget = linkTarget;
     bundlesStorm =
         Stream.of("backtype/storm/", Renames.STORM)
             .anyMatch(root -> jars.hasClass(root + "topology/TopologyBuilder"));
@@ -77,9 +80,9 @@ final class Survey {
       return false;
     }
     String outermost = name.split("\\$", 2)[0];
-    return toolkit.platform.hasClass(outermost)
+    return linkTarget.platform.hasClass(outermost)
         || (bundlesStorm
-            && (toolkit.support.hasClass(outermost)
+            && (linkTarget.support.hasClass(outermost)
                 || CLOJURE_FUNCTION.matcher(outermost).matches()));
   }
 
@@ -144,7 +147,7 @@ final class Survey {
     }
   }
 
-  /** A later jar may carry a dead library of that time. */
+  /** By majority, since a newer jar may bundle an unused library for Storm 0.x. */
   boolean isFromBacktype() {
     return usingBacktype.size() > usingApache.size();
   }

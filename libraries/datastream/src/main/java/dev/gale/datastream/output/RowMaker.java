@@ -1,4 +1,4 @@
-package dev.gale.datastream.outlet;
+package dev.gale.datastream.output;
 
 import java.util.LinkedHashMap;
 import java.util.List;

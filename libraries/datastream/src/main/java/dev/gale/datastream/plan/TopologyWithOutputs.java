@@ -6,8 +6,8 @@ import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.WorkerSetup;
 import dev.gale.bridge.cluster.Hosting;
 import dev.gale.control.Control;
-import dev.gale.datastream.outlet.Export;
-import dev.gale.datastream.outlet.OutletBolt;
+import dev.gale.datastream.output.Export;
+import dev.gale.datastream.output.OutputBolt;
 import dev.gale.nimbus.admission.DryRun;
 import dev.gale.nimbus.topologies.TopologyIds;
 import dev.gale.plan.Plan;
@@ -32,13 +32,13 @@ import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.Utils;
 
 /** A user's topology, with the bolt that takes its outputs to Flink. */
-public record Blueprint(
+public record TopologyWithOutputs(
     String id, String name, StormTopology topology, String jsonConf, List<Export> exports)
     implements Serializable {
   /** It sorts after the user's ids, so that their tasks keep Storm's numbers. */
-  public static final String OUTLET = "~flink";
+  public static final String OUTPUT_BOLT_ID = "~flink";
 
-  public static Blueprint of(
+  public static TopologyWithOutputs of(
       String name, StormTopology topology, Map<String, Object> conf, List<Export> exports) {
     if (exports.stream().map(Export::id).distinct().count() < exports.size()) {
       throw refusal(
@@ -63,7 +63,7 @@ public record Blueprint(
               + Config.STORM_ZOOKEEPER_SERVERS
               + " in its config.");
     }
-    return new Blueprint(
+    return new TopologyWithOutputs(
         TopologyIds.create(name),
         name,
         topology,
@@ -71,26 +71,26 @@ public record Blueprint(
         List.copyOf(exports));
   }
 
-  public Blueprint with(StormTopology changed, Map<String, Object> settings) {
+  public TopologyWithOutputs with(StormTopology changed, Map<String, Object> settings) {
     String merged = JSONValue.toJSONString(Utils.merge(Utils.parseJson(jsonConf), settings));
-    return new Blueprint(id, name, changed, merged, exports);
+    return new TopologyWithOutputs(id, name, changed, merged, exports);
   }
 
-  /** Admits it as Nimbus would. Each worker gets one executor of the outlet. */
+  /** Admits it as Nimbus would. Each worker gets one executor of the output bolt. */
   public Plan plan() {
     try {
       Plan alone =
           new DryRun(Utils.readDefaultConfig(), Hosting.SESSION)
               .admit(id, name, jsonConf, topology);
       StormTopology joined = alone.submission().topology().deepCopy();
-      joined.put_to_bolts(OUTLET, outletFor(alone));
+      joined.put_to_bolts(OUTPUT_BOLT_ID, outputBoltFor(alone));
       return Plan.of(new Submission(alone.submission().conf(), joined));
     } catch (InvalidTopologyException e) {
       throw new IllegalArgumentException(e.get_msg(), e);
     }
   }
 
-  private Bolt outletFor(Plan alone) {
+  private Bolt outputBoltFor(Plan alone) {
     ComponentCommon common = new ComponentCommon(new HashMap<>(), new HashMap<>());
     exports.forEach(
         export -> common.put_to_inputs(export.id(), Thrift.prepareLocalOrShuffleGrouping()));
@@ -98,11 +98,12 @@ public record Blueprint(
         Math.max(1, ObjectReader.getInt(alone.submission().conf().get(Config.TOPOLOGY_WORKERS), 1));
     common.set_parallelism_hint(workers);
     common.set_json_conf(JSONValue.toJSONString(Map.of(Config.TOPOLOGY_TASKS, workers)));
-    IRichBolt outlet = new OutletBolt(exports);
+    IRichBolt outputBolt = new OutputBolt(exports);
     if (!alone.state().managed().isEmpty()) {
-      outlet = new CheckpointTupleForwarder(outlet); // As every bolt of a stateful topology is.
+      outputBolt =
+          new CheckpointTupleForwarder(outputBolt); // As every bolt of a stateful topology is.
     }
-    return new Bolt(ComponentObject.serialized_java(Utils.javaSerialize(outlet)), common);
+    return new Bolt(ComponentObject.serialized_java(Utils.javaSerialize(outputBolt)), common);
   }
 
   /** Its classes are in the job's jar, and it is always active. */

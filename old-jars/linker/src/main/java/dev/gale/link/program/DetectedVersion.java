@@ -1,4 +1,4 @@
-package dev.gale.link;
+package dev.gale.link.program;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -16,9 +16,9 @@ import java.util.stream.Stream;
  *
  * @param evidence how that is known, to follow "from"
  */
-public record Generation(StormVersion version, String evidence) {
-  static final Generation UNKNOWN =
-      new Generation(StormVersion.anyOf(2), "no sign of an older one");
+public record DetectedVersion(StormVersion version, String evidence) {
+  static final DetectedVersion UNKNOWN =
+      new DetectedVersion(StormVersion.anyOf(2), "no sign of an older one");
 
   private static final String BY_METHODS = "the methods that it uses, so it may be older";
   private static final Pattern OF_STORMS_CORE =
@@ -34,8 +34,8 @@ public record Generation(StormVersion version, String evidence) {
           "<artifactId>storm(?:-core|-client)?</artifactId>(?:\\s*<(?:scope|type|optional)>[^<]*</\\w+>)*\\s*<version>([^<]+)<");
 
   /** The newest Storm that had all that the classes use. They may be older. */
-  static Generation atMost(StormVersion version) {
-    return new Generation(version, BY_METHODS);
+  static DetectedVersion atMost(StormVersion version) {
+    return new DetectedVersion(version, BY_METHODS);
   }
 
   public boolean isUpperBound() {
@@ -43,10 +43,10 @@ public record Generation(StormVersion version, String evidence) {
   }
 
   /**
-   * The newest that the build left a sign of, since a fat jar's libraries may be older than it is.
-   * A sign that the classes contradict does not count.
+   * The newest version that the jars' metadata names, since a fat jar's libraries may be older than
+   * it is. A version that the classes contradict does not count.
    */
-  static Optional<Generation> statedIn(Jars jars, Survey survey) {
+  static Optional<DetectedVersion> statedIn(Jars jars, JarScan scan) {
     List<String> files =
         jars.names()
             .filter(name -> name.endsWith(".properties") || name.endsWith("pom.xml"))
@@ -56,20 +56,20 @@ public record Generation(StormVersion version, String evidence) {
             files.stream()
                 .filter(POM.asMatchPredicate())
                 .flatMap(pom -> dependencyIn(text(jars, pom)).stream())
-                .map(version -> new Generation(version, "its pom.xml")),
+                .map(version -> new DetectedVersion(version, "its pom.xml")),
             stated(jars, files, OF_STORMS_MODULE, "the modules of Storm in it"))
         .flatMap(found -> found)
-        .filter(found -> survey.fits(found.version()))
+        .filter(found -> scan.fits(found.version()))
         .reduce((first, other) -> first.version().isBefore(other.version()) ? other : first);
   }
 
-  private static Stream<Generation> stated(
+  private static Stream<DetectedVersion> stated(
       Jars jars, List<String> files, Pattern name, String evidence) {
     return files.stream()
         .filter(name.asMatchPredicate())
         .flatMap(file -> VERSION_PROPERTY.matcher(text(jars, file)).results())
         .flatMap(found -> StormVersion.parse(found.group(1)).stream())
-        .map(version -> new Generation(version, evidence));
+        .map(version -> new DetectedVersion(version, evidence));
   }
 
   private static Optional<StormVersion> dependencyIn(String pom) {

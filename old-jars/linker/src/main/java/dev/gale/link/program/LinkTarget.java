@@ -1,4 +1,4 @@
-package dev.gale.link;
+package dev.gale.link.program;
 
 import dev.gale.link.classes.Jars;
 import dev.gale.link.fix.Shims;
@@ -11,9 +11,9 @@ import java.util.Locale;
 import java.util.stream.Stream;
 
 /** What Gale links jars against: its platform, and what older Storms and JDKs had on top of it. */
-public final class Toolkit implements AutoCloseable {
+public final class LinkTarget implements AutoCloseable {
   /** Jars that may go behind the user's. Each is a folder that gale-legacy fills. */
-  enum Extra {
+  public enum Extra {
     /** The stand-ins and bridges. */
     SUPPORT,
     /** APIs that Storm has removed. They are old code too, and are linked like the user's. */
@@ -25,7 +25,7 @@ public final class Toolkit implements AutoCloseable {
     CLOJURE,
     JAXB;
 
-    List<Path> jarsIn(Path legacy) throws IOException {
+    public List<Path> jarsIn(Path legacy) throws IOException {
       try (Stream<Path> files = Files.list(legacy.resolve(name().toLowerCase(Locale.ROOT)))) {
         return files.filter(file -> file.toString().endsWith(".jar")).sorted().toList();
       }
@@ -39,7 +39,7 @@ public final class Toolkit implements AutoCloseable {
   private final Path legacy;
 
   /** {@code legacy} is the folder in which gale-legacy gathers its jars. */
-  public Toolkit(List<Path> platformJars, Path legacy) throws IOException {
+  public LinkTarget(List<Path> platformJars, Path legacy) throws IOException {
     this.legacy = legacy;
     platform = new Jars(platformJars);
     support = new Jars(jarsOf(List.of(Extra.SUPPORT, Extra.REMOVED)));

@@ -3,8 +3,8 @@ package dev.gale.link.check;
 import static org.objectweb.asm.Opcodes.ACC_ABSTRACT;
 import static org.objectweb.asm.Opcodes.ACC_PRIVATE;
 
-import dev.gale.link.Program;
 import dev.gale.link.classes.Hierarchy;
+import dev.gale.link.program.Program;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -24,14 +24,14 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TypeInsnNode;
 
 /** What a program's code refers to, and which of that is not there. */
-record Links(Program program) {
+record References(Program program) {
   /** Workers open what this JVM does. */
   private static final Set<String> HIDDEN_PACKAGES =
       ModuleLayer.boot().modules().stream()
           .flatMap(
               module ->
                   module.getPackages().stream()
-                      .filter(name -> !module.isExported(name, Links.class.getModule())))
+                      .filter(name -> !module.isExported(name, References.class.getModule())))
           .map(name -> name.replace('.', '/') + '/')
           .collect(Collectors.toSet());
 
