@@ -1,6 +1,7 @@
 package dev.gale.store;
 
 import dev.gale.bridge.ClusterException;
+import dev.gale.bridge.Deadline;
 import dev.gale.bridge.Storage;
 import dev.gale.loader.UserThreads;
 import java.io.IOException;
@@ -11,7 +12,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -45,20 +45,13 @@ public final class Leases {
    * @param subject what is leased, in words that fit a message
    */
   public Lease take(String subject) {
-    Instant deadline = Instant.now().plus(MAX_WAIT);
-    while (true) {
+    for (Deadline deadline = Deadline.after(MAX_WAIT, subject); ; deadline.pause()) {
       Optional<Lease> lease = tryTake(subject);
       if (lease.isPresent()) {
         return lease.get();
       }
-      if (Instant.now().isAfter(deadline)) {
+      if (deadline.hasPassed()) {
         throw new ClusterException("Another command is still at work on " + subject + ".", null);
-      }
-      try {
-        Thread.sleep(ThreadLocalRandom.current().nextLong(10, 100));
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        throw new ClusterException("Interrupted while waiting for " + subject + ".", e);
       }
     }
   }

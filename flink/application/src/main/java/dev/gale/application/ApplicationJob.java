@@ -5,13 +5,15 @@ import dev.gale.application.Application.State;
 import dev.gale.application.container.ContainerOptions;
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.ComponentError;
+import dev.gale.bridge.Deadline;
 import dev.gale.bridge.Deployment;
 import dev.gale.bridge.cluster.Job;
 import dev.gale.bridge.state.CheckpointRecord;
 import dev.gale.bridge.state.Restore;
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.control.Messages;
-import dev.gale.flink.job.Patience;
+import dev.gale.flink.job.WorkersStart;
+import dev.gale.flink.rest.FlinkCalls;
 import dev.gale.flink.state.Savepoints;
 import java.time.Duration;
 import java.time.Instant;
@@ -56,21 +58,25 @@ final class ApplicationJob implements Job {
   }
 
   void awaitStart(StartWatch watch) throws InterruptedException {
-    Optional<Messages.Status> status = statusIfReachable();
-    while (status.filter(Messages.Status::hasStarted).isEmpty()) {
-      watch.observe(status.map(this::stateOfWorkers).orElseGet(() -> application.state(false)));
-      Thread.sleep(POLL_MILLIS);
-      status = statusIfReachable();
-    }
+    WorkersStart.await(
+        this::statusIfReachable,
+        status -> watch.failure(failedState(status)),
+        hasCoordinatorAnswered -> {
+          watch.observe(hasCoordinatorAnswered ? stateOfWorkers() : application.state(false));
+          Thread.sleep(POLL_MILLIS);
+        });
   }
 
-  private State stateOfWorkers(Messages.Status status) {
+  private State failedState(Messages.Status status) {
+    String cause = Objects.requireNonNullElse(status.failure(), "its log says why.");
+    return new State(
+        Phase.FAILED,
+        "A worker failed: " + cause,
+        application.state(/* workersAreDue= */ true).clues());
+  }
+
+  private State stateOfWorkers() {
     State state = application.state(/* workersAreDue= */ true);
-    if (status.hasFailed()) {
-      // No user code has run yet, so a restart would only fail the same way.
-      String cause = Objects.requireNonNullElse(status.failure(), "its log says why.");
-      return new State(Phase.FAILED, "A worker failed: " + cause, state.clues());
-    }
     if (!state.isOver() && jobManager.seesWorkersExitAtStart()) {
       return new State(
           Phase.BLOCKED,
@@ -91,12 +97,12 @@ final class ApplicationJob implements Job {
 
   /** Waits for the next JobManager if need be. */
   private Messages.Status ask(CoordinationRequest request) {
-    for (Patience patience = new Patience(OUTAGE); ; patience.pause()) {
+    for (Deadline deadline = FlinkCalls.deadline(OUTAGE); ; deadline.pause()) {
       try {
         return jobManager.ask(request);
       } catch (ClusterException e) {
         State state = application.state(false);
-        if (state.isOver() || !patience.lasts()) {
+        if (state.isOver() || deadline.hasPassed()) {
           throw new ClusterException(e.getMessage() + "\n" + state.detail(), e);
         }
       }
@@ -181,10 +187,7 @@ final class ApplicationJob implements Job {
   public void cancel() {
     try {
       jobManager.requestCancel();
-      Patience patience = new Patience(TIME_TO_CLOSE);
-      while (!application.state(false).isOver() && patience.lasts()) {
-        patience.pause();
-      }
+      FlinkCalls.deadline(TIME_TO_CLOSE).await(() -> application.state(false).isOver());
     } catch (ClusterException e) {
       LOG.warn("Ending {} by force. {}", name(), e.getMessage());
     }

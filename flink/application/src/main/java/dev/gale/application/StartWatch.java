@@ -38,7 +38,7 @@ public final class StartWatch {
   public void observe(State state) {
     Instant now = clock.instant();
     if (state.isOver()) {
-      throw new ClusterException(topology + " did not start. " + state.detail(), null);
+      throw failure(state);
     }
     if (firstSeen == null) {
       firstSeen = now; // The upload before it takes as long as it takes.
@@ -53,6 +53,10 @@ public final class StartWatch {
     if (now.isAfter(firstSeen.plus(timeout))) {
       throw tooLate(state, timeout, TIMEOUT);
     }
+  }
+
+  ClusterException failure(State state) {
+    return new ClusterException(topology + " did not start. " + state.detail(), null);
   }
 
   private ClusterException tooLate(State state, Duration waited, ConfigOption<Duration> limit) {

@@ -2,12 +2,13 @@ package dev.gale.cli.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.gale.bridge.Deadline;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.client.TargetChoice;
 import dev.gale.cli.launcher.GaleDirectory;
-import dev.gale.flink.job.Patience;
 import dev.gale.flink.job.UndoOnExit;
 import dev.gale.flink.rest.Causes;
+import dev.gale.flink.rest.FlinkCalls;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -148,7 +149,9 @@ record ClusterStart(ClusterDirectory directory, StartOptions options, Consumer<S
   private void awaitReady(Processes processes) throws IOException {
     Map<String, Long> firstPids = new HashMap<>();
     ClusterStatus.Probe probe = new ClusterStatus.Probe(processes.plan());
-    for (Patience patience = new Patience(TIMEOUT); patience.lasts(); patience.pause()) {
+    for (Deadline deadline = FlinkCalls.deadline(TIMEOUT);
+        !deadline.hasPassed();
+        deadline.pause()) {
       for (String name : processes.names()) {
         processes.recordedPid(name).ifPresent(pid -> firstPids.putIfAbsent(name, pid));
         Long pid = firstPids.get(name);

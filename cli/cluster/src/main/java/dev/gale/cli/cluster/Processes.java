@@ -1,6 +1,6 @@
 package dev.gale.cli.cluster;
 
-import dev.gale.flink.job.Patience;
+import dev.gale.bridge.Deadline;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -74,9 +74,6 @@ record Processes(ClusterDirectory directory, ClusterPlan plan) {
   }
 
   private void awaitEnd(String name, Duration limit) {
-    Patience patience = new Patience(limit);
-    while (find(name).isPresent() && patience.lasts()) {
-      patience.pause();
-    }
+    Deadline.after(limit, "the cluster's " + name).await(() -> find(name).isEmpty());
   }
 }

@@ -1,13 +1,12 @@
 package dev.gale.runtime.shell;
 
+import dev.gale.bridge.Deadline;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
-import org.apache.storm.shade.com.google.common.util.concurrent.Uninterruptibles;
 
 /** Some processes and all that descend from them. A handle never signals a reused id. */
 record ProcessFamily(List<ProcessHandle> members) {
-  private static final Duration POLL = Duration.ofMillis(10);
 
   static ProcessFamily of(List<ProcessHandle> parents) {
     return new ProcessFamily(
@@ -25,10 +24,8 @@ record ProcessFamily(List<ProcessHandle> members) {
 
   /** Waits for all to end, and sends SIGKILL to those that do not, and to their latest children. */
   void killAfter(Duration grace) {
-    long deadline = System.nanoTime() + grace.toNanos();
-    while (members.stream().anyMatch(ProcessHandle::isAlive) && System.nanoTime() - deadline < 0) {
-      Uninterruptibles.sleepUninterruptibly(POLL);
-    }
+    Deadline.after(grace, "child processes")
+        .awaitUninterruptibly(() -> members.stream().noneMatch(ProcessHandle::isAlive));
     of(members).members.forEach(ProcessHandle::destroyForcibly);
   }
 }

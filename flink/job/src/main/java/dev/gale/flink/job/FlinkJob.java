@@ -2,6 +2,7 @@ package dev.gale.flink.job;
 
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.ComponentError;
+import dev.gale.bridge.Deadline;
 import dev.gale.bridge.Deployment;
 import dev.gale.bridge.Storage;
 import dev.gale.bridge.cluster.Job;
@@ -122,40 +123,41 @@ public final class FlinkJob implements Job {
   }
 
   private void awaitWorkers() {
-    for (Patience patience = new Patience(FlinkCalls.TIMEOUT);
-        patience.lasts();
-        patience.pause(termination)) {
-      if (termination.isDone()) {
-        FlinkCalls.await(termination, "start " + name);
-        throw new ClusterException(name + " was cancelled before it started", null);
-      }
-      // Requests fail until the job's coordinator exists, and again once the job has ended.
-      Optional<Messages.Status> status =
-          FlinkCalls.await(
-              send(new Messages.GetStatus())
-                  .thenApply(Optional::of)
-                  .exceptionally(e -> Optional.empty()),
-              "start " + name);
-      if (status.isEmpty()) {
-        continue;
-      }
-      if (status.get().hasStarted()) {
-        return;
-      }
-      if (status.get().hasFailed()) {
-        // No user code has run yet, so a restart would only fail the same way.
-        String cause = Optional.ofNullable(status.get().failure()).orElseGet(this::recordedFailure);
-        throw new ClusterException("Flink could not start " + name + ": " + cause, null);
-      }
+    Deadline deadline = FlinkCalls.deadline(FlinkCalls.TIMEOUT);
+    WorkersStart.await(
+        this::statusWhileStarting,
+        status -> {
+          String cause = Optional.ofNullable(status.failure()).orElseGet(this::recordedFailure);
+          return new ClusterException("Flink could not start " + name + ": " + cause, null);
+        },
+        hasCoordinatorAnswered -> {
+          deadline.pause(termination);
+          if (deadline.hasPassed()) {
+            throw new ClusterException(
+                "Flink found no slots for %s in %d s"
+                    .formatted(name, FlinkCalls.TIMEOUT.toSeconds()),
+                null);
+          }
+        });
+  }
+
+  private Optional<Messages.Status> statusWhileStarting() {
+    if (termination.isDone()) {
+      FlinkCalls.await(termination, "start " + name);
+      throw new ClusterException(name + " was cancelled before it started", null);
     }
-    throw new ClusterException(
-        "Flink found no slots for " + name + " in " + FlinkCalls.TIMEOUT.toSeconds() + " s", null);
+    // Requests fail until the job's coordinator exists, and again once the job has ended.
+    return FlinkCalls.await(
+        send(new Messages.GetStatus()).thenApply(Optional::of).exceptionally(e -> Optional.empty()),
+        "start " + name);
   }
 
   /** The coordinator hears only why its own vertex failed. */
   private String recordedFailure() {
     RestApi flink = RestApi.behind(client);
-    for (var patience = new Patience(FAILURE_RECORD_WAIT); patience.lasts(); patience.pause()) {
+    for (Deadline deadline = FlinkCalls.deadline(FAILURE_RECORD_WAIT);
+        !deadline.hasPassed();
+        deadline.pause()) {
       var trace =
           flink.get("/jobs/" + id + "/exceptions").at("/exceptionHistory/entries/0/stacktrace");
       if (trace.isTextual()) {
@@ -268,16 +270,16 @@ public final class FlinkJob implements Job {
         throw e;
       }
     }
-    Patience quiet = new Patience(CANCEL_REPEAT);
-    for (var patience = new Patience(FlinkCalls.TIMEOUT);
+    Deadline repeat = FlinkCalls.deadline(CANCEL_REPEAT);
+    for (Deadline deadline = FlinkCalls.deadline(FlinkCalls.TIMEOUT);
         !termination.isDone();
-        patience.pause(termination)) {
-      if (!patience.lasts()) {
+        deadline.pause(termination)) {
+      if (deadline.hasPassed()) {
         throw FlinkCalls.timeout(action, FlinkCalls.TIMEOUT, null);
       }
-      if (!quiet.lasts()) {
+      if (repeat.hasPassed()) {
         var unused = client.cancel(id); // Only the job's end tells whether it was heard.
-        quiet = new Patience(CANCEL_REPEAT);
+        repeat = FlinkCalls.deadline(CANCEL_REPEAT);
       }
       FlinkCalls.await(watch.poll(), action);
     }
@@ -291,11 +293,11 @@ public final class FlinkJob implements Job {
   /** Repeats a request through an outage of the JobManager, but not once {@code end} is done. */
   public static <T> T persist(
       Supplier<CompletableFuture<T>> request, CompletableFuture<?> end, String action) {
-    for (Patience patience = new Patience(OUTAGE); ; patience.pause(end)) {
+    for (Deadline deadline = FlinkCalls.deadline(OUTAGE); ; deadline.pause(end)) {
       try {
         return FlinkCalls.await(request.get(), action);
       } catch (ClusterException e) {
-        if (end.isDone() || !patience.lasts()) {
+        if (end.isDone() || deadline.hasPassed()) {
           throw e;
         }
       }

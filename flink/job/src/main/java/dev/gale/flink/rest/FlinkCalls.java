@@ -1,6 +1,7 @@
 package dev.gale.flink.rest;
 
 import dev.gale.bridge.ClusterException;
+import dev.gale.bridge.Deadline;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -30,6 +31,11 @@ public final class FlinkCalls {
     } catch (ExecutionException e) {
       throw new ClusterException("Flink could not " + action + ": " + Causes.rootOf(e), e);
     }
+  }
+
+  /** For a loop that polls Flink. */
+  public static Deadline deadline(Duration limit) {
+    return Deadline.after(limit, "Flink");
   }
 
   public static ClusterException timeout(String action, Duration limit, @Nullable Throwable cause) {

@@ -1,7 +1,8 @@
 package dev.gale.flink.session;
 
 import dev.gale.bridge.ClusterException;
-import dev.gale.flink.job.Patience;
+import dev.gale.bridge.Deadline;
+import dev.gale.flink.rest.FlinkCalls;
 import dev.gale.flink.rest.RestApi;
 import java.time.Duration;
 import java.util.HashMap;
@@ -97,14 +98,14 @@ public final class Requirements {
   }
 
   private static void checkSlots(RestApi flink, Demand demand) {
-    for (Patience patience = new Patience(SLOT_WAIT); ; patience.pause()) {
+    for (Deadline deadline = FlinkCalls.deadline(SLOT_WAIT); ; deadline.pause()) {
       JsonNode overview = flink.get("/overview");
       int free = overview.path("slots-available").asInt();
       int total = overview.path("slots-total").asInt();
       if (Math.min(total, free + demand.held()) >= demand.workers()) {
         return;
       }
-      if (!patience.lasts()) {
+      if (deadline.hasPassed()) {
         String held = demand.held() == 0 ? "" : " and holds only " + demand.held();
         throw refusal(
             flink,
