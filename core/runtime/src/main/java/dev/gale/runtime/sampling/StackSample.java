@@ -1,6 +1,7 @@
 package dev.gale.runtime.sampling;
 
 import dev.gale.control.Activity;
+import dev.gale.runtime.sync.WakeUpSignal;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -48,7 +49,7 @@ record StackSample(Activity activity, String frame, boolean isNative) {
     if (calls(frames, RUNTIME, "awaitCredit") || calls(frames, RUNTIME, "awaitOwnCredit")) {
       return nowhere(Activity.BACK_PRESSURED);
     }
-    if (calls(frames, RUNTIME + "sync.Doorbell", "await")) {
+    if (calls(frames, WakeUpSignal.class.getName(), "await")) {
       boolean isCapped = isSpout && !calls(frames, RUNTIME + "executor.Executor", "pauseFor");
       return nowhere(isCapped ? Activity.AT_MAX_PENDING : Activity.IDLE);
     }

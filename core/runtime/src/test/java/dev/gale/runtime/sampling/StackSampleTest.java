@@ -4,6 +4,7 @@ import static java.lang.Thread.State.RUNNABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gale.control.Activity;
+import dev.gale.runtime.sync.WakeUpSignal;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -40,6 +41,17 @@ class StackSampleTest {
     assertThat(sample.frame())
         .isEqualTo(
             "com.acme.db.Users.find(File.java:7) calling org.postgresql.jdbc.PgStatement.executeQuery");
+  }
+
+  @Test
+  void executorThatWaitsToBeWokenIsIdle() {
+    StackSample sample =
+        of(
+            Thread.State.TIMED_WAITING,
+            "jdk.internal.misc.Unsafe.park*",
+            WakeUpSignal.class.getName() + ".await");
+
+    assertThat(sample.activity()).isEqualTo(Activity.IDLE);
   }
 
   @Test
