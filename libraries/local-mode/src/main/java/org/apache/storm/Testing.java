@@ -2,7 +2,6 @@ package org.apache.storm;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.gale.localmode.Completion;
 import dev.gale.localmode.Polling;
 import dev.gale.localmode.Traffic;
 import java.util.ArrayList;

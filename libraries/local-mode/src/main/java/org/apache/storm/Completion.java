@@ -1,5 +1,7 @@
-package dev.gale.localmode;
+package org.apache.storm;
 
+import dev.gale.localmode.Polling;
+import dev.gale.localmode.Traffic;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -7,10 +9,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.apache.storm.ILocalCluster;
-import org.apache.storm.LocalCluster;
-import org.apache.storm.Testing;
-import org.apache.storm.Thrift;
 import org.apache.storm.generated.SpoutSpec;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.testing.CompletableSpout;
@@ -22,13 +20,13 @@ import org.apache.storm.utils.Time;
 import org.apache.storm.utils.Utils;
 
 /** Runs a topology until its spouts have no more, for {@code Testing.completeTopology}. */
-public record Completion(ILocalCluster cluster, CompleteTopologyParam options) {
+record Completion(ILocalCluster cluster, CompleteTopologyParam options) {
   // Storm takes seconds to stop a worker, and tests of unanchored tuples depend on that delay.
   private static final Duration QUIET = Duration.ofMillis(200);
   private static final Duration LONGEST_DRAIN = Duration.ofSeconds(3);
 
   /** Returns what each component emitted. */
-  public Map<String, List<FixedTuple>> run(StormTopology original) throws TException {
+  Map<String, List<FixedTuple>> run(StormTopology original) throws TException {
     Testing.CapturedTopology<StormTopology> captured = Testing.captureTopology(original);
     options
         .getMockedSources()
