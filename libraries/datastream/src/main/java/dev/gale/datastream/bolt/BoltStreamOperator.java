@@ -102,7 +102,7 @@ public final class BoltStreamOperator<T> extends OutputOperator<T> implements Bo
     saved.openRecords().forEach(record -> add(copier.copy(record)));
     host =
         new SingleWorkerHost(
-            task,
+            task::failExternally,
             getMetricGroup(),
             WorkerFittings.createDirectory(task),
             saved.store(),

@@ -10,9 +10,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.flink.metrics.MetricGroup;
-import org.apache.flink.runtime.execution.Environment;
 
 /**
  * Hosts a worker that has no peers and no coordinator.
@@ -22,7 +22,7 @@ import org.apache.flink.runtime.execution.Environment;
  * @param committed the last cut that the bolt has committed
  */
 record SingleWorkerHost(
-    Environment task,
+    Consumer<Throwable> failTask,
     MetricGroup metrics,
     Path directory,
     HeapStore stateStore,
@@ -76,6 +76,6 @@ record SingleWorkerHost(
 
   @Override
   public void failOver(Throwable cause) {
-    task.failExternally(cause);
+    failTask.accept(cause);
   }
 }
