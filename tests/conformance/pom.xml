@@ -145,6 +145,33 @@
   </build>
 
   <profiles>
+    <!-- For bin/quick-tests: a class or two for each part of the product. -->
+    <profile>
+      <id>smoke</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <includes>
+                <include>**/TupleTreeTest.java</include>
+                <include>**/GroupingTest.java</include>
+                <include>**/CycleTest.java</include>
+                <include>**/AcrossWorkersTest.java</include>
+                <include>**/LifecycleTest.java</include>
+                <include>**/SubmitTest.java</include>
+                <include>**/WindowedBoltTest.java</include>
+                <include>**/CheckpointTest.java</include>
+                <include>**/FailoverTest.java</include>
+                <include>**/SavepointTest.java</include>
+                <include>**/TridentTest.java</include>
+                <include>**/DrpcTest.java</include>
+              </includes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Unless -Dengine picks one, the other engines follow, each in a JVM of its own. -->
     <profile>
       <id>every-engine</id>
