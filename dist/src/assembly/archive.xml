@@ -15,6 +15,15 @@
       <directoryMode>0755</directoryMode>
     </fileSet>
     <fileSet>
+      <directory>../core/bridge/src/main/resources/dev/gale/bridge</directory>
+      <outputDirectory>lib</outputDirectory>
+      <includes>
+        <include>collector.properties</include>
+      </includes>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+    </fileSet>
+    <fileSet>
       <directory>src/main/conf</directory>
       <outputDirectory>conf</outputDirectory>
       <fileMode>0644</fileMode>

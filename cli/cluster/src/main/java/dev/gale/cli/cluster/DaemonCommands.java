@@ -1,4 +1,5 @@
 package dev.gale.cli.cluster;
+import dev.gale.bridge.GarbageCollector;
 
 import static java.util.stream.Collectors.joining;
 
@@ -95,9 +96,7 @@ record DaemonCommands(ClusterDirectory directory, String clusterId, Installation
     // As in a Storm worker, user code may take as much direct memory as heap.
     command.addAll(List.of("-Xmx" + heap, "-XX:MaxDirectMemorySize=" + (heap + direct)));
     List<String> usersFlags = flink.jvmFlags("taskmanager");
-    if (usersFlags.stream().noneMatch(flag -> flag.matches("-XX:[+-]Use\\w+GC"))) {
-      command.addAll(List.of("-XX:+UseParallelGC", "-XX:+UseCondCardMark"));
-    }
+    command.addAll(GarbageCollector.flagsBeside(usersFlags));
     command.add(JvmFlags.TLS_WITH_ANY_HOST);
     command.add(inFile("taskmanager", usersFlags));
     command.add("org.apache.flink.runtime.taskexecutor.TaskManagerRunner");

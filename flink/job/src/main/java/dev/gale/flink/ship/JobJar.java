@@ -1,4 +1,5 @@
 package dev.gale.flink.ship;
+import dev.gale.bridge.GarbageCollector;
 
 import dev.gale.bridge.ClassPath;
 import dev.gale.bridge.Deployment;
@@ -87,7 +88,7 @@ public final class JobJar {
     try (FileSystem zip = Files.isDirectory(source) ? null : FileSystems.newFileSystem(source)) {
       Path root = zip == null ? source : zip.getPath("/");
       try (Stream<Path> files = Files.walk(root)) {
-        for (Path file : files.filter(JobJar::isClass).toList()) {
+        for (Path file : files.filter(JobJar::isShipped).toList()) {
           jar.putNextEntry(new JarEntry(root.relativize(file).toString()));
           Files.copy(file, jar);
         }
@@ -95,8 +96,8 @@ public final class JobJar {
     }
   }
 
-  private static boolean isClass(Path file) {
-    return file.toString().endsWith(".class") && !file.endsWith("module-info.class");
+  private static boolean isShipped(Path file) {
+    return file.endsWith(GarbageCollector.RULE_FILE) || (file.toString().endsWith(".class") && !file.endsWith("module-info.class"));
   }
 
   private static void addJars(
