@@ -8,10 +8,7 @@ import java.util.regex.Pattern;
 public final class SecretText {
   public static final String MASK = "*****";
 
-  private static final String NAME =
-      "(?:password|passwd|passphrase|pwd|[._-]pass|secret|token|user\\.info"
-          + "|(?:api|access|account|private|secret)[._-]?key)";
-
+  private static final String NAME = SecretNames.IN_TEXT;
   private static final String QUOTED =
       "(?= *[\"'])(?<=" + NAME + "[\"']? ?.)(?:( *\")(?:[^\"\\\\\\n]++|\\\\.)++|( *')[^'\\n]++)";
 

@@ -1,4 +1,5 @@
 package dev.gale.secrets;
+import dev.gale.guard.SecretNames;
 
 import static dev.gale.guard.SecretText.MASK;
 
@@ -26,20 +27,12 @@ public final class Secrets {
   /** A shorter value would turn up in words that have nothing to do with it. */
   private static final int MIN_LENGTH = 4;
 
-  private static final String SECRET =
-      "(?i)password|passwd|passphrase|secret|token|payload|jaas\\.config";
-
-  /** A text under one is secret. A list may name plug-ins, as topology.auto-credentials does. */
-  private static final Pattern SECRET_KEY =
-      Pattern.compile(SECRET + "|credentials?$|key$|\\.user\\.info$");
-
-  /** All that a map or list under one holds is secret too. */
-  private static final Pattern ALL_SECRET_KEY =
-      Pattern.compile(
-          "(?i)(.*[._-])?(pass|pwd|authorization|tokens|(api|access)[._-]?keys)|.*(password|secret)s?");
+  private static final Pattern SECRET_KEY = Pattern.compile("(?i)" + SecretNames.KEY_OF_TEXT);
+  private static final Pattern NUMBER_KEY = Pattern.compile("(?i)" + SecretNames.KEY_OF_NUMBER);
+  private static final Pattern ALL_SECRET_KEY = Pattern.compile("(?i)" + SecretNames.KEY_OF_EVERYTHING);
 
   /** As in a JVM option. */
-  private static final Pattern SECRET_WITHIN = Pattern.compile("((?:" + SECRET + ")[\\w.-]*=)\\S+");
+  private static final Pattern SECRET_WITHIN = Pattern.compile("(?i)(" + SecretNames.IN_CONFIG + "[\\w.-]*=)\\S+");
 
   /** The longest first, since one may be part of another. */
   private final Set<String> values =
@@ -87,7 +80,7 @@ public final class Secrets {
           ? MASK
           : SECRET_WITHIN.matcher(SecretText.masked(text)).replaceAll("$1" + MASK);
     }
-    return value instanceof Number && key.matches("(?i).*(password|secret)") ? MASK : value;
+    return value instanceof Number && NUMBER_KEY.matcher(key).matches() ? MASK : value;
   }
 
   /** These and some more, which no key marks. */
