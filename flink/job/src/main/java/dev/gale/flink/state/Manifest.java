@@ -20,7 +20,6 @@ import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.Obje
  */
 public record Manifest(String launch, String layout, Notes notes) {
   private static final int FORMAT = 1;
-  private static final int FIELDS_BEFORE_CHECKSUMS = 4;
   private static final String CHECKSUM = "checksum";
   private static final ObjectMapper JSON =
       new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
@@ -49,11 +48,7 @@ public record Manifest(String launch, String layout, Notes notes) {
       throw new IOException("it has format " + format + ", which a later release of Gale wrote");
     }
     JsonNode checksum = fields.remove(CHECKSUM);
-    boolean isWhole =
-        checksum == null
-            ? fields.size() == FIELDS_BEFORE_CHECKSUMS
-            : checksum.asLong() == checksumOf(fields);
-    if (format != FORMAT || !isWhole) {
+    if (format != FORMAT || checksum == null || checksum.asLong() != checksumOf(fields)) {
       throw damaged();
     }
     Map<String, Map<String, String>> notes =
