@@ -1,4 +1,5 @@
 package dev.gale.runtime.checkpoint;
+import dev.gale.bridge.PrivateField;
 
 import dev.gale.plan.KafkaSpoutClasses;
 import java.lang.invoke.MethodHandle;
@@ -61,11 +62,11 @@ public final class KafkaPosition implements SourcePosition {
     commitMetadata =
         (String)
             MethodUtils.invokeMethod(
-                field(spoutType, "commitMetadataManager").get(spout),
+                PrivateField.KAFKA_COMMIT_METADATA.in(spoutType).get(spout),
                 "getCommitMetadata",
                 new Object[0]);
 
-    Field itsConsumer = field(spoutType, "consumer");
+    Field itsConsumer = PrivateField.KAFKA_CONSUMER.in(spoutType);
     consumer = itsConsumer.get(spout);
     commitSync = itsConsumer.getType().getMethod("commitSync", Map.class);
     itsConsumer.set(
@@ -96,7 +97,7 @@ public final class KafkaPosition implements SourcePosition {
     try {
       Object guarantee =
           MethodUtils.invokeMethod(
-              field(type, "kafkaSpoutConfig").get(spout), "getProcessingGuarantee", new Object[0]);
+              PrivateField.KAFKA_SPOUT_CONFIG.in(type).get(spout), "getProcessingGuarantee", new Object[0]);
       return guarantee.toString().equals("AT_LEAST_ONCE")
           ? new KafkaPosition(spout, type, restored, locked)
           : null;
@@ -105,12 +106,6 @@ public final class KafkaPosition implements SourcePosition {
           "This KafkaSpout is not that of Storm 2.0 to 2.8, so Gale cannot keep its position: " + e,
           e);
     }
-  }
-
-  private static Field field(Class<?> type, String name) throws NoSuchFieldException {
-    Field field = type.getDeclaredField(name);
-    field.setAccessible(true);
-    return field;
   }
 
   private @Nullable Object pass(Method method, Object[] args) throws Throwable {

@@ -1,4 +1,13 @@
 package dev.gale.runtime.shell;
+import static dev.gale.bridge.PrivateField.SHELL_SUBPROCESS;
+import dev.gale.bridge.PrivateField;
+import static dev.gale.bridge.PrivateField.SHELL_PROCESS;
+import static dev.gale.bridge.PrivateField.SHELL_LAST_HEARTBEAT;
+import static dev.gale.bridge.PrivateField.SHELL_IS_RUNNING;
+import static dev.gale.bridge.PrivateField.SHELL_HEARTBEAT_TIMER;
+import static dev.gale.bridge.PrivateField.SHELL_EXCEPTION;
+import static dev.gale.bridge.PrivateField.SHELL_COMMAND;
+import static dev.gale.bridge.PrivateField.SHELL_ENVIRONMENT;
 
 import java.io.File;
 import java.lang.reflect.Field;
@@ -13,20 +22,12 @@ import org.apache.storm.spout.ShellSpout;
 import org.apache.storm.task.ShellBolt;
 import org.apache.storm.utils.ShellProcess;
 
-/**
- * A ShellBolt or ShellSpout. All that Gale knows of their private parts is here: both have the same
- * ones, and the Storm they come from is always Gale's own.
- *
- * @param kind which of the two {@code component} extends
- */
-record Shell(Class<?> kind, Object component) {
+/** A ShellBolt or ShellSpout, steered through the private fields that both have. */
+record Shell(Object component) {
   static final List<Class<?>> KINDS = List.of(ShellBolt.class, ShellSpout.class);
 
   static Optional<Shell> of(Object object) {
-    return KINDS.stream()
-        .filter(kind -> kind.isInstance(object))
-        .findFirst()
-        .map(kind -> new Shell(kind, object));
+    return KINDS.stream().anyMatch(kind -> kind.isInstance(object)) ? Optional.of(new Shell(object)) : Optional.empty();
   }
 
   /** Whether the caller was reached from the method that ends in {@code System.exit}. */
@@ -40,15 +41,15 @@ record Shell(Class<?> kind, Object component) {
 
   void addToEnvironment(String name, String value) {
     Map<Object, Object> environment = new HashMap<>();
-    get("env", Map.class).ifPresent(own -> environment.putAll((Map<?, ?>) own));
+    get(SHELL_ENVIRONMENT, Map.class).ifPresent(own -> environment.putAll((Map<?, ?>) own));
     environment.put(name, value);
-    set("env", environment);
+    SHELL_ENVIRONMENT.set(component, environment);
   }
 
   /** Whether the program can be started as things are now, from the PATH or from {@code folder}. */
   boolean findsProgram(File folder) {
     String program =
-        get("command", String[].class)
+        get(SHELL_COMMAND, String[].class)
             .filter(words -> words.length > 0)
             .map(words -> words[0])
             .orElse("");
@@ -63,68 +64,41 @@ record Shell(Class<?> kind, Object component) {
 
   /** Has the child started through {@code launcher}, which must exec its arguments. */
   void launchThrough(List<String> launcher) {
-    Stream<String> command = get("command", String[].class).stream().flatMap(Stream::of);
-    set("command", Stream.concat(launcher.stream(), command).toArray(String[]::new));
+    Stream<String> command = get(SHELL_COMMAND, String[].class).stream().flatMap(Stream::of);
+    SHELL_COMMAND.set(component, Stream.concat(launcher.stream(), command).toArray(String[]::new));
   }
 
   /** Makes an {@code open} or {@code prepare} that is yet to come fail. */
   void forbidLaunch() {
-    if (get("process", ShellProcess.class).isEmpty()) {
-      set("command", new String[0]);
+    if (get(SHELL_PROCESS, ShellProcess.class).isEmpty()) {
+      SHELL_COMMAND.set(component, new String[0]);
     }
   }
 
   /** Present from the launch on, even if the child never answers. */
   Optional<ProcessHandle> child() {
-    return get("process", ShellProcess.class)
-        .flatMap(process -> read(ShellProcess.class, "subprocess", process))
+    return get(SHELL_PROCESS, ShellProcess.class)
+        .map(SHELL_SUBPROCESS::get)
         .map(process -> ((Process) process).toHandle());
   }
 
   void heardFromChild() {
-    get("lastHeartbeatTimestamp", AtomicLong.class)
+    get(SHELL_LAST_HEARTBEAT, AtomicLong.class)
         .ifPresent(time -> time.set(System.currentTimeMillis()));
   }
 
   /** The child's id, exit code and stderr, once the shell has given up on it. */
   Optional<String> failureMessage() {
-    return get("exception", Throwable.class).map(Throwable::getMessage);
+    return get(SHELL_EXCEPTION, Throwable.class).map(Throwable::getMessage);
   }
 
   /** What {@code cleanup} would do, which a shell that failed to open never gets. */
   void stopThreads() {
-    set("running", false);
-    get("heartBeatExecutorService", ExecutorService.class).ifPresent(ExecutorService::shutdownNow);
+    SHELL_IS_RUNNING.set(component, false);
+    get(SHELL_HEARTBEAT_TIMER, ExecutorService.class).ifPresent(ExecutorService::shutdownNow);
   }
 
-  private <T> Optional<T> get(String name, Class<T> type) {
-    return read(kind, name, component).map(type::cast);
-  }
-
-  private void set(String name, Object value) {
-    try {
-      field(kind, name).set(component, value);
-    } catch (ReflectiveOperationException e) {
-      throw unknownStorm(e);
-    }
-  }
-
-  private static Optional<Object> read(Class<?> declarer, String name, Object target) {
-    try {
-      return Optional.ofNullable(field(declarer, name).get(target));
-    } catch (ReflectiveOperationException e) {
-      throw unknownStorm(e);
-    }
-  }
-
-  private static Field field(Class<?> declarer, String name) throws NoSuchFieldException {
-    Field field = declarer.getDeclaredField(name);
-    field.setAccessible(true);
-    return field;
-  }
-
-  private static LinkageError unknownStorm(ReflectiveOperationException cause) {
-    return new LinkageError(
-        "These shell classes are not those of the storm-client that Gale is built on", cause);
+  private <T> Optional<T> get(PrivateField field, Class<T> type) {
+    return Optional.ofNullable(field.get(component)).map(type::cast);
   }
 }

@@ -1,4 +1,5 @@
 package dev.gale.runtime.state;
+import dev.gale.bridge.PrivateField;
 
 import dev.gale.config.GaleKeys;
 import dev.gale.plan.Plan;
@@ -98,7 +99,7 @@ public final class StatefulTask implements IBolt {
     // Storm's window executors would take these calls for their own protocol.
     IStatefulComponent<?> hooks =
         bolt instanceof PersistentWindowedBoltExecutor
-            ? (IStatefulComponent<?>) StatefulWrappers.read(bolt, "statefulWindowedBolt")
+            ? (IStatefulComponent<?>) PrivateField.PERSISTENT_WINDOWED_BOLT.get(bolt)
             : bolt instanceof StatefulWindowedBoltExecutor ? null : bolt;
     if (note != null) {
       String[] committedAndPrepared = note.split(" ", 2);

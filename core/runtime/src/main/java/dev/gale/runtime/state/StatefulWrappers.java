@@ -1,4 +1,6 @@
 package dev.gale.runtime.state;
+import java.util.Objects;
+import dev.gale.bridge.PrivateField;
 
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
@@ -15,12 +17,12 @@ public final class StatefulWrappers {
 
   /** Cuts take the place of the wrapper's checkpoint stream. Any other component is itself. */
   public static Object unwrap(Object component) {
-    return component instanceof BaseStatefulBoltExecutor ? read(component, "bolt") : component;
+    return component instanceof BaseStatefulBoltExecutor ? Objects.requireNonNull(PrivateField.CHECKPOINTED_BOLT.get(component)) : component;
   }
 
   /** A window may fire on a thread of Storm's, and no cut must fall in the middle of that. */
   static void fireUnder(Lock lock, WindowedBoltExecutor executor) {
-    Object bolt = read(executor, "bolt");
+    Object bolt = PrivateField.WINDOWED_BOLT.get(executor);
     InvocationHandler guarded =
         (proxy, method, args) -> {
           boolean isFiring = method.getName().equals("execute");
@@ -37,29 +39,6 @@ public final class StatefulWrappers {
             }
           }
         };
-    try {
-      FieldUtils.writeField(
-          executor,
-          "bolt",
-          Proxy.newProxyInstance(
-              StatefulWrappers.class.getClassLoader(),
-              new Class<?>[] {IWindowedBolt.class},
-              guarded),
-          true);
-    } catch (IllegalAccessException e) {
-      throw changed(executor, e);
-    }
-  }
-
-  private static LinkageError changed(Object wrapper, Exception cause) {
-    return new LinkageError("Storm's " + wrapper.getClass().getName() + " has changed", cause);
-  }
-
-  static Object read(Object owner, String field) {
-    try {
-      return FieldUtils.readField(owner, field, true);
-    } catch (IllegalAccessException e) {
-      throw changed(owner, e);
-    }
+    PrivateField.WINDOWED_BOLT.set(executor, Proxy.newProxyInstance(StatefulWrappers.class.getClassLoader(), new Class<?>[] {IWindowedBolt.class}, guarded));
   }
 }

@@ -1,4 +1,6 @@
 package dev.gale.runtime.state;
+import static java.util.Objects.requireNonNull;
+import dev.gale.bridge.PrivateField;
 
 import com.esotericsoftware.kryo.Kryo;
 import com.esotericsoftware.kryo.Serializer;
@@ -83,8 +85,8 @@ final class StormSerializers {
               key ->
                   sourceParts(
                       context,
-                      (GlobalStreamId) StatefulWrappers.read(key, "streamId"),
-                      (Integer) StatefulWrappers.read(key, "sourceTask")),
+                      (GlobalStreamId) requireNonNull(PrivateField.TASK_STREAM_ID.get(key)),
+                      (Integer) requireNonNull(PrivateField.TASK_STREAM_SOURCE.get(key))),
               parts ->
                   create(
                       constructor,

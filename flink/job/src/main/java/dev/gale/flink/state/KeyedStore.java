@@ -1,4 +1,9 @@
 package dev.gale.flink.state;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksDB;
+import org.apache.flink.state.rocksdb.RocksDBKeyedStateBackend;
+import java.io.IOException;
+import dev.gale.bridge.PrivateField;
 
 import dev.gale.bridge.state.StateStore;
 import java.util.ArrayList;
@@ -62,6 +67,21 @@ public final class KeyedStore implements StateStore {
       }
     }
     return keys;
+  }
+
+  /**
+   * Has RocksDB compare the checksums of the files that it was restored from. It would otherwise
+   * find damage only when a tuple needs that block, and again after every restart.
+   */
+  public static void verifyFilesOf(KeyedStateBackend<?> backend) throws IOException {
+    // Flink offers only a scan of every entry, which is far slower than reading the files.
+    if (backend instanceof RocksDBKeyedStateBackend && PrivateField.ROCKSDB_DATABASE.get(backend) instanceof RocksDB database) {
+      try {
+        database.verifyChecksum();
+      } catch (RocksDBException e) {
+        throw new DamageException("the saved state is damaged (" + e.getMessage() + ")");
+      }
+    }
   }
 
   /** Deletes what earlier launches stored for these components. */

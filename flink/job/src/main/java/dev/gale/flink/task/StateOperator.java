@@ -2,7 +2,6 @@ package dev.gale.flink.task;
 
 import dev.gale.flink.control.VertexName;
 import dev.gale.flink.state.KeyedStore;
-import dev.gale.flink.state.RocksDbCheck;
 import java.util.Objects;
 import java.util.Set;
 import org.apache.flink.api.java.tuple.Tuple2;
@@ -30,7 +29,7 @@ final class StateOperator extends PortOperator {
   @Override
   public void open() throws Exception {
     KeyedStateBackend<Integer> backend = getKeyedStateBackend();
-    RocksDbCheck.verify(backend);
+    KeyedStore.verifyFilesOf(backend);
     KeyedStore opened = new KeyedStore(backend, launchId);
     if (!dropped.isEmpty()) {
       opened.drop(dropped, ((CheckpointableKeyedStateBackend<Integer>) backend).getKeyGroupRange());
