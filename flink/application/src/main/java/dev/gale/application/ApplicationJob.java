@@ -25,7 +25,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
-import org.apache.flink.runtime.operators.coordination.CoordinationRequest;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -96,7 +95,7 @@ final class ApplicationJob implements Job {
   }
 
   /** Waits for the next JobManager if need be. */
-  private Messages.Status ask(CoordinationRequest request) {
+  private Messages.Status ask(Messages.Request request) {
     for (Deadline deadline = FlinkCalls.deadline(OUTAGE); ; deadline.pause()) {
       try {
         return jobManager.ask(request);

@@ -19,7 +19,6 @@ import org.apache.flink.configuration.HighAvailabilityOptions;
 import org.apache.flink.configuration.JobManagerOptions;
 import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.runtime.metrics.MetricNames;
-import org.apache.flink.runtime.operators.coordination.CoordinationRequest;
 import org.apache.flink.runtime.rest.messages.EmptyRequestBody;
 import org.apache.flink.runtime.rest.messages.job.metrics.JobManagerMetricsHeaders;
 import org.apache.flink.runtime.rest.messages.job.metrics.JobManagerMetricsMessageParameters;
@@ -45,7 +44,7 @@ final class JobManagerLink {
     name = launch.deployment().name();
   }
 
-  Messages.Status ask(CoordinationRequest request) {
+  Messages.Status ask(Messages.Request request) {
     return (Messages.Status)
         call(
             rest ->

@@ -1,4 +1,5 @@
 package dev.gale.kubernetes;
+import dev.gale.flink.internal.FlinkInternals;
 
 import dev.gale.application.ClientOptions;
 import dev.gale.application.container.ContainerOptions;
@@ -66,7 +67,7 @@ final class KubernetesOptions {
         "gale-" + legalName(launch) + "-" + launch.id().substring(0, UNIQUE_LENGTH));
     defaults.set(
         KubernetesConfigOptions.CONTAINER_IMAGE,
-        "flink:" + EnvironmentInformation.getVersion() + "-java17");
+        "flink:" + FlinkInternals.version() + "-java17");
     defaults.set(KubernetesConfigOptions.REST_SERVICE_EXPOSED_TYPE, ServiceExposedType.ClusterIP);
     // The port forward brings the REST port within reach of the user's browser.
     defaults.set(WebOptions.ACCESS_CONTROL_ALLOW_ORIGIN, RestGuard.NO_OTHER_ORIGIN);

@@ -8,7 +8,6 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.flink.api.common.JobID;
-import org.apache.flink.runtime.operators.coordination.CoordinationResponse;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +25,7 @@ public record Launch(
     Map<String, String> flinkOptions,
     @Nullable String storageRoot,
     @Nullable String recoveryRoot)
-    implements CoordinationResponse {
+    implements Messages.Response {
 
   public static Launch of(
       Deployment deployment, Map<String, String> flinkOptions, @Nullable String storageRoot) {

@@ -12,9 +12,18 @@ import org.jspecify.annotations.Nullable;
 /** What clients, a topology's coordinator and its workers say to each other. */
 @SuppressWarnings("ArrayRecordComponent") // Opaque payloads, never compared or changed.
 public final class Messages {
+  /** From a client to the coordinator. */
+  public interface Request extends CoordinationRequest {}
+
+  /** From the coordinator to a client. */
+  public interface Response extends CoordinationResponse {}
+
+  /** Between the coordinator and a worker. */
+  public interface Event extends OperatorEvent {}
+
 
   /** From a subtask: the worker of an earlier attempt that it has found in its process. */
-  public record Arrived(int worker, String id) implements OperatorEvent {
+  public record Arrived(int worker, String id) implements Event {
     public static final Arrived EMPTY = new Arrived(-1, "");
   }
 
@@ -24,49 +33,49 @@ public final class Messages {
    * @param keepsWorker whether the one that it has found goes on
    */
   public record Assigned(List<Integer> subtaskByWorker, boolean keepsWorker)
-      implements OperatorEvent {}
+      implements Event {}
 
   /** From a worker: all tasks of its slot are open, so it can take frames. */
-  public record Ready(String id) implements OperatorEvent {}
+  public record Ready(String id) implements Event {}
 
   /** From a client to every worker, which repeats it: the tasks are about to end for good. */
-  public record Stop() implements OperatorEvent, CoordinationRequest {}
+  public record Stop() implements Event, Request {}
 
   /** From a worker. */
-  public record Report(byte[] report) implements OperatorEvent {}
+  public record Report(byte[] report) implements Event {}
 
   /** From a worker. */
-  public record Failure(ComponentError error) implements OperatorEvent {}
+  public record Failure(ComponentError error) implements Event {}
 
   /** From a client to the coordinator, and from there to every worker. */
-  public record SetControl(byte[] control) implements OperatorEvent, CoordinationRequest {}
+  public record SetControl(byte[] control) implements Event, Request {}
 
   /** To every worker, once in each attempt and before its first control state. */
-  public record Restored(Notes notes, boolean isRecovery) implements OperatorEvent {}
+  public record Restored(Notes notes, boolean isRecovery) implements Event {}
 
   /** To every worker. Flink sends the checkpoint's barriers only when all have answered. */
-  public record Cut(long id) implements OperatorEvent {}
+  public record Cut(long id) implements Event {}
 
   /** From a worker. */
-  public record CutDone(long id, Notes notes) implements OperatorEvent {}
+  public record CutDone(long id, Notes notes) implements Event {}
 
   /** From a worker: the barrier has passed its state. */
-  public record Saved(long id) implements OperatorEvent {}
+  public record Saved(long id) implements Event {}
 
   /** To every worker: the checkpoint is complete. */
-  public record Commit(long id) implements OperatorEvent {}
+  public record Commit(long id) implements Event {}
 
   /** From a worker. */
-  public record CommitDone(long id) implements OperatorEvent {}
+  public record CommitDone(long id) implements Event {}
 
   /** To every worker, once all have committed. */
-  public record Release(long id) implements OperatorEvent {}
+  public record Release(long id) implements Event {}
 
   /** From a client. */
-  public record GetStatus() implements CoordinationRequest {}
+  public record GetStatus() implements Request {}
 
   /** From a client that did not deploy the topology. The answer is its {@link Launch}. */
-  public record GetLaunch() implements CoordinationRequest {}
+  public record GetLaunch() implements Request {}
 
   /**
    * The answer to the other requests.
@@ -83,7 +92,7 @@ public final class Messages {
       List<byte[]> reports,
       List<ComponentError> errors,
       List<CheckpointRecord> checkpoints)
-      implements CoordinationResponse {}
+      implements Response {}
 
   private Messages() {}
 }

@@ -25,7 +25,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.flink.runtime.operators.coordination.OperatorEvent;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,7 +55,7 @@ final class CutCoordinator {
 
   private final Launch launch;
   private final Checkpointing checkpointing;
-  private final Consumer<OperatorEvent> toWorkers;
+  private final Consumer<Messages.Event> toWorkers;
   private final Consumer<String> trouble;
   private final Deque<Request> requests = new ArrayDeque<>();
 
@@ -76,7 +75,7 @@ final class CutCoordinator {
   CutCoordinator(
       Launch launch,
       Checkpointing checkpointing,
-      Consumer<OperatorEvent> toWorkers,
+      Consumer<Messages.Event> toWorkers,
       Consumer<String> trouble) {
     this.launch = launch;
     this.checkpointing = checkpointing;

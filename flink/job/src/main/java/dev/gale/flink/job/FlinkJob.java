@@ -27,7 +27,6 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.client.program.ClusterClient;
-import org.apache.flink.runtime.operators.coordination.CoordinationRequest;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -243,11 +242,11 @@ public final class FlinkJob implements Job {
     return new Savepoints(launch, id).lastCheckpoint();
   }
 
-  private Messages.Status ask(CoordinationRequest request) {
+  private Messages.Status ask(Messages.Request request) {
     return persist(() -> send(request), termination, "reach " + name);
   }
 
-  private CompletableFuture<Messages.Status> send(CoordinationRequest request) {
+  private CompletableFuture<Messages.Status> send(Messages.Request request) {
     return client
         .sendCoordinationRequest(id, VertexName.HEAD.uid(), request)
         .thenApply(Messages.Status.class::cast);

@@ -1,4 +1,5 @@
 package dev.gale.flink.job;
+import dev.gale.flink.internal.FlinkInternals;
 
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.ship.JobJar;
@@ -18,11 +19,7 @@ public final class JobMain {
     StreamExecutionEnvironment flink = StreamExecutionEnvironment.getExecutionEnvironment();
     Launch launch = JobJar.readLaunch(JobMain.class.getClassLoader());
     Configuration cluster = Configuration.fromMap(flink.getConfiguration().toMap());
-    if (HighAvailabilityMode.isHighAvailabilityModeActivated(cluster)) {
-      launch =
-          launch.withRecoveryRoot(
-              HighAvailabilityServicesUtils.getClusterHighAvailableStoragePath(cluster).toString());
-    }
+    launch = FlinkInternals.recoveryRoot(cluster).map(launch::withRecoveryRoot).orElse(launch);
     JobTranslator.translate(launch, flink);
     resumeOwnCheckpoint(launch, flink);
     flink.executeAsync();

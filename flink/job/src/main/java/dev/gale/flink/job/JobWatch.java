@@ -1,4 +1,5 @@
 package dev.gale.flink.job;
+import java.util.List;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static java.util.stream.Collectors.toMap;
@@ -28,6 +29,9 @@ import org.slf4j.LoggerFactory;
  * when its client is closed.
  */
 public final class JobWatch {
+  /** One line of the cluster's list of jobs. */
+  public record Listed(JobID id, String name, JobStatus state) {}
+
   private static final Logger LOG = LoggerFactory.getLogger(JobWatch.class);
 
   /** A new JobManager may answer before it has recovered every job. */
@@ -76,12 +80,16 @@ public final class JobWatch {
   }
 
   /** All the cluster's jobs, also those that ended lately. */
-  public CompletableFuture<Collection<JobStatusMessage>> listJobs() {
+  public CompletableFuture<List<Listed>> listJobs() {
     try {
-      return client.listJobs();
+      return client.listJobs().thenApply(jobs -> jobs.stream().map(JobWatch::listed).toList());
     } catch (Exception e) {
       return CompletableFuture.failedFuture(e);
     }
+  }
+
+  private static Listed listed(JobStatusMessage job) {
+    return new Listed(job.getJobId(), job.getJobName(), job.getJobState());
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // A poll handles its own failure.
@@ -97,10 +105,10 @@ public final class JobWatch {
     }
   }
 
-  private void observe(Collection<JobStatusMessage> jobs) {
+  private void observe(List<Listed> jobs) {
     Map<JobID, JobStatus> states =
         jobs.stream()
-            .collect(toMap(JobStatusMessage::getJobId, JobStatusMessage::getJobState, (a, b) -> a));
+            .collect(toMap(Listed::id, Listed::state, (a, b) -> a));
     watched.forEach(
         (job, end) -> {
           JobStatus state = states.get(job);

@@ -1,4 +1,5 @@
 package dev.gale.flink.rest;
+import dev.gale.flink.internal.FlinkInternals;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -30,7 +31,7 @@ final class RestTls {
   private RestTls() {}
 
   static @Nullable SSLContext context(Configuration config) throws Exception {
-    SSLContext flinks = SSLUtils.createRestSSLContext(config, true); // It checks the options.
+    SSLContext flinks = FlinkInternals.restClientTls(config); // It checks the options.
     if (config.get(SecurityOptions.SSL_REST_VERIFY_HOSTNAME)
         || config.contains(SecurityOptions.SSL_REST_CERT_FINGERPRINT)
         || option(config, "truststore").isEmpty()) {

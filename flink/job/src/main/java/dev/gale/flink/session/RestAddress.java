@@ -1,4 +1,5 @@
 package dev.gale.flink.session;
+import dev.gale.flink.internal.FlinkInternals;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -99,8 +100,7 @@ public final class RestAddress {
   /** The client uses this address, even if the options describe high availability. */
   RestClusterClient<String> newClient() {
     try {
-      return new RestClusterClient<>(
-          config, origin, (unused, onError) -> new StandaloneClientHAServices(origin));
+      return FlinkInternals.restClientAt(origin, config);
     } catch (Exception e) {
       throw new ClusterException("Cannot connect to " + origin + ": " + Causes.rootOf(e), e);
     }

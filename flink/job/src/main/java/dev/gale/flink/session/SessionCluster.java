@@ -186,11 +186,11 @@ public final class SessionCluster implements Cluster {
   public List<Job> jobs() {
     var listed = FlinkJob.persist(watch::listJobs, closed, "list the jobs at " + api.address());
     listed =
-        listed.stream().filter(job -> job.getJobName().startsWith(FlinkJob.NAME_PREFIX)).toList();
+        listed.stream().filter(job -> job.name().startsWith(FlinkJob.NAME_PREFIX)).toList();
     Set<JobID> endedNow = new HashSet<>();
-    for (JobStatusMessage job : listed) {
-      JobID id = job.getJobId();
-      if (job.getJobState().isGloballyTerminalState()) {
+    for (JobWatch.Listed job : listed) {
+      JobID id = job.id();
+      if (job.state().isGloballyTerminalState()) {
         known.remove(id);
         if (!ended.contains(id)) {
           tidyUpAfter(id);

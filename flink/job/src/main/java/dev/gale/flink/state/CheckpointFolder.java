@@ -107,7 +107,7 @@ public record CheckpointFolder(String uri) {
             file ->
                 file.getPath()
                     .getName()
-                    .equals(AbstractFsCheckpointStorageAccess.METADATA_FILE_NAME))
+                    .equals(SavedFiles.METADATA))
         .findFirst();
   }
 

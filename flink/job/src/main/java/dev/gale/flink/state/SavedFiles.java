@@ -30,6 +30,8 @@ import org.apache.flink.util.TemporaryClassLoaderContext;
 
 /** Reads a savepoint or checkpoint before a job does, to find what is wrong with it in time. */
 final class SavedFiles {
+  static final String METADATA = AbstractFsCheckpointStorageAccess.METADATA_FILE_NAME;
+
   private static final ClassLoader FLINK = Checkpoints.class.getClassLoader();
 
   private SavedFiles() {}

@@ -47,7 +47,7 @@ class PortOperator extends AbstractStreamOperator<Tuple2<Integer, byte[]>>
     environment = parameters.getContainingTask().getEnvironment();
     mailbox = parameters.getMailboxExecutor();
     trafficMetrics = new TrafficMetrics(environment.getMetricGroup().getIOMetricGroup());
-    slot = WorkerSlot.of(environment, launchId);
+    slot = WorkerSlot.of(environment.getJobID(), environment.getTaskInfo(), launchId);
   }
 
   @Override

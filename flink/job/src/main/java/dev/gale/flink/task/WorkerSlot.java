@@ -1,4 +1,5 @@
 package dev.gale.flink.task;
+import org.apache.flink.api.common.TaskInfo;
 
 import dev.gale.flink.control.VertexName;
 import java.util.Map;
@@ -30,13 +31,8 @@ public final class WorkerSlot {
     this.key = key;
   }
 
-  public static WorkerSlot of(Environment task, String launchId) {
-    Key key =
-        new Key(
-            task.getJobID(),
-            launchId,
-            task.getTaskInfo().getIndexOfThisSubtask(),
-            task.getTaskInfo().getAttemptNumber());
+  public static WorkerSlot of(JobID job, TaskInfo task, String launchId) {
+    Key key = new Key(job, launchId, task.getIndexOfThisSubtask(), task.getAttemptNumber());
     return OPEN.computeIfAbsent(key, WorkerSlot::new);
   }
 

@@ -60,7 +60,7 @@ public final class TopologyOutput extends OutputOperator<Tuple2<Integer, byte[]>
   private TopologyOutput(StreamOperatorParameters<Void> parameters, Facts facts) {
     super(parameters);
     this.facts = facts;
-    slot = WorkerSlot.of(task, facts.launchId());
+    slot = WorkerSlot.of(task.getJobID(), task.getTaskInfo(), facts.launchId());
   }
 
   @Override
