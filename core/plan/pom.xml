@@ -12,7 +12,17 @@
   <artifactId>gale-plan</artifactId>
   <description>What Nimbus and workers agree on: a topology's config, its plan and its control state.</description>
 
+  <properties>
+    <record-builder.version>49</record-builder.version>
+  </properties>
+
   <dependencies>
+    <dependency>
+      <groupId>io.soabase.record-builder</groupId>
+      <artifactId>record-builder-core</artifactId>
+      <version>${record-builder.version}</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>dev.gale</groupId>
       <artifactId>gale-guards</artifactId>
@@ -25,6 +35,19 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <!-- Writes the "with" methods of records. Nothing of it is needed at run time. -->
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>io.soabase.record-builder</groupId>
+              <artifactId>record-builder-processor</artifactId>
+              <version>${record-builder.version}</version>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>

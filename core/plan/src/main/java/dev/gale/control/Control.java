@@ -1,4 +1,5 @@
 package dev.gale.control;
+import io.soabase.recordbuilder.core.RecordBuilder;
 
 import dev.gale.store.Document;
 import java.time.Instant;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param killAt set once the topology is killed, to when its job is to be cancelled
  * @param notice what its operator should know, such as why the last rebalance was undone
  */
+@RecordBuilder
 public record Control(
     boolean active,
     Map<String, String> credentials,
@@ -26,7 +28,7 @@ public record Control(
     @Nullable Instant killAt,
     @Nullable String notice,
     Handover handover,
-    List<SamplingRequest> samplingRequests) {
+    List<SamplingRequest> samplingRequests) implements ControlBuilder.With {
   /** While one job takes over from another, nothing that either does is committed. */
   public enum Handover {
     NONE,
@@ -50,114 +52,14 @@ public record Control(
     this(active, credentials, Map.of(), Map.of(), Map.of(), null, null, Handover.NONE, List.of());
   }
 
-  public Control withActive(boolean active) {
-    return new Control(
-        active,
-        credentials,
-        logLevels,
-        blobVersions,
-        eventPercents,
-        killAt,
-        notice,
-        handover,
-        samplingRequests);
-  }
-
-  public Control withSamplingRequests(List<SamplingRequest> samplingRequests) {
-    return new Control(
-        active,
-        credentials,
-        logLevels,
-        blobVersions,
-        eventPercents,
-        killAt,
-        notice,
-        handover,
-        samplingRequests);
-  }
-
-  public Control withCredentials(Map<String, String> credentials) {
-    return new Control(
-        active,
-        credentials,
-        logLevels,
-        blobVersions,
-        eventPercents,
-        killAt,
-        notice,
-        handover,
-        samplingRequests);
-  }
-
-  public Control withLogLevels(Map<String, LoggerSetting> logLevels) {
-    return new Control(
-        active,
-        credentials,
-        logLevels,
-        blobVersions,
-        eventPercents,
-        killAt,
-        notice,
-        handover,
-        samplingRequests);
-  }
-
-  public Control withBlobVersions(Map<String, Long> blobVersions) {
-    return new Control(
-        active,
-        credentials,
-        logLevels,
-        blobVersions,
-        eventPercents,
-        killAt,
-        notice,
-        handover,
-        samplingRequests);
-  }
-
   public Control withEventPercent(String component, double percent) {
     Map<String, Double> percents = new HashMap<>(eventPercents);
     percents.put(component, percent);
-    return new Control(
-        active,
-        credentials,
-        logLevels,
-        blobVersions,
-        percents,
-        killAt,
-        notice,
-        handover,
-        samplingRequests);
+    return withEventPercents(percents);
   }
 
   public double eventPercentOf(String component) {
     return eventPercents.getOrDefault(component, eventPercents.getOrDefault(ALL_COMPONENTS, 0.0));
-  }
-
-  public Control withNotice(@Nullable String notice) {
-    return new Control(
-        active,
-        credentials,
-        logLevels,
-        blobVersions,
-        eventPercents,
-        killAt,
-        notice,
-        handover,
-        samplingRequests);
-  }
-
-  public Control withHandover(Handover handover) {
-    return new Control(
-        active,
-        credentials,
-        logLevels,
-        blobVersions,
-        eventPercents,
-        killAt,
-        notice,
-        handover,
-        samplingRequests);
   }
 
   /** Whether spouts and bolts that have not opened yet should. */
@@ -168,16 +70,7 @@ public record Control(
   /** A second kill can bring the end nearer, but not put it off. */
   public Control killedAt(Instant deadline) {
     Instant earliest = killAt != null && killAt.isBefore(deadline) ? killAt : deadline;
-    return new Control(
-        false,
-        credentials,
-        logLevels,
-        blobVersions,
-        eventPercents,
-        earliest,
-        notice,
-        handover,
-        samplingRequests);
+    return withActive(false).withKillAt(earliest);
   }
 
   public byte[] toBytes() {
