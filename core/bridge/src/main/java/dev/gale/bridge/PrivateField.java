@@ -5,9 +5,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Every private field of Storm's and Flink's that Gale reaches into. A test resolves them all, so an
- * upgrade that moves one fails the build. Classes are given by name, since neither side can see the
- * other's, and the Kafka spout is in the topology's own jar.
+ * Every private field of Storm's and Flink's that Gale reaches into. A test resolves them all, so
+ * an upgrade that moves one fails the build. Classes are given by name, since neither side can see
+ * the other's, and the Kafka spout is in the topology's own jar.
  */
 public enum PrivateField {
   SHELL_COMMAND("command", Classes.SHELL_BOLT, Classes.SHELL_SPOUT),
@@ -19,9 +19,13 @@ public enum PrivateField {
   SHELL_PROCESS("process", Classes.SHELL_BOLT, Classes.SHELL_SPOUT),
   SHELL_SUBPROCESS("subprocess", "org.apache.storm.utils.ShellProcess"),
 
-  CHECKPOINTED_BOLT("bolt", Classes.TOPOLOGY + "StatefulBoltExecutor", Classes.TOPOLOGY + "CheckpointTupleForwarder"),
+  CHECKPOINTED_BOLT(
+      "bolt",
+      Classes.TOPOLOGY + "StatefulBoltExecutor",
+      Classes.TOPOLOGY + "CheckpointTupleForwarder"),
   WINDOWED_BOLT("bolt", Classes.TOPOLOGY + "WindowedBoltExecutor"),
-  PERSISTENT_WINDOWED_BOLT("statefulWindowedBolt", Classes.TOPOLOGY + "PersistentWindowedBoltExecutor"),
+  PERSISTENT_WINDOWED_BOLT(
+      "statefulWindowedBolt", Classes.TOPOLOGY + "PersistentWindowedBoltExecutor"),
   TASK_STREAM_ID("streamId", Classes.TASK_STREAM),
   TASK_STREAM_SOURCE("sourceTask", Classes.TASK_STREAM),
 
@@ -84,6 +88,8 @@ public enum PrivateField {
 
   private LinkageError changed(Object owner, ReflectiveOperationException cause) {
     return new LinkageError(
-        "%s is not the class that Gale is built on: it has no field '%s'".formatted(owner.getClass().getName(), field), cause);
+        "%s is not the class that Gale is built on: it has no field '%s'"
+            .formatted(owner.getClass().getName(), field),
+        cause);
   }
 }

@@ -15,7 +15,15 @@ class GarbageCollectorTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"-XX:+UseZGC", "-XX:G1HeapRegionSize=4m", "-XX:MaxGCPauseMillis=50", "-XX:Flags=mine", "-XX:VMOptionsFile=mine", "@mine"})
+  @ValueSource(
+      strings = {
+        "-XX:+UseZGC",
+        "-XX:G1HeapRegionSize=4m",
+        "-XX:MaxGCPauseMillis=50",
+        "-XX:Flags=mine",
+        "-XX:VMOptionsFile=mine",
+        "@mine"
+      })
   void isLeftToAUserWhoMayHaveChosen(String flag) {
     assertThat(GarbageCollector.flagsBeside(List.of(flag, "-Xmx1g"))).isEmpty();
   }

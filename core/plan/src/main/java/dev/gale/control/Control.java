@@ -1,7 +1,7 @@
 package dev.gale.control;
-import io.soabase.recordbuilder.core.RecordBuilder;
 
 import dev.gale.store.Document;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -28,7 +28,8 @@ public record Control(
     @Nullable Instant killAt,
     @Nullable String notice,
     Handover handover,
-    List<SamplingRequest> samplingRequests) implements ControlBuilder.With {
+    List<SamplingRequest> samplingRequests)
+    implements ControlBuilder.With {
   /** While one job takes over from another, nothing that either does is committed. */
   public enum Handover {
     NONE,

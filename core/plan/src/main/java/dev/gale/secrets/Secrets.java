@@ -1,9 +1,9 @@
 package dev.gale.secrets;
-import dev.gale.guard.SecretNames;
 
 import static dev.gale.guard.SecretText.MASK;
 
 import dev.gale.config.Origins;
+import dev.gale.guard.SecretNames;
 import dev.gale.guard.SecretText;
 import dev.gale.plan.Submission;
 import java.util.Collection;
@@ -29,10 +29,12 @@ public final class Secrets {
 
   private static final Pattern SECRET_KEY = Pattern.compile("(?i)" + SecretNames.KEY_OF_TEXT);
   private static final Pattern NUMBER_KEY = Pattern.compile("(?i)" + SecretNames.KEY_OF_NUMBER);
-  private static final Pattern ALL_SECRET_KEY = Pattern.compile("(?i)" + SecretNames.KEY_OF_EVERYTHING);
+  private static final Pattern ALL_SECRET_KEY =
+      Pattern.compile("(?i)" + SecretNames.KEY_OF_EVERYTHING);
 
   /** As in a JVM option. */
-  private static final Pattern SECRET_WITHIN = Pattern.compile("(?i)(" + SecretNames.IN_CONFIG + "[\\w.-]*=)\\S+");
+  private static final Pattern SECRET_WITHIN =
+      Pattern.compile("(?i)(" + SecretNames.IN_CONFIG + "[\\w.-]*=)\\S+");
 
   /** The longest first, since one may be part of another. */
   private final Set<String> values =

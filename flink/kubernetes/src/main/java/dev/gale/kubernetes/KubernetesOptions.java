@@ -1,10 +1,10 @@
 package dev.gale.kubernetes;
-import dev.gale.flink.internal.FlinkInternals;
 
 import dev.gale.application.ClientOptions;
 import dev.gale.application.container.ContainerOptions;
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.guard.RestGuard;
+import dev.gale.flink.internal.FlinkInternals;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -17,7 +17,6 @@ import org.apache.flink.configuration.WebOptions;
 import org.apache.flink.kubernetes.configuration.KubernetesConfigOptions;
 import org.apache.flink.kubernetes.configuration.KubernetesConfigOptions.ServiceExposedType;
 import org.apache.flink.kubernetes.configuration.KubernetesDeploymentTarget;
-import org.apache.flink.runtime.util.EnvironmentInformation;
 
 /** The Flink options of a launch on Kubernetes. */
 final class KubernetesOptions {
@@ -66,8 +65,7 @@ final class KubernetesOptions {
         KubernetesConfigOptions.CLUSTER_ID,
         "gale-" + legalName(launch) + "-" + launch.id().substring(0, UNIQUE_LENGTH));
     defaults.set(
-        KubernetesConfigOptions.CONTAINER_IMAGE,
-        "flink:" + FlinkInternals.version() + "-java17");
+        KubernetesConfigOptions.CONTAINER_IMAGE, "flink:" + FlinkInternals.version() + "-java17");
     defaults.set(KubernetesConfigOptions.REST_SERVICE_EXPOSED_TYPE, ServiceExposedType.ClusterIP);
     // The port forward brings the REST port within reach of the user's browser.
     defaults.set(WebOptions.ACCESS_CONTROL_ALLOW_ORIGIN, RestGuard.NO_OTHER_ORIGIN);

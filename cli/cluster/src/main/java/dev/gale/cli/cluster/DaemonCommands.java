@@ -1,8 +1,8 @@
 package dev.gale.cli.cluster;
-import dev.gale.bridge.GarbageCollector;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.gale.bridge.GarbageCollector;
 import dev.gale.cli.cluster.ClusterPlan.Daemon;
 import dev.gale.flink.guard.MaskedLogs;
 import dev.gale.flink.guard.RestGuard;

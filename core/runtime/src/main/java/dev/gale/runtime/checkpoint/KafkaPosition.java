@@ -1,6 +1,6 @@
 package dev.gale.runtime.checkpoint;
-import dev.gale.bridge.PrivateField;
 
+import dev.gale.bridge.PrivateField;
 import dev.gale.plan.KafkaSpoutClasses;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -97,7 +97,9 @@ public final class KafkaPosition implements SourcePosition {
     try {
       Object guarantee =
           MethodUtils.invokeMethod(
-              PrivateField.KAFKA_SPOUT_CONFIG.in(type).get(spout), "getProcessingGuarantee", new Object[0]);
+              PrivateField.KAFKA_SPOUT_CONFIG.in(type).get(spout),
+              "getProcessingGuarantee",
+              new Object[0]);
       return guarantee.toString().equals("AT_LEAST_ONCE")
           ? new KafkaPosition(spout, type, restored, locked)
           : null;

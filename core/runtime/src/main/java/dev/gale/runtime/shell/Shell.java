@@ -1,16 +1,16 @@
 package dev.gale.runtime.shell;
-import static dev.gale.bridge.PrivateField.SHELL_SUBPROCESS;
-import dev.gale.bridge.PrivateField;
-import static dev.gale.bridge.PrivateField.SHELL_PROCESS;
-import static dev.gale.bridge.PrivateField.SHELL_LAST_HEARTBEAT;
-import static dev.gale.bridge.PrivateField.SHELL_IS_RUNNING;
-import static dev.gale.bridge.PrivateField.SHELL_HEARTBEAT_TIMER;
-import static dev.gale.bridge.PrivateField.SHELL_EXCEPTION;
+
 import static dev.gale.bridge.PrivateField.SHELL_COMMAND;
 import static dev.gale.bridge.PrivateField.SHELL_ENVIRONMENT;
+import static dev.gale.bridge.PrivateField.SHELL_EXCEPTION;
+import static dev.gale.bridge.PrivateField.SHELL_HEARTBEAT_TIMER;
+import static dev.gale.bridge.PrivateField.SHELL_IS_RUNNING;
+import static dev.gale.bridge.PrivateField.SHELL_LAST_HEARTBEAT;
+import static dev.gale.bridge.PrivateField.SHELL_PROCESS;
+import static dev.gale.bridge.PrivateField.SHELL_SUBPROCESS;
 
+import dev.gale.bridge.PrivateField;
 import java.io.File;
-import java.lang.reflect.Field;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +27,9 @@ record Shell(Object component) {
   static final List<Class<?>> KINDS = List.of(ShellBolt.class, ShellSpout.class);
 
   static Optional<Shell> of(Object object) {
-    return KINDS.stream().anyMatch(kind -> kind.isInstance(object)) ? Optional.of(new Shell(object)) : Optional.empty();
+    return KINDS.stream().anyMatch(kind -> kind.isInstance(object))
+        ? Optional.of(new Shell(object))
+        : Optional.empty();
   }
 
   /** Whether the caller was reached from the method that ends in {@code System.exit}. */

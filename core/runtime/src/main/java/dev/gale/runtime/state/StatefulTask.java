@@ -1,6 +1,6 @@
 package dev.gale.runtime.state;
-import dev.gale.bridge.PrivateField;
 
+import dev.gale.bridge.PrivateField;
 import dev.gale.config.GaleKeys;
 import dev.gale.plan.Plan;
 import dev.gale.plan.StatePlan;

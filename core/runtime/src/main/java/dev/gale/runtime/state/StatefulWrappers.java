@@ -1,12 +1,11 @@
 package dev.gale.runtime.state;
-import java.util.Objects;
-import dev.gale.bridge.PrivateField;
 
+import dev.gale.bridge.PrivateField;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
+import java.util.Objects;
 import java.util.concurrent.locks.Lock;
-import org.apache.storm.shade.org.apache.commons.lang.reflect.FieldUtils;
 import org.apache.storm.topology.BaseStatefulBoltExecutor;
 import org.apache.storm.topology.IWindowedBolt;
 import org.apache.storm.topology.WindowedBoltExecutor;
@@ -17,7 +16,9 @@ public final class StatefulWrappers {
 
   /** Cuts take the place of the wrapper's checkpoint stream. Any other component is itself. */
   public static Object unwrap(Object component) {
-    return component instanceof BaseStatefulBoltExecutor ? Objects.requireNonNull(PrivateField.CHECKPOINTED_BOLT.get(component)) : component;
+    return component instanceof BaseStatefulBoltExecutor
+        ? Objects.requireNonNull(PrivateField.CHECKPOINTED_BOLT.get(component))
+        : component;
   }
 
   /** A window may fire on a thread of Storm's, and no cut must fall in the middle of that. */
@@ -39,6 +40,11 @@ public final class StatefulWrappers {
             }
           }
         };
-    PrivateField.WINDOWED_BOLT.set(executor, Proxy.newProxyInstance(StatefulWrappers.class.getClassLoader(), new Class<?>[] {IWindowedBolt.class}, guarded));
+    PrivateField.WINDOWED_BOLT.set(
+        executor,
+        Proxy.newProxyInstance(
+            StatefulWrappers.class.getClassLoader(),
+            new Class<?>[] {IWindowedBolt.class},
+            guarded));
   }
 }

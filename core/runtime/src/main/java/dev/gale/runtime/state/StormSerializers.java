@@ -1,11 +1,12 @@
 package dev.gale.runtime.state;
+
 import static java.util.Objects.requireNonNull;
-import dev.gale.bridge.PrivateField;
 
 import com.esotericsoftware.kryo.Kryo;
 import com.esotericsoftware.kryo.Serializer;
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
+import dev.gale.bridge.PrivateField;
 import java.lang.reflect.Constructor;
 import java.util.ArrayList;
 import java.util.Collections;

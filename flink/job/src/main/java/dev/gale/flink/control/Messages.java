@@ -21,7 +21,6 @@ public final class Messages {
   /** Between the coordinator and a worker. */
   public interface Event extends OperatorEvent {}
 
-
   /** From a subtask: the worker of an earlier attempt that it has found in its process. */
   public record Arrived(int worker, String id) implements Event {
     public static final Arrived EMPTY = new Arrived(-1, "");
@@ -32,8 +31,7 @@ public final class Messages {
    *
    * @param keepsWorker whether the one that it has found goes on
    */
-  public record Assigned(List<Integer> subtaskByWorker, boolean keepsWorker)
-      implements Event {}
+  public record Assigned(List<Integer> subtaskByWorker, boolean keepsWorker) implements Event {}
 
   /** From a worker: all tasks of its slot are open, so it can take frames. */
   public record Ready(String id) implements Event {}

@@ -23,7 +23,8 @@ public final class FlinkInternals {
   /** The cluster's folder for high availability, if it has that. */
   public static Optional<String> recoveryRoot(Configuration cluster) {
     return HighAvailabilityMode.isHighAvailabilityModeActivated(cluster)
-        ? Optional.of(HighAvailabilityServicesUtils.getClusterHighAvailableStoragePath(cluster).toString())
+        ? Optional.of(
+            HighAvailabilityServicesUtils.getClusterHighAvailableStoragePath(cluster).toString())
         : Optional.empty();
   }
 
@@ -33,7 +34,9 @@ public final class FlinkInternals {
   }
 
   /** The client keeps to {@code origin}, even if the options describe high availability. */
-  public static RestClusterClient<String> restClientAt(String origin, Configuration config) throws Exception {
-    return new RestClusterClient<>(config, origin, (unused, onError) -> new StandaloneClientHAServices(origin));
+  public static RestClusterClient<String> restClientAt(String origin, Configuration config)
+      throws Exception {
+    return new RestClusterClient<>(
+        config, origin, (unused, onError) -> new StandaloneClientHAServices(origin));
   }
 }

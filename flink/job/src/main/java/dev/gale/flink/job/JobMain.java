@@ -1,14 +1,12 @@
 package dev.gale.flink.job;
-import dev.gale.flink.internal.FlinkInternals;
 
 import dev.gale.flink.control.Launch;
+import dev.gale.flink.internal.FlinkInternals;
 import dev.gale.flink.ship.JobJar;
 import dev.gale.flink.state.CheckpointFolder;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.StateRecoveryOptions;
-import org.apache.flink.runtime.highavailability.HighAvailabilityServicesUtils;
-import org.apache.flink.runtime.jobmanager.HighAvailabilityMode;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** The main of a job jar. Flink runs it in the JobManager. It runs none of the user's code. */

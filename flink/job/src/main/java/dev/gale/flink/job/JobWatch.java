@@ -1,5 +1,4 @@
 package dev.gale.flink.job;
-import java.util.List;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static java.util.stream.Collectors.toMap;
@@ -7,7 +6,7 @@ import static java.util.stream.Collectors.toMap;
 import dev.gale.bridge.ClusterException;
 import dev.gale.flink.rest.FlinkCalls;
 import java.time.Duration;
-import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -107,8 +106,7 @@ public final class JobWatch {
 
   private void observe(List<Listed> jobs) {
     Map<JobID, JobStatus> states =
-        jobs.stream()
-            .collect(toMap(Listed::id, Listed::state, (a, b) -> a));
+        jobs.stream().collect(toMap(Listed::id, Listed::state, (a, b) -> a));
     watched.forEach(
         (job, end) -> {
           JobStatus state = states.get(job);

@@ -1,6 +1,6 @@
 package dev.gale.flink.rest;
-import dev.gale.flink.internal.FlinkInternals;
 
+import dev.gale.flink.internal.FlinkInternals;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.Socket;
@@ -20,7 +20,6 @@ import javax.net.ssl.X509ExtendedTrustManager;
 import javax.net.ssl.X509TrustManager;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.SecurityOptions;
-import org.apache.flink.runtime.net.SSLUtils;
 import org.jspecify.annotations.Nullable;
 
 /**

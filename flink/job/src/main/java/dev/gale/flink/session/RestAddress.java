@@ -1,9 +1,9 @@
 package dev.gale.flink.session;
-import dev.gale.flink.internal.FlinkInternals;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.gale.bridge.ClusterException;
+import dev.gale.flink.internal.FlinkInternals;
 import dev.gale.flink.rest.Causes;
 import dev.gale.flink.rest.RestApi;
 import java.net.URI;
@@ -17,7 +17,6 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.JobManagerOptions;
 import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.configuration.SecurityOptions;
-import org.apache.flink.runtime.highavailability.nonha.standalone.StandaloneClientHAServices;
 
 /** Where a session cluster's REST API answers, and how to talk to it. */
 public final class RestAddress {

@@ -36,7 +36,6 @@ import java.util.function.Predicate;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.client.program.rest.RestClusterClient;
 import org.apache.flink.configuration.CheckpointingOptions;
-import org.apache.flink.runtime.client.JobStatusMessage;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -185,8 +184,7 @@ public final class SessionCluster implements Cluster {
   @Override
   public List<Job> jobs() {
     var listed = FlinkJob.persist(watch::listJobs, closed, "list the jobs at " + api.address());
-    listed =
-        listed.stream().filter(job -> job.name().startsWith(FlinkJob.NAME_PREFIX)).toList();
+    listed = listed.stream().filter(job -> job.name().startsWith(FlinkJob.NAME_PREFIX)).toList();
     Set<JobID> endedNow = new HashSet<>();
     for (JobWatch.Listed job : listed) {
       JobID id = job.id();

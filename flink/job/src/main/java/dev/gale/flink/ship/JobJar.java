@@ -1,8 +1,8 @@
 package dev.gale.flink.ship;
-import dev.gale.bridge.GarbageCollector;
 
 import dev.gale.bridge.ClassPath;
 import dev.gale.bridge.Deployment;
+import dev.gale.bridge.GarbageCollector;
 import dev.gale.flink.control.Launch;
 import dev.gale.guard.SecretText;
 import dev.gale.loader.TopologyClassLoader;
@@ -97,7 +97,8 @@ public final class JobJar {
   }
 
   private static boolean isShipped(Path file) {
-    return file.endsWith(GarbageCollector.RULE_FILE) || (file.toString().endsWith(".class") && !file.endsWith("module-info.class"));
+    return file.endsWith(GarbageCollector.RULE_FILE)
+        || (file.toString().endsWith(".class") && !file.endsWith("module-info.class"));
   }
 
   private static void addJars(

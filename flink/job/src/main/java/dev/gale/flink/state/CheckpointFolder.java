@@ -15,7 +15,6 @@ import org.apache.flink.api.common.JobID;
 import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.core.fs.UnsupportedFileSystemSchemeException;
-import org.apache.flink.runtime.state.filesystem.AbstractFsCheckpointStorageAccess;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -103,11 +102,7 @@ public record CheckpointFolder(String uri) {
             Comparator.comparingLong(
                 folder -> -Long.parseLong(folder.getName().substring(CHECKPOINT.length()))))
         .flatMap(CheckpointFolder::list)
-        .filter(
-            file ->
-                file.getPath()
-                    .getName()
-                    .equals(SavedFiles.METADATA))
+        .filter(file -> file.getPath().getName().equals(SavedFiles.METADATA))
         .findFirst();
   }
 

@@ -1,11 +1,8 @@
 package dev.gale.flink.state;
-import org.rocksdb.RocksDBException;
-import org.rocksdb.RocksDB;
-import org.apache.flink.state.rocksdb.RocksDBKeyedStateBackend;
-import java.io.IOException;
-import dev.gale.bridge.PrivateField;
 
+import dev.gale.bridge.PrivateField;
 import dev.gale.bridge.state.StateStore;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.IdentityHashMap;
@@ -22,7 +19,10 @@ import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerial
 import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 import org.apache.flink.runtime.state.KeyedStateBackend;
 import org.apache.flink.runtime.state.internal.InternalMapState;
+import org.apache.flink.state.rocksdb.RocksDBKeyedStateBackend;
 import org.jspecify.annotations.Nullable;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
 
 /**
  * Gives executors' threads a keyed backend, one at a time. The stored format is two map states.
@@ -75,7 +75,8 @@ public final class KeyedStore implements StateStore {
    */
   public static void verifyFilesOf(KeyedStateBackend<?> backend) throws IOException {
     // Flink offers only a scan of every entry, which is far slower than reading the files.
-    if (backend instanceof RocksDBKeyedStateBackend && PrivateField.ROCKSDB_DATABASE.get(backend) instanceof RocksDB database) {
+    if (backend instanceof RocksDBKeyedStateBackend
+        && PrivateField.ROCKSDB_DATABASE.get(backend) instanceof RocksDB database) {
       try {
         database.verifyChecksum();
       } catch (RocksDBException e) {

@@ -1,5 +1,4 @@
 package dev.gale.flink.task;
-import org.apache.flink.api.common.TaskInfo;
 
 import dev.gale.flink.control.VertexName;
 import java.util.Map;
@@ -7,7 +6,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.flink.api.common.JobID;
-import org.apache.flink.runtime.execution.Environment;
+import org.apache.flink.api.common.TaskInfo;
 import org.jspecify.annotations.Nullable;
 
 /**

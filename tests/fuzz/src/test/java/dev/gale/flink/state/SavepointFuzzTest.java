@@ -41,7 +41,8 @@ class SavepointFuzzTest {
     assertThatThrownBy(() -> Manifest.fromBytes(closedEarly.getBytes(UTF_8)))
         .hasMessageContaining("is damaged");
     String unchecked = new String(manifest.toBytes(), UTF_8).replaceFirst(",\"checksum\":\\d+", "");
-    assertThatThrownBy(() -> Manifest.fromBytes(unchecked.getBytes(UTF_8))).hasMessageContaining("is damaged");
+    assertThatThrownBy(() -> Manifest.fromBytes(unchecked.getBytes(UTF_8)))
+        .hasMessageContaining("is damaged");
     Fuzzer.of(3000, manifest.toBytes())
         .refusingWith(IOException.class)
         .feed(bytes -> assertThat(Manifest.fromBytes(bytes)).isEqualTo(manifest));
