@@ -1,0 +1,5 @@
+/**
+ * A topology's part in the JobManager: passes on the control state, collects reports and puts a cut
+ * before each checkpoint. Flink calls it from the job's main thread.
+ */
+package dev.gale.flink.coordinator;

@@ -1,0 +1,5 @@
+/**
+ * Runs a topology's Flink application on Kubernetes. Any of Nimbus's threads may call, as does the
+ * timer that watches for its end.
+ */
+package dev.gale.kubernetes;
