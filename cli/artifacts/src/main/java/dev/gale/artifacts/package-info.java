@@ -1,4 +1,2 @@
-/**
- * Fetches the Maven artifacts that {@code --artifacts} names. The command's thread calls it.
- */
+/** Fetches the Maven artifacts that {@code --artifacts} names. The command's thread calls it. */
 package dev.gale.artifacts;

@@ -15,7 +15,10 @@ import org.apache.hadoop.yarn.client.api.impl.YarnClientImpl;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.jspecify.annotations.Nullable;
 
-/** The client that Flink deploys one application through. It is Gale's only say in those steps. */
+/**
+ * The client that Flink deploys one application through. Flink offers no other hook into those
+ * steps.
+ */
 final class SubmittingClient extends YarnClientImpl {
   private final Configuration options;
   private final ClusterSpecification sizes;

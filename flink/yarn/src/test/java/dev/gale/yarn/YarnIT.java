@@ -33,7 +33,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Runs bin/gale against real Hadoop servers. After a failure their logs stay in the sandbox. */
 class YarnIT {
-  private static final int PATIENCE_SECONDS = 150;
+  private static final int TIMEOUT_SECONDS = 150;
   private static final org.apache.hadoop.fs.Path STORAGE =
       new org.apache.hadoop.fs.Path(".gale/yarn");
 
@@ -159,7 +159,7 @@ class YarnIT {
   private static void loseTheJobManager() {
     kill(process -> process.info().command().orElse("").endsWith("java") && isJobManager(process));
     await()
-        .atMost(PATIENCE_SECONDS, SECONDS)
+        .atMost(TIMEOUT_SECONDS, SECONDS)
         .until(
             () -> liveApplications().get(0),
             report ->
@@ -234,7 +234,7 @@ class YarnIT {
 
   private List<Properties> awaitWorkers(Predicate<Properties> condition) {
     return await()
-        .atMost(PATIENCE_SECONDS, SECONDS)
+        .atMost(TIMEOUT_SECONDS, SECONDS)
         .ignoreExceptionsInstanceOf(IOException.class)
         .until(this::workers, workers -> workers.stream().allMatch(condition));
   }
@@ -272,6 +272,6 @@ class YarnIT {
   private static void assertNothingIsLeft() throws Exception {
     assertThat(jobFiles()).isEmpty();
     // An application that has signed off is live until its JobManager exits.
-    await().atMost(PATIENCE_SECONDS, SECONDS).until(YarnIT::liveApplications, List::isEmpty);
+    await().atMost(TIMEOUT_SECONDS, SECONDS).until(YarnIT::liveApplications, List::isEmpty);
   }
 }

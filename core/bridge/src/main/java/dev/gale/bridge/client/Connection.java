@@ -3,7 +3,7 @@ package dev.gale.bridge.client;
 import java.nio.file.Path;
 
 /**
- * The way to a cluster that outlives this process. Commands print what Storm's print. One that
+ * A connection to a cluster that outlives this process. Commands print what Storm's print. One that
  * fails throws {@link dev.gale.bridge.RefusedException} or {@link
  * dev.gale.bridge.ClusterException}.
  */

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The Storm side, as the {@code gale} command sees it. Storm finds its files through the context
- * class loader, which must be the one that this came from. A process opens one way to a cluster,
- * and StormSubmitter goes that way from then on. A {@link Cluster} stays the caller's to close.
+ * class loader, which must be the one that this came from. A process connects to one cluster, and
+ * StormSubmitter submits to it from then on. A {@link Cluster} stays the caller's to close.
  */
 public interface StormClient {
 

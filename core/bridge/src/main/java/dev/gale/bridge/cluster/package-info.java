@@ -1,4 +1,2 @@
-/**
- * A Flink cluster and its jobs as Nimbus sees them. Any of Nimbus's threads may call.
- */
+/** A Flink cluster and its jobs as Nimbus sees them. Any of Nimbus's threads may call. */
 package dev.gale.bridge.cluster;

@@ -1,6 +1,6 @@
 package dev.gale.runtime.acking;
 
-/** Takes what bolts have to say about tuple trees. */
+/** Takes bolts' acks, fails and timeout resets. */
 public interface AckSink {
 
   /**

@@ -9,7 +9,7 @@ package dev.gale.runtime.acking;
  * | 2 bits: verdict | 14: executor | 26: slot | 22: serial, never 0 |
  * </pre>
  *
- * The verdict is 0 in an id. It is set on the way back to the spout.
+ * The verdict is 0 in an id. A bolt sets it in its report to the spout.
  */
 public final class RootId {
   /** The root of a tuple that is not tracked. */

@@ -37,7 +37,7 @@ final class Emitter {
   private final BiasedLock lock;
   private final Outbox outbox;
   private final Router router;
-  private final Outbox.Patience patience = this::keepsWaiting;
+  private final Outbox.WaitPolicy waitPolicy = this::keepsWaiting;
   private final boolean hasEventLoggers;
   private final boolean hasFollower;
 
@@ -118,7 +118,7 @@ final class Emitter {
       }
       new EmitInfo(values, stream, task.id(), new TaskIds(targets)).applyOn(task.context());
     }
-    outbox.restrainEmitter(patience);
+    outbox.restrainEmitter(waitPolicy);
     return targets;
   }
 

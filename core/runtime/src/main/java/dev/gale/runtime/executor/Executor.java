@@ -370,8 +370,8 @@ public final class Executor {
   }
 
   /** The third step. User code that ignores interrupts may keep the thread. */
-  public void awaitEnd(Duration patience) {
-    Uninterruptibles.joinUninterruptibly(thread, patience);
+  public void awaitEnd(Duration limit) {
+    Uninterruptibles.joinUninterruptibly(thread, limit);
   }
 
   /** The last step: closes the spouts or bolts on a new thread, if any are open. */

@@ -7,7 +7,10 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Says whether an executor's crash can be mended by a new instance, and when that may start. */
+/**
+ * Says whether an executor's crash can be recovered from with a new instance, and when that may
+ * start.
+ */
 final class Restarts {
   private static final Duration FIRST_DELAY = Duration.ofMillis(10);
   private static final Duration MAX_DELAY = Duration.ofSeconds(5);

@@ -5,7 +5,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.apache.storm.utils.Time;
 
-/** Sets off an alarm at each interval of the time that a test advances by hand. */
+/** Fires at each interval of Storm's simulated time, which a test advances by hand. */
 final class SimulatedInterval implements Runnable {
   /** Storm's clock tells no one when it moves. */
   private static final long POLL_MILLIS = 2;

@@ -9,9 +9,9 @@ import org.apache.logging.log4j.core.config.Configuration;
 import org.apache.logging.log4j.core.config.LoggerConfig;
 
 /**
- * Changes Log4j's levels on behalf of workers that share them. The latest wish for a logger holds,
- * and when the last is withdrawn the logger is as it was. The wishes are kept in Log4j's context,
- * as workers have no class of Gale's in common.
+ * Changes Log4j's levels on behalf of workers that share them. The latest request for a logger
+ * holds, and when the last is withdrawn the logger is as it was. The requests are kept in Log4j's
+ * context, as workers have no class of Gale's in common.
  */
 final class Log4jLevels {
   private static final String KEY_PREFIX = "dev.gale.levels:";
@@ -22,20 +22,20 @@ final class Log4jLevels {
   static void set(Object owner, String logger, String level) {
     LoggerContext context = LoggerContext.getContext(false);
     synchronized (context) {
-      Map<Object, Optional<Level>> wishes = wishesFor(context, logger);
-      wishes.remove(owner);
-      wishes.put(owner, Optional.of(Level.valueOf(level)));
-      applyLatest(context, logger, wishes);
+      Map<Object, Optional<Level>> requests = requestsFor(context, logger);
+      requests.remove(owner);
+      requests.put(owner, Optional.of(Level.valueOf(level)));
+      applyLatest(context, logger, requests);
     }
   }
 
   static void withdraw(Object owner, String logger) {
     LoggerContext context = LoggerContext.getContext(false);
     synchronized (context) {
-      Map<Object, Optional<Level>> wishes = wishesFor(context, logger);
-      wishes.remove(owner);
-      applyLatest(context, logger, wishes);
-      if (wishes.size() == 1) {
+      Map<Object, Optional<Level>> requests = requestsFor(context, logger);
+      requests.remove(owner);
+      applyLatest(context, logger, requests);
+      if (requests.size() == 1) {
         context.removeObject(KEY_PREFIX + logger);
       }
     }
@@ -43,18 +43,18 @@ final class Log4jLevels {
 
   /** Oldest first. The first is what Log4j's config says, which is nothing if it inherits. */
   @SuppressWarnings("unchecked") // Only this method puts anything under the key.
-  private static Map<Object, Optional<Level>> wishesFor(LoggerContext context, String logger) {
+  private static Map<Object, Optional<Level>> requestsFor(LoggerContext context, String logger) {
     if (context.getObject(KEY_PREFIX + logger) == null) {
-      Map<Object, Optional<Level>> wishes = new LinkedHashMap<>();
-      wishes.put(ORIGINAL, ownConfig(context, logger).map(LoggerConfig::getLevel));
-      context.putObject(KEY_PREFIX + logger, wishes);
+      Map<Object, Optional<Level>> requests = new LinkedHashMap<>();
+      requests.put(ORIGINAL, ownConfig(context, logger).map(LoggerConfig::getLevel));
+      context.putObject(KEY_PREFIX + logger, requests);
     }
     return (Map<Object, Optional<Level>>) context.getObject(KEY_PREFIX + logger);
   }
 
   private static void applyLatest(
-      LoggerContext context, String logger, Map<Object, Optional<Level>> wishes) {
-    Optional<Level> latest = wishes.values().stream().reduce(Optional.empty(), (a, b) -> b);
+      LoggerContext context, String logger, Map<Object, Optional<Level>> requests) {
+    Optional<Level> latest = requests.values().stream().reduce(Optional.empty(), (a, b) -> b);
     Configuration config = context.getConfiguration();
     Optional<LoggerConfig> own = ownConfig(context, logger);
     if (latest.isEmpty()) {

@@ -19,7 +19,7 @@ import org.apache.storm.generated.GlobalStreamId;
 import org.apache.storm.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
-/** Adds up the looks at one executor, and what it has counted since this was created. */
+/** Adds up the stack samples of one executor, and what it has counted since this was created. */
 final class ExecutorMeter {
   private static final int MAX_SITES = 20;
   private static final double NANOS_PER_SECOND = 1e9;

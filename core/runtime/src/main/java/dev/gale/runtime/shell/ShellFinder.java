@@ -9,7 +9,10 @@ import java.util.function.UnaryOperator;
 import org.apache.storm.generated.ComponentObject;
 import org.jspecify.annotations.Nullable;
 
-/** Shows each object of a serialized component, since a shell may be deep inside wrappers. */
+/**
+ * Visits each object of a component as it is deserialized, since a shell may be deep inside
+ * wrappers.
+ */
 final class ShellFinder extends ObjectInputStream {
   private final UnaryOperator<Object> visitor;
 

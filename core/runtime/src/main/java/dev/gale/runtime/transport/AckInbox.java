@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
-/** The reports on their way to one spout executor. */
+/** The acks and fails that one spout executor has yet to read. */
 public final class AckInbox {
   private record Source(AckPipe pipe, int bolt, int placeInFlow) {}
 

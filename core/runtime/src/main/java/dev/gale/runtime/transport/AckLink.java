@@ -4,7 +4,7 @@ import dev.gale.bridge.worker.WorkerHost;
 import dev.gale.plan.PlannedExecutor;
 import java.nio.ByteBuffer;
 
-/** The way from a bolt executor back to a spout executor. */
+/** Carries acks and fails from a bolt executor to a spout executor. */
 abstract class AckLink {
   final AckPipe pipe = new AckPipe();
   private volatile long flushedMark;

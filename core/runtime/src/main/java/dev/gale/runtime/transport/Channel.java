@@ -6,7 +6,9 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** The receiving end of the way from one executor to another. It decides the sender's credit. */
+/**
+ * The receiving end of the connection from one executor to another. It decides the sender's credit.
+ */
 abstract class Channel extends Padded {
   private static final VarHandle TAKEN = Handles.of(MethodHandles.lookup(), "taken", long.class);
 

@@ -4,7 +4,7 @@ import dev.gale.plan.Edge;
 import dev.gale.plan.PlannedExecutor;
 
 /**
- * What both ends know about the way from one executor to another.
+ * What both ends know about the connection from one executor to another.
  *
  * @param capacity the weight that the receiver queues from all its senders together
  * @param share the part of it that this sender may always use, whatever the others do

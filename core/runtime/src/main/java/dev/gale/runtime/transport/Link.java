@@ -5,8 +5,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The sending end of the way from one executor to another. It always takes a tuple; the sender
- * waits afterwards if it has run out of credit. Writes happen under the outbox's lock.
+ * The sending end of the connection from one executor to another. It always takes a tuple; the
+ * sender waits afterwards if it has run out of credit. Writes happen under the outbox's lock.
  */
 public abstract class Link extends Padded {
   static final int MAX_BATCH = 512;

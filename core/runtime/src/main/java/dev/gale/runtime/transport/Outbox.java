@@ -268,24 +268,24 @@ public final class Outbox extends Padded {
    * Call at the end of an emit, outside the lock. As on Storm, an emit normally returns at once.
    * Only a caller that goes on emitting far past its credit has to wait, or memory would run out.
    */
-  public void restrainEmitter(Patience patience) {
+  public void restrainEmitter(WaitPolicy policy) {
     if (isFarOverLimit) {
-      waitInEmit(patience);
+      waitInEmit(policy);
     }
   }
 
   /** Asked again and again while an emit waits. */
-  public interface Patience {
-    boolean lasts(PlannedExecutor receiver, long nanosSoFar);
+  public interface WaitPolicy {
+    boolean keepsWaiting(PlannedExecutor receiver, long nanosSoFar);
   }
 
-  private void waitInEmit(Patience patience) {
+  private void waitInEmit(WaitPolicy policy) {
     long start = System.nanoTime();
     isFarOverLimit = false;
     isBackPressured = true;
     boolean wasInterrupted = false;
     for (Link starved = starvedLink();
-        starved != null && patience.lasts(starved.spec.to(), System.nanoTime() - start);
+        starved != null && policy.keepsWaiting(starved.spec.to(), System.nanoTime() - start);
         starved = starvedLink()) {
       wasInterrupted |= Thread.interrupted();
       if (wakeUp.isOwnedByCurrentThread()) {

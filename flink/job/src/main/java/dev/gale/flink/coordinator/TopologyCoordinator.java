@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * A topology's post in the JobManager: hands the control state to the workers, and keeps their
+ * A topology's operator coordinator: hands the control state to the workers, and keeps their
  * reports and errors for clients. Flink calls it from one thread.
  */
 public final class TopologyCoordinator implements OperatorCoordinator, CoordinationRequestHandler {

@@ -58,7 +58,7 @@ final class HeadOperator extends PortOperator {
   @Override
   public void open() throws Exception {
     super.open();
-    WorkerFittings.releaseWithLoader(getRuntimeContext());
+    TaskResources.releaseWithLoader(getRuntimeContext());
     // Flink keeps each subtask's state apart, so a worker with checkpoints must keep to its own.
     boolean mayChangeSubtask =
         isOwnJob && deployment.checkpointing() == null && deployment.workers() > 1;

@@ -67,7 +67,7 @@ final class HostedWorker implements WorkerHost {
     this.launch = launch;
     this.index = index;
     job = task.getJobID();
-    directory = WorkerFittings.createDirectory(task);
+    directory = TaskResources.createDirectory(task);
   }
 
   void createWorker(ClassLoader jobLoader) throws IOException {
@@ -218,7 +218,7 @@ final class HostedWorker implements WorkerHost {
   }
 
   private static void show(Metric metric, HeadOperator host) {
-    WorkerFittings.addMetric(
+    TaskResources.addMetric(
         host.getMetricGroup(), metric.component(), metric.task(), metric.name(), metric.value());
   }
 

@@ -5,7 +5,7 @@ import dev.gale.bridge.state.Notes;
 import dev.gale.bridge.worker.Worker;
 import dev.gale.datastream.output.OutputOperator;
 import dev.gale.datastream.plan.TopologyWithOutputs;
-import dev.gale.flink.task.WorkerFittings;
+import dev.gale.flink.task.TaskResources;
 import dev.gale.plan.Plan;
 import dev.gale.runtime.StormWorkerFactory;
 import java.time.Duration;
@@ -104,12 +104,12 @@ public final class BoltStreamOperator<T> extends OutputOperator<T> implements Bo
         new SingleWorkerHost(
             task::failExternally,
             getMetricGroup(),
-            WorkerFittings.createDirectory(task),
+            TaskResources.createDirectory(task),
             saved.store(),
             List.of(inputQueue, outputQueue),
             new LinkedBlockingQueue<>(),
             new AtomicLong());
-    WorkerFittings.releaseWithLoader(getRuntimeContext());
+    TaskResources.releaseWithLoader(getRuntimeContext());
     Deployment deployment = TopologyWithOutputs.deploymentOf(plan);
     worker =
         new StormWorkerFactory()

@@ -4,7 +4,7 @@ import dev.gale.bridge.ComponentError;
 import dev.gale.bridge.Storage;
 import dev.gale.bridge.state.Notes;
 import dev.gale.bridge.worker.WorkerHost;
-import dev.gale.flink.task.WorkerFittings;
+import dev.gale.flink.task.TaskResources;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -56,7 +56,7 @@ record SingleWorkerHost(
 
   @Override
   public void addMetric(String component, int taskId, String name, Supplier<Number> value) {
-    WorkerFittings.addMetric(metrics, component, taskId, name, value);
+    TaskResources.addMetric(metrics, component, taskId, name, value);
   }
 
   @Override

@@ -13,13 +13,13 @@ import org.apache.flink.runtime.execution.Environment;
 import org.apache.flink.util.FlinkUserCodeClassLoader;
 
 /** What any operator that hosts a worker takes from its task. */
-public final class WorkerFittings {
+public final class TaskResources {
   /**
    * The whole TaskManager waits meanwhile, so a worker that is stuck ends on its own after this.
    */
   private static final Duration RELEASE_WAIT = Duration.ofSeconds(3);
 
-  private WorkerFittings() {}
+  private TaskResources() {}
 
   public static Path createDirectory(Environment task) throws IOException {
     return Files.createTempDirectory(
