@@ -17,5 +17,17 @@
       <groupId>dev.gale</groupId>
       <artifactId>gale-server</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.gale</groupId>
+      <artifactId>gale-plan</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.gale</groupId>
+      <artifactId>gale-nimbus</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

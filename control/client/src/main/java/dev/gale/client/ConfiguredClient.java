@@ -154,7 +154,7 @@ public final class ConfiguredClient implements StormClient {
     Map<String, Object> clusterConf = config.clusterConf();
     clusterConf.putAll(OperatorConfig.forStorm(config.localCluster(), config.stormYaml()));
     GaleNimbus nimbus = nimbusOver(cluster, clusterConf, cluster::zooKeeperPort);
-    return open(nimbus, () -> awaitPending(nimbus));
+    return open(CommandRecovery.around(nimbus), () -> awaitPending(nimbus));
   }
 
   @Override

@@ -14,10 +14,10 @@ import org.apache.storm.generated.TopologyHistoryInfo;
 import org.apache.storm.generated.WorkerMetrics;
 
 /** The Nimbus calls that Gale cannot answer. Each says so, rather than invent a reply. */
-abstract class UnsupportedCalls implements Nimbus.Iface {
-  private static final String NO_SUPERVISORS =
+public interface UnsupportedCalls extends Nimbus.Iface {
+  String NO_SUPERVISORS =
       "Flink places the workers, and there are no supervisors";
-  private static final String NO_PROFILER = "use Flink's thread dumps, flame graphs and profiler";
+  String NO_PROFILER = "use Flink's thread dumps, flame graphs and profiler";
 
   private static UnsupportedOperationException unsupported(String call, String why) {
     return new UnsupportedOperationException(
@@ -25,53 +25,53 @@ abstract class UnsupportedCalls implements Nimbus.Iface {
   }
 
   @Override
-  public void setWorkerProfiler(String id, ProfileRequest request) {
+  default void setWorkerProfiler(String id, ProfileRequest request) {
     throw unsupported("setWorkerProfiler", NO_PROFILER);
   }
 
   @Override
-  public List<ProfileRequest> getComponentPendingProfileActions(
+  default List<ProfileRequest> getComponentPendingProfileActions(
       String id, String component, ProfileAction action) {
     throw unsupported("getComponentPendingProfileActions", NO_PROFILER);
   }
 
   @Override
-  public ByteBuffer downloadChunk(String id) {
+  default ByteBuffer downloadChunk(String id) {
     throw unsupported("downloadChunk", "jars are not handed out again");
   }
 
   @Override
-  public SupervisorPageInfo getSupervisorPageInfo(String id, String host, boolean includeSystem) {
+  default SupervisorPageInfo getSupervisorPageInfo(String id, String host, boolean includeSystem) {
     throw unsupported("getSupervisorPageInfo", NO_SUPERVISORS);
   }
 
   @Override
-  public TopologyHistoryInfo getTopologyHistory(String user) {
+  default TopologyHistoryInfo getTopologyHistory(String user) {
     throw unsupported("getTopologyHistory", "it keeps no record of topologies that have ended");
   }
 
   @Override
-  public List<OwnerResourceSummary> getOwnerResourceSummaries(String owner) {
+  default List<OwnerResourceSummary> getOwnerResourceSummaries(String owner) {
     throw unsupported("getOwnerResourceSummaries", "it keeps no account of resources by owner");
   }
 
   @Override
-  public SupervisorAssignments getSupervisorAssignments(String node) {
+  default SupervisorAssignments getSupervisorAssignments(String node) {
     throw unsupported("getSupervisorAssignments", NO_SUPERVISORS);
   }
 
   @Override
-  public void sendSupervisorWorkerHeartbeats(SupervisorWorkerHeartbeats heartbeats) {
+  default void sendSupervisorWorkerHeartbeats(SupervisorWorkerHeartbeats heartbeats) {
     throw unsupported("sendSupervisorWorkerHeartbeats", NO_SUPERVISORS);
   }
 
   @Override
-  public void sendSupervisorWorkerHeartbeat(SupervisorWorkerHeartbeat heartbeat) {
+  default void sendSupervisorWorkerHeartbeat(SupervisorWorkerHeartbeat heartbeat) {
     throw unsupported("sendSupervisorWorkerHeartbeat", NO_SUPERVISORS);
   }
 
   @Override
-  public void processWorkerMetrics(WorkerMetrics metrics) {
+  default void processWorkerMetrics(WorkerMetrics metrics) {
     throw unsupported("processWorkerMetrics", "it has no metrics store");
   }
 }

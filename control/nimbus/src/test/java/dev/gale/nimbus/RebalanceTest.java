@@ -146,6 +146,7 @@ class RebalanceTest {
 
     refuseMoreWorkersThan(3);
     GaleNimbus next = cluster.newNimbus();
+    next.adoptPending(topology -> true);
     await()
         .atMost(Duration.ofSeconds(60))
         .until(() -> next.getTopologySummaryByName("a").get_status().equals("ACTIVE"));

@@ -53,6 +53,7 @@ class SeveralInstancesTest {
     GaleNimbus early = cluster.newNimbus();
     assertThat(early.getTopologySummaryByName("a").get_status()).isEqualTo("KILLED");
     assertThatThrownBy(() -> early.activate("a")).hasMessageContaining("being killed");
+    early.adoptPending(topology -> true);
     early.awaitPending();
     early.close();
     assertThat(cluster.jobs()).hasSize(1);
@@ -60,6 +61,11 @@ class SeveralInstancesTest {
     cluster.last().control = cluster.last().control.killedAt(Instant.EPOCH);
     GaleNimbus late = cluster.newNimbus();
     late.getTopologySummaries();
+    late.getTopologyInfoByName("a");
+    late.awaitPending();
+    assertThat(cluster.jobs()).as("after mere reads").hasSize(1);
+
+    late.adoptPending(topology -> true);
     late.awaitPending();
     assertThat(cluster.jobs()).isEmpty();
     assertThat(cluster.storage().files).isEmpty();

@@ -81,11 +81,19 @@ class StoredFormatsTest {
   void jars() throws Exception {
     put(
         "topologies/a-1-2-368cb12dbf37bf920c7dfd1c/jars.json",
-        "{\"format\":1,\"id\":\"a-1-2\",\"jars\":[\"own.jar\"]}");
+        "{\"format\":1,\"id\":\"a-1-2\",\"jars\":[\"own.jar\"],\"ownBlobs\":[\"dep.jar\"]}");
     put("topologies/a-1-2-368cb12dbf37bf920c7dfd1c/0.jar", "classes");
     try (LocalJars jars = new StoredJars(storage).fetch("a-1-2").orElseThrow()) {
       assertThat(Path.of(jars.files().get(0))).hasFileName("own.jar").hasContent("classes");
     }
+    assertThat(new StoredJars(storage).delete("a-1-2")).containsExactly("dep.jar");
+  }
+
+  @Test
+  void jarsWithADamagedIndexAreStillDeleted() throws Exception {
+    put("topologies/a-1-2-368cb12dbf37bf920c7dfd1c/jars.json", "{");
+    assertThat(new StoredJars(storage).delete("a-1-2")).isEmpty();
+    assertThat(storage.files).isEmpty();
   }
 
   @Test
@@ -94,7 +102,8 @@ class StoredFormatsTest {
         "rebalances/a-1-2-368cb12dbf37bf920c7dfd1c.json",
         """
         {"format":1,"id":"a-1-2","name":"a","dueAt":3000,"oldJobSubmittedAt":4,
-         "previous":"%s","next":"%s","control":"%s"}"""
+         "previous":"%s","next":"%s","control":"%s","previousOptions":{},"nextOptions":{},
+         "succession":{"isUpgrade":false,"dropped":[]}}"""
             .formatted(base64(SUBMISSION), base64(SUBMISSION), base64(CONTROL)));
     Rebalance rebalance = Rebalance.loadAll(storage).get("a-1-2");
     assertThat(rebalance.dueAt()).isEqualTo(Instant.ofEpochSecond(3));

@@ -1,4 +1,5 @@
 package dev.gale.nimbus.jars;
+import dev.gale.console.Console;
 
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.Storage;
@@ -65,17 +66,19 @@ public record StoredJars(Storage storage) {
   }
 
   private List<String> deleteFolder(String folder) throws IOException {
-    List<String> ownBlobs;
-    try {
-      ownBlobs =
-          Document.read(storage, folder + INDEX)
-              .map(index -> index.texts(OWN_BLOBS))
-              .orElse(List.of());
-    } catch (RefusedException namesNone) {
-      ownBlobs = List.of(); // An index that is old or damaged must not keep the jars.
-    }
+    List<String> ownBlobs = ownBlobsIn(folder);
     storage.delete(folder);
     return ownBlobs;
+  }
+
+  private List<String> ownBlobsIn(String folder) throws IOException {
+    try {
+      return Document.read(storage, folder + INDEX).map(index -> index.texts(OWN_BLOBS)).orElse(List.of());
+    } catch (RefusedException damaged) {
+      // Every submit sweeps, so one bad file would otherwise stop them all.
+      Console.LOG.warn("{} The blobs that it names are not deleted.", damaged.getMessage(), damaged);
+      return List.of();
+    }
   }
 
   /**

@@ -227,7 +227,7 @@ public final class Lifecycle {
   }
 
   /** Sees a kill through, in case the process that began it does not. */
-  public void resume(RunningTopology topology) {
+  public void adoptKill(RunningTopology topology) {
     topology.killAt().ifPresent(at -> errands.adopt(topology.id(), at, () -> stop(topology)));
   }
 

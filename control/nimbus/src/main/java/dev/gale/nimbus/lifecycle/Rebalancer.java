@@ -116,7 +116,7 @@ public record Rebalancer(
   }
 
   /** Sees a rebalance through, in case the process that began it does not. */
-  public void resume(RunningTopology topology) {
+  public void adoptRebalance(RunningTopology topology) {
     String id = topology.id();
     topology
         .rebalance()

@@ -119,9 +119,7 @@ public record Rebalance(
         stored.entries("previousOptions", Document::text),
         stored.entries("nextOptions", Document::text),
         Control.fromBytes(stored.bytes("control")),
-        stored.has("succession")
-            ? StateTransfer.of(stored.child("succession"))
-            : StateTransfer.SAME_JARS);
+        StateTransfer.of(stored.child("succession")));
   }
 
   private static String pathOf(String id) {

@@ -1,4 +1,7 @@
 package dev.gale.nimbus.topologies;
+import org.apache.storm.utils.ObjectReader;
+import org.apache.storm.Config;
+import java.time.Duration;
 
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.cluster.Job;
@@ -103,6 +106,11 @@ public final class RunningTopology {
   /** From the id, since a rebalance replaces the job. */
   public Instant startedAt() {
     return TopologyIds.timeOf(id);
+  }
+
+  /** How long a kill or rebalance waits by default: until every tuple is acked or has timed out. */
+  public Duration defaultWait() {
+    return Duration.ofSeconds(ObjectReader.getInt(submission().conf().get(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS)));
   }
 
   public String status() {

@@ -1,0 +1,33 @@
+package dev.gale.nimbus.calls;
+
+import dev.gale.nimbus.lifecycle.Lifecycle;
+import dev.gale.nimbus.topologies.RunningTopology;
+import dev.gale.nimbus.topologies.Topologies;
+import dev.gale.store.Document;
+import java.time.Duration;
+import java.util.Map;
+import org.apache.storm.generated.Nimbus;
+import org.apache.storm.generated.NotAliveException;
+
+/** Nimbus's side of each {@link GaleCall}. */
+public record GaleCallHandler(Topologies topologies, Lifecycle lifecycle) {
+
+  public Map<String, ?> answer(GaleCall call) throws NotAliveException {
+    Document arguments = call.arguments();
+    String directory = call.directory();
+    return switch (call.kind()) {
+      case WATCH -> new Profiles(topologies).begin(call.topology(), arguments);
+      case PROFILE -> new Profiles(topologies).result(call.topology(), arguments);
+      case SAVEPOINT -> Map.of("path", lifecycle.savepoint(topologies.byName(call.topology()), directory));
+      case KILL_WITH_SAVEPOINT -> {
+        RunningTopology topology = topologies.byName(call.topology());
+        Duration wait =
+            arguments.has("wait")
+                ? Duration.ofSeconds(arguments.number("wait"))
+                : topology.defaultWait();
+        yield Map.of("path", lifecycle.killWithSavepoint(topology.id(), wait, directory));
+      }
+    };
+  }
+
+}

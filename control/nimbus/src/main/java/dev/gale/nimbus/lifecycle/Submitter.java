@@ -1,0 +1,96 @@
+package dev.gale.nimbus.lifecycle;
+
+import dev.gale.blob.Upload;
+import dev.gale.bridge.RefusedException;
+import dev.gale.bridge.state.Restore;
+import dev.gale.control.Control;
+import dev.gale.nimbus.admission.Admission;
+import dev.gale.nimbus.admission.StateRequest;
+import dev.gale.nimbus.topologies.RunningTopology;
+import dev.gale.nimbus.topologies.Topologies;
+import dev.gale.nimbus.topologies.TopologyIds;
+import dev.gale.plan.Plan;
+import dev.gale.plan.StateLayout;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.storm.generated.AlreadyAliveException;
+import org.apache.storm.generated.AuthorizationException;
+import org.apache.storm.generated.Credentials;
+import org.apache.storm.generated.InvalidTopologyException;
+import org.apache.storm.generated.StormTopology;
+import org.apache.storm.generated.SubmitOptions;
+import org.apache.storm.generated.TopologyInitialStatus;
+import org.jspecify.annotations.Nullable;
+
+/** Decides whether a submit is a fresh start, a restore or an upgrade, and carries it out. */
+public record Submitter(Map<String, Object> clusterConf, Admission admission, Topologies topologies, Lifecycle lifecycle, Rebalancer rebalancer) {
+
+  /** Without {@code jar}, the topology's classes are on the class path of this instance. */
+  public void submit(
+      String name,
+      @Nullable Upload jar,
+      String jsonConf,
+      StormTopology topology,
+      SubmitOptions options)
+      throws AlreadyAliveException, InvalidTopologyException, AuthorizationException {
+    boolean active = options.get_initial_status() != TopologyInitialStatus.INACTIVE;
+    StateRequest request = StateRequest.in(clusterConf, jsonConf);
+    if (request.upgrades() != null) {
+      upgrade(request, name, jar, jsonConf, topology);
+      return;
+    }
+    String path = request.savepoint();
+    StateLayout saved =
+        path == null
+            ? null
+            : StateLayout.fromJson(topologies.cluster().savedStates().layoutOf(path));
+    // Under another name it is a copy, which may run beside the original.
+    String id =
+        saved != null && TopologyIds.isOf(name, saved.id()) ? saved.id() : TopologyIds.create(name);
+    Plan plan = admission.admit(id, name, jsonConf, topology);
+    try {
+      if (saved != null) {
+        saved.checkSuccessor(StateLayout.of(plan), request.dropped());
+      }
+    } catch (RefusedException e) {
+      throw Admission.refusal("restore", name, e);
+    }
+    lifecycle.start(
+        plan,
+        new Control(active, entriesOf(options.get_creds())),
+        jar,
+        path == null ? null : new Restore(path, request.dropped()));
+  }
+
+  private void upgrade(
+      StateRequest request,
+      String name,
+      @Nullable Upload jar,
+      String jsonConf,
+      StormTopology topology)
+      throws AlreadyAliveException, InvalidTopologyException, AuthorizationException {
+    RunningTopology running =
+        topologies.findByName(name).filter(found -> name.equals(request.upgrades())).orElse(null);
+    if (running == null) {
+      throw Admission.refusal(
+          "upgrade",
+          String.valueOf(request.upgrades()),
+          new RefusedException(
+              name.equals(request.upgrades())
+                  ? "It is not running. Submit it with 'gale jar'."
+                  : "The main submits '"
+                      + name
+                      + "'. Give it the arguments that make it submit only this one."));
+    }
+    Plan next = admission.admit(running.id(), name, jsonConf, topology);
+    Duration wait = Objects.requireNonNullElseGet(request.drain(), running::defaultWait);
+    lifecycle.receive(
+        "upgrade", next, jar, jars -> rebalancer.upgrade(next, jars, request.dropped(), wait));
+  }
+
+  /** Thrift leaves both the credentials and their map optional. */
+  public static Map<String, String> entriesOf(@Nullable Credentials credentials) {
+    return credentials == null || !credentials.is_set_creds() ? Map.of() : credentials.get_creds();
+  }
+}
