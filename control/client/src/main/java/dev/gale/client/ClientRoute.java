@@ -11,9 +11,8 @@ import org.apache.storm.utils.NimbusClient;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Leads one of Storm's clients to an object in this JVM. Storm's own switch turns off when it is
- * closed, and would send the client looking for a real server; here the route before it holds
- * again. Thread-safe.
+ * Points one of Storm's clients at an object in this JVM. Closing Storm's own LocalOverride would
+ * send the client to a real server; closing a route restores the one before it. Thread-safe.
  */
 public final class ClientRoute<T> {
   /** For StormSubmitter and NimbusClient. */
@@ -24,22 +23,22 @@ public final class ClientRoute<T> {
   public static final ClientRoute<ILocalDRPC> DRPC =
       new ClientRoute<>(DRPCClient.LocalOverride::new);
 
-  private final Consumer<@Nullable T> stormsSwitch;
+  private final Consumer<@Nullable T> localOverride;
   private final Deque<T> newestFirst = new ArrayDeque<>();
 
-  private ClientRoute(Consumer<@Nullable T> stormsSwitch) {
-    this.stormsSwitch = stormsSwitch;
+  private ClientRoute(Consumer<@Nullable T> localOverride) {
+    this.localOverride = localOverride;
   }
 
   /** Holds until the result is closed. */
   public synchronized Closeable leadTo(T target) {
     newestFirst.push(target);
-    stormsSwitch.accept(target);
+    localOverride.accept(target);
     return () -> withdraw(target);
   }
 
   private synchronized void withdraw(T target) {
     newestFirst.remove(target);
-    stormsSwitch.accept(newestFirst.peek());
+    localOverride.accept(newestFirst.peek());
   }
 }

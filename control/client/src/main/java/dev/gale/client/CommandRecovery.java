@@ -25,7 +25,15 @@ final class CommandRecovery {
 
   /** In addition to the getTopology calls. A kill is left out, as it replaces what is pending. */
   private static final Set<String> ABOUT_ONE_TOPOLOGY =
-      Set.of("activate", "deactivate", "rebalance", "debug", "uploadNewCredentials", "getLogConfig", "getUserTopology", "getComponentPageInfo");
+      Set.of(
+          "activate",
+          "deactivate",
+          "rebalance",
+          "debug",
+          "uploadNewCredentials",
+          "getLogConfig",
+          "getUserTopology",
+          "getComponentPageInfo");
 
   private final GaleNimbus nimbus;
   private final Set<String> adopted = ConcurrentHashMap.newKeySet();
@@ -58,9 +66,13 @@ final class CommandRecovery {
     }
     try {
       nimbus.adoptPending(
-          topology -> subject.equals(ALL) || subject.equals(topology.name()) || subject.equals(topology.id()));
+          topology ->
+              subject.equals(ALL)
+                  || subject.equals(topology.name())
+                  || subject.equals(topology.id()));
     } catch (ClusterException e) {
-      Progress.CONSOLE.warn("Cannot look for unfinished kills and rebalances: {}", e.getMessage(), e);
+      Progress.CONSOLE.warn(
+          "Cannot look for unfinished kills and rebalances: {}", e.getMessage(), e);
     }
   }
 

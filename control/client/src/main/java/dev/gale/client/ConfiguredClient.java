@@ -116,7 +116,8 @@ public final class ConfiguredClient implements StormClient {
   private Session embed(Cluster cluster, Supplier<OptionalInt> zooKeeperPort, Runnable afterClose) {
     GaleNimbus nimbus = nimbusOver(cluster, config.clusterConf(), zooKeeperPort);
     routeStormTo(LocalDrpcUse.inLocalMode(nimbus));
-    // As under storm local, whatever drpc.servers says: a trial takes no real server's requests.
+    // As under storm local, whatever drpc.servers says: a local run must not take a real server's
+    // requests.
     ClientRoute.DRPC.leadTo(new InProcessDrpc(config.all()));
     EmbeddedSession session = EmbeddedSession.begin(cluster, this::localNimbus, afterClose);
     session.include(nimbus);
@@ -130,12 +131,12 @@ public final class ConfiguredClient implements StormClient {
   }
 
   @Override
-  public void dryRunOn(Cluster stage) {
-    if (stage.hosting() == Hosting.EMBEDDED) {
-      embed(stage, stage::zooKeeperPort, () -> {});
+  public void dryRunOn(Cluster cluster) {
+    if (cluster.hosting() == Hosting.EMBEDDED) {
+      embed(cluster, cluster::zooKeeperPort, () -> {});
     } else {
-      connect(stage);
-      hostLocalClusters(stage);
+      connect(cluster);
+      hostLocalClusters(cluster);
     }
   }
 
@@ -144,9 +145,9 @@ public final class ConfiguredClient implements StormClient {
     return new StormExplainer(config.all());
   }
 
-  private GaleNimbus localNimbus(Cluster share, Map<String, Object> clusterConf) {
+  private GaleNimbus localNimbus(Cluster isolated, Map<String, Object> clusterConf) {
     return new GaleNimbus(
-        share, classPath, clusterConf, OperatorConfig.forStorm(config.overrides()));
+        isolated, classPath, clusterConf, OperatorConfig.forStorm(config.overrides()));
   }
 
   @Override

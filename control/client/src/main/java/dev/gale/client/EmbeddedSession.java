@@ -51,11 +51,11 @@ final class EmbeddedSession implements Session, LocalClusterHost {
   }
 
   @Override
-  public Tenancy open(Map<String, Object> clusterConf) {
-    Cluster share = new ClusterShare(flink);
-    GaleNimbus nimbus = newNimbus.apply(share, clusterConf);
+  public Instance open(Map<String, Object> clusterConf) {
+    Cluster isolated = new IsolatedCluster(flink);
+    GaleNimbus nimbus = newNimbus.apply(isolated, clusterConf);
     include(nimbus);
-    return new Tenancy(nimbus, share::close);
+    return new Instance(nimbus, isolated::close);
   }
 
   @Override

@@ -15,9 +15,9 @@ public interface LocalClusterHost {
    *
    * @param flink to be closed after the Nimbus
    */
-  record Tenancy(GaleNimbus nimbus, Closeable flink) {}
+  record Instance(GaleNimbus nimbus, Closeable flink) {}
 
-  Tenancy open(Map<String, Object> clusterConf) throws IOException;
+  Instance open(Map<String, Object> clusterConf) throws IOException;
 
   static LocalClusterHost find() {
     return EmbeddedSession.current()

@@ -9,7 +9,10 @@ import org.apache.storm.generated.Nimbus;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.utils.Utils;
 
-/** Deals with topologies that take requests from a LocalDRPC, which only this process can tell. */
+/**
+ * Deals with topologies that take requests from a LocalDRPC, which only the submitting process can
+ * detect.
+ */
 final class LocalDrpcUse {
   private static final int CONF = 2;
   private static final int TOPOLOGY = 3;

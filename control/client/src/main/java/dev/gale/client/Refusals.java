@@ -85,7 +85,10 @@ final class Refusals {
     return Settings.explainSubmitterCheck(error);
   }
 
-  /** Two of StormSubmitter's own checks give no way out. It has already found the name valid. */
+  /**
+   * Two of StormSubmitter's own checks do not say how to fix the fault. It has already found the
+   * name valid.
+   */
   private static String reworded(String message) {
     return message
         .replaceFirst(

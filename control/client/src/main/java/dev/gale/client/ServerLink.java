@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * the cause; any Gale server will do, so this takes the first seed that answers. Thread-safe.
  */
 final class ServerLink implements AutoCloseable {
-  private static final int GREETING_TIMEOUT_MILLIS = 10_000;
+  private static final int HANDSHAKE_TIMEOUT_MILLIS = 10_000;
 
   private final Map<String, Object> conf;
   private final boolean toLocalCluster;
@@ -122,13 +122,13 @@ final class ServerLink implements AutoCloseable {
     Exception last = null;
     for (String host : ObjectReader.getStrings(conf.get(Config.NIMBUS_SEEDS))) {
       try {
-        greet(host);
+        handshake(host);
         return open(host, null);
       } catch (ClusterException notGale) {
         throw notGale;
       } catch (TException | RuntimeException e) {
         failures.add("%s:%d (%s)".formatted(host, port, causeOf(e)));
-        wasTurnedAway |= !isAbsence(e);
+        wasTurnedAway |= !isUnreachable(e);
         last = e;
       }
     }
@@ -149,7 +149,7 @@ final class ServerLink implements AutoCloseable {
   }
 
   /** Whether nothing answered at all. */
-  private static boolean isAbsence(Exception error) {
+  private static boolean isUnreachable(Exception error) {
     return Throwables.getCausalChain(error).stream()
         .anyMatch(
             cause ->
@@ -160,9 +160,9 @@ final class ServerLink implements AutoCloseable {
   }
 
   /** Checks that it is Gale. On a socket of its own, as a deployment needs a far longer timeout. */
-  private void greet(String host) throws TException {
-    try (NimbusClient greeting = open(host, GREETING_TIMEOUT_MILLIS)) {
-      serverConf = Utils.parseJson(greeting.getClient().getNimbusConf());
+  private void handshake(String host) throws TException {
+    try (NimbusClient probe = open(host, HANDSHAKE_TIMEOUT_MILLIS)) {
+      serverConf = Utils.parseJson(probe.getClient().getNimbusConf());
       if (!serverConf.containsKey(GaleKeys.VERSION)) {
         throw new ClusterException(
             ("%s:%d is a Storm Nimbus, not a Gale server, so Gale leaves it alone. Point"

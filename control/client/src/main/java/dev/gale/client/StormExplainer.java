@@ -35,9 +35,9 @@ record StormExplainer(Map<String, Object> clientConf) implements Explainer {
 
   @Override
   public boolean explainRunning(Hosting hosting, PrintStream out) {
-    Map<String, Object> impatient =
+    Map<String, Object> failFast =
         Utils.merge(clientConf, Map.of(Config.STORM_NIMBUS_RETRY_TIMES, 0));
-    try (NimbusClient client = NimbusClient.Builder.withConf(impatient).build()) {
+    try (NimbusClient client = NimbusClient.Builder.withConf(failFast).build()) {
       Nimbus.Iface nimbus = client.getClient();
       DryRun dryRun = new DryRun(Utils.parseJson(nimbus.getNimbusConf()), hosting);
       boolean wouldAllRun = true;

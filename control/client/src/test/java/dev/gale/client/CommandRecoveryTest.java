@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.gale.bridge.cluster.Hosting;
+import dev.gale.control.Control;
 import dev.gale.nimbus.FakeCluster;
 import dev.gale.nimbus.GaleNimbus;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.apache.storm.generated.Nimbus;
 import org.apache.storm.generated.TopologySummary;
 import org.junit.jupiter.api.AfterEach;
@@ -28,7 +30,7 @@ class CommandRecoveryTest {
       try (GaleNimbus submitter = cluster.newNimbus()) {
         submitter.submitTopology(name, "", "{}", wordCount());
       }
-      cluster.last().control = cluster.last().control.killedAt(Instant.EPOCH);
+      cluster.last().control(new Control(true, Map.of()).killedAt(Instant.EPOCH).toBytes());
     }
   }
 

@@ -57,7 +57,7 @@ class ServerLinkTest {
   }
 
   @Test
-  void greetsAGaleServerOnce() throws Exception {
+  void handshakesWithAGaleServerOnce() throws Exception {
     TServer server = serve("{\"gale.version\": \"1\"}");
     try {
       link.nimbus().deactivate("live");

@@ -141,7 +141,7 @@ public class DrpcService
     return waitingById.get(id);
   }
 
-  /** Callers choose the names of functions, so no empty queue stays behind. */
+  /** Removes empty queues, since callers can make up any number of function names. */
   private synchronized void forget(Call call) {
     waitingById.remove(call.id());
     Set<Call> unfetched = unfetchedByFunction.get(call.function());

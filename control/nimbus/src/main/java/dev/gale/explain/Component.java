@@ -41,7 +41,7 @@ public record Component(
     }
   }
 
-  /** The user's own, along the flow. */
+  /** The user's own, in topological order. */
   public static List<Component> allOf(Plan plan) {
     return plan.flowOrder().stream()
         .filter(id -> !Utils.isSystemId(id))

@@ -103,5 +103,4 @@ public interface BlobCalls extends Nimbus.Iface {
       throws AuthorizationException, KeyNotFoundException {
     return blobs().setReplication(key, replication);
   }
-
 }

@@ -2,6 +2,7 @@ package dev.gale.nimbus;
 
 import dev.gale.bridge.RefusedException;
 import dev.gale.control.Control;
+import dev.gale.nimbus.lifecycle.Submitter;
 import dev.gale.nimbus.topologies.RunningTopology;
 import dev.gale.nimbus.topologies.Topologies;
 import dev.gale.nimbus.views.LogConfigs;
@@ -14,7 +15,6 @@ import org.apache.storm.generated.Nimbus;
 import org.apache.storm.generated.NotAliveException;
 import org.apache.storm.utils.WrappedAuthorizationException;
 import org.jspecify.annotations.Nullable;
-import dev.gale.nimbus.lifecycle.Submitter;
 
 /** The Nimbus calls that change a topology's {@link Control} state and leave its job running. */
 public interface ControlCalls extends Nimbus.Iface {
@@ -40,7 +40,9 @@ public interface ControlCalls extends Nimbus.Iface {
     if (expected != null && !expected.equals(owner)) {
       throw new WrappedAuthorizationException(name + " belongs to " + owner + ", not " + expected);
     }
-    topologies().change(topology.id(), control -> control.withCredentials(Submitter.entriesOf(credentials)));
+    topologies()
+        .change(
+            topology.id(), control -> control.withCredentials(Submitter.entriesOf(credentials)));
   }
 
   @Override
@@ -48,18 +50,21 @@ public interface ControlCalls extends Nimbus.Iface {
       throws NotAliveException {
     String scope = Objects.requireNonNullElse(component, Control.ALL_COMPONENTS);
     double sampled = enable && percent > 0 ? Math.min(percent, 100) : 0;
-    topologies().change(topologies().byName(name).id(), control -> control.withEventPercent(scope, sampled));
+    topologies()
+        .change(
+            topologies().byName(name).id(), control -> control.withEventPercent(scope, sampled));
   }
 
   @Override
   default void setLogConfig(String id, LogConfig config) {
     long now = System.currentTimeMillis();
     try {
-      topologies().change(
-          id, control -> control.withLogLevels(LogConfigs.apply(config, control.logLevels(), now)));
+      topologies()
+          .change(
+              id,
+              control -> control.withLogLevels(LogConfigs.apply(config, control.logLevels(), now)));
     } catch (NotAliveException e) {
       throw new RefusedException(e.get_msg(), e); // Thrift declares no exception for this call.
     }
   }
-
 }

@@ -1,7 +1,4 @@
 package dev.gale.nimbus;
-import dev.gale.nimbus.calls.GaleCallHandler;
-import dev.gale.nimbus.lifecycle.Submitter;
-import java.util.function.Predicate;
 
 import dev.gale.blob.BlobStore;
 import dev.gale.blob.Upload;
@@ -12,11 +9,13 @@ import dev.gale.console.Console;
 import dev.gale.nimbus.admission.Admission;
 import dev.gale.nimbus.admission.ConfigAssembly;
 import dev.gale.nimbus.calls.GaleCall;
+import dev.gale.nimbus.calls.GaleCallHandler;
 import dev.gale.nimbus.lifecycle.BlobUse;
 import dev.gale.nimbus.lifecycle.Launcher;
 import dev.gale.nimbus.lifecycle.Lifecycle;
 import dev.gale.nimbus.lifecycle.Rebalancer;
 import dev.gale.nimbus.lifecycle.ScheduledOperations;
+import dev.gale.nimbus.lifecycle.Submitter;
 import dev.gale.nimbus.topologies.RunningTopology;
 import dev.gale.nimbus.topologies.Topologies;
 import dev.gale.nimbus.views.ShownConf;
@@ -30,11 +29,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.apache.storm.generated.AlreadyAliveException;
 import org.apache.storm.generated.AuthorizationException;
 import org.apache.storm.generated.InvalidTopologyException;
 import org.apache.storm.generated.KillOptions;
-import org.apache.storm.generated.Nimbus;
 import org.apache.storm.generated.NimbusSummary;
 import org.apache.storm.generated.NotAliveException;
 import org.apache.storm.generated.RebalanceOptions;
@@ -51,15 +50,17 @@ import org.jspecify.annotations.Nullable;
  * NimbusClient.LocalOverride} and for the Thrift server. All that it knows is in Flink and the
  * cluster's storage, so instances can come, go and work side by side. Thread-safe.
  *
- * <p>This class joins the parts, and has the calls that start and stop jobs. The other calls are in the interfaces that it implements.
+ * <p>This class joins the parts, and has the calls that start and stop jobs. The other calls are in
+ * the interfaces that it implements.
  */
-public final class GaleNimbus implements ReadCalls, ControlCalls, BlobCalls, UnsupportedCalls, AutoCloseable {
+public final class GaleNimbus
+    implements ReadCalls, ControlCalls, BlobCalls, UnsupportedCalls, AutoCloseable {
 
   private final Map<String, Object> clusterConf;
   private final Topologies topologies;
   private final BlobStore blobs;
   private final BlobUse blobUse;
-  private final ScheduledOperations errands = new ScheduledOperations();
+  private final ScheduledOperations operations = new ScheduledOperations();
   private final Lifecycle lifecycle;
   private final Rebalancer rebalancer;
   private final Submitter submitter;
@@ -94,13 +95,13 @@ public final class GaleNimbus implements ReadCalls, ControlCalls, BlobCalls, Uns
             new ConfigAssembly(this.clusterConf, new HashMap<>(overrides)),
             zooKeeper,
             Console.LOG::warn);
-    Leases claims = new Leases(cluster::storage);
-    topologies = new Topologies(cluster, claims);
+    Leases leases = new Leases(cluster::storage);
+    topologies = new Topologies(cluster, leases);
     Launcher launcher = new Launcher(cluster, classPath);
-    blobs = new BlobStore(cluster::storage, claims, this.clusterConf);
+    blobs = new BlobStore(cluster::storage, leases, this.clusterConf);
     blobUse = new BlobUse(blobs, topologies);
-    lifecycle = new Lifecycle(topologies, launcher, blobUse, errands);
-    rebalancer = new Rebalancer(topologies, launcher, blobUse, errands, lifecycle.own());
+    lifecycle = new Lifecycle(topologies, launcher, blobUse, operations);
+    rebalancer = new Rebalancer(topologies, launcher, blobUse, operations, lifecycle.submitted());
     submitter = new Submitter(this.clusterConf, admission, topologies, lifecycle, rebalancer);
   }
 
@@ -134,12 +135,20 @@ public final class GaleNimbus implements ReadCalls, ControlCalls, BlobCalls, Uns
   }
 
   /** See {@link Submitter#submit}. */
-  public void submit(String name, @Nullable Upload jar, String jsonConf, StormTopology topology, SubmitOptions options)
+  public void submit(
+      String name,
+      @Nullable Upload jar,
+      String jsonConf,
+      StormTopology topology,
+      SubmitOptions options)
       throws AlreadyAliveException, InvalidTopologyException, AuthorizationException {
     submitter.submit(name, jar, jsonConf, topology, options);
   }
 
-  /** Returns the savepoint's path. Without a {@code directory} it goes beside the topology's checkpoints. */
+  /**
+   * Returns the savepoint's path. Without a {@code directory} it goes beside the topology's
+   * checkpoints.
+   */
   public String savepoint(String name, @Nullable String directory) throws NotAliveException {
     return lifecycle.savepoint(topologies.byName(name), directory);
   }
@@ -175,7 +184,10 @@ public final class GaleNimbus implements ReadCalls, ControlCalls, BlobCalls, Uns
   public void killTopologyWithOpts(String name, KillOptions options) throws NotAliveException {
     RunningTopology topology = topologies.byName(name);
     lifecycle.kill(
-        topology.id(), options.is_set_wait_secs() ? Duration.ofSeconds(options.get_wait_secs()) : topology.defaultWait());
+        topology.id(),
+        options.is_set_wait_secs()
+            ? Duration.ofSeconds(options.get_wait_secs())
+            : topology.defaultWait());
   }
 
   @Override
@@ -185,7 +197,9 @@ public final class GaleNimbus implements ReadCalls, ControlCalls, BlobCalls, Uns
     rebalancer.begin(
         topology.id(),
         options,
-        options.is_set_wait_secs() ? Duration.ofSeconds(options.get_wait_secs()) : topology.defaultWait());
+        options.is_set_wait_secs()
+            ? Duration.ofSeconds(options.get_wait_secs())
+            : topology.defaultWait());
   }
 
   /** The port is 0, since this Nimbus listens on none. */
@@ -235,22 +249,23 @@ public final class GaleNimbus implements ReadCalls, ControlCalls, BlobCalls, Uns
   }
 
   /**
-   * Waits for the kills and rebalances that this instance was asked for, and for the adopted ones that are due.
+   * Waits for the kills and rebalances that this instance was asked for, and for the adopted ones
+   * that are due.
    *
    * @throws dev.gale.bridge.ClusterException if one of its own failed
    */
   public void awaitPending() throws InterruptedException {
-    errands.await();
+    operations.await();
   }
 
   /** Counts the topologies that this instance started. */
   public Tally tally() {
-    return lifecycle.own().tally();
+    return lifecycle.submitted().tally();
   }
 
   /** Waits until none of the topologies that this instance started is running or starting. */
   public void awaitNoTopologies() throws InterruptedException {
-    lifecycle.own().awaitNone();
+    lifecycle.submitted().awaitNone();
   }
 
   /**

@@ -127,5 +127,4 @@ public interface ReadCalls extends Nimbus.Iface {
   default boolean keepsStateAt(String path) {
     return topologies().cluster().savedStates().holds(path);
   }
-
 }

@@ -15,8 +15,7 @@ import org.apache.storm.generated.WorkerMetrics;
 
 /** The Nimbus calls that Gale cannot answer. Each says so, rather than invent a reply. */
 public interface UnsupportedCalls extends Nimbus.Iface {
-  String NO_SUPERVISORS =
-      "Flink places the workers, and there are no supervisors";
+  String NO_SUPERVISORS = "Flink places the workers, and there are no supervisors";
   String NO_PROFILER = "use Flink's thread dumps, flame graphs and profiler";
 
   private static UnsupportedOperationException unsupported(String call, String why) {

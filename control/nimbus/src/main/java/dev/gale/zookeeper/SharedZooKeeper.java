@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.gale.bridge.Deadline;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.ServerSocket;
@@ -14,14 +15,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * The durable ZooKeeper of embedded runs. Those that use one folder at the same time share it: one
  * serves it, and when that one ends another goes on at the same port. Few topologies need it, so
- * the server starts only when a client first knocks.
+ * the server starts only when the first client connects.
  */
 public final class SharedZooKeeper implements AutoCloseable {
   private static final Logger CONSOLE = LoggerFactory.getLogger("dev.gale.console");
@@ -31,8 +31,7 @@ public final class SharedZooKeeper implements AutoCloseable {
 
   private static final int LOCK_TO_SERVE = 101;
 
-  private static final int BIND_TRIES = 300;
-  private static final Duration BIND_PAUSE = Duration.ofMillis(100);
+  private static final Duration BIND_TIMEOUT = Duration.ofSeconds(30);
 
   private final Path directory;
   private final FileChannel portFile;
@@ -45,26 +44,26 @@ public final class SharedZooKeeper implements AutoCloseable {
     this.directory = Files.createDirectories(directory);
     portFile = FileChannel.open(directory.resolve("port"), CREATE, READ, WRITE);
     opened.push(portFile);
-    Turn turn;
+    Startup startup;
     try (var unused = portFile.lock(LOCK_TO_JOIN, 1, false)) {
       ByteBuffer stored = ByteBuffer.allocate(Integer.BYTES);
       portFile.read(stored, 0);
       if (portFile.tryLock(LOCK_TO_SERVE, 1, false) == null) {
         port = stored.getInt(0);
-        turn = this::succeed;
+        startup = this::takeOver;
       } else {
-        ServerSocket door = listenNear(stored.getInt(0));
-        port = door.getLocalPort();
+        ServerSocket socket = listenPreferring(stored.getInt(0));
+        port = socket.getLocalPort();
         portFile.write(stored.clear().putInt(0, port), 0);
-        turn = () -> serveAtFirstKnock(door);
+        startup = () -> serveOnFirstConnection(socket);
       }
     }
-    Thread thread = new Thread(() -> take(turn), "gale-zookeeper");
+    Thread thread = new Thread(() -> runLogged(startup), "gale-zookeeper");
     thread.setDaemon(true);
     thread.start();
   }
 
-  private interface Turn {
+  private interface Startup {
     void run() throws IOException;
   }
 
@@ -72,9 +71,9 @@ public final class SharedZooKeeper implements AutoCloseable {
     return port;
   }
 
-  private void take(Turn turn) {
+  private void runLogged(Startup startup) {
     try {
-      turn.run();
+      startup.run();
     } catch (IOException | RuntimeException e) {
       synchronized (this) {
         if (!isClosed) {
@@ -84,26 +83,25 @@ public final class SharedZooKeeper implements AutoCloseable {
     }
   }
 
-  private void succeed() throws IOException {
+  private void takeOver() throws IOException {
     portFile.lock(LOCK_TO_SERVE, 1, false);
     // A process that is killed may lose its lock a moment before its port.
-    for (int tries = 1; ; tries++) {
+    for (Deadline deadline = Deadline.after(BIND_TIMEOUT, "ZooKeeper's port"); ; deadline.pause()) {
       try {
-        serveAtFirstKnock(listen(port));
+        serveOnFirstConnection(listen(port));
         return;
       } catch (BindException stillTaken) {
-        if (tries == BIND_TRIES) {
+        if (deadline.hasPassed()) {
           throw stillTaken;
         }
-        LockSupport.parkNanos(BIND_PAUSE.toNanos());
       }
     }
   }
 
-  /** The client that knocks is turned away, and comes back by itself. */
-  private void serveAtFirstKnock(ServerSocket door) throws IOException {
-    try (door) {
-      door.accept().close();
+  /** That first connection is closed. ZooKeeper's client reconnects by itself. */
+  private void serveOnFirstConnection(ServerSocket socket) throws IOException {
+    try (socket) {
+      socket.accept().close();
     }
     synchronized (this) {
       if (!isClosed) {
@@ -112,8 +110,8 @@ public final class SharedZooKeeper implements AutoCloseable {
     }
   }
 
-  /** A run that waits for its turn has told its topologies the last port, so that comes first. */
-  private ServerSocket listenNear(int lastPort) throws IOException {
+  /** Prefers the last port, which a run that waits to take over has given to its topologies. */
+  private ServerSocket listenPreferring(int lastPort) throws IOException {
     try {
       return listen(lastPort);
     } catch (BindException | IllegalArgumentException taken) {
@@ -125,9 +123,9 @@ public final class SharedZooKeeper implements AutoCloseable {
     if (isClosed) {
       throw new IOException("It is closed");
     }
-    ServerSocket door = new ServerSocket(wanted, 0, LoopbackZooKeeper.addressOf(0).getAddress());
-    opened.push(door);
-    return door;
+    ServerSocket socket = new ServerSocket(wanted, 0, LoopbackZooKeeper.addressOf(0).getAddress());
+    opened.push(socket);
+    return socket;
   }
 
   /** The locks go last, when the port is free for a successor. */

@@ -206,7 +206,7 @@ class RebalanceTest {
         stored.previousOptions(),
         stored.nextOptions(),
         stored.control(),
-        stored.succession());
+        stored.stateTransfer());
   }
 
   private void finishElsewhere() throws Exception {

@@ -113,14 +113,14 @@ class StoredFormatsTest {
   }
 
   @Test
-  void claimHoldsUntilItRunsOut() {
-    Leases claims = new Leases(() -> storage);
+  void leaseHoldsUntilItRunsOut() {
+    Leases leases = new Leases(() -> storage);
     put(
         "claims/a-1-2-368cb12dbf37bf920c7dfd1c.other",
         "{\"format\":1,\"expiresAt\":99999999999999}");
-    assertThat(claims.tryTake("a-1-2")).isEmpty();
+    assertThat(leases.tryTake("a-1-2")).isEmpty();
     put("claims/a-1-2-368cb12dbf37bf920c7dfd1c.other", "{\"format\":1,\"expiresAt\":1}");
-    claims.tryTake("a-1-2").orElseThrow().close();
+    leases.tryTake("a-1-2").orElseThrow().close();
     assertThat(storage.files).isEmpty();
   }
 

@@ -17,8 +17,8 @@ final class BlockedBolt {
     String evidence =
         "It is busy %s of the time, and waits for %s of that. %s%s"
             .formatted(
-                Words.percent(bolt.max(Component::busy)),
-                Words.percent(bolt.partOfWork(Activity.WAITING)),
+                Formats.percent(bolt.max(Component::busy)),
+                Formats.percent(bolt.partOfWork(Activity.WAITING)),
                 Scaling.pace(bolt),
                 bolt.hottestFrames(Activity.WAITING));
     if (bolt.sum(executor -> executor.perSecond().executed()) == 0) {
@@ -35,15 +35,15 @@ final class BlockedBolt {
     Optional<String> obstacle = bolt.whyNotScalable();
     if (obstacle.isPresent()) {
       String change = "Batch its calls or make them asynchronous: " + obstacle.get() + ".";
-      return Optional.of(Finding.speeding(Kind.IO_BOUND, bolt, evidence, change, speedup));
+      return Optional.of(Finding.withSpeedup(Kind.IO_BOUND, bolt, evidence, change, speedup));
     }
     int executors = Scaling.executorsFor(bolt, speedup);
     speedup = Math.min(speedup, executors / bolt.sum(Component::busy));
     String change = Scaling.advise(bolt, executors, speedup, topology, advice);
     String gain =
-        demand < Words.LEAST_SPEEDUP
+        demand < Formats.LEAST_SPEEDUP
             ? "Shorter queues and room for peaks. It only just keeps up."
-            : Words.gain(speedup) + " What it waits for must bear the extra calls.";
+            : Formats.gain(speedup) + " What it waits for must bear the extra calls.";
     return Optional.of(new Finding(Kind.IO_BOUND, bolt.id(), evidence, change, gain, speedup));
   }
 }

@@ -32,7 +32,7 @@ final class Chaining {
 
   private Chaining() {}
 
-  /** Along the flow, so that each chain grows only while one thread has room for it. */
+  /** In topological order, so that each chain grows only while one thread has room for it. */
   static List<Finding> worthwhile(ObservedTopology topology, Advice advice) {
     Chains chains = topology.plan().chains();
     Map<String, Double> loadUpTo = new HashMap<>();
@@ -63,10 +63,10 @@ final class Chaining {
                 bolt.id(),
                 "It takes %s tuples a second from '%s', at %s of CPU each. Neither was seen to block, and their chain would need %s of a core."
                     .formatted(
-                        Words.number(rateOf(bolt)),
+                        Formats.number(rateOf(bolt)),
                         source.id(),
-                        Words.duration(bolt.sum(OfExecutor::cores) / rateOf(bolt)),
-                        Words.percent(load)),
+                        Formats.duration(bolt.sum(OfExecutor::cores) / rateOf(bolt)),
+                        Formats.percent(load)),
                 "Chain it to '%s', if this load is typical.".formatted(source.id()),
                 "Less CPU and latency, as those tuples no longer cross between threads.",
                 1));
@@ -95,14 +95,14 @@ final class Chaining {
         chain.stream()
             .map(
                 member ->
-                    "'%s' %s".formatted(member.id(), Words.percent(member.max(Component::busy))))
+                    "'%s' %s".formatted(member.id(), Formats.percent(member.max(Component::busy))))
             .collect(Collectors.joining(", "));
     return Optional.of(
-        Finding.speeding(
+        Finding.withSpeedup(
             Kind.OVERLOADED_CHAIN,
             bolt,
             "Its chain's thread is busy %s of the time: %s."
-                .formatted(Words.percent(busy), members),
+                .formatted(Formats.percent(busy), members),
             "Give each its own thread again.",
             speedup));
   }

@@ -103,7 +103,7 @@ record Component(
   }
 
   /** Tuples that a bolt has executed, and has yet to ack or fail. */
-  double unsettled() {
+  double unacked() {
     return sum(e -> e.holdings().stream().mapToDouble(h -> h.executed() - h.settled()).sum());
   }
 
@@ -188,7 +188,7 @@ record Component(
             .filter(site -> site.getValue() >= LEAST_SHOWN_SHARE)
             .sorted(Map.Entry.<String, Double>comparingByValue().reversed())
             .limit(SHOWN_SITES)
-            .map(site -> Words.percent(site.getValue()) + " " + site.getKey())
+            .map(site -> Formats.percent(site.getValue()) + " " + site.getKey())
             .collect(joining("; "));
     return frames.isEmpty() ? "" : " Hottest frames: " + frames + ".";
   }

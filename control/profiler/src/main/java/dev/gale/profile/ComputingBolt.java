@@ -28,10 +28,10 @@ final class ComputingBolt {
     String evidence =
         "It is busy %s of the time, %s of that in its own code, and uses %s of %s. %s%s"
             .formatted(
-                Words.percent(bolt.max(Component::busy)),
-                Words.percent(bolt.partOfWork(Activity.COMPUTING)),
-                Words.number(cores),
-                Words.count(topology.cores(), "core"),
+                Formats.percent(bolt.max(Component::busy)),
+                Formats.percent(bolt.partOfWork(Activity.COMPUTING)),
+                Formats.number(cores),
+                Formats.count(topology.cores(), "core"),
                 Scaling.pace(bolt),
                 bolt.hottestFrames(Activity.COMPUTING));
     double wanted = Math.min(Scaling.demand(bolt, topology), topology.headroom(bolt));
@@ -47,7 +47,7 @@ final class ComputingBolt {
       double halved =
           Math.min(topology.headroom(bolt), 1 / (1 - bolt.partOfWork(Activity.COMPUTING) / 2));
       String change = "Make those frames cheaper: " + obstacle.get() + ".";
-      String gain = Words.gain(halved) + " That is with its own code twice as fast.";
+      String gain = Formats.gain(halved) + " That is with its own code twice as fast.";
       return Optional.of(new Finding(Kind.CPU_BOUND, bolt.id(), evidence, change, gain, halved));
     }
     int executors =
@@ -55,7 +55,7 @@ final class ComputingBolt {
     double speedup =
         Math.min(wanted, Math.min(executors / bolt.sum(Component::busy), (cores + free) / cores));
     String change = Scaling.advise(bolt, executors, speedup, topology, advice);
-    return Optional.of(Finding.speeding(Kind.CPU_BOUND, bolt, evidence, change, speedup));
+    return Optional.of(Finding.withSpeedup(Kind.CPU_BOUND, bolt, evidence, change, speedup));
   }
 
   private static double freeCores(Component bolt, ObservedTopology topology) {

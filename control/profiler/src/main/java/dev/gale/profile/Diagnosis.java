@@ -34,7 +34,7 @@ public final class Diagnosis {
     if (!GarbageCollection.hidesAllElse(topology)) {
       for (Component component : topology.components()) {
         bottleneckAt(component, topology, advice)
-            .map(found -> hedged(found, topology))
+            .map(found -> withCpuCaveat(found, topology))
             .ifPresent(findings::add);
       }
     }
@@ -66,15 +66,15 @@ public final class Diagnosis {
   }
 
   /** Most estimates take the cores to be the topology's. */
-  private static Finding hedged(Finding finding, ObservedTopology topology) {
+  private static Finding withCpuCaveat(Finding finding, ObservedTopology topology) {
     double load =
         topology.jvms().stream().mapToDouble(Observation.Jvm::machineLoad).max().orElse(0);
-    if (load < ObservedTopology.FULL_MACHINE || finding.speedup() < Words.LEAST_SPEEDUP) {
+    if (load < ObservedTopology.FULL_MACHINE || finding.speedup() < Formats.LEAST_SPEEDUP) {
       return finding;
     }
     String gain =
         "%s A machine's cores were %s busy, so it may be much less."
-            .formatted(finding.gain(), Words.percent(load));
+            .formatted(finding.gain(), Formats.percent(load));
     return new Finding(
         finding.kind(),
         finding.component(),

@@ -42,9 +42,9 @@ public record Finding(
   }
 
   /** For a change whose gain is throughput. */
-  static Finding speeding(
+  static Finding withSpeedup(
       Kind kind, Component component, String evidence, String change, double speedup) {
-    return new Finding(kind, component.id(), evidence, change, Words.gain(speedup), speedup);
+    return new Finding(kind, component.id(), evidence, change, Formats.gain(speedup), speedup);
   }
 
   Map<String, Object> toJson() {

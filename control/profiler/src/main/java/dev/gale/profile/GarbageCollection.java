@@ -42,16 +42,16 @@ final class GarbageCollection {
             .formatted(
                 jvm.pid(),
                 jvm.host(),
-                Words.percent(jvm.paused()),
-                Words.count((double) jvm.collections(), "collection"),
-                Words.mebibytes((double) jvm.heapKept()),
-                Words.mebibytes((double) jvm.heapMax()));
+                Formats.percent(jvm.paused()),
+                Formats.count((double) jvm.collections(), "collection"),
+                Formats.mebibytes((double) jvm.heapKept()),
+                Formats.mebibytes((double) jvm.heapMax()));
     double speedup = Math.min(ObservedTopology.MAX_SPEEDUP, 1 / (1 - jvm.paused()));
     for (Component caller : topology.components()) {
       if (caller.mean(Activity.COLLECTING) > 0) {
         String evidence = pauses + caller.hottestFrames(Activity.COLLECTING);
         String change = "Remove its call of System.gc(), or run with -XX:+DisableExplicitGC.";
-        return Finding.speeding(Kind.GARBAGE_COLLECTION, caller, evidence, change, speedup);
+        return Finding.withSpeedup(Kind.GARBAGE_COLLECTION, caller, evidence, change, speedup);
       }
     }
     Component allocator =
@@ -60,14 +60,14 @@ final class GarbageCollection {
             .orElseThrow();
     String evidence =
         "%s This component allocates the most, %s a second."
-            .formatted(pauses, Words.mebibytes(allocator.sum(OfExecutor::allocated)));
+            .formatted(pauses, Formats.mebibytes(allocator.sum(OfExecutor::allocated)));
     String change =
         "Give the worker a heap of %s, or %s."
             .formatted(
-                Words.mebibytes(Math.max(2.0 * jvm.heapMax(), 3.0 * jvm.heapKept())),
+                Formats.mebibytes(Math.max(2.0 * jvm.heapMax(), 3.0 * jvm.heapKept())),
                 jvm.heapKept() > FULL_HEAP * jvm.heapMax()
                     ? "keep less in memory"
                     : "allocate less for each tuple");
-    return Finding.speeding(Kind.GARBAGE_COLLECTION, allocator, evidence, change, speedup);
+    return Finding.withSpeedup(Kind.GARBAGE_COLLECTION, allocator, evidence, change, speedup);
   }
 }

@@ -42,7 +42,7 @@ final class IdleExecutors {
             "Its %s executors share %s tuples a second, and together have work for %s of one."
                 .formatted(
                     bolt.size(),
-                    Words.number(bolt.sum(executor -> executor.perSecond().executed())),
+                    Formats.number(bolt.sum(executor -> executor.perSecond().executed())),
                     Math.round(100 * bolt.sum(Component::load)) + "%"),
             "Lower its executors to %s, if this load is typical.%s"
                 .formatted(

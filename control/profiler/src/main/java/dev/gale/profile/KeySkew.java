@@ -37,15 +37,15 @@ final class KeySkew {
                 i ->
                     nameOf(bolt.planned().get(i))
                         + " with "
-                        + Words.percent(tuples(bolt.executors().get(i)) / all))
+                        + Formats.percent(tuples(bolt.executors().get(i)) / all))
             .collect(Collectors.joining(", "));
     double even = bolt.size() * bolt.max(Component::busy) / bolt.sum(Component::busy);
     return Optional.of(
-        Finding.speeding(
+        Finding.withSpeedup(
             Kind.KEY_SKEW,
             bolt,
             "An even share of its tuples is %s for each of %s executors. Hot and fully busy: %s."
-                .formatted(Words.percent(1.0 / bolt.size()), bolt.size(), hotTasks),
+                .formatted(Formats.percent(1.0 / bolt.size()), bolt.size(), hotTasks),
             "Group by more fields, or use partialKeyGrouping and merge the parts in a later bolt."
                 + " More executors do not split a key.",
             Math.min(even, Math.min(topology.headroom(bolt), topology.cpuHeadroom()))));

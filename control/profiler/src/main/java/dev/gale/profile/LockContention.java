@@ -17,12 +17,12 @@ final class LockContention {
     }
     double speedup = Math.min(1 / (1 - lockedOut), topology.headroom(bolt));
     return Optional.of(
-        Finding.speeding(
+        Finding.withSpeedup(
             Kind.LOCK_CONTENTION,
             bolt,
             "It waits for a lock for %s of its working time. %s%s"
                 .formatted(
-                    Words.percent(lockedOut),
+                    Formats.percent(lockedOut),
                     Scaling.pace(bolt),
                     bolt.hottestFrames(Activity.LOCKED_OUT)),
             "Give each task its own copy of what the lock guards, or hold the lock for less time.",

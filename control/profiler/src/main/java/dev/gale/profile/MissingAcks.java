@@ -33,7 +33,7 @@ final class MissingAcks {
             Kind.NEVER_ACKS,
             bolt.id(),
             "It has executed %s from %s, and acked or failed none. %s"
-                .formatted(Words.count(executed, "tuple"), streams, harm.get()),
+                .formatted(Formats.count(executed, "tuple"), streams, harm.get()),
             "Ack each tuple, or extend BaseBasicBolt, which does. If it acks in batches, a batch"
                 + " must fill within max pending and the message timeout.",
             "Tuples complete, and are not replayed.",
@@ -56,7 +56,7 @@ final class MissingAcks {
     if (timedOut > 0) {
       return Optional.of(
           "At '%s', %s timed out within %s s."
-              .formatted(spout.id(), Words.count(timedOut, "tuple"), spout.timeoutSeconds()));
+              .formatted(spout.id(), Formats.count(timedOut, "tuple"), spout.timeoutSeconds()));
     }
     boolean isStalled =
         spout.mean(Activity.AT_MAX_PENDING) >= ALWAYS

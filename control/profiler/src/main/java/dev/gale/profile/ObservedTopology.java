@@ -72,7 +72,7 @@ record ObservedTopology(Plan plan, List<Observation> workers, List<Component> co
     return components.get(plan.flowOrder().indexOf(id));
   }
 
-  /** All that share its threads, along the flow. */
+  /** All that share its threads, in topological order. */
   List<Component> chainOf(Component member) {
     return plan.chains().around(member.id()).stream().map(this::component).toList();
   }

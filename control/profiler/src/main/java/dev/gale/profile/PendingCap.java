@@ -23,7 +23,7 @@ final class PendingCap {
     List<Component> bolts = topology.boltsBehind(spout);
     double queued = bolts.stream().mapToDouble(bolt -> bolt.sum(OfExecutor::queued)).sum();
     double inHand =
-        bolts.stream().mapToDouble(b -> b.unsettled() + b.size() * b.mean(Activity.WAITING)).sum();
+        bolts.stream().mapToDouble(b -> b.unacked() + b.size() * b.mean(Activity.WAITING)).sum();
     // Tuples that no bolt has in hand are between threads, where they wait for a core. More of them
     // move faster only if one is idle.
     double cpu = inHand >= MOSTLY * pending ? topology.cpuHeadroom() : topology.idleCpuHeadroom();
@@ -43,17 +43,17 @@ final class PendingCap {
     advice.maxPending(spout, raised);
     double busiest = bolts.stream().mapToDouble(bolt -> bolt.max(Component::busy)).max().orElse(0);
     return Optional.of(
-        Finding.speeding(
+        Finding.withSpeedup(
             Kind.MAX_PENDING,
             spout,
             ("It waits at its max pending of %s for %s of the time. A tuple takes about %s to"
                     + " complete, which allows %s a second, while the busiest bolt works %s of the time.")
                 .formatted(
                     spout.maxPending(),
-                    Words.percent(capped),
-                    Words.duration(pending / acked),
-                    Words.number(acked),
-                    Words.percent(busiest)),
+                    Formats.percent(capped),
+                    Formats.duration(pending / acked),
+                    Formats.number(acked),
+                    Formats.percent(busiest)),
             "Raise its %s to %s.".formatted(Config.TOPOLOGY_MAX_SPOUT_PENDING, raised),
             speedup));
   }

@@ -8,7 +8,7 @@ import java.util.Map;
 /**
  * What sampling a topology found.
  *
- * @param findings the weightiest first
+ * @param findings the most important first
  * @param override the changes that settings can make, as the text of an {@code --override} file
  */
 public record Profile(List<Finding> findings, String override) {

@@ -82,13 +82,13 @@ final class Scaling {
   /** A sentence on a busy bolt's rate, its time for a tuple and its queue. */
   static String pace(Component bolt) {
     double executed = bolt.sum(executor -> executor.perSecond().executed());
-    String queued = Words.number(Math.rint(bolt.sum(OfExecutor::queued)));
+    String queued = Formats.number(Math.rint(bolt.sum(OfExecutor::queued)));
     return executed == 0
         ? "It finished no tuple, and its queue holds %s.".formatted(queued)
         : "It executes %s tuples a second, at %s each, and its queue holds %s."
             .formatted(
-                Words.number(executed),
-                Words.duration(bolt.sum(Component::busy) / executed),
+                Formats.number(executed),
+                Formats.duration(bolt.sum(Component::busy) / executed),
                 queued);
   }
 }

@@ -28,12 +28,12 @@ final class Serialization {
     double room =
         topology.headroom(component, c -> c.partOfWork(Activity.SERIALIZING) >= LEAST_PART);
     return Optional.of(
-        Finding.speeding(
+        Finding.withSpeedup(
             Kind.SERIALIZATION,
             component,
             "It is busy %s of the time, and serializes or deserializes tuples for %s of that.%s"
                 .formatted(
-                    Words.percent(component.max(Component::busy)), Words.percent(part), frames),
+                    Formats.percent(component.max(Component::busy)), Formats.percent(part), frames),
             change(frames.contains("SerializableSerializer"), topology, advice),
             Math.min(1 / (1 - Math.min(1, part)), room)));
   }

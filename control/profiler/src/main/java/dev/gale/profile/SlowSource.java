@@ -33,15 +33,15 @@ final class SlowSource {
     }
     boolean waits = spout.partOfWork(Activity.COMPUTING) < BlockedBolt.MOSTLY_WAITING;
     return Optional.of(
-        Finding.speeding(
+        Finding.withSpeedup(
             Kind.SLOW_SOURCE,
             spout,
             "It %s in its own code for %s of the time, %s for each of %s tuples a second, and no bolt is fully busy.%s"
                 .formatted(
                     waits ? "waits" : "computes",
-                    Words.percent(spout.mean(IN_SPOUT)),
-                    Words.duration(spout.sum(Component::busy) / emitted),
-                    Words.number(emitted),
+                    Formats.percent(spout.mean(IN_SPOUT)),
+                    Formats.duration(spout.sum(Component::busy) / emitted),
+                    Formats.number(emitted),
                     spout.hottestFrames(IN_SPOUT)),
             (waits ? "Fetch more in each call" : "Move that work into a bolt")
                 + ", or give it more executors if its tasks split the source between them.",

@@ -36,9 +36,9 @@ final class Timeouts {
     String evidence =
         "%s timed out within one timeout of %s s, which is %s of those that end."
             .formatted(
-                Words.count(spout.sum(OfExecutor::timedOut), "tuple"),
+                Formats.count(spout.sum(OfExecutor::timedOut), "tuple"),
                 spout.timeoutSeconds(),
-                Words.percent(share));
+                Formats.percent(share));
     Optional<Component> congested =
         bolts.stream()
             .filter(bolt -> queueSeconds(bolt) > QUEUE_BUDGET * spout.timeoutSeconds())
@@ -48,7 +48,7 @@ final class Timeouts {
     if (congested.isPresent() && (spout.maxPending() == 0 || pending < spout.maxPending())) {
       evidence +=
           " Tuples wait %s in the queue of '%s'."
-              .formatted(Words.duration(queueSeconds(congested.get())), congested.get().id());
+              .formatted(Formats.duration(queueSeconds(congested.get())), congested.get().id());
       advice.maxPending(spout, pending);
       change =
           "Set its %s to %s, so that the backlog stays in the source."
@@ -67,7 +67,7 @@ final class Timeouts {
             spout.id(),
             evidence,
             change,
-            "No replays, which now take up to " + Words.percent(share) + " of the work.",
+            "No replays, which now take up to " + Formats.percent(share) + " of the work.",
             Math.min(ObservedTopology.MAX_SPEEDUP, 1 / (1 - share))));
   }
 
@@ -83,12 +83,12 @@ final class Timeouts {
 
   private static String holder(List<Component> bolts) {
     return bolts.stream()
-        .filter(bolt -> bolt.unsettled() > 0)
-        .max(Comparator.comparingDouble(Component::unsettled))
+        .filter(bolt -> bolt.unacked() > 0)
+        .max(Comparator.comparingDouble(Component::unacked))
         .map(
             bolt ->
                 " '%s' has executed %s that it has not acked."
-                    .formatted(bolt.id(), Words.count(bolt.unsettled(), "tuple")))
+                    .formatted(bolt.id(), Formats.count(bolt.unacked(), "tuple")))
         .orElse("");
   }
 }

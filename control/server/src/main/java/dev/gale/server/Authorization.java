@@ -115,7 +115,10 @@ final class Authorization {
     }
   }
 
-  /** Ends a call here, lest it act on a topology that appears before the next look-up. */
+  /**
+   * Fails the call at once, so that it cannot act unauthorized on a topology that appears just
+   * after the check.
+   */
   static final class NoSuchTopology extends RuntimeException {
     NoSuchTopology(String nameOrId) {
       super(nameOrId + " is not alive");

@@ -32,7 +32,7 @@ final class Connections {
     budgetBytes = Math.max(MIN_BUDGET_BYTES, 2L * maxCallBytes);
   }
 
-  /** False if the server is working on a call of every other. */
+  /** False if the port is full and every other connection has a call in progress. */
   synchronized boolean admit(Socket client) {
     if (bytesHeld.size() >= MAX && !dropOne(other -> true)) {
       return false;
@@ -91,7 +91,8 @@ final class Connections {
   private void drop(Socket client) {
     remove(client);
     try (client) {
-      client.setSoLinger(true, 0); // Or TLS would wait to say goodbye to one that does not read.
+      client.setSoLinger(
+          true, 0); // Or TLS would block sending close_notify to a client that does not read.
     } catch (IOException e) {
       LoggerFactory.getLogger(Connections.class).debug("Cannot close {}", client, e);
     }

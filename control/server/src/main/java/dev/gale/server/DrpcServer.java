@@ -81,7 +81,7 @@ public final class DrpcServer implements StormClient.Drpc {
         + urls().stream().map(url -> " and " + url).collect(joining());
   }
 
-  /** Tells the callers that wait, and then drops all connections. */
+  /** Fails the calls that wait, and then drops all connections. */
   @Override
   public void close() {
     drpc.close();

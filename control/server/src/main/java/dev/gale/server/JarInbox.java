@@ -13,7 +13,10 @@ import org.apache.storm.utils.ObjectReader;
 
 /** Uploaded jars, by locations that are not paths. One jar may serve several submits. */
 final class JarInbox implements AutoCloseable {
-  /** Clients upload anew for each submit, so few that have served one are asked for again. */
+  /**
+   * Clients upload anew for each submit, so a jar that has been submitted is seldom asked for
+   * again.
+   */
   private static final int MAX_SERVED = 8;
 
   private final Deque<String> served = new ArrayDeque<>();

@@ -1,5 +1,6 @@
 package dev.gale.server;
 
+import dev.gale.bridge.Deadline;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -74,7 +75,7 @@ final class Listener implements AutoCloseable {
       try {
         Socket socket = port.accept();
         if (connections.admit(socket)) {
-          threads.newThread(() -> converse(socket, processor)).start();
+          threads.newThread(() -> serveConnection(socket, processor)).start();
         } else {
           warnOfDrop(socket, Connections.MAX + " calls are in progress");
           socket.close();
@@ -88,7 +89,7 @@ final class Listener implements AutoCloseable {
     }
   }
 
-  private void converse(Socket socket, TProcessor processor) {
+  private void serveConnection(Socket socket, TProcessor processor) {
     try (socket) {
       Connection connection = new Connection(socket, transport, connections);
       Transport.Peer peer = transport.handshake(connection);
@@ -127,10 +128,8 @@ final class Listener implements AutoCloseable {
   void drain() {
     close(port);
     connections.all().forEach(socket -> close(socket::shutdownInput));
-    long deadline = System.nanoTime() + DRAIN_LIMIT.toNanos();
-    while (!connections.all().isEmpty() && System.nanoTime() - deadline < 0) {
-      Uninterruptibles.sleepUninterruptibly(DRAIN_LIMIT.dividedBy(100));
-    }
+    Deadline.after(DRAIN_LIMIT, "the last replies")
+        .awaitUninterruptibly(() -> connections.all().isEmpty());
   }
 
   @Override

@@ -23,9 +23,9 @@ public final class NimbusServer implements AutoCloseable {
   private final ServerHost host;
   private final JarInbox inbox;
   private final List<Listener> listeners = new ArrayList<>();
-  private final ScheduledExecutorService tidier =
+  private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(Listener.daemons("gale-server-tidy"));
-  private String lastTrouble = "";
+  private String lastFailure = "";
 
   private NimbusServer(GaleNimbus nimbus, ServerHost host, JarInbox inbox) {
     this.nimbus = nimbus;
@@ -68,7 +68,7 @@ public final class NimbusServer implements AutoCloseable {
             new RemoteCalls(nimbus, authorization, server.inbox, usesUploads, server::leader)
                 .asNimbus());
     server.listeners.forEach(listener -> listener.serve(processor));
-    server.tidier.scheduleWithFixedDelay(server::tidy, 0, TIDY_SECONDS, TimeUnit.SECONDS);
+    server.timer.scheduleWithFixedDelay(server::tidy, 0, TIDY_SECONDS, TimeUnit.SECONDS);
     return server;
   }
 
@@ -85,7 +85,7 @@ public final class NimbusServer implements AutoCloseable {
   /** Drops all connections. Topologies run on. */
   @Override
   public void close() {
-    tidier.shutdown();
+    timer.shutdown();
     listeners.forEach(Listener::close);
     inbox.close();
   }
@@ -107,12 +107,12 @@ public final class NimbusServer implements AutoCloseable {
     try {
       inbox.closeIdle();
       nimbus.tidy();
-      lastTrouble = "";
+      lastFailure = "";
     } catch (RuntimeException e) {
-      if (!e.toString().equals(lastTrouble)) {
+      if (!e.toString().equals(lastFailure)) {
         LOG.warn("Cannot look after the cluster's topologies for now", e);
       }
-      lastTrouble = e.toString();
+      lastFailure = e.toString();
     }
   }
 }

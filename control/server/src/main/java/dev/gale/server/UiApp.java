@@ -16,7 +16,7 @@ public interface UiApp {
    *
    * @param needsCertificate whether TLS lets in only callers that the trust store knows
    */
-  record Entrance(
+  record Endpoint(
       ServerSocketChannel socket,
       @Nullable SSLContext tls,
       boolean needsCertificate,
@@ -35,5 +35,5 @@ public interface UiApp {
       UiPermissions permissions) {}
 
   /** Returns once it answers. Closing the result stops it. */
-  AutoCloseable serve(Entrance entrance, Backend backend);
+  AutoCloseable serve(Endpoint endpoint, Backend backend);
 }

@@ -28,15 +28,15 @@ public final class UiPort implements StormClient.Server {
   private static final int USUAL_PORT = 8080;
 
   private final ServerHost host;
-  private final UiApp.Entrance entrance;
+  private final UiApp.Endpoint endpoint;
   private final Selector firstCaller;
   private volatile @Nullable AutoCloseable app;
 
   private UiPort(ServerHost host, ServerSocketChannel socket, @Nullable WebTls tls, UiToken token)
       throws IOException {
     this.host = host;
-    entrance =
-        new UiApp.Entrance(
+    endpoint =
+        new UiApp.Endpoint(
             socket,
             tls == null ? null : tls.getSSLContext(),
             tls != null && tls.authenticates(),
@@ -119,12 +119,12 @@ public final class UiPort implements StormClient.Server {
       ClassLoader loader = new UiLoader(jar);
       Thread.currentThread().setContextClassLoader(loader);
       app =
-          ServiceLoader.load(UiApp.class, loader).iterator().next().serve(entrance, backend.get());
-      if (!entrance.socket().isOpen()) {
+          ServiceLoader.load(UiApp.class, loader).iterator().next().serve(endpoint, backend.get());
+      if (!endpoint.socket().isOpen()) {
         close(); // This was closed while the app started.
       }
     } catch (Exception | LinkageError e) {
-      if (entrance.socket().isOpen()) {
+      if (endpoint.socket().isOpen()) {
         LoggerFactory.getLogger("dev.gale.console")
             .warn("The dashboard could not start from {}: {}", jar, e.toString(), e);
         close();
@@ -135,14 +135,14 @@ public final class UiPort implements StormClient.Server {
   /** As a URL. */
   @Override
   public String address() {
-    String scheme = entrance.tls() == null ? "http://" : "https://";
-    return scheme + host.withPort(entrance.socket().socket().getLocalPort());
+    String scheme = endpoint.tls() == null ? "http://" : "https://";
+    return scheme + host.withPort(endpoint.socket().socket().getLocalPort());
   }
 
   @Override
   public void close() {
     try (firstCaller;
-        var socket = entrance.socket();
+        var socket = endpoint.socket();
         AutoCloseable started = app) {
       app = null;
     } catch (Exception e) {

@@ -3,7 +3,7 @@ package dev.gale.web;
 import dev.gale.server.UiApp;
 import dev.gale.web.dashboard.Assets;
 import dev.gale.web.dashboard.DashboardApi;
-import dev.gale.web.http.Gate;
+import dev.gale.web.http.RequestAuthorizer;
 import dev.gale.web.http.Routes;
 import dev.gale.web.live.KafkaLag;
 import dev.gale.web.live.Prometheus;
@@ -27,12 +27,12 @@ public final class WebApp implements UiApp {
   private static final int MAX_JAR_GB = 2;
 
   @Override
-  public AutoCloseable serve(Entrance entrance, Backend backend) {
+  public AutoCloseable serve(Endpoint endpoint, Backend backend) {
     Javalin server =
         Javalin.create(
             config -> {
-              configure(config, entrance);
-              Routes routes = new Routes(config.routes, new Gate(entrance, backend));
+              configure(config, endpoint);
+              Routes routes = new Routes(config.routes, new RequestAuthorizer(endpoint, backend));
               KafkaLag lag = new KafkaLag(backend.settings(), backend.cluster().hosting());
               new StormApi(backend, lag).addTo(routes);
               new Prometheus(backend.cluster(), lag).addTo(routes);
@@ -43,7 +43,7 @@ public final class WebApp implements UiApp {
     return server::stop;
   }
 
-  private static void configure(JavalinConfig config, Entrance entrance) {
+  private static void configure(JavalinConfig config, Endpoint endpoint) {
     config.startup.showJavalinBanner = false;
     config.startup.showOldJavalinVersionWarning = false;
     config.startup.startupWatcherEnabled = false;
@@ -53,21 +53,21 @@ public final class WebApp implements UiApp {
     threads.setDaemon(true);
     config.jetty.threadPool = threads;
     config.jetty.multipartConfig.maxTotalRequestSize(MAX_JAR_GB, SizeUnit.GB);
-    config.jetty.addConnector((server, http) -> connector(server, http, entrance));
+    config.jetty.addConnector((server, http) -> connector(server, http, endpoint));
   }
 
   private static ServerConnector connector(
-      Server server, HttpConfiguration http, Entrance entrance) {
+      Server server, HttpConfiguration http, Endpoint endpoint) {
     SslContextFactory.Server tls = null;
-    if (entrance.tls() != null) {
+    if (endpoint.tls() != null) {
       tls = new SslContextFactory.Server();
-      tls.setSslContext(entrance.tls());
-      tls.setNeedClientAuth(entrance.needsCertificate());
+      tls.setSslContext(endpoint.tls());
+      tls.setNeedClientAuth(endpoint.needsCertificate());
       http.addCustomizer(new SecureRequestCustomizer(/* sniHostCheck= */ false));
     }
     ServerConnector connector = new ServerConnector(server, tls, new HttpConnectionFactory(http));
     try {
-      connector.open(entrance.socket());
+      connector.open(endpoint.socket());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -52,9 +52,9 @@ public final class LocalServices implements AutoCloseable {
         conf.put(Config.STORM_ZOOKEEPER_PORT, zooKeeper.getPort()); // A Long, which users cast to.
       }
       conf.putAll(daemonConf);
-      LocalClusterHost.Tenancy tenancy = LocalClusterHost.find().open(conf);
-      running.register(tenancy.flink());
-      nimbus = tenancy.nimbus();
+      LocalClusterHost.Instance instance = LocalClusterHost.find().open(conf);
+      running.register(instance.flink());
+      nimbus = instance.nimbus();
       running.register(nimbus::close);
       thriftPort = servesThrift ? OptionalInt.of(serveThrift(nimbus)) : OptionalInt.empty();
     } catch (IOException | RuntimeException e) {

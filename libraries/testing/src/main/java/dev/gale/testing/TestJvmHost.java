@@ -14,7 +14,7 @@ import org.apache.flink.util.FileUtils;
 public final class TestJvmHost implements LocalClusterHost {
 
   @Override
-  public Tenancy open(Map<String, Object> clusterConf) throws IOException {
+  public Instance open(Map<String, Object> clusterConf) throws IOException {
     Path files = Files.createTempDirectory("gale-flink-");
     EmbeddedCluster flink;
     try {
@@ -23,7 +23,7 @@ public final class TestJvmHost implements LocalClusterHost {
       FileUtils.deleteDirectoryQuietly(files.toFile());
       throw e;
     }
-    return new Tenancy(
+    return new Instance(
         new GaleNimbus(flink, ClassPath.INHERITED, clusterConf, Map.of()),
         () -> {
           try {

@@ -37,10 +37,10 @@ public record ConfigAssembly(Map<String, Object> clusterConf, Map<String, Object
   /** Adds the submitter's overrides below this process's own. */
   ConfigAssembly withOverridesFrom(Map<String, Object> submitted) {
     Map<String, Object> all = new HashMap<>();
-    Object carried = submitted.get(OVERRIDES);
-    if (carried instanceof Map<?, ?> entries) {
+    Object recorded = submitted.get(OVERRIDES);
+    if (recorded instanceof Map<?, ?> entries) {
       entries.forEach((key, value) -> all.put(String.valueOf(key), value));
-    } else if (carried != null) {
+    } else if (recorded != null) {
       throw new RefusedException(OVERRIDES + " must be a map of settings.");
     }
     all.putAll(overrides);

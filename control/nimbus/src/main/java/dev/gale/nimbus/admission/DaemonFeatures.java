@@ -29,7 +29,7 @@ public record DaemonFeatures(Map<String, Object> conf) {
               "storm\\.(cluster\\.metrics\\.consumer\\.register|daemon\\.metrics\\.reporter\\.plugins)",
               "java\\.library\\.path"));
 
-  /** Tuning that Flink, or Gale's own batching, makes idle. It is not worth a warning. */
+  /** Tuning that Flink, or Gale's own batching, makes irrelevant. It is not worth a warning. */
   private static final Pattern TUNING =
       Pattern.compile(
           "topology\\.(producer|batch|transfer|disruptor|receiver|executor\\.(overflow|send)|stats|priority"

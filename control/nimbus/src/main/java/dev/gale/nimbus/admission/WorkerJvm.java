@@ -51,7 +51,8 @@ public final class WorkerJvm {
   }
 
   /**
-   * What a server would say of a submission if Thrift let it. What it refuses, it says itself.
+   * The server's warnings about a submission, worked out in the client, as Thrift's reply has no
+   * room for them. Refusals come from the server.
    *
    * @param nimbusConf the server's answer to {@code getNimbusConf}
    */

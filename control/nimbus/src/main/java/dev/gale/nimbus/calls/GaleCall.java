@@ -57,7 +57,7 @@ public record GaleCall(Kind kind, String topology, Document arguments) {
     return Optional.of(new GaleCall(kind, request.text("topology"), request.child("arguments")));
   }
 
-  /** Where a savepoint is to go, if the caller has a wish. */
+  /** Where a savepoint is to go, if the caller has said. */
   public @Nullable String directory() {
     return arguments.has("directory") ? arguments.text("directory") : null;
   }

@@ -6,7 +6,6 @@ import dev.gale.nimbus.topologies.Topologies;
 import dev.gale.store.Document;
 import java.time.Duration;
 import java.util.Map;
-import org.apache.storm.generated.Nimbus;
 import org.apache.storm.generated.NotAliveException;
 
 /** Nimbus's side of each {@link GaleCall}. */
@@ -18,7 +17,8 @@ public record GaleCallHandler(Topologies topologies, Lifecycle lifecycle) {
     return switch (call.kind()) {
       case WATCH -> new Profiles(topologies).begin(call.topology(), arguments);
       case PROFILE -> new Profiles(topologies).result(call.topology(), arguments);
-      case SAVEPOINT -> Map.of("path", lifecycle.savepoint(topologies.byName(call.topology()), directory));
+      case SAVEPOINT ->
+          Map.of("path", lifecycle.savepoint(topologies.byName(call.topology()), directory));
       case KILL_WITH_SAVEPOINT -> {
         RunningTopology topology = topologies.byName(call.topology());
         Duration wait =
@@ -29,5 +29,4 @@ public record GaleCallHandler(Topologies topologies, Lifecycle lifecycle) {
       }
     };
   }
-
 }

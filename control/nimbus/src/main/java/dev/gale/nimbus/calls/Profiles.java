@@ -19,44 +19,44 @@ import org.apache.storm.generated.NotAliveException;
 
 /** Nimbus's half of {@link Profiler}. Neither call waits for the workers. */
 public record Profiles(Topologies topologies) {
-  /** Each is a thread in every worker, which stops the JVM to look at stacks. */
+  /** Each profile takes a thread in every worker, which pauses the JVM to look at stacks. */
   private static final int MAX_AT_ONCE = 4;
 
   /** How long an answer is kept. It also covers the difference between machines' clocks. */
-  private static final Duration KEPT = Profiler.PATIENCE.multipliedBy(2);
+  private static final Duration RETENTION = Profiler.ANSWER_TIMEOUT.multipliedBy(2);
 
-  /** Answers with the arguments to ask for the result by. */
+  /** Starts the sampling, and returns the arguments for {@link #result}. */
   public Map<String, ?> begin(String name, Document arguments) throws NotAliveException {
     Duration length = Duration.ofMillis(arguments.number("millis"));
     Profiler.requireValid(length);
     RunningTopology topology = requireActive(name);
-    long expiry = System.currentTimeMillis() + length.plus(KEPT).toMillis();
-    SamplingRequest watch =
+    long expiry = System.currentTimeMillis() + length.plus(RETENTION).toMillis();
+    SamplingRequest request =
         new SamplingRequest(UUID.randomUUID().toString(), length.toMillis(), expiry);
-    topologies.change(topology.id(), control -> with(watch, control));
-    return Map.of("watch", watch.id());
+    topologies.change(topology.id(), control -> with(request, control));
+    return Map.of("watch", request.id());
   }
 
-  private static Control with(SamplingRequest watch, Control control) {
-    List<SamplingRequest> watches = new ArrayList<>(control.samplingRequests());
-    watches.removeIf(SamplingRequest::hasExpired);
+  private static Control with(SamplingRequest request, Control control) {
+    List<SamplingRequest> requests = new ArrayList<>(control.samplingRequests());
+    requests.removeIf(SamplingRequest::hasExpired);
     long now = System.currentTimeMillis();
-    if (watches.stream().filter(w -> w.expiresAtMillis() - KEPT.toMillis() > now).count()
+    if (requests.stream().filter(r -> r.expiresAtMillis() - RETENTION.toMillis() > now).count()
         >= MAX_AT_ONCE) {
       throw new RefusedException(
           MAX_AT_ONCE + " profiles of this topology are under way. Try again when one has ended.");
     }
-    watches.add(watch);
-    return control.withSamplingRequests(watches);
+    requests.add(request);
+    return control.withSamplingRequests(requests);
   }
 
   /** Empty until every worker has answered. */
   public Map<String, ?> result(String name, Document arguments) throws NotAliveException {
-    String watch = arguments.text("watch");
+    String request = arguments.text("watch");
     RunningTopology topology = requireActive(name);
     List<Observation> answers =
         Topologies.jobOf(topology).reports().stream()
-            .map(report -> WorkerReport.fromBytes(report).observations().get(watch))
+            .map(report -> WorkerReport.fromBytes(report).observations().get(request))
             .filter(Objects::nonNull)
             .toList();
     return answers.size() == topology.plan().workers()
@@ -66,7 +66,7 @@ public record Profiles(Topologies topologies) {
 
   private RunningTopology requireActive(String name) throws NotAliveException {
     RunningTopology topology = topologies.byName(name);
-    Topologies.requireSettled(topology);
+    Topologies.requireNoKillOrRebalance(topology);
     if (topology.control().filter(control -> !control.active()).isPresent()) {
       throw new RefusedException(
           "Topology '" + name + "' is inactive, so there is nothing to watch. Activate it first.");

@@ -1,8 +1,8 @@
 package dev.gale.nimbus.jars;
-import dev.gale.console.Console;
 
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.Storage;
+import dev.gale.console.Console;
 import dev.gale.store.Document;
 import dev.gale.store.FileNames;
 import java.io.IOException;
@@ -73,16 +73,20 @@ public record StoredJars(Storage storage) {
 
   private List<String> ownBlobsIn(String folder) throws IOException {
     try {
-      return Document.read(storage, folder + INDEX).map(index -> index.texts(OWN_BLOBS)).orElse(List.of());
+      return Document.read(storage, folder + INDEX)
+          .map(index -> index.texts(OWN_BLOBS))
+          .orElse(List.of());
     } catch (RefusedException damaged) {
       // Every submit sweeps, so one bad file would otherwise stop them all.
-      Console.LOG.warn("{} The blobs that it names are not deleted.", damaged.getMessage(), damaged);
+      Console.LOG.warn(
+          "{} The blobs that it names are not deleted.", damaged.getMessage(), damaged);
       return List.of();
     }
   }
 
   /**
-   * Deletes the jars of topologies that ended while no one watched, and returns their own blobs.
+   * Deletes the jars of topologies that ended while no Gale process followed them, and returns
+   * their own blobs.
    */
   public List<String> sweep(List<String> runningIds, Instant now) throws IOException {
     List<String> ownBlobs = new ArrayList<>();

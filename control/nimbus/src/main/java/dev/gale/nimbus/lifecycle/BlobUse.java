@@ -28,7 +28,7 @@ import org.apache.storm.utils.WrappedIllegalStateException;
 import org.apache.storm.utils.WrappedKeyNotFoundException;
 import org.jspecify.annotations.Nullable;
 
-/** Where blobs and topologies meet: which may use which, and who must hear of a change. */
+/** Checks which blobs a topology may use, and tells running topologies of new versions. */
 public record BlobUse(BlobStore blobs, Topologies topologies) {
 
   /** The blobs that join the class path, in order. */
@@ -107,7 +107,9 @@ public record BlobUse(BlobStore blobs, Topologies topologies) {
                     + " on `gale cluster`, YARN or Kubernetes.");
   }
 
-  /** Tells those that link the blob. One that cannot be reached hears from a server later. */
+  /**
+   * Tells the topologies that link the blob. The server's timer retries those that do not answer.
+   */
   public void announce(String key) {
     topologies.all().stream()
         .filter(topology -> linksOf(topology).anyMatch(link -> link.key().equals(key)))

@@ -23,37 +23,39 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Replaces a topology's job by one with another plan, or failing that by one with the same, and
- * hands its state on. Any process that holds the claim can go on from where another died.
+ * hands its state on. Any process that holds the lease can go on from where another died.
  */
 record JobReplacement(
-    Cluster cluster, Launcher launcher, BlobUse blobUse, SubmittedTopologies own) {
+    Cluster cluster, Launcher launcher, BlobUse blobUse, SubmittedTopologies submitted) {
   /** {@code job} is the one that the topology has now, if any. */
   void finish(Rebalance rebalance, @Nullable Job job) {
     try (LocalJars oldJars = launcher.fetch(rebalance.id());
         LocalJars newJars =
-            rebalance.succession().isUpgrade()
+            rebalance.stateTransfer().isUpgrade()
                 ? launcher.fetch(Rebalance.nextJarsOf(rebalance.id()))
                 : null) {
       boolean isNewJob = job != null && !rebalance.replaces(job);
       if (job != null && isNewJob && (newJars == null || controlOf(job).notice() != null)) {
-        forget(rebalance); // The rebalanced job runs already, or the one that undid it.
+        deleteRecord(rebalance); // The rebalanced job runs already, or the one that undid it.
         return;
       }
-      Rebalance carried =
-          isNewJob ? rebalance : job == null ? afterLoss(rebalance) : retire(rebalance, job);
+      Rebalance recorded =
+          isNewJob
+              ? rebalance
+              : job == null ? withLatestStoredState(rebalance) : saveAndCancel(rebalance, job);
       Job next = isNewJob ? job : null;
       try {
-        next = next != null ? next : deployNext(carried, newJars == null ? oldJars : newJars);
+        next = next != null ? next : deployNext(recorded, newJars == null ? oldJars : newJars);
         if (newJars != null) {
-          pass(carried, next);
+          activateOnceOpen(recorded, next);
         }
       } catch (ClusterException e) {
-        throw undo(carried, next, oldJars, e);
+        throw undo(recorded, next, oldJars, e);
       }
       if (newJars != null) {
         launcher.keep(rebalance.id(), newJars, BlobUse.ownBlobsOf(rebalance.next().topology()));
       }
-      forget(rebalance);
+      deleteRecord(rebalance);
       if (newJars != null) {
         blobUse.deleteUnused(BlobUse.ownBlobsOf(rebalance.previous().topology()));
       }
@@ -62,25 +64,28 @@ record JobReplacement(
   }
 
   /** Saves the old job's state and cancels it. */
-  private Rebalance retire(Rebalance rebalance, Job job) {
+  private Rebalance saveAndCancel(Rebalance rebalance, Job job) {
     Control control = controlOf(job);
     boolean hasState = job.deployment().checkpointing() != null;
     Restore saved = hasState ? savepointOf(rebalance, job) : null;
-    Rebalance carried = rebalance.carrying(control, saved);
-    save(carried);
-    own.unfollow(rebalance.id());
+    Rebalance recorded = rebalance.withState(control, saved);
+    save(recorded);
+    submitted.unfollow(rebalance.id());
     job.cancel();
     if (hasState && saved == null) {
-      carried = rebalance.carrying(control, job.lastCheckpoint().orElse(null));
-      save(carried);
+      recorded = rebalance.withState(control, job.lastCheckpoint().orElse(null));
+      save(recorded);
     } else if (hasState) {
-      carried = rebalance.carrying(control, saved, ownCheckpointOf(job).orElse(null));
-      save(carried);
+      recorded = rebalance.withState(control, saved, ownCheckpointOf(job).orElse(null));
+      save(recorded);
     }
-    return carried;
+    return recorded;
   }
 
-  /** Null if its last checkpoint must do, which holds all that was acked. A fix must get in. */
+  /**
+   * Null if the savepoint fails and the last checkpoint, which holds all that was acked, can stand
+   * in. A job that is too broken to save must still be replaceable.
+   */
   private @Nullable Restore savepointOf(Rebalance rebalance, Job job) {
     try {
       return new Restore(Workers.lastSavepoint(job), Set.of());
@@ -88,8 +93,8 @@ record JobReplacement(
       if (hasUnseenCheckpoint(job)) {
         String notice = "The %s was called off: %s".formatted(rebalance.noun(), e.getMessage());
         job.control(
-            rebalance.carrying(controlOf(job), null).control().withNotice(notice).toBytes());
-        forget(rebalance);
+            rebalance.withState(controlOf(job), null).control().withNotice(notice).toBytes());
+        deleteRecord(rebalance);
         throw runsAsBefore(rebalance, notice, e);
       }
       Console.LOG.warn("{} Its last checkpoint takes the savepoint's place.", e.getMessage(), e);
@@ -97,7 +102,10 @@ record JobReplacement(
     }
   }
 
-  /** Going on from anything older would lose what was acked since. */
+  /**
+   * Whether it has completed a checkpoint that cannot be found. Restoring an older one would lose
+   * acked updates.
+   */
   private static boolean hasUnseenCheckpoint(Job job) {
     return job.checkpoints().stream()
             .anyMatch(checkpoint -> checkpoint.stage() == CheckpointRecord.Stage.COMPLETED)
@@ -110,13 +118,13 @@ record JobReplacement(
   }
 
   /** The old job may have gone before its state was recorded. */
-  private Rebalance afterLoss(Rebalance rebalance) {
+  private Rebalance withLatestStoredState(Rebalance rebalance) {
     Plan previous = RunningTopology.planOf(rebalance.previous());
-    if (rebalance.succession().saved() != null || !previous.state().isCheckpointed()) {
+    if (rebalance.stateTransfer().saved() != null || !previous.state().isCheckpointed()) {
       return rebalance;
     }
     SavedStates states = cluster.savedStates().asSetBy(rebalance.previousOptions());
-    return rebalance.carrying(
+    return rebalance.withState(
         rebalance.control(),
         states
             .latestIn(previous.checkpointFolder())
@@ -132,15 +140,19 @@ record JobReplacement(
 
   private Job deployNext(Rebalance rebalance, LocalJars jars) {
     Control control = rebalance.control().withNotice(null);
-    if (rebalance.succession().isUpgrade()) {
+    if (rebalance.stateTransfer().isUpgrade()) {
       control = control.withActive(false).withHandover(Control.Handover.TRIAL);
     }
     return deploy(
-        rebalance.next(), rebalance.nextOptions(), control, jars, rebalance.succession().forNext());
+        rebalance.next(),
+        rebalance.nextOptions(),
+        control,
+        jars,
+        rebalance.stateTransfer().forNext());
   }
 
-  /** The new jar takes no tuple before all of it has opened, so going back loses none. */
-  private static void pass(Rebalance upgrade, Job next) {
+  /** The new jar takes no tuple before all of it has opened, so a rollback loses none. */
+  private static void activateOnceOpen(Rebalance upgrade, Job next) {
     if (controlOf(next).handover() == Control.Handover.TRIAL) {
       Workers.awaitOpening(next);
       next.control(
@@ -151,7 +163,7 @@ record JobReplacement(
     }
   }
 
-  /** Returns what to tell the user. */
+  /** Rolls back to the previous plan, and returns the error for the user. */
   private ClusterException undo(
       Rebalance rebalance, @Nullable Job failed, LocalJars jars, ClusterException cause) {
     String notice =
@@ -159,17 +171,17 @@ record JobReplacement(
             .formatted(rebalance.noun(), cause.getMessage());
     try {
       if (failed != null) {
-        own.unfollow(rebalance.id());
+        submitted.unfollow(rebalance.id());
         failed.cancel();
       }
       try {
-        deployPrevious(rebalance, notice, jars, rebalance.succession().saved());
+        deployPrevious(rebalance, notice, jars, rebalance.stateTransfer().saved());
       } catch (ClusterException e) {
-        if (rebalance.succession().spare() == null) {
+        if (rebalance.stateTransfer().fallback() == null) {
           throw e;
         }
         Console.LOG.warn("{} Trying its last checkpoint.", e.getMessage(), e);
-        deployPrevious(rebalance, notice, jars, rebalance.succession().spare());
+        deployPrevious(rebalance, notice, jars, rebalance.stateTransfer().fallback());
       }
     } catch (ClusterException again) {
       return new ClusterException(
@@ -179,7 +191,7 @@ record JobReplacement(
               .formatted(rebalance.name(), cause.getMessage(), again.getMessage()),
           again);
     }
-    forget(rebalance);
+    deleteRecord(rebalance);
     return runsAsBefore(rebalance, notice, cause);
   }
 
@@ -208,7 +220,7 @@ record JobReplacement(
     Control current = control.withBlobVersions(blobUse.versionsFor(submission));
     Job job =
         launcher.redeploy(RunningTopology.planOf(submission), options, current, jars, restore);
-    own.follow(job);
+    submitted.follow(job);
     return job;
   }
 
@@ -220,9 +232,9 @@ record JobReplacement(
     StorageCalls.run("record the rebalance", () -> rebalance.save(cluster.storage()));
   }
 
-  void forget(Rebalance rebalance) {
+  void deleteRecord(Rebalance rebalance) {
     StorageCalls.run("record the end of the rebalance", () -> rebalance.delete(cluster.storage()));
-    if (rebalance.succession().isUpgrade()) {
+    if (rebalance.stateTransfer().isUpgrade()) {
       blobUse.deleteUnused(launcher.discard(Rebalance.nextJarsOf(rebalance.id())));
     }
   }

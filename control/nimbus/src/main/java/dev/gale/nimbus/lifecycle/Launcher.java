@@ -79,7 +79,7 @@ public record Launcher(Cluster cluster, ClassPath classPath) {
     }
   }
 
-  /** The jars that were kept. */
+  /** The jars that {@link #keep} stored. */
   LocalJars fetch(String id) {
     Optional<LocalJars> kept =
         StorageCalls.get("read the topology's jars", () -> stored().fetch(id));
@@ -121,7 +121,7 @@ public record Launcher(Cluster cluster, ClassPath classPath) {
   }
 
   Job deploy(Plan plan, Control control, LocalJars jars, @Nullable Restore restore) {
-    return start(own -> deployment(plan, control, own, restore), jars, cluster::deploy);
+    return start(local -> deployment(plan, control, local, restore), jars, cluster::deploy);
   }
 
   Job redeploy(
@@ -131,7 +131,7 @@ public record Launcher(Cluster cluster, ClassPath classPath) {
       LocalJars jars,
       @Nullable Restore restore) {
     return start(
-        own -> deployment(plan, control, own, restore),
+        local -> deployment(plan, control, local, restore),
         jars,
         (deployment, loader) -> cluster.redeploy(deployment, flinkOptions, loader));
   }

@@ -33,39 +33,39 @@ public final class Lifecycle {
   private final Topologies topologies;
   private final Launcher launcher;
   private final BlobUse blobUse;
-  private final ScheduledOperations errands;
-  private final SubmittedTopologies own = new SubmittedTopologies(this::cleanUpSoon);
+  private final ScheduledOperations operations;
+  private final SubmittedTopologies submitted = new SubmittedTopologies(this::cleanUpSoon);
 
   public Lifecycle(
-      Topologies topologies, Launcher launcher, BlobUse blobUse, ScheduledOperations errands) {
+      Topologies topologies, Launcher launcher, BlobUse blobUse, ScheduledOperations operations) {
     this.topologies = topologies;
     this.launcher = launcher;
     this.blobUse = blobUse;
-    this.errands = errands;
+    this.operations = operations;
   }
 
-  public SubmittedTopologies own() {
-    return own;
+  public SubmittedTopologies submitted() {
+    return submitted;
   }
 
-  /** What is done with a new topology's jars, once they and it have been checked. */
-  public interface Arrival {
+  /** What to do with a new topology's jars, once both have been checked. */
+  public interface JarAction {
     void accept(LocalJars jars) throws AlreadyAliveException, AuthorizationException;
   }
 
   public void start(Plan plan, Control control, @Nullable Upload jar, @Nullable Restore restore)
       throws AlreadyAliveException, InvalidTopologyException, AuthorizationException {
-    receive(
+    withCheckedJars(
         "run",
         plan,
         jar,
         jars -> {
-          try (var unused = topologies.claims().take("the name " + plan.name())) {
+          try (var unused = topologies.leases().take("the name " + plan.name())) {
             if (isTaken(plan.name())) {
               throw new WrappedAlreadyAliveException(plan.name() + " is already active");
             }
             blobUse.checkLinks(plan);
-            sweep(topologies.all()); // Without a server, no one else would.
+            sweep(topologies.all()); // Without a server, only a submit cleans up.
             deploy(
                 plan,
                 control.withBlobVersions(blobUse.versionsFor(plan.submission())),
@@ -75,19 +75,22 @@ public final class Lifecycle {
         });
   }
 
-  /** {@code action} is a verb for a refusal. */
-  public void receive(String action, Plan plan, @Nullable Upload jar, Arrival arrival)
+  /**
+   * Gathers and checks the jars, and runs {@code then}. A refusal names {@code action}, such as
+   * "run".
+   */
+  public void withCheckedJars(String action, Plan plan, @Nullable Upload jar, JarAction then)
       throws AlreadyAliveException, InvalidTopologyException, AuthorizationException {
-    own.beginStart(plan.id());
+    submitted.beginStart(plan.id());
     StormTopology topology = plan.submission().topology();
     List<String> ownBlobs = List.of();
     try {
       blobUse.checkDependencies(topology);
-      ownBlobs = BlobUse.ownBlobsOf(topology); // The caller may delete them, as is now known.
+      ownBlobs = BlobUse.ownBlobsOf(topology); // The check showed that the caller may delete them.
       try (LocalJars jars = launcher.gather(jar, BlobUse.dependenciesOf(topology))) {
         NamedClasses.check(plan.submission(), jars);
         WorkerJvm.check(topologies.cluster().hosting(), plan).forEach(Console.LOG::warn);
-        arrival.accept(jars);
+        then.accept(jars);
       }
     } catch (RefusedException e) {
       throw Admission.refusal(action, plan.name(), e);
@@ -100,7 +103,7 @@ public final class Lifecycle {
       }
       throw e;
     } finally {
-      own.endStart(plan.id());
+      submitted.endStart(plan.id());
     }
   }
 
@@ -117,11 +120,11 @@ public final class Lifecycle {
     }
     Console.LOG.info(
         "Topology '{}' is {}.", plan.name(), control.active() ? "running" : "inactive");
-    if (!own.started(job) && launcher.isEmbedded()) {
+    if (!submitted.started(job) && launcher.isEmbedded()) {
       job.cancel();
       throw SubmittedTopologies.closed();
     }
-    blobUse.announceTo(new RunningTopology(job, null)); // One may have changed since it was read.
+    blobUse.announceTo(new RunningTopology(job, null)); // A blob may have changed meanwhile.
   }
 
   /** A fresh submit starts empty, as on Storm, but its user may have expected otherwise. */
@@ -145,7 +148,7 @@ public final class Lifecycle {
 
   /**
    * Returns the savepoint once the job has ended. If that fails, the topology runs as before. No
-   * claim is held meanwhile, so a topology that is too stuck to be saved can still be killed.
+   * lease is held meanwhile, so a topology that is too stuck to be saved can still be killed.
    */
   public String killWithSavepoint(String id, Duration wait, @Nullable String directory)
       throws NotAliveException {
@@ -163,9 +166,9 @@ public final class Lifecycle {
       throw new ClusterException(
           "Topology '%s' runs as before. %s".formatted(topology.name(), e.getMessage()), e);
     }
-    try (var unused = topologies.claim(id)) {
+    try (var unused = topologies.lease(id)) {
       RunningTopology now = topologies.byId(id);
-      Topologies.requireSettled(now);
+      Topologies.requireNoKillOrRebalance(now);
       if (now.control()
           .filter(control -> control.handover() == Control.Handover.SAVING)
           .isEmpty()) {
@@ -199,7 +202,7 @@ public final class Lifecycle {
 
   /** Deactivates the topology now, and cancels its job after {@code wait}. */
   public void kill(String id, Duration wait) throws NotAliveException {
-    try (var unused = topologies.claim(id)) {
+    try (var unused = topologies.lease(id)) {
       RunningTopology topology = topologies.byId(id);
       topology
           .rebalance()
@@ -208,7 +211,7 @@ public final class Lifecycle {
                   StorageCalls.run(
                       "call off the rebalance",
                       () -> rebalance.delete(topologies.cluster().storage())));
-      errands.own(id, markKilled(topology, wait), () -> stop(topology));
+      operations.schedule(id, markKilled(topology, wait), () -> stop(topology));
     }
   }
 
@@ -226,9 +229,9 @@ public final class Lifecycle {
     }
   }
 
-  /** Sees a kill through, in case the process that began it does not. */
+  /** Schedules the end of a kill, in case the process that accepted it has died. */
   public void adoptKill(RunningTopology topology) {
-    topology.killAt().ifPresent(at -> errands.adopt(topology.id(), at, () -> stop(topology)));
+    topology.killAt().ifPresent(at -> operations.adopt(topology.id(), at, () -> stop(topology)));
   }
 
   private void stop(RunningTopology topology) {
@@ -239,25 +242,25 @@ public final class Lifecycle {
         throw e;
       }
     }
-    own.ended(topology.id(), null);
-    errands.dropWaiting(topology.id());
+    submitted.ended(topology.id(), null);
+    operations.dropWaiting(topology.id());
     launcher.discard(topology.id());
     blobUse.deleteUnused(BlobUse.ownBlobsOf(topology.submission().topology()));
   }
 
-  /** Deletes what is left of topologies that ended while no one watched. */
+  /** Deletes what is left of topologies that ended while no Gale process followed them. */
   public void sweep(List<RunningTopology> running) {
     blobUse.deleteUnused(launcher.sweep(running));
   }
 
   /** A job also ends when another process rebalances it, and then the jars are still needed. */
   private void cleanUpSoon(String id) {
-    errands.adopt(
+    operations.adopt(
         id,
         Instant.now(),
         () -> {
           if (topologies.findById(id).isEmpty()) {
-            errands.dropWaiting(id);
+            operations.dropWaiting(id);
             blobUse.deleteUnused(launcher.discard(id));
           }
         });
@@ -265,22 +268,22 @@ public final class Lifecycle {
 
   /** An embedded cluster ends with this process, so its topologies are killed. Others run on. */
   public void close(Duration wait) throws InterruptedException {
-    List<String> ids = own.close();
+    List<String> ids = submitted.close();
     if (!ids.isEmpty() && launcher.isEmbedded()) {
       for (String id : ids) {
         try {
           kill(id, wait);
         } catch (NotAliveException ended) {
-          own.ended(id, null);
+          submitted.ended(id, null);
         }
       }
       try {
-        errands.await();
+        operations.await();
       } catch (ClusterException e) {
-        own.close().forEach(id -> own.ended(id, e));
+        submitted.close().forEach(id -> submitted.ended(id, e));
       }
     }
-    own.unfollowAll();
-    errands.close();
+    submitted.unfollowAll();
+    operations.close();
   }
 }

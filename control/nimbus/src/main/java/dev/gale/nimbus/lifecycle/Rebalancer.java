@@ -32,26 +32,26 @@ public record Rebalancer(
     Topologies topologies,
     Launcher launcher,
     BlobUse blobUse,
-    ScheduledOperations errands,
-    SubmittedTopologies own) {
+    ScheduledOperations operations,
+    SubmittedTopologies submitted) {
   /** Lets the process that began a rebalance finish it, and so learn how it went. */
   private static final Duration HEAD_START = Duration.ofSeconds(2);
 
   /** Checks all that can be checked, deactivates the topology, and returns. */
   public void begin(String id, RebalanceOptions options, Duration wait)
       throws NotAliveException, InvalidTopologyException, AuthorizationException {
-    try (var unused = topologies.claim(id)) {
+    try (var unused = topologies.lease(id)) {
       RunningTopology topology = topologies.byId(id);
       Rebalance rebalance =
           record(topology, check(topology, options), wait, StateTransfer.SAME_JARS);
-      errands.own(id, rebalance.dueAt(), () -> finish(id, topologies.claim(id)));
+      operations.schedule(id, rebalance.dueAt(), () -> finish(id, topologies.lease(id)));
     }
   }
 
   private Plan check(RunningTopology topology, RebalanceOptions options)
       throws InvalidTopologyException, AuthorizationException {
     try {
-      Topologies.requireSettled(topology);
+      Topologies.requireNoKillOrRebalance(topology);
       Plan next = RebalancedPlan.of(topology.plan(), options);
       if (!next.state().managed().equals(topology.plan().state().managed())) {
         throw new RefusedException(
@@ -73,13 +73,13 @@ public record Rebalancer(
   public void upgrade(Plan next, LocalJars jars, Set<String> dropped, Duration wait)
       throws AuthorizationException {
     String id = next.id();
-    try (var unused = topologies.claim(id)) {
+    try (var unused = topologies.lease(id)) {
       RunningTopology topology =
           topologies.findById(id).orElseThrow(() -> new RefusedException("It has just ended."));
-      Topologies.requireSettled(topology);
+      Topologies.requireNoKillOrRebalance(topology);
       StateLayout.of(topology.plan()).checkSuccessor(StateLayout.of(next), dropped);
       blobUse.checkLinks(next);
-      launcher.fetch(id).close(); // Without them there would be no way back.
+      launcher.fetch(id).close(); // A rollback needs the old jars.
       launcher.keep(
           Rebalance.nextJarsOf(id), jars, BlobUse.ownBlobsOf(next.submission().topology()));
       Rebalance upgrade =
@@ -91,7 +91,7 @@ public record Rebalancer(
   }
 
   private Rebalance record(
-      RunningTopology topology, Plan next, Duration wait, StateTransfer succession) {
+      RunningTopology topology, Plan next, Duration wait, StateTransfer stateTransfer) {
     Job job = Topologies.jobOf(topology);
     Rebalance rebalance =
         new Rebalance(
@@ -104,32 +104,32 @@ public record Rebalancer(
             job.flinkOptions(),
             topologies.cluster().admitSuccessor(job, next.workers()),
             Control.fromBytes(job.control()),
-            succession);
+            stateTransfer);
     replacement().save(rebalance);
     try {
       Topologies.send(topology, control -> control.withActive(false));
     } catch (ClusterException e) {
-      replacement().forget(rebalance);
+      replacement().deleteRecord(rebalance);
       throw e;
     }
     return rebalance;
   }
 
-  /** Sees a rebalance through, in case the process that began it does not. */
+  /** Schedules the end of a rebalance, in case the process that accepted it has died. */
   public void adoptRebalance(RunningTopology topology) {
     String id = topology.id();
     topology
         .rebalance()
         .ifPresent(
             rebalance ->
-                errands.adopt(
+                operations.adopt(
                     id,
                     rebalance.dueAt().plus(HEAD_START),
-                    () -> topologies.tryClaim(id).ifPresent(claim -> finish(id, claim))));
+                    () -> topologies.tryLease(id).ifPresent(lease -> finish(id, lease))));
   }
 
-  private void finish(String id, Leases.Lease claim) {
-    try (claim) {
+  private void finish(String id, Leases.Lease lease) {
+    try (lease) {
       Optional<RunningTopology> topology = topologies.findById(id);
       // Otherwise it was finished or called off, and another may have begun.
       topology
@@ -143,6 +143,6 @@ public record Rebalancer(
   }
 
   private JobReplacement replacement() {
-    return new JobReplacement(topologies.cluster(), launcher, blobUse, own);
+    return new JobReplacement(topologies.cluster(), launcher, blobUse, submitted);
   }
 }

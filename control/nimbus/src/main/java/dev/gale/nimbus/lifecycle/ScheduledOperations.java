@@ -11,47 +11,57 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The kills and rebalances that this process means to finish when they are due. Each has a thread,
- * as it waits for Flink. None is lost with the process: another finds it. Thread-safe.
+ * as it waits for Flink. Flink or the storage has a record of each, so another process can adopt it
+ * if this one dies. Thread-safe.
  */
 public final class ScheduledOperations {
-  private static final class Errand {
+  private static final class Operation {
     final String topologyId;
     final Instant dueAt;
-    final boolean isOwn;
+    final boolean isRequestedHere;
     boolean hasBegun;
 
-    Errand(String topologyId, Instant dueAt, boolean isOwn) {
+    Operation(String topologyId, Instant dueAt, boolean isRequestedHere) {
       this.topologyId = topologyId;
       this.dueAt = dueAt;
-      this.isOwn = isOwn;
+      this.isRequestedHere = isRequestedHere;
     }
   }
 
-  private final Set<Errand> open = new HashSet<>();
+  private final Set<Operation> pending = new HashSet<>();
   private @Nullable RuntimeException failure;
   private boolean isClosed;
 
-  /** For what this process was asked to do. It replaces what waits for the same topology. */
-  public synchronized void own(String topologyId, Instant dueAt, Runnable work) {
+  /**
+   * For what this process was asked to do. It replaces the topology's operations that have not
+   * begun.
+   */
+  public synchronized void schedule(String topologyId, Instant dueAt, Runnable work) {
     dropWaiting(topologyId);
-    start(new Errand(topologyId, dueAt, true), work);
+    start(new Operation(topologyId, dueAt, true), work);
   }
 
   /** For what another process began and may not finish. */
   synchronized void adopt(String topologyId, Instant dueAt, Runnable work) {
-    if (open.stream().noneMatch(e -> e.topologyId.equals(topologyId) && !e.dueAt.isAfter(dueAt))) {
-      start(new Errand(topologyId, dueAt, false), work);
+    if (pending.stream()
+        .noneMatch(e -> e.topologyId.equals(topologyId) && !e.dueAt.isAfter(dueAt))) {
+      start(new Operation(topologyId, dueAt, false), work);
     }
   }
 
   synchronized void dropWaiting(String topologyId) {
-    open.removeIf(errand -> !errand.hasBegun && errand.topologyId.equals(topologyId));
+    pending.removeIf(operation -> !operation.hasBegun && operation.topologyId.equals(topologyId));
     notifyAll();
   }
 
-  /** Waits for this process's own, and for others that are due. Throws if an own one failed. */
+  /**
+   * Waits for those requested here, and throws if one failed. Also waits for adopted ones that are
+   * due.
+   */
   public synchronized void await() throws InterruptedException {
-    while (open.stream().anyMatch(errand -> errand.isOwn || errand.dueAt.isBefore(Instant.now()))) {
+    while (pending.stream()
+        .anyMatch(
+            operation -> operation.isRequestedHere || operation.dueAt.isBefore(Instant.now()))) {
       wait();
     }
     RuntimeException failed = failure;
@@ -64,26 +74,28 @@ public final class ScheduledOperations {
   /** Leaves those that wait to the next process, and lets those that have begun end. */
   public synchronized void close() throws InterruptedException {
     isClosed = true;
-    open.removeIf(errand -> !errand.hasBegun);
+    pending.removeIf(operation -> !operation.hasBegun);
     notifyAll();
-    while (!open.isEmpty()) {
+    while (!pending.isEmpty()) {
       wait();
     }
   }
 
-  private void start(Errand errand, Runnable work) {
+  private void start(Operation operation, Runnable work) {
     if (!isClosed) {
-      open.add(errand);
+      pending.add(operation);
       UserThreads.newThread(
-              "gale-errand", ScheduledOperations.class.getClassLoader(), () -> run(errand, work))
+              "gale-scheduled-operation",
+              ScheduledOperations.class.getClassLoader(),
+              () -> run(operation, work))
           .start();
     }
   }
 
-  private void run(Errand errand, Runnable work) {
+  private void run(Operation operation, Runnable work) {
     RuntimeException failed = null;
     try {
-      if (awaitTurn(errand)) {
+      if (awaitDue(operation)) {
         work.run();
       }
     } catch (InterruptedException e) {
@@ -92,21 +104,21 @@ public final class ScheduledOperations {
       Console.LOG.error("{}", e.getMessage(), e);
       failed = e;
     } finally {
-      end(errand, failed);
+      end(operation, failed);
     }
   }
 
-  private synchronized boolean awaitTurn(Errand errand) throws InterruptedException {
-    while (open.contains(errand) && Instant.now().isBefore(errand.dueAt)) {
-      wait(Math.max(1, Duration.between(Instant.now(), errand.dueAt).toMillis()));
+  private synchronized boolean awaitDue(Operation operation) throws InterruptedException {
+    while (pending.contains(operation) && Instant.now().isBefore(operation.dueAt)) {
+      wait(Math.max(1, Duration.between(Instant.now(), operation.dueAt).toMillis()));
     }
-    errand.hasBegun = open.contains(errand);
-    return errand.hasBegun;
+    operation.hasBegun = pending.contains(operation);
+    return operation.hasBegun;
   }
 
-  private synchronized void end(Errand errand, @Nullable RuntimeException failed) {
-    open.remove(errand);
-    if (errand.isOwn && failed != null) {
+  private synchronized void end(Operation operation, @Nullable RuntimeException failed) {
+    pending.remove(operation);
+    if (operation.isRequestedHere && failed != null) {
       failure = failed;
     }
     notifyAll();

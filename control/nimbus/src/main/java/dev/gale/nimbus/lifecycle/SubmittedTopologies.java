@@ -50,7 +50,7 @@ public final class SubmittedTopologies {
     return true;
   }
 
-  /** The end of the topology's present job will not be its own end. */
+  /** For a job that is being replaced: its end is not the topology's. */
   synchronized void unfollow(String id) {
     jobsById.remove(id);
   }
@@ -103,7 +103,7 @@ public final class SubmittedTopologies {
     return List.copyOf(namesById.keySet());
   }
 
-  /** Losing sight of a job is not its failure. */
+  /** Keeps a closed connection to Flink from being reported as a failed job. */
   synchronized void unfollowAll() {
     jobsById.clear();
   }

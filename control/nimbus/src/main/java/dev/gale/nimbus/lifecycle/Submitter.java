@@ -24,7 +24,12 @@ import org.apache.storm.generated.TopologyInitialStatus;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether a submit is a fresh start, a restore or an upgrade, and carries it out. */
-public record Submitter(Map<String, Object> clusterConf, Admission admission, Topologies topologies, Lifecycle lifecycle, Rebalancer rebalancer) {
+public record Submitter(
+    Map<String, Object> clusterConf,
+    Admission admission,
+    Topologies topologies,
+    Lifecycle lifecycle,
+    Rebalancer rebalancer) {
 
   /** Without {@code jar}, the topology's classes are on the class path of this instance. */
   public void submit(
@@ -85,7 +90,7 @@ public record Submitter(Map<String, Object> clusterConf, Admission admission, To
     }
     Plan next = admission.admit(running.id(), name, jsonConf, topology);
     Duration wait = Objects.requireNonNullElseGet(request.drain(), running::defaultWait);
-    lifecycle.receive(
+    lifecycle.withCheckedJars(
         "upgrade", next, jar, jars -> rebalancer.upgrade(next, jars, request.dropped(), wait));
   }
 

@@ -31,7 +31,7 @@ public record Rebalance(
     Map<String, String> previousOptions,
     Map<String, String> nextOptions,
     Control control,
-    StateTransfer succession) {
+    StateTransfer stateTransfer) {
   private static final String FOLDER = "rebalances";
 
   public boolean replaces(Job job) {
@@ -39,11 +39,11 @@ public record Rebalance(
   }
 
   /** With the latest credentials and log levels, but as active as it was before. */
-  public Rebalance carrying(Control latest, @Nullable Restore state) {
-    return carrying(latest, state, null);
+  public Rebalance withState(Control latest, @Nullable Restore state) {
+    return withState(latest, state, null);
   }
 
-  public Rebalance carrying(Control latest, @Nullable Restore state, @Nullable Restore spare) {
+  public Rebalance withState(Control latest, @Nullable Restore state, @Nullable Restore fallback) {
     return new Rebalance(
         id,
         name,
@@ -54,14 +54,14 @@ public record Rebalance(
         previousOptions,
         nextOptions,
         latest.withActive(control.active()).withHandover(Control.Handover.NONE),
-        succession.from(state, spare));
+        stateTransfer.withState(state, fallback));
   }
 
   public String noun() {
-    return succession.isUpgrade() ? "upgrade" : "rebalance";
+    return stateTransfer.isUpgrade() ? "upgrade" : "rebalance";
   }
 
-  /** Under this key the storage has an upgrade's jars, until they have proved themselves. */
+  /** Under this key the storage has an upgrade's jars, until the new job has opened. */
   public static String nextJarsOf(String id) {
     return id + ":next";
   }
@@ -90,7 +90,7 @@ public record Rebalance(
             "control",
             Document.base64(control.toBytes()),
             "succession",
-            succession.toFields()));
+            stateTransfer.toFields()));
   }
 
   public void delete(Storage storage) throws IOException {

@@ -1,22 +1,22 @@
 package dev.gale.nimbus.topologies;
-import org.apache.storm.utils.ObjectReader;
-import org.apache.storm.Config;
-import java.time.Duration;
 
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.cluster.Job;
 import dev.gale.control.Control;
 import dev.gale.plan.Plan;
 import dev.gale.plan.Submission;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.apache.storm.Config;
 import org.apache.storm.generated.InvalidTopologyException;
 import org.apache.storm.generated.TopologyStatus;
 import org.apache.storm.shade.com.google.common.base.Suppliers;
+import org.apache.storm.utils.ObjectReader;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -110,7 +110,8 @@ public final class RunningTopology {
 
   /** How long a kill or rebalance waits by default: until every tuple is acked or has timed out. */
   public Duration defaultWait() {
-    return Duration.ofSeconds(ObjectReader.getInt(submission().conf().get(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS)));
+    return Duration.ofSeconds(
+        ObjectReader.getInt(submission().conf().get(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS)));
   }
 
   public String status() {

@@ -12,17 +12,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a rebalance hands to the next job besides the plan.
  *
- * @param isUpgrade whether that job has jars of its own, and must prove that it can open
+ * @param isUpgrade whether that job has jars of its own, and is rolled back unless all its
+ *     components open
  * @param dropped the components whose state it starts without
  * @param saved the old job's state, once that is known
- * @param spare its last checkpoint, for when {@code saved} is a savepoint that no job can start
+ * @param fallback its last checkpoint, for when {@code saved} is a savepoint that no job can start
  *     from
  */
 public record StateTransfer(
-    boolean isUpgrade, Set<String> dropped, @Nullable Restore saved, @Nullable Restore spare) {
+    boolean isUpgrade, Set<String> dropped, @Nullable Restore saved, @Nullable Restore fallback) {
   public static final StateTransfer SAME_JARS = new StateTransfer(false, Set.of(), null, null);
 
-  public StateTransfer from(@Nullable Restore state, @Nullable Restore checkpoint) {
+  public StateTransfer withState(@Nullable Restore state, @Nullable Restore checkpoint) {
     return new StateTransfer(isUpgrade, dropped, state, checkpoint);
   }
 
@@ -37,8 +38,8 @@ public record StateTransfer(
     if (saved != null) {
       fields.put("saved", Map.of("path", saved.path(), "dropped", List.copyOf(saved.dropped())));
     }
-    if (spare != null) {
-      fields.put("spare", spare.path());
+    if (fallback != null) {
+      fields.put("spare", fallback.path());
     }
     return fields;
   }

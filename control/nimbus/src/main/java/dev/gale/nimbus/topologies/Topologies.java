@@ -19,7 +19,7 @@ import org.apache.storm.generated.TopologyStatus;
 import org.apache.storm.utils.WrappedNotAliveException;
 
 /** The topologies on a cluster. It asks Flink and the storage each time, and remembers nothing. */
-public record Topologies(Cluster cluster, Leases claims) {
+public record Topologies(Cluster cluster, Leases leases) {
 
   public static Topologies on(Cluster cluster) {
     return new Topologies(cluster, new Leases(cluster::storage));
@@ -59,31 +59,34 @@ public record Topologies(Cluster cluster, Leases claims) {
     return findById(id).orElseThrow(() -> notAlive(id));
   }
 
-  /** Whoever changes a topology holds this, and looks the topology up again under it. */
-  public Leases.Lease claim(String id) {
-    return claims.take(subjectOf(id));
+  /**
+   * Locks the topology across processes. Take it before a change, and then look the topology up
+   * again.
+   */
+  public Leases.Lease lease(String id) {
+    return leases.take(subjectOf(id));
   }
 
-  public Optional<Leases.Lease> tryClaim(String id) {
-    return claims.tryTake(subjectOf(id));
+  public Optional<Leases.Lease> tryLease(String id) {
+    return leases.tryTake(subjectOf(id));
   }
 
   public void setActive(String id, boolean active) throws NotAliveException {
-    try (var unused = claim(id)) {
+    try (var unused = lease(id)) {
       RunningTopology topology = byId(id);
-      requireSettled(topology);
+      requireNoKillOrRebalance(topology);
       // A kill with a savepoint may have died halfway.
       send(topology, control -> control.withActive(active).withHandover(Control.Handover.NONE));
     }
   }
 
   public void change(String id, UnaryOperator<Control> change) throws NotAliveException {
-    try (var unused = claim(id)) {
+    try (var unused = lease(id)) {
       send(byId(id), change);
     }
   }
 
-  /** The caller holds the claim. Returns the new state. */
+  /** The caller holds the lease. Returns the new state. */
   public static Control send(RunningTopology topology, UnaryOperator<Control> change) {
     Job job = jobOf(topology);
     Control before = topology.control().orElseGet(() -> Control.fromBytes(job.control()));
@@ -105,7 +108,7 @@ public record Topologies(Cluster cluster, Leases claims) {
   }
 
   /** Refuses a topology that is being killed or rebalanced. */
-  public static void requireSettled(RunningTopology topology) {
+  public static void requireNoKillOrRebalance(RunningTopology topology) {
     String status = topology.status();
     if (status.equals(TopologyStatus.KILLED.name())) {
       throw new RefusedException("Topology '" + topology.name() + "' is being killed.");

@@ -4,12 +4,12 @@ import dev.gale.nimbus.topologies.RunningTopology;
 import dev.gale.plan.Plan;
 import dev.gale.secrets.Secrets;
 import dev.gale.web.http.Fields;
-import dev.gale.web.live.Activity;
+import dev.gale.web.live.ExecutorRates;
+import dev.gale.web.live.ExecutorTotals;
 import dev.gale.web.live.KafkaLag;
 import dev.gale.web.live.Load;
 import dev.gale.web.live.Monitor;
-import dev.gale.web.live.Pulse;
-import dev.gale.web.live.Reading;
+import dev.gale.web.live.TopologyMetrics;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -18,17 +18,17 @@ import org.apache.storm.generated.TopologySummary;
 
 /** The figures that the dashboard asks for every few seconds. */
 record LiveViews(Monitor monitor, KafkaLag lag) {
-  private static final Duration PATIENCE = Duration.ofSeconds(3);
+  private static final Duration TIMEOUT = Duration.ofSeconds(3);
   private static final int TREND_POINTS = 30;
 
   List<Fields> all(List<RunningTopology> topologies) {
     Map<String, List<KafkaLag.Spout>> lags = lag.gather(topologies, Duration.ZERO);
-    Map<String, Pulse> pulses = monitor.gather(topologies, PATIENCE);
+    Map<String, TopologyMetrics> allMetrics = monitor.gather(topologies, TIMEOUT);
     return topologies.stream()
         .map(
             topology -> {
-              Pulse pulse = pulses.get(topology.id());
-              return (pulse == null ? new Fields().with("status", "UNKNOWN") : headline(pulse))
+              TopologyMetrics metrics = allMetrics.get(topology.id());
+              return (metrics == null ? new Fields().with("status", "UNKNOWN") : headline(metrics))
                   .with(identity(topology, lags));
             })
         .toList();
@@ -36,19 +36,19 @@ record LiveViews(Monitor monitor, KafkaLag lag) {
 
   Fields one(RunningTopology topology) {
     Map<String, List<KafkaLag.Spout>> lags = lag.gather(List.of(topology), Duration.ZERO);
-    Pulse pulse = monitor.await(topology);
-    return headline(pulse)
+    TopologyMetrics metrics = monitor.await(topology);
+    return headline(metrics)
         .with(identity(topology, lags))
         .with("isCheckpointed", topology.plan().state().isCheckpointed())
-        .with("notice", Secrets.of(topology.plan().submission()).hideInNotice(pulse.summary()))
+        .with("notice", Secrets.of(topology.plan().submission()).hideInNotice(metrics.summary()))
         .with(
             "components",
-            pulse.components().entrySet().stream()
-                .map(entry -> component(pulse, entry.getKey(), entry.getValue()))
+            metrics.components().entrySet().stream()
+                .map(entry -> component(metrics, entry.getKey(), entry.getValue()))
                 .toList())
         .with(
             "history",
-            pulse.history().stream()
+            metrics.history().stream()
                 .map(
                     p ->
                         List.of(
@@ -70,29 +70,29 @@ record LiveViews(Monitor monitor, KafkaLag lag) {
                 : partitions.stream().mapToLong(KafkaLag.Partition::lag).sum())
         .with(
             "lagTrouble",
-            spouts.stream().flatMap(s -> Stream.ofNullable(s.trouble())).findFirst().orElse(null));
+            spouts.stream().flatMap(s -> Stream.ofNullable(s.error())).findFirst().orElse(null));
   }
 
-  private static Fields headline(Pulse pulse) {
-    TopologySummary summary = pulse.summary();
-    List<Pulse.Point> history = pulse.history();
-    return figures(pulse.spouts())
+  private static Fields headline(TopologyMetrics metrics) {
+    TopologySummary summary = metrics.summary();
+    List<TopologyMetrics.Point> history = metrics.history();
+    return figures(metrics.spouts())
         .with("status", summary.get_status())
         .with("owner", summary.get_owner())
         .with("uptime", summary.get_uptime_secs())
         .with("workers", summary.get_num_workers())
-        .with("bottleneck", pulse.bottleneck().orElse(null))
+        .with("bottleneck", metrics.bottleneck().orElse(null))
         .with(
             "trend",
             history.stream()
                 .skip(Math.max(0, history.size() - TREND_POINTS))
-                .map(Pulse.Point::emitted)
+                .map(TopologyMetrics.Point::emitted)
                 .toList());
   }
 
-  private static Fields component(Pulse pulse, String id, Load load) {
+  private static Fields component(TopologyMetrics metrics, String id, Load load) {
     Fields inputs = new Fields();
-    pulse.edges().stream()
+    metrics.edges().stream()
         .filter(edge -> edge.to().equals(id))
         .forEach(
             edge ->
@@ -102,28 +102,28 @@ record LiveViews(Monitor monitor, KafkaLag lag) {
     return figures(load)
         .with("id", id)
         .with("isSpout", load.executors().get(0).executor().isSpout())
-        .with("isHeldBack", pulse.isHeldBack(id))
+        .with("isHeldBack", metrics.isHeldBack(id))
         .with("holdsSendersBack", load.holdsSendersBack())
         .with("inputRates", inputs)
         .with("executors", load.executors().stream().map(LiveViews::executor).toList());
   }
 
-  private static Fields executor(Activity activity) {
-    return figures(new Load(List.of(activity)))
-        .with("firstTask", activity.executor().firstTask())
-        .with("lastTask", activity.executor().lastTask())
-        .with("host", activity.now().host())
-        .with("port", Plan.portOf(activity.executor().worker()));
+  private static Fields executor(ExecutorRates rates) {
+    return figures(new Load(List.of(rates)))
+        .with("firstTask", rates.executor().firstTask())
+        .with("lastTask", rates.executor().lastTask())
+        .with("host", rates.now().host())
+        .with("port", Plan.portOf(rates.executor().worker()));
   }
 
   private static Fields figures(Load load) {
     return new Fields()
-        .with("emitRate", load.perSecond(Reading::emitted))
-        .with("executeRate", load.perSecond(Reading::executed))
-        .with("ackRate", load.perSecond(Reading::acked))
-        .with("failRate", load.perSecond(Reading::failed))
-        .with("emitted", load.total(Reading::emitted))
-        .with("failed", load.total(Reading::failed))
+        .with("emitRate", load.perSecond(ExecutorTotals::emitted))
+        .with("executeRate", load.perSecond(ExecutorTotals::executed))
+        .with("ackRate", load.perSecond(ExecutorTotals::acked))
+        .with("failRate", load.perSecond(ExecutorTotals::failed))
+        .with("emitted", load.total(ExecutorTotals::emitted))
+        .with("failed", load.total(ExecutorTotals::failed))
         .with("ackMillis", load.ackMillis())
         .with("executeMillis", load.executeMillis())
         .with("busy", load.busy())

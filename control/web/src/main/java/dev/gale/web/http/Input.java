@@ -10,7 +10,7 @@ import org.apache.storm.shade.net.minidev.json.parser.JSONParser;
 import org.apache.storm.shade.net.minidev.json.parser.ParseException;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what a caller has sent, and refuses it in words. */
+/** Reads what a caller has sent, and says what is wrong with it. */
 public final class Input {
   private Input() {}
 

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * The only way to add a request that reaches the cluster, so that none gets round the gate. Each
- * names the {@code call} of Nimbus that it is authorized as, and a topology by {@code {id}}.
+ * The only way to add a request that reaches the cluster, so that none bypasses the authorizer.
+ * Each names the {@code call} of Nimbus that it is authorized as, and a topology by {@code {id}}.
  */
 public final class Routes {
   /** Storm finds its files through the context class loader. */
@@ -30,12 +30,12 @@ public final class Routes {
   }
 
   private final RoutesConfig routes;
-  private final Gate gate;
+  private final RequestAuthorizer authorizer;
 
-  public Routes(RoutesConfig routes, Gate gate) {
+  public Routes(RoutesConfig routes, RequestAuthorizer authorizer) {
     this.routes = routes;
-    this.gate = gate;
-    routes.before(gate::screen);
+    this.authorizer = authorizer;
+    routes.before(authorizer::screen);
     routes.exception(
         HttpResponseException.class,
         (e, request) -> fail(request, HttpStatus.forStatus(e.getStatus()), e.getMessage()));
@@ -43,24 +43,24 @@ public final class Routes {
   }
 
   public void read(String path, String call, Answer answer) {
-    routes.get(path, guarded(Gate.Need.READ, call, answer));
+    routes.get(path, guarded(RequestAuthorizer.Access.READ, call, answer));
   }
 
   public void act(String path, String call, Answer answer) {
-    routes.post(path, guarded(Gate.Need.ACT, call, answer));
+    routes.post(path, guarded(RequestAuthorizer.Access.ACT, call, answer));
   }
 
   /** For the holder of the token alone. */
   public void actAsOwner(String path, Answer answer) {
-    routes.post(path, guarded(Gate.Need.OWN, "submitTopology", answer));
+    routes.post(path, guarded(RequestAuthorizer.Access.OWNER_ONLY, "submitTopology", answer));
   }
 
-  private Handler guarded(Gate.Need need, String call, Answer answer) {
+  private Handler guarded(RequestAuthorizer.Access access, String call, Answer answer) {
     return request -> {
       ClassLoader before = Thread.currentThread().getContextClassLoader();
       Thread.currentThread().setContextClassLoader(STORM_SIDE);
       try {
-        gate.admit(request, need, call);
+        authorizer.admit(request, access, call);
         send(request, answer.to(request));
       } finally {
         Thread.currentThread().setContextClassLoader(before);

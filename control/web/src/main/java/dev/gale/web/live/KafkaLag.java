@@ -28,8 +28,8 @@ public final class KafkaLag {
   private static final String TOPICS = LagConnection.PREFIX + "topics";
   private static final String GROUP = LagConnection.PREFIX + "groupid";
 
-  /** {@code trouble} says why there are no partitions. */
-  public record Spout(String id, List<Partition> partitions, @Nullable String trouble) {}
+  /** {@code error} says why there are no partitions. */
+  public record Spout(String id, List<Partition> partitions, @Nullable String error) {}
 
   /** {@code committed} is -1 until the group has committed. */
   public record Partition(String topic, int number, long committed, long head) {
@@ -40,8 +40,8 @@ public final class KafkaLag {
 
   private final boolean isDisabled;
   private final LagConnection connection;
-  private final Background<List<Spout>> lags =
-      new Background<>("lag", Duration.ofSeconds(10), this::measure);
+  private final CachedQuery<List<Spout>> lags =
+      new CachedQuery<>("lag", Duration.ofSeconds(10), this::measure);
 
   public KafkaLag(Map<String, Object> settings, Hosting hosting) {
     connection = LagConnection.of(settings, hosting);
@@ -53,8 +53,8 @@ public final class KafkaLag {
   }
 
   /** By topology id. Those whose brokers take longer are left out until they have answered. */
-  public Map<String, List<Spout>> gather(List<RunningTopology> topologies, Duration patience) {
-    return lags.gather(topologies, patience);
+  public Map<String, List<Spout>> gather(List<RunningTopology> topologies, Duration timeout) {
+    return lags.gather(topologies, timeout);
   }
 
   /** For a topology that {@link #gather} has left out. */
@@ -95,8 +95,8 @@ public final class KafkaLag {
     } catch (RefusedException e) {
       return new Spout(id, List.of(), e.getMessage());
     } catch (KafkaException | ExecutionException | InterruptedException e) {
-      String trouble = "Cannot read the offsets from Kafka: " + Throwables.getRootCause(e);
-      return new Spout(id, List.of(), Secrets.of(topology.plan().submission()).hideIn(trouble));
+      String error = "Cannot read the offsets from Kafka: " + Throwables.getRootCause(e);
+      return new Spout(id, List.of(), Secrets.of(topology.plan().submission()).hideIn(error));
     } finally {
       Thread.currentThread().setContextClassLoader(before);
     }

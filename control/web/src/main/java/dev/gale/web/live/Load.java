@@ -5,40 +5,41 @@ import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
 
 /** The present figures of some executors together. */
-public record Load(List<Activity> executors) {
+public record Load(List<ExecutorRates> executors) {
   /** Senders are held back well before the queue is full, as each has only its share of it. */
   private static final double BACK_PRESSURE_FILL = 0.5;
 
-  public double perSecond(ToLongFunction<Reading> count) {
+  public double perSecond(ToLongFunction<ExecutorTotals> count) {
     return executors.stream().mapToDouble(executor -> executor.perSecond(count)).sum();
   }
 
-  public long total(ToLongFunction<Reading> count) {
-    return executors.stream().map(Activity::now).mapToLong(count).sum();
+  public long total(ToLongFunction<ExecutorTotals> count) {
+    return executors.stream().map(ExecutorRates::now).mapToLong(count).sum();
   }
 
   public double ackMillis() {
-    return mean(Activity::ackMillis, Reading::acked);
+    return mean(ExecutorRates::ackMillis, ExecutorTotals::acked);
   }
 
   public double executeMillis() {
-    return mean(Activity::executeMillis, Reading::executed);
+    return mean(ExecutorRates::executeMillis, ExecutorTotals::executed);
   }
 
   /** Of the busiest executor, as with Storm's capacity. */
   public double busy() {
-    return executors.stream().mapToDouble(Activity::busy).max().orElse(0);
+    return executors.stream().mapToDouble(ExecutorRates::busy).max().orElse(0);
   }
 
   public double queueFill() {
-    return executors.stream().mapToDouble(Activity::queueFill).max().orElse(0);
+    return executors.stream().mapToDouble(ExecutorRates::queueFill).max().orElse(0);
   }
 
   public boolean holdsSendersBack() {
     return queueFill() >= BACK_PRESSURE_FILL;
   }
 
-  private double mean(ToDoubleFunction<Activity> value, ToLongFunction<Reading> weight) {
+  private double mean(
+      ToDoubleFunction<ExecutorRates> value, ToLongFunction<ExecutorTotals> weight) {
     double all = perSecond(weight);
     return all == 0
         ? 0

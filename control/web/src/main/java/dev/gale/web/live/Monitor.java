@@ -18,48 +18,51 @@ import org.apache.storm.Config;
 import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.Utils;
 
-/** Turns workers' totals into rates. It asks only while someone looks. */
+/** Turns workers' totals into rates. It asks only when a page is requested. */
 public final class Monitor {
   /** Longer than workers take between reports, so that no new report means no new tuples. */
   private static final Duration PERIOD = Duration.ofMillis(1800);
 
-  private static final Duration MEMORY = Duration.ofMinutes(10);
+  private static final Duration HISTORY = Duration.ofMinutes(10);
 
-  private final Cache<String, Pulse> latest =
-      CacheBuilder.newBuilder().expireAfterWrite(MEMORY).build();
-  private final Background<Pulse> pulses = new Background<>("monitor", PERIOD, this::take);
+  private final Cache<String, TopologyMetrics> latest =
+      CacheBuilder.newBuilder().expireAfterWrite(HISTORY).build();
+  private final CachedQuery<TopologyMetrics> allMetrics =
+      new CachedQuery<>("monitor", PERIOD, this::measure);
 
-  public Pulse await(RunningTopology topology) {
-    return pulses.await(topology);
+  public TopologyMetrics await(RunningTopology topology) {
+    return allMetrics.await(topology);
   }
 
   /** By id. Topologies that take longer to answer are left out. */
-  public Map<String, Pulse> gather(List<RunningTopology> topologies, Duration patience) {
-    return pulses.gather(topologies, patience);
+  public Map<String, TopologyMetrics> gather(List<RunningTopology> topologies, Duration timeout) {
+    return allMetrics.gather(topologies, timeout);
   }
 
-  private Pulse take(RunningTopology topology) {
-    Pulse last = latest.getIfPresent(topology.id());
+  private TopologyMetrics measure(RunningTopology topology) {
+    TopologyMetrics last = latest.getIfPresent(topology.id());
     Map<String, Load> components = loads(topology, last == null ? Map.of() : last.components());
     long now = System.currentTimeMillis();
-    List<Pulse.Point> history = new ArrayList<>(last == null ? List.of() : last.history());
-    history.removeIf(point -> point.millis() < now - MEMORY.toMillis());
-    Load spouts = Pulse.spoutsAmong(components);
+    List<TopologyMetrics.Point> history =
+        new ArrayList<>(last == null ? List.of() : last.history());
+    history.removeIf(point -> point.millis() < now - HISTORY.toMillis());
+    Load spouts = TopologyMetrics.spoutsAmong(components);
     history.add(
-        new Pulse.Point(
+        new TopologyMetrics.Point(
             now,
-            spouts.perSecond(Reading::emitted),
-            spouts.perSecond(Reading::acked),
-            spouts.perSecond(Reading::failed),
+            spouts.perSecond(ExecutorTotals::emitted),
+            spouts.perSecond(ExecutorTotals::acked),
+            spouts.perSecond(ExecutorTotals::failed),
             spouts.ackMillis()));
-    Pulse pulse =
-        new Pulse(TopologyViews.summary(topology), components, topology.plan().edges(), history);
-    latest.put(topology.id(), pulse);
-    return pulse;
+    TopologyMetrics metrics =
+        new TopologyMetrics(
+            TopologyViews.summary(topology), components, topology.plan().edges(), history);
+    latest.put(topology.id(), metrics);
+    return metrics;
   }
 
   private static Map<String, Load> loads(RunningTopology topology, Map<String, Load> last) {
-    Map<PlannedExecutor, Reading> before = new HashMap<>();
+    Map<PlannedExecutor, ExecutorTotals> before = new HashMap<>();
     last.values().forEach(load -> load.executors().forEach(a -> before.put(a.executor(), a.now())));
     Map<Integer, WorkerReport> reports = new HashMap<>();
     for (byte[] bytes : topology.ask(Job::reports)) {
@@ -72,12 +75,14 @@ public final class Monitor {
             plan.submission().conf().get(Config.TOPOLOGY_EXECUTOR_RECEIVE_BUFFER_SIZE));
     Map<String, Load> loads = new LinkedHashMap<>();
     for (String component : plan.flowOrder()) {
-      List<Activity> executors = new ArrayList<>();
+      List<ExecutorRates> executors = new ArrayList<>();
       for (PlannedExecutor executor : plan.executorsOf(component)) {
         WorkerReport report = reports.get(executor.worker());
-        Reading now = report == null ? Reading.NONE : Reading.of(executor, report);
+        ExecutorTotals now =
+            report == null ? ExecutorTotals.NONE : ExecutorTotals.of(executor, report);
         executors.add(
-            new Activity(executor, before.getOrDefault(executor, Reading.NONE), now, queueSize));
+            new ExecutorRates(
+                executor, before.getOrDefault(executor, ExecutorTotals.NONE), now, queueSize));
       }
       loads.put(component, new Load(executors));
     }

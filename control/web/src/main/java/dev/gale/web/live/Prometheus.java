@@ -37,7 +37,7 @@ public final class Prometheus {
   private static final String TEN_MINUTES = "600";
 
   /** Twice this is within the time that Prometheus allows by default. */
-  private static final Duration PATIENCE = Duration.ofSeconds(4);
+  private static final Duration TIMEOUT = Duration.ofSeconds(4);
 
   private enum Metric {
     TOPOLOGY_UP("1 if the topology's job answers."),
@@ -87,8 +87,8 @@ public final class Prometheus {
 
   private final Cluster cluster;
   private final KafkaLag lag;
-  private final Background<List<Point>> figures =
-      new Background<>("metrics", Duration.ofSeconds(1), Prometheus::pointsOf);
+  private final CachedQuery<List<Point>> figures =
+      new CachedQuery<>("metrics", Duration.ofSeconds(1), Prometheus::pointsOf);
 
   public Prometheus(Cluster cluster, KafkaLag lag) {
     this.cluster = cluster;
@@ -101,8 +101,8 @@ public final class Prometheus {
 
   private byte[] scrape(Context request) throws IOException {
     List<RunningTopology> topologies = Topologies.on(cluster).all();
-    Map<String, List<Point>> answers = figures.gather(topologies, PATIENCE);
-    Map<String, List<KafkaLag.Spout>> lags = lag.gather(topologies, PATIENCE);
+    Map<String, List<Point>> answers = figures.gather(topologies, TIMEOUT);
+    Map<String, List<KafkaLag.Spout>> lags = lag.gather(topologies, TIMEOUT);
     List<Point> points = new ArrayList<>();
     for (RunningTopology topology : topologies) {
       Labels labels = labelsOf(topology);
@@ -178,7 +178,7 @@ public final class Prometheus {
 
   private static void addLag(List<Point> points, Labels topology, KafkaLag.Spout spout) {
     Labels labels = topology.add("component", spout.id());
-    points.add(new Point(Metric.KAFKA_UP, labels, spout.trouble() == null ? 1 : 0));
+    points.add(new Point(Metric.KAFKA_UP, labels, spout.error() == null ? 1 : 0));
     for (KafkaLag.Partition partition : spout.partitions()) {
       Labels own = labels.add("topic", partition.topic()).add("partition", "" + partition.number());
       points.add(new Point(Metric.KAFKA_LAG, own, (double) partition.lag()));

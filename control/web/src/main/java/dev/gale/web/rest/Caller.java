@@ -2,7 +2,7 @@ package dev.gale.web.rest;
 
 import dev.gale.bridge.RefusedException;
 import dev.gale.web.http.Fields;
-import dev.gale.web.http.Gate;
+import dev.gale.web.http.RequestAuthorizer;
 import io.javalin.http.Context;
 import java.util.Objects;
 import org.apache.storm.utils.Utils;
@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
 /** The parts of an answer that depend on who asks, and how. */
 record Caller(Context request) {
   @Nullable String user() {
-    return Gate.principalOf(request).orElse(null);
+    return RequestAuthorizer.principalOf(request).orElse(null);
   }
 
   String window() {
-    return Objects.requireNonNullElse(request.queryParam("window"), Wording.ALL_TIME);
+    return Objects.requireNonNullElse(request.queryParam("window"), StormFormat.ALL_TIME);
   }
 
   /** Storm's manual says 1, and its code wants true. */
@@ -36,6 +36,6 @@ record Caller(Context request) {
 
   String logLink(String topologyId) {
     String segment = Utils.urlEncodeUtf8(topologyId).replace("+", "%20");
-    return Gate.originOf(request) + "/#/topology/" + segment + "/logs";
+    return RequestAuthorizer.originOf(request) + "/#/topology/" + segment + "/logs";
   }
 }

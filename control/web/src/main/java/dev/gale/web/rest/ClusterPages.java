@@ -51,7 +51,7 @@ record ClusterPages(UiApp.Backend backend, Caller caller) {
             .with("port", leader.get_port())
             .with("status", "Leader")
             .with("version", leader.get_version())
-            .with("nimbusUpTime", Wording.duration(leader.get_uptime_secs()))
+            .with("nimbusUpTime", StormFormat.duration(leader.get_uptime_secs()))
             .with("nimbusUpTimeSeconds", leader.get_uptime_secs())
             .with("nimbusLogLink", "");
     return new Fields().with("nimbuses", List.of(nimbus));
@@ -87,7 +87,7 @@ record ClusterPages(UiApp.Backend backend, Caller caller) {
     return new Fields()
         .with("id", machine.id())
         .with("host", machine.host())
-        .with(Wording.uptime(0))
+        .with(StormFormat.uptime(0))
         .with("blacklisted", machine.isBlocked())
         .with(slots(machine.slots(), machine.freeSlots()))
         .with("version", VersionInfo.getVersion())

@@ -65,9 +65,9 @@ public record StormApi(UiApp.Backend backend, KafkaLag lag) {
       Fields fields = new Fields().with("spoutId", spout.id()).with("spoutType", "KAFKA");
       spouts.with(
           spout.id(),
-          spout.trouble() == null
+          spout.error() == null
               ? fields.with("spoutLagResult", byTopic(spout))
-              : fields.with("errorInfo", spout.trouble()));
+              : fields.with("errorInfo", spout.error()));
     }
     return spouts;
   }

@@ -10,11 +10,11 @@ final class Summaries {
   private Summaries() {}
 
   static Fields topology(TopologySummary topology, Secrets secrets) {
-    return Wording.id(topology.get_id())
+    return StormFormat.id(topology.get_id())
         .with("name", topology.get_name())
         .with("owner", topology.get_owner())
         .with("status", topology.get_status())
-        .with(Wording.uptime(topology.get_uptime_secs()))
+        .with(StormFormat.uptime(topology.get_uptime_secs()))
         .with("tasksTotal", topology.get_num_tasks())
         .with("workersTotal", topology.get_num_workers())
         .with("executorsTotal", topology.get_num_executors())

@@ -1,6 +1,6 @@
 package dev.gale.web.rest;
 
-import static dev.gale.web.rest.Wording.decimal;
+import static dev.gale.web.rest.StormFormat.decimal;
 
 import dev.gale.control.Control;
 import dev.gale.nimbus.topologies.RunningTopology;
@@ -91,7 +91,7 @@ final class TopologyPages {
             .map(error -> whereAndWhen(error).with("error", secrets.hideIn(error.get_error())))
             .toList();
     Fields fields =
-        Wording.id(id)
+        StormFormat.id(id)
             .with(common(id))
             .with("name", page.get_topology_name())
             .with("topologyId", topology.id())
@@ -124,7 +124,7 @@ final class TopologyPages {
     return new Fields()
         .with("user", caller.user())
         .with("window", caller.window())
-        .with("windowHint", Wording.window(caller.window()))
+        .with("windowHint", StormFormat.window(caller.window()))
         .with("debug", sampled.isPresent())
         .with("samplingPct", sampled.orElse(USUAL_SAMPLING_PERCENT))
         .with(Summaries.withoutResources());
@@ -146,7 +146,7 @@ final class TopologyPages {
   }
 
   private Fields worker(WorkerSummary worker) {
-    return Wording.uptime(worker.get_uptime_secs())
+    return StormFormat.uptime(worker.get_uptime_secs())
         .with("supervisorId", "")
         .with("host", worker.get_host())
         .with("port", worker.get_port())
@@ -205,8 +205,8 @@ final class TopologyPages {
   private Fields executor(ExecutorAggregateStats executor) {
     ExecutorSummary summary = executor.get_exec_summary();
     ExecutorInfo tasks = summary.get_executor_info();
-    return Wording.id("[" + tasks.get_task_start() + "-" + tasks.get_task_end() + "]")
-        .with(Wording.uptime(summary.get_uptime_secs()))
+    return StormFormat.id("[" + tasks.get_task_start() + "-" + tasks.get_task_end() + "]")
+        .with(StormFormat.uptime(summary.get_uptime_secs()))
         .with(place(summary))
         .with(figures(executor.get_stats()))
         .with("workerLogLink", caller.logLink(topology.id()));
@@ -249,7 +249,7 @@ final class TopologyPages {
   }
 
   private static Fields named(String window) {
-    return new Fields().with("window", window).with("windowPretty", Wording.window(window));
+    return new Fields().with("window", window).with("windowPretty", StormFormat.window(window));
   }
 
   private static <K extends Comparable<K>, V> List<Fields> rows(

@@ -2,14 +2,14 @@ package dev.gale.profile;
 
 import java.util.Locale;
 
-/** Puts figures as findings show them. */
-final class Words {
+/** Formats the figures in findings. */
+final class Formats {
   /** A smaller gain is lost in the error of the estimate. */
   static final double LEAST_SPEEDUP = 1.15;
 
   private static final double BYTES_PER_MEBIBYTE = 1 << 20;
 
-  private Words() {}
+  private Formats() {}
 
   static String percent(double share) {
     return Math.round(100 * Math.min(1, share)) + "%";

@@ -17,24 +17,25 @@ import java.util.function.Function;
 import org.slf4j.LoggerFactory;
 
 /**
- * A question that is put to topologies on threads of its own. However many callers there are, each
- * topology is asked once at a time, and one that does not answer holds up no page about them all.
+ * Runs a query against topologies on a thread pool, and caches the answers. However many callers
+ * there are, each topology is asked once at a time, and one that does not answer holds up no page
+ * about them all.
  */
-final class Background<T> {
+final class CachedQuery<T> {
   private static final int THREADS = 16;
 
   /** How long an answer stands in for a newer one that is late. */
   private static final Duration STALE_LIMIT = Duration.ofSeconds(30);
 
-  private final Function<RunningTopology, T> question;
+  private final Function<RunningTopology, T> query;
   private final Cache<String, T> fresh;
   private final Cache<String, T> stale =
       CacheBuilder.newBuilder().expireAfterWrite(STALE_LIMIT).build();
   private final Map<String, CompletableFuture<T>> underWay = new HashMap<>();
   private final ThreadPoolExecutor threads;
 
-  Background(String name, Duration freshFor, Function<RunningTopology, T> question) {
-    this.question = question;
+  CachedQuery(String name, Duration freshFor, Function<RunningTopology, T> query) {
+    this.query = query;
     fresh = CacheBuilder.newBuilder().expireAfterWrite(freshFor).build();
     threads =
         new ThreadPoolExecutor(
@@ -60,11 +61,11 @@ final class Background<T> {
     }
   }
 
-  /** The answers by id, of those that give one within {@code patience} or have given one lately. */
-  Map<String, T> gather(List<RunningTopology> topologies, Duration patience) {
+  /** The answers by id, of those that give one within {@code timeout} or have given one lately. */
+  Map<String, T> gather(List<RunningTopology> topologies, Duration timeout) {
     CompletableFuture.allOf(topologies.stream().map(this::ask).toArray(CompletableFuture<?>[]::new))
         .exceptionally(logged -> null)
-        .completeOnTimeout(null, patience.toMillis(), TimeUnit.MILLISECONDS)
+        .completeOnTimeout(null, timeout.toMillis(), TimeUnit.MILLISECONDS)
         .join();
     return stale.getAllPresent(topologies.stream().map(RunningTopology::id).toList());
   }
@@ -79,12 +80,12 @@ final class Background<T> {
 
   private T answer(RunningTopology topology) {
     try {
-      T answer = question.apply(topology);
+      T answer = query.apply(topology);
       stale.put(topology.id(), answer);
       fresh.put(topology.id(), answer);
       return answer;
     } catch (RuntimeException e) {
-      LoggerFactory.getLogger(Background.class).info("No figures from {}", topology.id(), e);
+      LoggerFactory.getLogger(CachedQuery.class).info("No figures from {}", topology.id(), e);
       stale.invalidate(topology.id());
       throw e;
     } finally {

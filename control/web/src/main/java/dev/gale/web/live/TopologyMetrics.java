@@ -10,10 +10,10 @@ import org.apache.storm.generated.TopologySummary;
 /**
  * What a topology is doing now.
  *
- * @param components the user's, along the flow
+ * @param components the user's, in topological order
  * @param history oldest first, and ending with this moment
  */
-public record Pulse(
+public record TopologyMetrics(
     TopologySummary summary, Map<String, Load> components, List<Edge> edges, List<Point> history) {
   private static final double SATURATED = 0.85;
 
@@ -28,7 +28,7 @@ public record Pulse(
     return new Load(
         components.values().stream()
             .flatMap(load -> load.executors().stream())
-            .filter(activity -> activity.executor().isSpout())
+            .filter(rates -> rates.executor().isSpout())
             .toList());
   }
 

@@ -14,42 +14,42 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** A part of an embedded Flink that looks like a whole one: it sees only its own jobs and files. */
-final class ClusterShare implements Cluster {
-  private final Cluster whole;
+final class IsolatedCluster implements Cluster {
+  private final Cluster shared;
   private final Set<String> ownIds = ConcurrentHashMap.newKeySet();
   private final String folder = "shares/" + UUID.randomUUID() + "/";
 
-  ClusterShare(Cluster whole) {
-    this.whole = whole;
+  IsolatedCluster(Cluster shared) {
+    this.shared = shared;
   }
 
   @Override
   public Job deploy(Deployment deployment, ClassLoader submitterLoader) {
     ownIds.add(deployment.id());
-    return whole.deploy(deployment, submitterLoader);
+    return shared.deploy(deployment, submitterLoader);
   }
 
   @Override
   public List<Job> jobs() {
-    return whole.jobs().stream().filter(job -> ownIds.contains(job.deployment().id())).toList();
+    return shared.jobs().stream().filter(job -> ownIds.contains(job.deployment().id())).toList();
   }
 
   @Override
   public SavedStates savedStates() {
-    return whole.savedStates();
+    return shared.savedStates();
   }
 
   @Override
   public Hosting hosting() {
-    return whole.hosting();
+    return shared.hosting();
   }
 
   @Override
   public Storage storage() {
-    return new Subfolder(whole.storage(), folder);
+    return new Subfolder(shared.storage(), folder);
   }
 
-  /** The whole stays its owner's to close. */
+  /** The shared cluster is closed by its owner. */
   @Override
   public void close() {}
 

@@ -19,7 +19,7 @@ import org.apache.storm.utils.Utils;
  *
  * @param executedFrom by the component that sent the tuples
  */
-public record Reading(
+public record ExecutorTotals(
     String host,
     long startedAtMillis,
     long takenAtMillis,
@@ -31,13 +31,13 @@ public record Reading(
   private static final String ALL_TIME = ":all-time";
 
   /** Of an executor whose worker has not reported yet. */
-  static final Reading NONE = atStart(0);
+  static final ExecutorTotals NONE = atStart(0);
 
-  static Reading atStart(long millis) {
-    return new Reading("", millis, millis, 0, 0, 0, Map.of(), Vitals.NONE);
+  static ExecutorTotals atStart(long millis) {
+    return new ExecutorTotals("", millis, millis, 0, 0, 0, Map.of(), Vitals.NONE);
   }
 
-  static Reading of(PlannedExecutor executor, WorkerReport report) {
+  static ExecutorTotals of(PlannedExecutor executor, WorkerReport report) {
     ExecutorStats stats = report.executors().get(executor.index());
     if (stats == null) {
       return NONE;
@@ -62,7 +62,7 @@ public record Reading(
                 }
               });
     }
-    return new Reading(
+    return new ExecutorTotals(
         report.host(),
         report.startedAtMillis(),
         report.takenAtMillis(),

@@ -12,16 +12,16 @@ import java.util.Optional;
 import org.apache.storm.thrift.TException;
 
 /** Decides who may read and who may act. */
-public record Gate(UiApp.Entrance entrance, UiApp.Backend backend) {
+public record RequestAuthorizer(UiApp.Endpoint endpoint, UiApp.Backend backend) {
   private static final String ACTIONS = "ui.actions.enabled";
   private static final String BEARER = "Bearer ";
 
   /** What a request does. */
-  enum Need {
+  enum Access {
     READ,
     ACT,
     /** Runs code as the server's user, which no authorizer can allow anyone else. */
-    OWN
+    OWNER_ONLY
   }
 
   /** Comes before every request, and keeps other sites' pages out. */
@@ -35,32 +35,32 @@ public record Gate(UiApp.Entrance entrance, UiApp.Backend backend) {
         .header("Referrer-Policy", "same-origin")
         .header("Cache-Control", "no-store");
     Optional<String> refusal =
-        WebPages.refusal(request.path(), request::header, !entrance.needsCertificate());
+        WebPages.refusal(request.path(), request::header, !endpoint.needsCertificate());
     if (refusal.isPresent()) {
       throw new ForbiddenResponse(refusal.get());
     }
   }
 
   /** {@code call} is the method of Nimbus that Storm's authorizers know the request as. */
-  void admit(Context request, Need need, String call) throws IOException, TException {
-    if (need != Need.READ && Boolean.FALSE.equals(backend.settings().get(ACTIONS))) {
+  void admit(Context request, Access access, String call) throws IOException, TException {
+    if (access != Access.READ && Boolean.FALSE.equals(backend.settings().get(ACTIONS))) {
       throw new ForbiddenResponse(ACTIONS + " is false, so this server only shows.");
     }
     String offered = request.header("Authorization");
     if (offered != null
         && offered.startsWith(BEARER)
-        && entrance.token().accepts(offered.substring(BEARER.length()))) {
+        && endpoint.token().accepts(offered.substring(BEARER.length()))) {
       return;
     }
     Optional<String> principal = principalOf(request);
-    if (principal.isPresent() && need != Need.OWN) {
+    if (principal.isPresent() && access != Access.OWNER_ONLY) {
       InetAddress from = InetAddress.getByName(request.req().getRemoteAddr());
       backend.permissions().check(from, principal.get(), call, request.pathParamMap().get("id"));
-    } else if (need != Need.READ || !backend.permissions().letsAnyoneRead()) {
+    } else if (access != Access.READ || !backend.permissions().letsAnyoneRead()) {
       request.header("WWW-Authenticate", "Bearer");
       throw new UnauthorizedResponse(
           "This needs the token in %s on the server, as 'Authorization: Bearer TOKEN'."
-              .formatted(entrance.token().file()));
+              .formatted(endpoint.token().file()));
     }
   }
 

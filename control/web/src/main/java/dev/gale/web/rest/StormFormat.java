@@ -7,10 +7,10 @@ import java.util.Locale;
 import org.apache.storm.utils.Utils;
 
 /** How Storm's REST API writes times and figures. */
-final class Wording {
+final class StormFormat {
   static final String ALL_TIME = ":all-time";
 
-  private Wording() {}
+  private StormFormat() {}
 
   /** As in "1d 0h 5m 3s". No time at all is the empty text. */
   static String duration(int seconds) {
