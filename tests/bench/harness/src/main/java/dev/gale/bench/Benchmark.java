@@ -1,5 +1,6 @@
 package dev.gale.bench;
 
+import dev.gale.bench.EngineChoice.Kind;
 import dev.gale.bench.engine.Checkout;
 import dev.gale.bench.engine.Contender;
 import dev.gale.bench.engine.Engine;
@@ -22,25 +23,21 @@ import org.apache.commons.io.FileUtils;
 
 /** Gives the engines their turns, so that only one has processes at any time. */
 record Benchmark(
-    Checkout checkout,
+    EngineChoice engines,
     Set<Case> cases,
     Trial trial,
+    int heapMebibytes,
     List<String> javaOptions,
     PrintWriter progress) {
 
-  enum EngineKind {
-    STORM,
-    GALE,
-    FLINK
-  }
-
   /** Engines alternate between repeats, so that a drift in the machine's speed hits both. */
-  Results run(Set<EngineKind> engines, int repeats) throws IOException, InterruptedException {
-    FileUtils.deleteDirectory(checkout.scratch().toFile());
+  Results run(int repeats) throws IOException, InterruptedException {
+    Path scratch = Checkout.current().scratch();
+    FileUtils.deleteDirectory(scratch.toFile());
     Results results = new Results();
     for (int repeat = 1; repeat <= repeats; repeat++) {
-      Path directory = checkout.scratch().resolve("repeat-" + repeat);
-      for (EngineKind kind : engines) {
+      Path directory = scratch.resolve("repeat-" + repeat);
+      for (Kind kind : engines.kinds()) {
         if (cases.stream().noneMatch(benchmarkCase -> runs(kind, benchmarkCase))) {
           continue;
         }
@@ -52,34 +49,42 @@ record Benchmark(
     return results;
   }
 
-  private boolean runs(EngineKind kind, Case benchmarkCase) {
-    return kind != EngineKind.FLINK
-        || (trial.workers() == 1 && NativeFlink.CASES.contains(benchmarkCase));
+  private boolean runs(Kind kind, Case benchmarkCase) {
+    return kind != Kind.FLINK
+        || (trial.workers() == 1
+            && !trial.onCluster()
+            && NativeFlink.CASES.contains(benchmarkCase));
   }
 
-  private Engine start(EngineKind kind, Path directory) throws IOException, InterruptedException {
+  private Engine start(Kind kind, Path directory) throws IOException, InterruptedException {
+    Checkout checkout = engines.checkout(kind);
     return switch (kind) {
       case STORM -> {
         progress.println("Starting Storm");
         yield StormCluster.start(checkout, javaOptions, directory.resolve("storm"));
       }
       case FLINK -> new NativeFlink(checkout, javaOptions);
-      case GALE -> {
-        progress.println("Preparing Gale");
+      case GALE, OTHER_GALE -> {
+        progress.println("Preparing " + checkout.galeCommand());
+        Path galeDir = directory.resolve(kind == Kind.GALE ? "gale" : "other-gale");
+        if (trial.onCluster()) {
+          yield engines.startGaleCluster(kind, List.of("--heap=" + heapMebibytes + "m"), galeDir);
+        }
         yield trial.workers() > 1
             ? new GaleCluster(checkout, javaOptions, trial.workers())
-            : GaleEngine.start(checkout, javaOptions, trial.timeLimit(), directory.resolve("gale"));
+            : GaleEngine.start(checkout, javaOptions, trial.timeLimit(), galeDir);
       }
     };
   }
 
   /** In 'gale local', calls would take no socket. */
-  private Engine withDrpc(Engine usual) throws IOException, InterruptedException {
+  private Engine withDrpc(Kind kind, Engine usual) throws IOException, InterruptedException {
     if (usual instanceof StormCluster storm) {
       storm.startDrpc();
-      return storm;
     }
-    return new GaleCluster(checkout, javaOptions, trial.workers());
+    return usual instanceof GaleEngine
+        ? new GaleCluster(engines.checkout(kind), javaOptions, trial.workers())
+        : usual;
   }
 
   private Trial trialOf(Case benchmarkCase, Results results) {
@@ -95,16 +100,19 @@ record Benchmark(
                         "it needs Storm's figure for " + Case.RELAY_ACKED + " from the same run")));
   }
 
-  private void runCases(EngineKind kind, Engine usual, Path directory, Results results)
+  private void runCases(Kind kind, Engine usual, Path directory, Results results)
       throws IOException, InterruptedException {
+    Checkout checkout = engines.checkout(kind);
+    List<Contender> contenders =
+        kind == Kind.OTHER_GALE ? List.of(Contender.OTHER_GALE) : usual.contenders();
     for (Case benchmarkCase : cases) {
       if (!runs(kind, benchmarkCase)) {
         continue;
       }
-      for (Contender contender : usual.contenders()) {
+      for (Contender contender : contenders) {
         String name = benchmarkCase + "-on-" + contender;
         try {
-          Engine engine = benchmarkCase == Case.DRPC ? withDrpc(usual) : usual;
+          Engine engine = benchmarkCase == Case.DRPC ? withDrpc(kind, usual) : usual;
           Measurement measurement =
               trialOf(benchmarkCase, results)
                   .run(checkout, benchmarkCase, engine, contender, directory.resolve(name));

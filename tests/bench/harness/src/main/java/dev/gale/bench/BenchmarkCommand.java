@@ -1,6 +1,6 @@
 package dev.gale.bench;
 
-import dev.gale.bench.Benchmark.EngineKind;
+import dev.gale.bench.EngineChoice.Kind;
 import dev.gale.bench.engine.Checkout;
 import dev.gale.bench.process.BenchmarkException;
 import dev.gale.bench.report.Chart;
@@ -25,10 +25,12 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.Spec;
 
 /** The command line of {@code bin/benchmark}. */
@@ -39,10 +41,13 @@ import picocli.CommandLine.Spec;
       "Exits with 1 if an engine fails or gives wrong output; a missed goal is only reported."
     },
     sortOptions = false,
+    subcommands = FleetCommand.class,
     footer = {
       "%nExamples:",
       "  bin/benchmark --repeats 3 > results.md",
-      "  bin/benchmark relay-acked --only gale --window 20"
+      "  bin/benchmark relay-acked --only gale --window 20",
+      "  bin/benchmark relay-acked stateful-word-count --cluster --against ../other/bin/gale",
+      "  bin/benchmark fleet --topologies 1,12"
     })
 public final class BenchmarkCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
@@ -52,8 +57,13 @@ public final class BenchmarkCommand implements Callable<Integer> {
       description = "Any of: ${COMPLETION-CANDIDATES}. Default: all of them.")
   private @Nullable Set<Case> chosenCases;
 
-  @Option(names = "--only", paramLabel = "storm|gale|flink", description = "Run one engine only.")
-  private @Nullable EngineKind only;
+  @Mixin private EngineChoice engines;
+
+  @Option(
+      names = "--cluster",
+      description =
+          "Run Gale's cases on one 'gale cluster', and count the CPU and memory of each engine's whole cluster.")
+  private boolean onCluster;
 
   @Option(
       names = "--study",
@@ -106,12 +116,6 @@ public final class BenchmarkCommand implements Callable<Integer> {
   private int heapMebibytes;
 
   @Option(
-      names = "--java-option",
-      paramLabel = "FLAG",
-      description = "A JVM flag for both. Flags for Gale alone go in GALE_JAVA_OPTS.")
-  private @Nullable List<String> extraJavaOptions;
-
-  @Option(
       names = "--chart",
       paramLabel = "FILE",
       description = "Run nothing, and print the results in this Markdown file as an SVG chart.")
@@ -120,6 +124,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
+      scope = ScopeType.INHERIT,
       description = "Show this help.")
   @SuppressWarnings("UnusedVariable") // picocli reads it.
   private boolean help;
@@ -134,22 +139,29 @@ public final class BenchmarkCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    requireAtLeast("--warm-up", warmUpSeconds, 0);
-    requireAtLeast("--window", windowSeconds, 1);
-    requireAtLeast("--repeats", repeats, 1);
-    requireAtLeast("--rate", rate, 1);
-    requireAtLeast("--heap", heapMebibytes, 1);
+    requireAtLeast(spec, "--warm-up", warmUpSeconds, 0);
+    requireAtLeast(spec, "--window", windowSeconds, 1);
+    requireAtLeast(spec, "--repeats", repeats, 1);
+    requireAtLeast(spec, "--rate", rate, 1);
+    requireAtLeast(spec, "--heap", heapMebibytes, 1);
     if (workers < 1 || workers > 2) {
       throw new ParameterException(spec.commandLine(), "--workers must be 1 or 2, not " + workers);
     }
 
-    if (study != null && (only != null || (study == Study.Subject.STATISTICS && workers > 1))) {
+    if (study != null
+        && (engines.isNarrowed()
+            || onCluster
+            || (study == Study.Subject.STATISTICS && workers > 1))) {
       throw new ParameterException(
-          spec.commandLine(), "--study takes no --only, and statistics needs --workers 1");
+          spec.commandLine(),
+          "--study takes no --only, --against or --cluster, and statistics needs --workers 1");
     }
-    Set<Case> usualCases = study == null ? usualCases() : study.usualCases();
+    if (engines.hasClusterOptions() && !onCluster) {
+      throw new ParameterException(spec.commandLine(), "--cluster-option needs --cluster");
+    }
+    Set<Kind> kinds = engines.kinds();
+    Set<Case> usualCases = study == null ? usualCases(kinds) : study.usualCases();
     Set<Case> cases = chosenCases == null ? usualCases : EnumSet.copyOf(chosenCases);
-    Set<EngineKind> engines = only == null ? EnumSet.allOf(EngineKind.class) : EnumSet.of(only);
     PrintWriter err = spec.commandLine().getErr();
     try (Sources sources = new Sources(Checkout.current())) {
       if (charted != null) {
@@ -162,14 +174,18 @@ public final class BenchmarkCommand implements Callable<Integer> {
               Duration.ofSeconds(windowSeconds),
               rate,
               workers,
+              onCluster,
               sources);
       if (study != null) {
         print(new Study(Checkout.current(), trial, javaOptions(), err).run(study, cases, repeats));
         return ExitCode.OK;
       }
       Results results =
-          new Benchmark(Checkout.current(), cases, trial, javaOptions(), err).run(engines, repeats);
-      print(Report.table(cases, results, workers));
+          new Benchmark(engines, cases, trial, heapMebibytes, javaOptions(), err).run(repeats);
+      print(
+          kinds.contains(Kind.OTHER_GALE)
+              ? Report.againstOtherGale(cases, results)
+              : Report.table(cases, results, workers));
       return results.allRight() ? ExitCode.OK : ExitCode.SOFTWARE;
     } catch (BenchmarkException e) {
       err.println("benchmark: " + e.getMessage());
@@ -177,9 +193,9 @@ public final class BenchmarkCommand implements Callable<Integer> {
     }
   }
 
-  private Set<Case> usualCases() {
+  private Set<Case> usualCases(Set<Kind> kinds) {
     Set<Case> cases = EnumSet.allOf(Case.class);
-    if (only != null && only != EngineKind.STORM) {
+    if (!kinds.contains(Kind.STORM)) {
       cases.remove(Case.HALF_RATE);
     }
     if (workers > 1) {
@@ -193,15 +209,19 @@ public final class BenchmarkCommand implements Callable<Integer> {
   private List<String> javaOptions() {
     List<String> options =
         new ArrayList<>(List.of("-Xms" + heapMebibytes + "m", "-Xmx" + heapMebibytes + "m"));
-    if (extraJavaOptions != null) {
-      options.addAll(extraJavaOptions);
-    }
+    options.addAll(engines.javaOptions());
     return options;
   }
 
   private void print(String table) throws IOException {
     PrintWriter out = spec.commandLine().getOut();
-    out.printf("%s; `%s`.%n", Machine.describe(), String.join(" ", javaOptions()));
+    out.printf(
+        "%s; `%s`.%s%n", Machine.describe(), String.join(" ", javaOptions()), engines.describe());
+    if (onCluster) {
+      out.printf(
+          "Cores and MiB (PSS) are of whole clusters. Gale's has `--heap %dm` in place of the heap flags.%n",
+          heapMebibytes);
+    }
     out.printf(
         "Workers: %d. Warm-up %d s, window %d s, median of %d; fixed rate %d tuples/s.%n%n",
         workers, warmUpSeconds, windowSeconds, repeats, rate);
@@ -209,7 +229,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
     out.flush();
   }
 
-  private void requireAtLeast(String option, int value, int least) {
+  static void requireAtLeast(CommandSpec spec, String option, int value, int least) {
     if (value < least) {
       throw new ParameterException(
           spec.commandLine(), option + " must be at least " + least + ", not " + value);

@@ -3,9 +3,13 @@ package dev.gale.bench.engine;
 import dev.gale.bench.process.BenchmarkException;
 import java.nio.file.Path;
 
-/** Where the build leaves what the benchmark runs. */
-public record Checkout(Path root) {
+/** Where the build leaves what the benchmark runs, and which {@code gale} runs it. */
+public record Checkout(Path root, Path galeCommand) {
   private static final String PROPERTY = "bench.checkout";
+
+  public Checkout(Path root) {
+    this(root, root.resolve("bin/gale"));
+  }
 
   public static Checkout current() {
     String root = System.getProperty(PROPERTY);
@@ -13,10 +17,6 @@ public record Checkout(Path root) {
       throw new BenchmarkException(PROPERTY + " is not set; start with bin/benchmark");
     }
     return new Checkout(Path.of(root).toAbsolutePath().normalize());
-  }
-
-  public Path galeCommand() {
-    return root.resolve("bin/gale");
   }
 
   public Path topologiesJar() {

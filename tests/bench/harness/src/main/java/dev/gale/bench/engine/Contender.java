@@ -14,6 +14,8 @@ public enum Contender {
   STORM_DEFAULT("default"),
   STORM_TUNED("tuned"),
   GALE("default"),
+  /** Another build of Gale, in Storm's place. */
+  OTHER_GALE("default"),
   NATIVE_FLINK("default");
 
   /** Storm flushes no thread but the executor's, and can keep a checkpoint behind a full queue. */
@@ -32,6 +34,10 @@ public enum Contender {
 
   public String settingsName() {
     return settingsName;
+  }
+
+  public boolean isGale() {
+    return this == GALE || this == OTHER_GALE;
   }
 
   /** What differs from the engine's defaults. */

@@ -1,6 +1,7 @@
 package dev.gale.bench.process;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -66,6 +67,15 @@ public final class ChildProcess implements AutoCloseable {
     if (!process.isAlive()) {
       throw exited();
     }
+  }
+
+  /** What it has printed so far. */
+  public String console() throws IOException {
+    return Files.readString(output);
+  }
+
+  public long pid() {
+    return process.pid();
   }
 
   public List<ProcessHandle> descendants() {

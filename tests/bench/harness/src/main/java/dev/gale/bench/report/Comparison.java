@@ -55,6 +55,17 @@ record Comparison(Metric metric, OptionalDouble goal) {
     };
   }
 
+  /** The same metrics against another build of Gale, of which a case may lose a tenth. */
+  static List<Comparison> withOtherGale(Case benchmarkCase) {
+    return of(benchmarkCase, 1).stream()
+        .map(
+            usual ->
+                usual.goal().isEmpty()
+                    ? usual
+                    : goal(usual.metric(), usual.metric().higherIsBetter() ? 0.9 : 1.1))
+        .toList();
+  }
+
   /** Whether the case's own code is light, so that the engine decides its throughput. */
   static boolean isLight(Case benchmarkCase) {
     Comparison first = of(benchmarkCase, 1).get(0);

@@ -1,6 +1,6 @@
 package dev.gale.bench.report;
 
-import dev.gale.bench.report.Results.Failure;
+import dev.gale.bench.engine.Contender;
 import dev.gale.bench.report.Results.Figure;
 import dev.gale.bench.topology.Case;
 import dev.gale.bench.trial.Measurement;
@@ -13,11 +13,11 @@ import java.util.stream.Collectors;
 
 /** Puts results into words and Markdown. */
 public final class Report {
-  private static final String NONE = "-";
+  static final String NONE = "-";
   private static final String HEADER =
       """
-      | case | metric | Storm | Storm's settings | Gale | Gale / Storm | goal | holds \
-      | Storm's cores | Gale's cores | Storm's MiB | Gale's MiB |
+      | case | metric | %1$s | %1$s's settings | Gale | Gale / %1$s | goal | holds \
+      | %1$s's cores | Gale's cores | %1$s's MiB | Gale's MiB |
       |---|---|--:|---|--:|--:|---|---|--:|--:|--:|--:|
       """;
 
@@ -25,19 +25,28 @@ public final class Report {
 
   /** The table, followed by the trials that failed. */
   public static String table(Collection<Case> cases, Results results, int workers) {
-    StringBuilder text = new StringBuilder(HEADER);
+    StringBuilder text = new StringBuilder(HEADER.formatted("Storm"));
     for (Case benchmarkCase : cases) {
       for (Comparison comparison : Comparison.of(benchmarkCase, workers)) {
-        List<String> cells = row(benchmarkCase, comparison, results);
-        text.append("| ").append(String.join(" | ", cells)).append(" |\n");
+        Optional<Figure> storm = results.storm(benchmarkCase, comparison.metric());
+        text.append(line(row(benchmarkCase, comparison, storm, results)));
       }
     }
     new Summary(cases, results).sentences().forEach(line -> text.append("\n" + line + "\n"));
-    for (Failure failure : results.failures()) {
-      text.append("\nFAILED: " + failure.benchmarkCase() + " on " + failure.contender());
-      text.append(": " + failure.reason() + "\n");
+    return text + failures(results);
+  }
+
+  /** The same, with another build of Gale in Storm's place. */
+  public static String againstOtherGale(Collection<Case> cases, Results results) {
+    StringBuilder text = new StringBuilder(HEADER.formatted("Other"));
+    for (Case benchmarkCase : cases) {
+      for (Comparison comparison : Comparison.withOtherGale(benchmarkCase)) {
+        Optional<Figure> other =
+            results.figure(benchmarkCase, Contender.OTHER_GALE, comparison.metric());
+        text.append(line(row(benchmarkCase, comparison, other, results)));
+      }
     }
-    return text.toString();
+    return text + failures(results);
   }
 
   /** A table of Gale's throughput without and with {@code subject}. */
@@ -75,29 +84,42 @@ public final class Report {
         + " cores";
   }
 
-  private static List<String> row(Case benchmarkCase, Comparison comparison, Results results) {
+  static String line(List<String> cells) {
+    return "| " + String.join(" | ", cells) + " |\n";
+  }
+
+  private static String failures(Results results) {
+    return results.failures().stream()
+        .map(
+            failure ->
+                "\nFAILED: %s on %s: %s\n"
+                    .formatted(failure.benchmarkCase(), failure.contender(), failure.reason()))
+        .collect(Collectors.joining());
+  }
+
+  private static List<String> row(
+      Case benchmarkCase, Comparison comparison, Optional<Figure> baseline, Results results) {
     Metric metric = comparison.metric();
-    Optional<Figure> storm = results.storm(benchmarkCase, metric);
     Optional<Figure> gale = results.gale(benchmarkCase, metric);
     Optional<Double> ratio =
-        storm.flatMap(baseline -> gale.map(figure -> figure.value() / baseline.value()));
+        baseline.flatMap(base -> gale.map(figure -> figure.value() / base.value()));
     return List.of(
         benchmarkCase.toString(),
         metric.label(),
-        storm.map(figure -> metric.format(figure.value())).orElse(NONE),
-        storm.map(figure -> figure.contender().settingsName()).orElse(NONE),
+        baseline.map(figure -> metric.format(figure.value())).orElse(NONE),
+        baseline.map(figure -> figure.contender().settingsName()).orElse(NONE),
         gale.map(figure -> metric.format(figure.value())).orElse(NONE),
         ratio.map(value -> twoPlaces(value) + "x").orElse(NONE),
         goal(comparison),
         results.failed(benchmarkCase) ? "FAILED" : verdict(comparison, ratio),
-        storm.map(figure -> twoPlaces(figure.cores())).orElse(NONE),
+        baseline.map(figure -> twoPlaces(figure.cores())).orElse(NONE),
         gale.map(figure -> twoPlaces(figure.cores())).orElse(NONE),
-        storm.map(Report::memory).orElse(NONE),
+        baseline.map(Report::memory).orElse(NONE),
         gale.map(Report::memory).orElse(NONE));
   }
 
   private static String memory(Figure figure) {
-    return Long.toString(Math.round(figure.liveMebibytes()));
+    return Long.toString(Math.round(figure.mebibytes()));
   }
 
   private static String goal(Comparison comparison) {

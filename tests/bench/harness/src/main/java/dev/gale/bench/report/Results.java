@@ -25,7 +25,7 @@ public final class Results {
   record Failure(Case benchmarkCase, Contender contender, String reason) {}
 
   /** A contender's median over the repeats, and the medians of what it used. */
-  record Figure(Contender contender, double value, double cores, double liveMebibytes) {}
+  record Figure(Contender contender, double value, double cores, double mebibytes) {}
 
   public void add(Case benchmarkCase, Contender contender, Measurement measurement) {
     measurements
@@ -80,7 +80,7 @@ public final class Results {
                     contender,
                     median(repeats, metric::of),
                     median(repeats, Measurement::cores),
-                    median(repeats, Measurement::liveMebibytes)));
+                    median(repeats, Measurement::mebibytes)));
   }
 
   private static double median(List<Measurement> repeats, ToDoubleFunction<Measurement> figure) {

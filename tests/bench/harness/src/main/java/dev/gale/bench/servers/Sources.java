@@ -1,7 +1,9 @@
 package dev.gale.bench.servers;
 
 import dev.gale.bench.engine.Checkout;
+import dev.gale.bench.process.Await;
 import dev.gale.bench.process.ChildProcess;
+import dev.gale.bench.topology.FleetFeeder;
 import dev.gale.bench.topology.Setting;
 import dev.gale.bench.topology.Topic;
 import java.io.File;
@@ -10,8 +12,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
 import org.apache.commons.io.FileUtils;
 
@@ -32,12 +36,7 @@ public final class Sources implements AutoCloseable {
   }
 
   public void fill(Topic topic) throws IOException, InterruptedException {
-    if (lastFirst.isEmpty()) {
-      Files.createDirectories(folder);
-      int zooKeeperPort = portOf(KafkaProcesses.startZooKeeper(checkout, folder));
-      broker =
-          Server.HOST + ":" + portOf(KafkaProcesses.startBroker(checkout, zooKeeperPort, folder));
-    }
+    startKafka();
     if (topic == Topic.AD_EVENTS && redisPort == 0) {
       redisPort =
           portOf(
@@ -45,22 +44,61 @@ public final class Sources implements AutoCloseable {
                   checkout, "redis", Files.createDirectories(folder.resolve("redis")), folder));
     }
     if (filled.add(topic)) {
-      String jars =
-          checkout.topologiesJar() + File.pathSeparator + checkout.stormJars().resolve("*");
       ProcessBuilder java =
-          new ProcessBuilder(
-              ChildProcess.JAVA,
-              "-XX:+UseParallelGC",
-              "-cp",
-              jars,
-              Topic.class.getName(),
-              topic.name(),
-              broker,
-              Integer.toString(redisPort));
+          java(
+              List.of(
+                  "-XX:+UseParallelGC",
+                  Topic.class.getName(),
+                  topic.name(),
+                  broker,
+                  Integer.toString(redisPort)));
       try (ChildProcess filler = ChildProcess.start("fill-" + topic, java, folder)) {
         filler.awaitSuccess(FILL_LIMIT);
       }
     }
+  }
+
+  /**
+   * Creates topics, and writes {@code rate} records a second to each until the result is closed.
+   */
+  public ChildProcess feed(List<String> topics, int rate, Path directory)
+      throws IOException, InterruptedException {
+    startKafka();
+    List<String> arguments =
+        new ArrayList<>(List.of("-Xmx128m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"));
+    arguments.addAll(List.of(FleetFeeder.class.getName(), broker, Integer.toString(rate)));
+    arguments.addAll(topics);
+    ChildProcess feeder = ChildProcess.start("feeder", java(arguments), directory);
+    try {
+      Await.until(
+          "the feeder's topics",
+          FILL_LIMIT,
+          () -> {
+            feeder.requireAlive();
+            return Files.exists(directory.resolve(FleetFeeder.READY));
+          });
+      return feeder;
+    } catch (IOException | InterruptedException | RuntimeException e) {
+      feeder.close();
+      throw e;
+    }
+  }
+
+  private void startKafka() throws IOException, InterruptedException {
+    if (lastFirst.isEmpty()) {
+      Files.createDirectories(folder);
+      int zooKeeperPort = portOf(KafkaProcesses.startZooKeeper(checkout, folder));
+      broker =
+          Server.HOST + ":" + portOf(KafkaProcesses.startBroker(checkout, zooKeeperPort, folder));
+    }
+  }
+
+  /** A JVM on the topologies' jar, which has the clients of Kafka and Redis. */
+  private ProcessBuilder java(List<String> arguments) {
+    String jars = checkout.topologiesJar() + File.pathSeparator + checkout.stormJars().resolve("*");
+    List<String> command = new ArrayList<>(List.of(ChildProcess.JAVA, "-cp", jars));
+    command.addAll(arguments);
+    return new ProcessBuilder(command);
   }
 
   private int portOf(Server started) throws IOException, InterruptedException {

@@ -1,7 +1,6 @@
 package dev.gale.bench.trial;
 
 import dev.gale.bench.probe.Snapshot;
-import dev.gale.bench.probe.TaskReport;
 import dev.gale.bench.process.BenchmarkException;
 import java.time.Duration;
 import org.HdrHistogram.Histogram;
@@ -12,26 +11,23 @@ public record Measurement(
     double cores,
     double p50Millis,
     double p99Millis,
-    double liveMebibytes,
+    double mebibytes,
     double startUpSeconds) {
   private static final double NANOS_PER_SECOND = 1e9;
   private static final double NANOS_PER_MILLI = 1e6;
-  private static final int SIGNIFICANT_DIGITS = 3;
 
   public Measurement(double tuplesPerSecond, double cores, double p50Millis, double p99Millis) {
     this(tuplesPerSecond, cores, p50Millis, p99Millis, 0, 0);
   }
 
-  /**
-   * With the workers' memory after the window, and the time from the command to the first tuple.
-   */
-  Measurement with(long liveBytes, Duration startUp) {
+  /** With what the engine used, and the time from the command to the first tuple. */
+  Measurement with(double usedCores, double usedMebibytes, Duration startUp) {
     return new Measurement(
         tuplesPerSecond,
-        cores,
+        usedCores,
         p50Millis,
         p99Millis,
-        (double) liveBytes / (1 << 20),
+        usedMebibytes,
         startUp.toNanos() / NANOS_PER_SECOND);
   }
 
@@ -50,8 +46,7 @@ public record Measurement(
     if (tuplesPerSecond == 0) {
       throw new BenchmarkException("no tuple reached a sink during the window");
     }
-    Histogram latencies = new Histogram(SIGNIFICANT_DIGITS);
-    end.tasks(TaskReport.Numbers.class).forEach(sink -> latencies.add(sink.latencies()));
+    Histogram latencies = end.latenciesAtSinks();
     return new Measurement(
         tuplesPerSecond,
         cores,

@@ -45,9 +45,28 @@ final class ProbeClient {
     }
   }
 
+  Set<Long> workerPids() {
+    return Set.copyOf(workerPids);
+  }
+
   Reading read() throws IOException, InterruptedException {
-    int request = nextRequest++;
-    Files.createFile(files.request(request));
+    return readAll(List.of(this)).get(0);
+  }
+
+  /** Asks every topology before it waits for any. */
+  static List<Reading> readAll(List<ProbeClient> topologies)
+      throws IOException, InterruptedException {
+    for (ProbeClient probes : topologies) {
+      Files.createFile(probes.files.request(probes.nextRequest));
+    }
+    List<Reading> readings = new ArrayList<>();
+    for (ProbeClient probes : topologies) {
+      readings.add(probes.awaitReplies(probes.nextRequest++));
+    }
+    return readings;
+  }
+
+  private Reading awaitReplies(int request) throws IOException, InterruptedException {
     List<Snapshot> snapshots = new ArrayList<>();
     for (long pid : workerPids) {
       Path reply = files.reply(request, pid);

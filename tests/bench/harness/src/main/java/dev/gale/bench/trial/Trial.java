@@ -1,12 +1,14 @@
 package dev.gale.bench.trial;
 
 import dev.gale.bench.engine.Checkout;
+import dev.gale.bench.engine.Cluster;
 import dev.gale.bench.engine.Contender;
 import dev.gale.bench.engine.Engine;
 import dev.gale.bench.engine.Submission;
 import dev.gale.bench.probe.ProbeFiles;
 import dev.gale.bench.process.Await;
 import dev.gale.bench.process.BenchmarkException;
+import dev.gale.bench.process.ProcessTree;
 import dev.gale.bench.servers.Sources;
 import dev.gale.bench.topology.Case;
 import dev.gale.bench.topology.Setting;
@@ -20,23 +22,20 @@ import java.util.List;
 import java.util.Map;
 import org.apache.storm.Config;
 
-/** How one case is run once: start, warm up, measure, drain, check and kill. */
-public record Trial(Duration warmUp, Duration window, int rate, int workers, Sources sources) {
-  private static final Duration DRAIN_LIMIT = Duration.ofSeconds(30);
-
-  /** The output must stay right for this long, or a late duplicate could go unseen. */
-  private static final Duration SETTLING = Duration.ofMillis(200);
-
-  /** A drain that looks the same in this many readings has stalled. */
-  private static final int STALL_READINGS = 5;
-
+/**
+ * How one case is run once: start, warm up, measure, drain, check and kill.
+ *
+ * @param onCluster whether every engine is a {@link Cluster}, all of whose processes count
+ */
+public record Trial(
+    Duration warmUp, Duration window, int rate, int workers, boolean onCluster, Sources sources) {
   public Trial atRate(int other) {
-    return new Trial(warmUp, window, other, workers, sources);
+    return new Trial(warmUp, window, other, workers, onCluster, sources);
   }
 
   /** No trial that succeeds needs its topology for longer. */
   public Duration timeLimit() {
-    return ProbeClient.START_LIMIT.multipliedBy(2).plus(warmUp).plus(window).plus(DRAIN_LIMIT);
+    return ProbeClient.START_LIMIT.multipliedBy(2).plus(warmUp).plus(window).plus(Drain.LIMIT);
   }
 
   /**
@@ -59,7 +58,7 @@ public record Trial(Duration warmUp, Duration window, int rate, int workers, Sou
             benchmarkCase,
             new Setting(files.directory(), rate, sources.broker(), sources.redisPort()));
     Submission submission =
-        benchmarkCase == Case.OLD_JAR && contender == Contender.GALE
+        benchmarkCase == Case.OLD_JAR && contender.isGale()
             ? new Submission(
                 checkout.oldJar(),
                 List.of("dev.gale.bench.old.OldRelay", name, files.directory().toString()),
@@ -74,16 +73,20 @@ public record Trial(Duration warmUp, Duration window, int rate, int workers, Sou
     try {
       ProbeClient probes = new ProbeClient(files, topology);
       probes.awaitTasks(taskCount);
-      Measurement measurement = measure(probes, submittedAt);
+      Measurement measurement = measure(engine, probes, submittedAt);
       engine.afterWindow(directory);
-      drain(probes, new OutputCheck(taskCount, benchmarkCase.acked()), contender);
+      OutputCheck check = new OutputCheck(taskCount, benchmarkCase.acked());
+      List<String> problems = new Drain(List.of(probes), check, contender).run().get(0);
+      if (!problems.isEmpty()) {
+        throw new BenchmarkException("wrong output: " + String.join("; ", problems));
+      }
       return measurement;
     } finally {
       topology.kill();
     }
   }
 
-  private Measurement measure(ProbeClient probes, long submittedAt)
+  private Measurement measure(Engine engine, ProbeClient probes, long submittedAt)
       throws IOException, InterruptedException {
     Await.until(
         "the first tuple at a sink",
@@ -96,29 +99,14 @@ public record Trial(Duration warmUp, Duration window, int rate, int workers, Sou
       throw new BenchmarkException(
           "tasks ran in " + start.processes().size() + " processes, not " + workers);
     }
+    if (onCluster && engine instanceof Cluster cluster) {
+      ProcessTree processes = new ProcessTree(cluster.daemons(), probes.workerPids());
+      double cores = ProcessTree.total(processes.coresDuring(window));
+      return Measurement.between(start, probes.read())
+          .with(cores, ProcessTree.total(processes.mebibytes()), startUp);
+    }
     Thread.sleep(window.toMillis());
-    return Measurement.between(start, probes.read()).with(probes.liveBytes(), startUp);
-  }
-
-  private static void drain(ProbeClient probes, OutputCheck check, Contender contender)
-      throws IOException, InterruptedException {
-    probes.stopSpouts();
-    long start = System.nanoTime();
-    List<String> problems = check.problems(probes.read());
-    int unchanged = 0;
-    while (!problems.isEmpty() && System.nanoTime() - start < DRAIN_LIMIT.toNanos()) {
-      Thread.sleep(SETTLING.toMillis());
-      List<String> earlier = problems;
-      problems = check.problems(probes.read());
-      unchanged = problems.equals(earlier) ? unchanged + 1 : 0;
-      if (unchanged > 0 && unchanged % STALL_READINGS == 0 && contender.strandsTuples()) {
-        probes.nudgeSpouts();
-      }
-    }
-    Thread.sleep(SETTLING.toMillis());
-    problems = check.problems(probes.read());
-    if (!problems.isEmpty()) {
-      throw new BenchmarkException("wrong output: " + String.join("; ", problems));
-    }
+    Measurement measurement = Measurement.between(start, probes.read());
+    return measurement.with(measurement.cores(), (double) probes.liveBytes() / (1 << 20), startUp);
   }
 }

@@ -51,6 +51,22 @@ class ReportTest {
   }
 
   @Test
+  void allowsTheLossOfATenthAgainstAnotherGale() {
+    List<Case> cases = List.of(RELAY_ACKED, RELAY_UNACKED, Case.IDLE);
+    cases.forEach(each -> addThroughputs(each, Contender.OTHER_GALE, 1000));
+    addThroughputs(RELAY_ACKED, GALE, 900);
+    addThroughputs(RELAY_UNACKED, GALE, 899);
+    results.add(Case.IDLE, GALE, new Measurement(1, 1.2, 0, 0));
+
+    assertThat(Report.againstOtherGale(cases, results))
+        .containsSubsequence(
+            "| Gale / Other |",
+            "| 1,000 | default | 900 | 0.90x | at least 0.9x | yes |",
+            "| 899 | 0.90x | at least 0.9x | no |",
+            "| 1.20x | at most 1.1x | no |");
+  }
+
+  @Test
   void takesTheMedianOfOddAndEvenRepeats() {
     addThroughputs(RELAY_UNACKED, STORM_DEFAULT, 900, 100, 200);
     addThroughputs(RELAY_UNACKED, STORM_TUNED, 150, 150, 990);

@@ -46,6 +46,21 @@ class MeasurementTest {
         .hasMessage("no tuple reached a sink during the window");
   }
 
+  @Test
+  void aFleetsTopologyCountsAcksInTheWindowAndFailsFromItsStart() {
+    Reading start = reading(process(1, 10, 0, spout(100, 2)));
+    Reading end = reading(process(1, 14, 0, spout(300, 3)));
+
+    Traffic traffic = Traffic.between(start, end, false);
+
+    assertThat(traffic.ackedPerSecond()).isEqualTo(50);
+    assertThat(traffic.failed()).isEqualTo(3);
+  }
+
+  private static TaskReport spout(long acked, long failed) {
+    return new TaskReport.Source(Total.NONE, new Total(acked, 0), failed, false);
+  }
+
   private static Reading reading(Snapshot... processes) {
     return new Reading(List.of(processes));
   }

@@ -23,7 +23,7 @@ import org.apache.storm.task.TopologyContext;
  * need neither a clock nor a file.
  */
 public final class Probe {
-  private static final Duration POLL_INTERVAL = Duration.ofMillis(25);
+  private static final int DEFAULT_POLL_MILLIS = 25;
   private static final Map<Path, Probe> BY_DIRECTORY = new ConcurrentHashMap<>();
 
   private final long pid = ProcessHandle.current().pid();
@@ -45,7 +45,11 @@ public final class Probe {
   public static Probe attach(Map<String, Object> conf, String task, Supplier<TaskReport> report) {
     Object directory = conf.get(ProbeFiles.DIRECTORY_SETTING);
     Objects.requireNonNull(directory, ProbeFiles.DIRECTORY_SETTING);
-    Probe probe = BY_DIRECTORY.computeIfAbsent(Path.of(directory.toString()), Probe::start);
+    Number pollMillis = (Number) conf.getOrDefault(ProbeFiles.POLL_SETTING, DEFAULT_POLL_MILLIS);
+    Probe probe =
+        BY_DIRECTORY.computeIfAbsent(
+            Path.of(directory.toString()),
+            path -> start(path, Duration.ofMillis(pollMillis.longValue())));
     probe.tasks.add(report);
     probe.announce(task);
     return probe;
@@ -60,9 +64,9 @@ public final class Probe {
     return nudges;
   }
 
-  private static Probe start(Path directory) {
+  private static Probe start(Path directory, Duration pollInterval) {
     Probe probe = new Probe(new ProbeFiles(directory));
-    Thread thread = new Thread(probe::answerRequests, "benchmark-probe");
+    Thread thread = new Thread(() -> probe.answerRequests(pollInterval), "benchmark-probe");
     thread.setDaemon(true);
     thread.start();
     return probe;
@@ -76,7 +80,7 @@ public final class Probe {
     }
   }
 
-  private void answerRequests() {
+  private void answerRequests(Duration pollInterval) {
     int next = 0;
     while (!Thread.currentThread().isInterrupted()) {
       if (files.stop().toFile().exists()) {
@@ -86,7 +90,7 @@ public final class Probe {
       if (files.request(next).toFile().exists()) {
         reply(next++);
       } else {
-        LockSupport.parkNanos(POLL_INTERVAL.toNanos());
+        LockSupport.parkNanos(pollInterval.toNanos());
       }
     }
   }

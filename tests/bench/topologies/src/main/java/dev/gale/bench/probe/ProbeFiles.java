@@ -15,6 +15,9 @@ public record ProbeFiles(Path directory) {
   /** The topology setting that names the directory. */
   public static final String DIRECTORY_SETTING = "bench.probe.directory";
 
+  /** The topology setting for how many milliseconds a probe sleeps between looks for a request. */
+  public static final String POLL_SETTING = "bench.probe.poll.millis";
+
   /** Where each task leaves its process id once it has started. */
   public Path startedTasks() {
     return directory.resolve("started");

@@ -8,6 +8,9 @@ import org.HdrHistogram.Histogram;
 public sealed interface TaskReport extends Serializable {
   record Source(Total emitted, Total acked, long failed, boolean stopped) implements TaskReport {}
 
+  /** A spout's nanoseconds from emit to ack, for the tuples acked since the previous report. */
+  record Completions(Histogram latencies) implements TaskReport {}
+
   /** A task in mid-stream counts nothing, but its process's CPU time matters. */
   record Stage() implements TaskReport {}
 

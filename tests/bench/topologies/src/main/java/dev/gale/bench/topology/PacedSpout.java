@@ -6,7 +6,7 @@ import java.util.concurrent.TimeUnit;
  * Emits at a fixed rate. Each number is the {@link System#nanoTime} at which its tuple was due, so
  * an engine that holds the spout up is charged for the wait.
  */
-final class PacedSpout extends NumberSpout {
+class PacedSpout extends NumberSpout {
   /** While the engine is cold, a backlog is dropped, or it would last into the window. */
   private static final long FORGIVING_NANOS = TimeUnit.SECONDS.toNanos(5);
 

@@ -56,7 +56,7 @@ abstract class SourceSpout extends BaseRichSpout {
   }
 
   @Override
-  public final void ack(Object messageId) {
+  public void ack(Object messageId) {
     account.acked.add((Long) messageId);
   }
 

@@ -55,9 +55,9 @@ final class Topologies {
   static StormTopology blockingPipeline(boolean tracked) {
     TopologyBuilder builder = new TopologyBuilder();
     builder.setSpout("source", new SequenceSpout(tracked), 1);
-    builder.setBolt("first", new BlockingBolt(), 1).shuffleGrouping("source");
-    builder.setBolt("second", new BlockingBolt(), 1).shuffleGrouping("first");
-    builder.setBolt("third", new BlockingBolt(), 1).shuffleGrouping("second");
+    builder.setBolt("first", new BlockingBolt(1), 1).shuffleGrouping("source");
+    builder.setBolt("second", new BlockingBolt(1), 1).shuffleGrouping("first");
+    builder.setBolt("third", new BlockingBolt(1), 1).shuffleGrouping("second");
     builder.setBolt("sink", NumberSink.counting(), 1).shuffleGrouping("third");
     return builder.createTopology();
   }

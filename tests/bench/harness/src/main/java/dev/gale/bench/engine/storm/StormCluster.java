@@ -1,8 +1,8 @@
 package dev.gale.bench.engine.storm;
 
 import dev.gale.bench.engine.Checkout;
+import dev.gale.bench.engine.Cluster;
 import dev.gale.bench.engine.Contender;
-import dev.gale.bench.engine.Engine;
 import dev.gale.bench.engine.Submission;
 import dev.gale.bench.process.Await;
 import dev.gale.bench.process.BenchmarkException;
@@ -20,6 +20,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import org.apache.storm.Config;
+import org.apache.storm.DaemonConfig;
 import org.apache.storm.daemon.nimbus.Nimbus;
 import org.apache.storm.daemon.supervisor.Supervisor;
 import org.apache.storm.generated.KillOptions;
@@ -29,8 +31,19 @@ import org.apache.storm.utils.NimbusLeaderNotFoundException;
 import org.apache.storm.utils.Utils;
 
 /** A real Storm cluster: ZooKeeper, Nimbus, a supervisor and its workers, each a process. */
-public final class StormCluster implements Engine {
+public final class StormCluster implements Cluster {
   private static final Duration LIMIT = Duration.ofMinutes(2);
+
+  /** One main may submit a whole fleet. */
+  private static final Duration SUBMIT_LIMIT = Duration.ofMinutes(15);
+
+  /** These only shorten the wait between topologies. */
+  private static final Map<String, Object> QUICK_TURNS =
+      Map.of(
+          DaemonConfig.NIMBUS_MONITOR_FREQ_SECS, 1,
+          DaemonConfig.SUPERVISOR_MONITOR_FREQUENCY_SECS, 1,
+          Config.SUPERVISOR_WORKER_SHUTDOWN_SLEEP_SECS, 1);
+
   private static final String NIMBUS = "nimbus";
   private static final String SUPERVISOR = "supervisor";
   private static final String ZOOKEEPER_MAIN =
@@ -45,10 +58,24 @@ public final class StormCluster implements Engine {
     this.home = home;
   }
 
-  /** Returns once the cluster can run a topology. */
+  /** Returns once the cluster can run a topology of up to two workers. */
   public static StormCluster start(Checkout checkout, List<String> workerOptions, Path directory)
       throws IOException, InterruptedException {
-    StormCluster cluster = new StormCluster(StormHome.layOut(checkout, workerOptions, directory));
+    return start(StormHome.layOut(checkout, workerOptions, 2, QUICK_TURNS, directory));
+  }
+
+  /** A cluster with this many slots, whose workers get these flags after Storm's usual ones. */
+  public static StormCluster startOnDefaults(
+      Checkout checkout, List<String> javaOptions, int slots, Path directory)
+      throws IOException, InterruptedException {
+    String usual = String.valueOf(Utils.readDefaultConfig().get(Config.WORKER_CHILDOPTS));
+    List<String> workerOptions = new ArrayList<>(List.of(usual.split(" +", -1)));
+    workerOptions.addAll(javaOptions);
+    return start(StormHome.layOut(checkout, workerOptions, slots, Map.of(), directory));
+  }
+
+  private static StormCluster start(StormHome home) throws IOException, InterruptedException {
+    StormCluster cluster = new StormCluster(home);
     try {
       cluster.startDaemons();
       return cluster;
@@ -72,6 +99,12 @@ public final class StormCluster implements Engine {
   }
 
   @Override
+  public Map<Long, String> daemons() {
+    return daemons.entrySet().stream()
+        .collect(Collectors.toMap(daemon -> daemon.getValue().pid(), Map.Entry::getKey));
+  }
+
+  @Override
   public RunningTopology submit(Submission submission, Map<String, Object> settings, Path directory)
       throws IOException, InterruptedException {
     List<String> arguments = new ArrayList<>();
@@ -85,7 +118,7 @@ public final class StormCluster implements Engine {
     arguments.addAll(submission.commandLine());
     ProcessBuilder client = home.java("client", List.of(submission.jar()), arguments);
     try (ChildProcess process = ChildProcess.start("storm-client", client, directory)) {
-      process.awaitSuccess(LIMIT);
+      process.awaitSuccess(SUBMIT_LIMIT);
     }
     return new RunningTopology() {
       @Override

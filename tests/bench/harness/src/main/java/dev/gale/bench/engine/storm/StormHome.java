@@ -41,17 +41,23 @@ final class StormHome {
     this.ports = ports;
   }
 
-  static StormHome layOut(Checkout checkout, List<String> workerOptions, Path directory)
+  static StormHome layOut(
+      Checkout checkout,
+      List<String> workerOptions,
+      int slots,
+      Map<String, Object> daemonSettings,
+      Path directory)
       throws IOException {
-    StormHome home = new StormHome(checkout, directory, freePorts());
+    StormHome home = new StormHome(checkout, directory, freePorts(slots));
     Files.createDirectories(directory.resolve("conf"));
     Files.createDirectories(home.logConfig().getParent());
     Files.createSymbolicLink(directory.resolve("lib-worker"), checkout.stormJars());
     try (InputStream config = StormHome.class.getResourceAsStream("log4j2.xml")) {
       Files.copy(Objects.requireNonNull(config), home.logConfig());
     }
-    Files.writeString(
-        directory.resolve("conf/storm.yaml"), new Yaml().dump(home.settings(workerOptions)));
+    Map<String, Object> settings = home.settings(workerOptions);
+    settings.putAll(daemonSettings);
+    Files.writeString(directory.resolve("conf/storm.yaml"), new Yaml().dump(settings));
     return home;
   }
 
@@ -131,33 +137,28 @@ final class StormHome {
     settings.put(Config.DRPC_PORT, ports.drpc());
     settings.put(Config.DRPC_INVOCATIONS_PORT, ports.drpcInvocations());
     settings.put(Config.WORKER_CHILDOPTS, childOptions);
-    // These only shorten the wait between topologies.
-    settings.put(DaemonConfig.NIMBUS_MONITOR_FREQ_SECS, 1);
-    settings.put(DaemonConfig.SUPERVISOR_MONITOR_FREQUENCY_SECS, 1);
-    settings.put(Config.SUPERVISOR_WORKER_SHUTDOWN_SLEEP_SECS, 1);
     return settings;
   }
 
-  private static Ports freePorts() throws IOException {
+  private static Ports freePorts(int slots) throws IOException {
     // Held together, so that no port is handed out twice.
-    try (ServerSocket zooKeeper = listen();
-        ServerSocket nimbus = listen();
-        ServerSocket supervisor = listen();
-        ServerSocket drpc = listen();
-        ServerSocket drpcInvocations = listen();
-        ServerSocket firstSlot = listen();
-        ServerSocket secondSlot = listen()) {
-      return new Ports(
-          zooKeeper.getLocalPort(),
-          nimbus.getLocalPort(),
-          supervisor.getLocalPort(),
-          drpc.getLocalPort(),
-          drpcInvocations.getLocalPort(),
-          List.of(firstSlot.getLocalPort(), secondSlot.getLocalPort()));
+    List<ServerSocket> held = new ArrayList<>();
+    try {
+      List<Integer> slotPorts = new ArrayList<>();
+      while (slotPorts.size() < slots) {
+        slotPorts.add(hold(held));
+      }
+      return new Ports(hold(held), hold(held), hold(held), hold(held), hold(held), slotPorts);
+    } finally {
+      for (ServerSocket socket : held) {
+        socket.close();
+      }
     }
   }
 
-  private static ServerSocket listen() throws IOException {
-    return new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
+  private static int hold(List<ServerSocket> held) throws IOException {
+    ServerSocket socket = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
+    held.add(socket);
+    return socket.getLocalPort();
   }
 }
