@@ -76,7 +76,7 @@ public final class StatisticsRemover implements ClassFileTransformer {
       @Override
       public void visitFieldInsn(int opcode, String owner, String name, String descriptor) {
         if (opcode == Opcodes.PUTFIELD
-            && owner.equals(RUNTIME + "stats/StreamTally")
+            && owner.equals(RUNTIME + "stats/StreamCounters")
             && descriptor.equals("J")) {
           super.visitInsn(Opcodes.POP2);
           super.visitInsn(Opcodes.POP);
