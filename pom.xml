@@ -21,6 +21,7 @@
     <module>core/bridge</module>
     <module>core/guards</module>
     <module>core/class-loading</module>
+    <module>core/process</module>
     <module>core/storage</module>
     <module>core/plan</module>
     <module>core/runtime</module>
@@ -102,6 +103,11 @@
       <dependency>
         <groupId>dev.gale</groupId>
         <artifactId>gale-class-loading</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.gale</groupId>
+        <artifactId>gale-process</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -18,29 +18,30 @@
       <groupId>dev.gale</groupId>
       <artifactId>gale-local-mode</artifactId>
       <version>${project.version}</version>
-      <!-- A topology's class loader takes these from its host. -->
+      <!-- Only the class loader in Gale's own JVM rewrites classes, and a topology may bring its own. -->
       <exclusions>
         <exclusion>
-          <groupId>dev.gale</groupId>
-          <artifactId>gale-bridge</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>dev.gale</groupId>
-          <artifactId>gale-class-loading</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>dev.gale</groupId>
-          <artifactId>gale-guards</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>org.slf4j</groupId>
-          <artifactId>slf4j-api</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>org.apache.logging.log4j</groupId>
-          <artifactId>*</artifactId>
+          <groupId>org.ow2.asm</groupId>
+          <artifactId>asm</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <!-- The main and the logging of a worker's own JVM. -->
+    <dependency>
+      <groupId>dev.gale</groupId>
+      <artifactId>gale-process</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.logging.log4j</groupId>
+      <artifactId>log4j-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.logging.log4j</groupId>
+      <artifactId>log4j-iostreams</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.logging.log4j</groupId>
+      <artifactId>log4j-slf4j2-impl</artifactId>
     </dependency>
     <!-- No topology gets it. This makes Maven build it for whatever runs bin/gale. -->
     <dependency>

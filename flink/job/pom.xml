@@ -22,6 +22,10 @@
       <artifactId>gale-guards</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.gale</groupId>
+      <artifactId>gale-process</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-clients</artifactId>
       <version>${flink.version}</version>

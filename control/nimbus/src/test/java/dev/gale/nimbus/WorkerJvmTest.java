@@ -43,7 +43,8 @@ class WorkerJvmTest {
                 0,
                 1,
                 List.of("-XX:+IgnoreUnrecognizedVMOptions", "-Dheap=1000 mb", "-XX:+UseG1GC"),
-                Map.of("A", "b c")));
+                Map.of("A", "b c"),
+                WorkerSetup.Jvm.DEFAULT));
     assertThat(warningsOn(Hosting.DEDICATED, conf))
         .singleElement()
         .asString()
@@ -59,7 +60,7 @@ class WorkerJvmTest {
         .setCPULoad(150)
         .addSharedMemory(new SharedOffHeapWithinWorker(30, "cache"));
     assertThat(setupOf("{\"topology.workers\": 2}", builder.createTopology()))
-        .isEqualTo(new WorkerSetup(1200, 130, 3, List.of(), Map.of()));
+        .isEqualTo(new WorkerSetup(1200, 130, 3, List.of(), Map.of(), WorkerSetup.Jvm.DEFAULT));
   }
 
   @ParameterizedTest

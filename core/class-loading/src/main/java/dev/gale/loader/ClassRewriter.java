@@ -37,7 +37,7 @@ final class ClassRewriter extends ClassVisitor {
       if (at > 0 && reader.readByte(at - 1) == METHOD_REFERENCE) {
         String owner = reader.readClass(at, buffer);
         String method = reader.readUTF8(reader.getItem(reader.readUnsignedShort(at + 2)), buffer);
-        if (ExitRewriter.concerns(owner, method) || OpeningRewriter.concerns(owner, method)) {
+        if (StandIns.of(owner, method) != null) {
           return true;
         }
       }
@@ -49,6 +49,6 @@ final class ClassRewriter extends ClassVisitor {
   public MethodVisitor visitMethod(
       int access, String name, String descriptor, String signature, String[] exceptions) {
     MethodVisitor writer = super.visitMethod(access, name, descriptor, signature, exceptions);
-    return new ExitRewriter(new OpeningRewriter(writer, name));
+    return new StandIns(writer);
   }
 }

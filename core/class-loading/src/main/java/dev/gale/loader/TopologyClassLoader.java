@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Holds storm-client, Gale's Storm side and a topology's jars, out of sight of Flink and its
  * libraries. It looks in the JDK, then the platform jars, then the user's, as a Storm worker does.
- * No class that it defines can end the JVM: see {@link ExitRewriter}.
+ * It serves a topology's {@code main} and embedded runs. No class that it defines can end the JVM,
+ * and each takes it for the system class loader: see {@link StandIns}.
  */
 public final class TopologyClassLoader extends URLClassLoader {
   static {
@@ -29,9 +29,6 @@ public final class TopologyClassLoader extends URLClassLoader {
     // Or a jar whose resource a topology opens by its URL would stay open as long as the JVM.
     URLConnection.setDefaultUseCaches("jar", false);
   }
-
-  /** Under this folder a linked jar has the classes that take the place of Storm's own. */
-  public static final String OVERRIDES = "META-INF/gale/overrides/";
 
   private static final ClassLoader JDK = getPlatformClassLoader();
 
@@ -49,18 +46,9 @@ public final class TopologyClassLoader extends URLClassLoader {
           "log4j2[^/]*|META-INF/(log4j-provider\\.properties|org/apache/logging/.*"
               + "|services/org\\.(slf4j|apache\\.logging)\\..*)");
 
-  /** Kryo and its libraries: a topology's serializers need the version they were built for. */
-  private static final List<String> USER_FIRST = List.of("com/esotericsoftware/", "org/objenesis/");
-
-  /** Storm refuses to start if it sees two of these. */
-  private static final String STORM_DEFAULTS = "defaults.yaml";
-
-  final Leftovers leftovers = new Leftovers(this, this::defines);
-
   private final ClassLoader host;
   private final URLClassLoader userFiles;
   private final ClassFiles classFiles = new ClassFiles();
-  private final List<Runnable> closeActions = new CopyOnWriteArrayList<>();
 
   /**
    * Opens a loader over {@code classPath}.
@@ -94,7 +82,9 @@ public final class TopologyClassLoader extends URLClassLoader {
   protected Class<?> findClass(String name) throws ClassNotFoundException {
     String path = pathOf(name);
     URL url =
-        path.startsWith("org/apache/storm/") ? userFiles.findResource(OVERRIDES + path) : null;
+        path.startsWith("org/apache/storm/")
+            ? userFiles.findResource(ClassPath.OVERRIDES + path)
+            : null;
     url = url != null ? url : findResource(path);
     if (url == null) {
       throw new ClassNotFoundException(name);
@@ -111,7 +101,8 @@ public final class TopologyClassLoader extends URLClassLoader {
 
   @Override
   public @Nullable URL findResource(String name) {
-    URL users = startsWithAny(name, USER_FIRST) ? userFiles.findResource(name) : null;
+    URL users =
+        ClassPath.nameAheadOfPlatform(name).isPresent() ? userFiles.findResource(name) : null;
     return users != null ? users : super.findResource(name);
   }
 
@@ -129,7 +120,7 @@ public final class TopologyClassLoader extends URLClassLoader {
     if (LOGGING_SETUP.matcher(name).matches() || startsWithAny(name, SHARED_WITH_HOST)) {
       return host.getResources(name);
     }
-    if (name.equals(STORM_DEFAULTS)) {
+    if (name.equals(ClassPath.STORM_DEFAULTS)) {
       return Collections.enumeration(Stream.ofNullable(findResource(name)).toList());
     }
     List<URL> found = new ArrayList<>(Collections.list(JDK.getResources(name)));
@@ -137,29 +128,10 @@ public final class TopologyClassLoader extends URLClassLoader {
     return Collections.enumeration(found);
   }
 
-  /**
-   * Ends what the topology has left running, and returns the threads that nothing could end. Only
-   * for a loader that no other worker shares.
-   */
-  public List<Thread> endLeftovers() {
-    return leftovers.end();
-  }
-
-  private boolean defines(String className) {
-    Class<?> loaded = findLoadedClass(className);
-    return loaded != null && loaded.getClassLoader() == this;
-  }
-
-  /** For undoing what would keep this loader in memory. The action can still load classes. */
-  public void beforeClose(Runnable action) {
-    closeActions.add(action);
-  }
-
   @Override
   public void close() throws IOException {
     try (classFiles;
         userFiles) {
-      closeActions.forEach(Runnable::run);
       super.close();
     }
   }

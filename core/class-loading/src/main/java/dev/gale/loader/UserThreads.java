@@ -1,7 +1,5 @@
 package dev.gale.loader;
 
-import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,12 +61,7 @@ public final class UserThreads {
 
   /** An unstarted thread whose uncaught exceptions, and its children's, go to their owner. */
   public static Thread newThread(String name, ClassLoader loader, Runnable body) {
-    Runnable named =
-        () -> {
-          showInLog(name);
-          body.run();
-        };
-    Thread thread = new Thread(GROUP, named, name, 0, false);
+    Thread thread = new Thread(GROUP, body, name, 0, false);
     thread.setContextClassLoader(loader);
     thread.setDaemon(true);
     return thread;
@@ -77,23 +70,6 @@ public final class UserThreads {
   /** Whether {@code thread} is from {@link #newThread}, or was started by one that is. */
   public static boolean runsUserCode(Thread thread) {
     return GROUP.parentOf(thread.getThreadGroup());
-  }
-
-  /** The live threads for which {@link #runsUserCode} holds. */
-  public static List<Thread> all() {
-    Thread[] threads = new Thread[2 * GROUP.activeCount() + 16];
-    return Arrays.asList(threads).subList(0, GROUP.enumerate(threads));
-  }
-
-  /** Flink's stock log format leaves out the thread's name, but has Log4j's context stack. */
-  private static void showInLog(String threadName) {
-    try {
-      Class.forName("org.apache.logging.log4j.ThreadContext")
-          .getMethod("push", String.class)
-          .invoke(null, threadName);
-    } catch (ReflectiveOperationException notLog4j) {
-      // Logback's stock format does name the thread.
-    }
   }
 
   /**

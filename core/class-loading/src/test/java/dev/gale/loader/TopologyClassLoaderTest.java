@@ -7,12 +7,10 @@ import dev.gale.bridge.ClassPath;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.ServiceLoader;
-import java.util.concurrent.Callable;
 import java.util.random.RandomGenerator;
 import java.util.spi.ToolProvider;
 import org.junit.jupiter.api.Test;
@@ -66,50 +64,6 @@ class TopologyClassLoaderTest {
       assertThatThrownBy(() -> run(loader.loadClass("app.Probe")))
           .isInstanceOfSatisfying(
               UserThreads.ExitRequest.class, exit -> assertThat(exit.status()).isEqualTo(7));
-    }
-  }
-
-  @Test
-  void whatClassesOpenInAnyWayEndsWithTheirWorker() throws Exception {
-    String body =
-        """
-        try {
-          var open = new java.util.ArrayList<java.util.concurrent.Callable<Boolean>>();
-          System.getProperties().put("open", open);
-          var subclass = new java.util.concurrent.ScheduledThreadPoolExecutor(1) {
-            final Object setAfterSuper = new Object();
-            @Override public int hashCode() { return setAfterSuper.hashCode(); }
-          };
-          open.add(() -> !subclass.isShutdown());
-          var made = java.util.concurrent.Executors.newCachedThreadPool();
-          open.add(() -> !made.isShutdown());
-          var socket = new java.net.Socket(hashCode() == 0 ? null : java.net.Proxy.NO_PROXY);
-          open.add(() -> !socket.isClosed());
-          var selector = java.nio.channels.Selector.open();
-          open.add(selector::isOpen);
-          if (open.isEmpty()) {
-            java.nio.channels.AsynchronousServerSocketChannel.open().accept(null, null);
-          }
-        } catch (java.io.IOException e) {
-          throw new RuntimeException(e);
-        }
-        """;
-    try (var loader = loader(dir.resolve("none"), jar("user", classes("user", "app", body)))) {
-      run(loader.loadClass("app.Probe"));
-      List<?> open = (List<?>) System.getProperties().remove("open");
-      Callable<List<Object>> states =
-          () -> {
-            List<Object> now = new ArrayList<>();
-            for (Object isOpen : open) {
-              now.add(((Callable<?>) isOpen).call());
-            }
-            return now;
-          };
-      assertThat(states.call()).hasSize(4).containsOnly(true);
-
-      assertThat(loader.endLeftovers()).isEmpty();
-
-      assertThat(states.call()).containsOnly(false);
     }
   }
 

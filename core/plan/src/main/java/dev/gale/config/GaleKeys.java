@@ -29,6 +29,14 @@ public final class GaleKeys {
   /** How much managed state each worker keeps on its heap. */
   public static final String STATE_CACHE_MB = "gale.state.cache.mb";
 
+  /** The JDK that a topology's workers run on, in place of their TaskManager's. */
+  public static final String WORKER_JAVA_HOME = "gale.worker.java.home";
+
+  /** A worker that has more of these is taken to leak them, and restarts. */
+  public static final String WORKER_MAX_THREADS = "gale.worker.max.threads";
+
+  public static final String WORKER_MAX_OPEN_FILES = "gale.worker.max.open.files";
+
   /** In a submitted config, from the flags of these names. */
   public static final String FROM_SAVEPOINT = "gale.from.savepoint";
 
@@ -43,7 +51,14 @@ public final class GaleKeys {
 
   /** These say how a topology runs, and stay in its config. */
   public static final List<String> TOPOLOGYS =
-      List.of(CHAIN, CHECKPOINT_ACKS, STATE_CACHE_MB, OldSettings.LONG_KEYS);
+      List.of(
+          CHAIN,
+          CHECKPOINT_ACKS,
+          STATE_CACHE_MB,
+          WORKER_JAVA_HOME,
+          WORKER_MAX_THREADS,
+          WORKER_MAX_OPEN_FILES,
+          OldSettings.LONG_KEYS);
 
   /** In a server's config: tells it from a Storm Nimbus. */
   public static final String VERSION = "gale.version";
@@ -81,8 +96,13 @@ public final class GaleKeys {
               (value instanceof Integer || value instanceof Long)
                   && ((Number) value).longValue() >= 0,
               key + " must be a whole number, 0 or more.");
+      case WORKER_MAX_THREADS, WORKER_MAX_OPEN_FILES ->
+          unless(
+              (value instanceof Integer || value instanceof Long)
+                  && ((Number) value).longValue() > 0,
+              key + " must be a whole number, 1 or more.");
       case DROP_STATE -> unless(value instanceof List, key + " must be a list of components.");
-      case STORAGE_DIR, SERVER_HOST, VERSION, FROM_SAVEPOINT, UPGRADE ->
+      case STORAGE_DIR, SERVER_HOST, VERSION, FROM_SAVEPOINT, UPGRADE, WORKER_JAVA_HOME ->
           unless(
               value == null || (value instanceof String text && !text.isBlank()),
               key + " must be text. Correct the value or remove it.");
@@ -94,7 +114,14 @@ public final class GaleKeys {
     String meant =
         Stream.concat(
                 OPERATORS.stream(),
-                Stream.of(CHAIN, CHECKPOINT_ACKS, STATE_CACHE_MB, ComponentSettings.KEY))
+                Stream.of(
+                    CHAIN,
+                    CHECKPOINT_ACKS,
+                    STATE_CACHE_MB,
+                    WORKER_JAVA_HOME,
+                    WORKER_MAX_THREADS,
+                    WORKER_MAX_OPEN_FILES,
+                    ComponentSettings.KEY))
             .min(Comparator.comparingInt(known -> typos(key, known)))
             .orElseThrow();
     if (typos(key, meant) <= MAX_TYPOS) {

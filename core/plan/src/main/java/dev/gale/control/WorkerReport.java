@@ -1,13 +1,13 @@
 package dev.gale.control;
 
+import dev.gale.bridge.worker.WorkerHost;
 import java.io.Serializable;
 import java.util.Map;
-import java.util.Objects;
 import org.apache.storm.generated.ExecutorStats;
 import org.apache.storm.utils.Utils;
 
 /**
- * A worker's figures. It sends a new report only when they have changed.
+ * A worker's figures.
  *
  * @param executors by their index in the plan
  * @param observations by the id of their {@link SamplingRequest}
@@ -23,11 +23,12 @@ public record WorkerReport(
     boolean hasOpened,
     boolean isDrained,
     long takenAtMillis,
-    Map<Integer, Vitals> vitals)
+    Map<Integer, Vitals> vitals,
+    int port)
     implements Serializable {
 
   public WorkerReport {
-    vitals = Objects.requireNonNullElse(vitals, Map.of()); // A job of an earlier release has none.
+    port = port == 0 ? WorkerHost.FIRST_PORT + worker : port; // A job of format 1 sends none.
   }
 
   public byte[] toBytes() {

@@ -53,9 +53,6 @@ public record Plan(
     StatePlan state,
     Chains chains) {
 
-  /** A worker is known by its port in Storm's API. Gale opens none of these. */
-  private static final int FIRST_WORKER_PORT = 6700;
-
   /** What fits the fields of a root id and of a tuple's label. */
   private static final int MAX_EXECUTORS = 1 << 14;
 
@@ -180,10 +177,6 @@ public record Plan(
           "The topology has %d %s, and Gale runs at most %d in one. Use fewer, or split it."
               .formatted(count, things, limit));
     }
-  }
-
-  public static int portOf(int worker) {
-    return FIRST_WORKER_PORT + worker;
   }
 
   public String id() {

@@ -6,7 +6,6 @@ import dev.gale.runtime.blob.LinkedBlobs;
 import dev.gale.runtime.logging.LogLevels;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -23,7 +22,7 @@ final class BlobAndLogUpdater implements AutoCloseable {
   private volatile boolean isClosed;
 
   BlobAndLogUpdater(Map<String, Object> conf, WorkerHost host) {
-    blobs = new LinkedBlobs(conf, host, Path.of("").toAbsolutePath());
+    blobs = new LinkedBlobs(conf, host);
   }
 
   /** For any thread. It does not block. */
@@ -79,7 +78,6 @@ final class BlobAndLogUpdater implements AutoCloseable {
   public void close() {
     isClosed = true;
     changes.release();
-    blobs.close();
     levels.close();
   }
 }

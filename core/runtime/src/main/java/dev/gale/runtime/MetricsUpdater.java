@@ -12,7 +12,8 @@ import org.apache.storm.Config;
 import org.apache.storm.utils.ObjectReader;
 
 /** Keeps a worker's built-in metrics and Flink's copies current, until it is interrupted. */
-record MetricsUpdater(Plan plan, List<Executor> executors, TaskMetrics metrics, FlinkMetrics flink)
+record MetricsUpdater(
+    Plan plan, int port, List<Executor> executors, TaskMetrics metrics, FlinkMetrics flink)
     implements Runnable {
   private static final int FLINK_PERIOD_SECONDS = 5;
 
@@ -20,7 +21,10 @@ record MetricsUpdater(Plan plan, List<Executor> executors, TaskMetrics metrics, 
   public void run() {
     List<BuiltInMetrics> builtIns =
         executors.stream()
-            .map(e -> new BuiltInMetrics(metrics.registry, plan.id(), e.planned(), e.counters()))
+            .map(
+                e ->
+                    new BuiltInMetrics(
+                        metrics.registry, plan.id(), port, e.planned(), e.counters()))
             .toList();
     int capacity =
         ObjectReader.getInt(

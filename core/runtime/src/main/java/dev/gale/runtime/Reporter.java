@@ -9,13 +9,17 @@ import dev.gale.runtime.sampling.SamplingRuns;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.apache.storm.generated.ExecutorStats;
 
-/** Sends a worker's figures when they have changed. Run it each second, on one thread. */
+/**
+ * Sends a worker's figures when it is asked, and unasked when it has news that somebody waits for.
+ * Most topologies have nobody looking at them. Run it each second, on one thread.
+ */
 final class Reporter implements Runnable {
-  /** An idle worker's figures still change, as its time windows move on. */
-  private static final long IDLE_PERIOD_SECONDS = 30;
+  /** The time windows of the figures move on by steps of this length. */
+  private static final long PERIOD_SECONDS = 30;
 
   private final int worker;
   private final String hostName;
@@ -24,11 +28,11 @@ final class Reporter implements Runnable {
   private final WorkerHost host;
   private final long startedAtMillis = System.currentTimeMillis();
   private final long startedAtNanos = System.nanoTime();
-  private long lastActivity = -1;
-  private long lastUptime;
+  private long lastUptime = -PERIOD_SECONDS;
+  private Set<String> observed = Set.of();
   private boolean wasQuiet;
-  private boolean hadOpened;
-  private boolean wasDrained;
+  private boolean hasOpened;
+  private boolean isDrained;
 
   Reporter(
       int worker,
@@ -45,24 +49,34 @@ final class Reporter implements Runnable {
 
   @Override
   public void run() {
-    long uptime = TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - startedAtNanos);
-    Map<String, Observation> observations = sampling.observations();
-    long activity = observations.keySet().hashCode();
-    for (Executor executor : executors) {
-      activity += executor.counters().total(t -> t.emitted + t.executed + t.acked + t.failed);
-    }
-    boolean hasOpened = executors.stream().allMatch(Executor::hasOpened);
-    boolean isQuiet = executors.stream().allMatch(Executor::isQuiet);
+    boolean hadOpened = hasOpened;
+    boolean wasDrained = isDrained;
+    boolean isQuiet = isQuiet();
+    hasOpened = executors.stream().allMatch(Executor::hasOpened);
     // Twice, for the tuples that were between two workers or inside a bolt.
-    boolean isDrained = isQuiet && wasQuiet;
-    boolean isNews = activity != lastActivity || hasOpened != hadOpened || isDrained != wasDrained;
+    isDrained = isQuiet && wasQuiet;
     wasQuiet = isQuiet;
-    hadOpened = hasOpened;
-    wasDrained = isDrained;
-    if (!isNews && uptime - lastUptime < IDLE_PERIOD_SECONDS) {
-      return;
+    if (hasOpened != hadOpened
+        || isDrained != wasDrained
+        || !sampling.observations().keySet().equals(observed)
+        || uptimeSeconds() - lastUptime >= PERIOD_SECONDS) {
+      send();
     }
-    lastActivity = activity;
+  }
+
+  private boolean isQuiet() {
+    return executors.stream().allMatch(Executor::isQuiet);
+  }
+
+  private long uptimeSeconds() {
+    return TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - startedAtNanos);
+  }
+
+  /** For the same thread. */
+  void send() {
+    long uptime = uptimeSeconds();
+    Map<String, Observation> observations = sampling.observations();
+    observed = observations.keySet();
     lastUptime = uptime;
     Map<Integer, ExecutorStats> stats = new HashMap<>();
     executors.forEach(e -> stats.put(e.planned().index(), e.counters().render(uptime)));
@@ -78,7 +92,8 @@ final class Reporter implements Runnable {
                 hasOpened,
                 isDrained,
                 System.currentTimeMillis(),
-                vitals)
+                vitals,
+                host.port(worker))
             .toBytes());
   }
 }

@@ -70,7 +70,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
     subject = new WorkerSubject(conf);
     String hostName = Utils.localHostname();
     errorMask = new ErrorMask(plan.submission());
-    failures = new FailureReporter(plan.name(), host, hostName, Plan.portOf(index), errorMask);
+    failures = new FailureReporter(plan.name(), host, hostName, host.port(index), errorMask);
     // Executors may still set a timer while they stop.
     timer =
         new ScheduledThreadPoolExecutor(
@@ -81,7 +81,8 @@ final class StormWorker implements Worker, UserThreads.Owner {
             ObjectReader.getInt(conf.get(Config.TOPOLOGY_WORKER_SHARED_THREAD_POOL_SIZE)),
             body -> thread("shared", body));
     WorkerContext context =
-        new WorkerContext(plan, index, hostName, files.code(), files.pids(), sharedPool);
+        new WorkerContext(
+            plan, index, hostName, host.port(index), files.code(), files.pids(), sharedPool);
     StreamTable streams = new StreamTable(plan.systemTopology());
     Exchange exchange = new Exchange(plan, streams, host, timer, failures::failOver);
     WorkerCuts cuts = new WorkerCuts(host, exchange);
@@ -100,7 +101,10 @@ final class StormWorker implements Worker, UserThreads.Owner {
     reporter = new Reporter(index, hostName, all, sampling, host);
     starter = thread("start", this::start);
     flusher = thread("flusher", exchange.timedFlush());
-    metrics = thread("metrics", new MetricsUpdater(plan, all, context.metrics, flinkMetrics));
+    metrics =
+        thread(
+            "metrics",
+            new MetricsUpdater(plan, context.port(), all, context.metrics, flinkMetrics));
   }
 
   private Thread thread(String role, Runnable body) {
@@ -157,8 +161,16 @@ final class StormWorker implements Worker, UserThreads.Owner {
   }
 
   @Override
-  public synchronized void rejoin() {
+  public synchronized boolean rejoin() {
     executors.rejoin();
+    return true;
+  }
+
+  @Override
+  public void requestReport() {
+    if (isUp) {
+      timer.execute(reporter::send);
+    }
   }
 
   @Override

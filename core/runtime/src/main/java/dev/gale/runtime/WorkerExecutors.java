@@ -62,6 +62,9 @@ final class WorkerExecutors {
   }
 
   void suspend() {
+    if (!hasCheckpoints && services.plan().workers() == 1) {
+      return; // It needs nothing of Flink's tasks.
+    }
     exchange().disconnect();
     all.forEach(Executor::pause);
     if (hasCheckpoints) {

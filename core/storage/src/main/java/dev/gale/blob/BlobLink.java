@@ -53,10 +53,4 @@ public record BlobLink(String key, String localName, boolean uncompress, boolean
   private static RefusedException refusal(String key, String problem) {
     return new RefusedException("In " + SETTING + ", the blob '" + key + "' " + problem + ".");
   }
-
-  /** Whether the two would put different things under one name. */
-  public boolean clashesWith(BlobLink other) {
-    return localName.equals(other.localName)
-        && (!key.equals(other.key) || uncompress != other.uncompress);
-  }
 }

@@ -79,7 +79,7 @@ final class ApplicationJob implements Job {
     if (!state.isOver() && jobManager.seesWorkersExitAtStart()) {
       return new State(
           Phase.BLOCKED,
-          "Its workers' JVMs exit as they start. Check topology.worker.childopts.",
+          "Its TaskManagers exit as they start. Check the Flink options env.java.opts.*.",
           state.clues());
     }
     return state;
@@ -139,7 +139,7 @@ final class ApplicationJob implements Job {
 
   @Override
   public List<byte[]> reports() {
-    return ask(new Messages.GetStatus()).reports();
+    return ask(new Messages.GetStatus(true)).reports();
   }
 
   @Override

@@ -1,22 +1,18 @@
 package dev.gale.kubernetes;
 
 import static dev.gale.kubernetes.KubernetesScheduler.LAUNCH_LABEL;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.gale.application.Application;
 import dev.gale.application.Failures;
 import dev.gale.application.StartWatch;
-import dev.gale.application.container.WorkerFiles;
 import dev.gale.flink.control.Launch;
-import dev.gale.flink.guard.MaskedLogs;
 import dev.gale.flink.ship.JobJar;
+import dev.gale.guard.MaskedLogs;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Base64;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,8 +25,6 @@ import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.kubernetes.KubernetesClusterClientFactory;
 import org.apache.flink.kubernetes.KubernetesClusterDescriptor;
 import org.apache.flink.kubernetes.shaded.io.fabric8.kubernetes.api.model.Pod;
-import org.apache.flink.kubernetes.shaded.io.fabric8.kubernetes.api.model.Secret;
-import org.apache.flink.kubernetes.shaded.io.fabric8.kubernetes.api.model.SecretBuilder;
 import org.apache.flink.kubernetes.shaded.io.fabric8.kubernetes.api.model.apps.Deployment;
 import org.apache.flink.kubernetes.shaded.io.fabric8.kubernetes.client.KubernetesClient;
 import org.apache.flink.kubernetes.shaded.io.fabric8.kubernetes.client.LocalPortForward;
@@ -55,8 +49,6 @@ final class KubernetesApplication implements Application {
   public void submit(Path jobJar, Path folder, StartWatch watch) throws IOException {
     String name = launch.deployment().name();
     Configuration options = KubernetesOptions.of(launch);
-    Map<String, String> workerFiles =
-        WorkerFiles.install(launch.deployment().setup(), KubernetesOptions.WORKER_FOLDER, options);
     var factory = new KubernetesClusterClientFactory();
     var sizes = factory.getClusterSpecification(options);
     scheduler.settings().progress().accept("Uploading " + name + " to " + launch.storageRoot());
@@ -67,11 +59,7 @@ final class KubernetesApplication implements Application {
       Failures.attempt(
           "Kubernetes did not take " + name, () -> flink.deployApplicationCluster(sizes, main));
     }
-    // Pods wait for a Secret that they mount, so it can come after its owner.
     Deployment owner = deployment().orElseThrow(() -> new IOException("its Deployment is gone"));
-    Secret secret = secret(KubernetesOptions.workerSecret(options), workerFiles);
-    secret.addOwnerReference(owner);
-    scheduler.ask(() -> api.secrets().resource(secret).create());
     scheduler
         .settings()
         .progress()
@@ -96,21 +84,6 @@ final class KubernetesApplication implements Application {
     MaskedLogs.writeConfig(
         KubernetesApplication.class, folder.resolve(Constants.CONFIG_FILE_LOG4J_NAME));
     options.set(DeploymentOptionsInternal.CONF_DIR, folder.toString());
-  }
-
-  private Secret secret(String name, Map<String, String> files) {
-    Map<String, String> encoded = new HashMap<>();
-    files.forEach(
-        (file, text) ->
-            encoded.put(file, Base64.getEncoder().encodeToString(text.getBytes(UTF_8))));
-    return new SecretBuilder()
-        .withNewMetadata()
-        .withName(name)
-        .withNamespace(api.getNamespace())
-        .addToLabels(LAUNCH_LABEL, launch.id())
-        .endMetadata()
-        .withData(encoded)
-        .build();
   }
 
   /** By label, since a name from the user may be another application's. */

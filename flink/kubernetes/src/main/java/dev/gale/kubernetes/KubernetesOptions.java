@@ -5,6 +5,8 @@ import dev.gale.application.container.ContainerOptions;
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.guard.RestGuard;
 import dev.gale.flink.internal.FlinkInternals;
+import dev.gale.flink.task.WorkerOptions;
+import dev.gale.process.parent.TaskManagerSetup.Place;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -20,7 +22,6 @@ import org.apache.flink.kubernetes.configuration.KubernetesDeploymentTarget;
 
 /** The Flink options of a launch on Kubernetes. */
 final class KubernetesOptions {
-  static final String WORKER_FOLDER = "/opt/gale/worker";
 
   static final ClientOptions OF_CLIENT =
       new ClientOptions(
@@ -48,19 +49,12 @@ final class KubernetesOptions {
         Map.of(KubernetesScheduler.LAUNCH_LABEL, launch.id(), TOPOLOGY_LABEL, legalName(launch));
     add(options, KubernetesConfigOptions.JOB_MANAGER_LABELS, labels);
     add(options, KubernetesConfigOptions.TASK_MANAGER_LABELS, labels);
-    add(
-        options,
-        KubernetesConfigOptions.KUBERNETES_SECRETS,
-        Map.of(workerSecret(options), WORKER_FOLDER));
     return options;
-  }
-
-  static String workerSecret(Configuration options) {
-    return options.get(KubernetesConfigOptions.CLUSTER_ID) + "-worker";
   }
 
   private static Configuration defaults(Launch launch) {
     Configuration defaults = new Configuration();
+    defaults.set(WorkerOptions.PLACE, Place.POD);
     defaults.set(
         KubernetesConfigOptions.CLUSTER_ID,
         "gale-" + legalName(launch) + "-" + launch.id().substring(0, UNIQUE_LENGTH));

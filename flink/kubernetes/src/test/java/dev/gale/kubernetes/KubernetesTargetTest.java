@@ -52,7 +52,13 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class KubernetesTargetTest {
   private static final WorkerSetup SETUP =
-      new WorkerSetup(500, 32, 0.5, List.of("-Dgreeting=a b"), Map.of("TOKEN", "hush"));
+      new WorkerSetup(
+          500,
+          32,
+          0.5,
+          List.of("-Dgreeting=a b"),
+          Map.of("TOKEN", "hush"),
+          WorkerSetup.Jvm.DEFAULT);
 
   @TempDir Path folder;
   private final MockKubernetes kubernetes = new MockKubernetes();

@@ -1,16 +1,13 @@
 package dev.gale.yarn;
 
-import dev.gale.application.container.WorkerFiles;
-import dev.gale.bridge.WorkerSetup;
-import dev.gale.flink.guard.MaskedLogs;
 import dev.gale.flink.guard.RestGuard;
+import dev.gale.guard.MaskedLogs;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.PipelineOptions;
@@ -41,10 +38,7 @@ final class ShippedFiles {
   }
 
   /** Gathers the rest, and names it all in the options. */
-  void addAll(Path jobJar, WorkerSetup setup) throws IOException {
-    for (Map.Entry<String, String> file : WorkerFiles.install(setup, FOLDER, options).entrySet()) {
-      Files.writeString(file(file.getKey()), file.getValue());
-    }
+  void addAll(Path jobJar) throws IOException {
     addFlink();
     RestGuard.writeJarIn(folder);
     List<String> shipped =

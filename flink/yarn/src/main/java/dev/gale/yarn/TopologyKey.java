@@ -6,7 +6,7 @@ import dev.gale.application.Failures;
 import dev.gale.application.container.ContainerOptions;
 import dev.gale.bridge.Storage;
 import dev.gale.flink.control.Launch;
-import dev.gale.flink.ship.JvmFlags;
+import dev.gale.process.parent.JvmFlags;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;

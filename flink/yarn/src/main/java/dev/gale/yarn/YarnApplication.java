@@ -43,7 +43,7 @@ final class YarnApplication implements Application {
     if (options.get(YarnOptions.GENERATE_KEY)) {
       key.generate(shipped, options);
     }
-    shipped.addAll(jobJar, launch.deployment().setup());
+    shipped.addAll(jobJar);
 
     var sizes = new YarnClusterClientFactory().getClusterSpecification(options);
     SubmittingClient yarn =

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 class YarnOptionsTest {
 
   private static Map<String, String> options(boolean isOneHost, Map<String, String> user) {
-    WorkerSetup setup = new WorkerSetup(768, 0, 2.2, List.of(), Map.of());
+    WorkerSetup setup = new WorkerSetup(768, 0, 2.2, List.of(), Map.of(), WorkerSetup.Jvm.DEFAULT);
     Deployment deployment =
         new Deployment(
             "t-1", "t", 1, List.of(), ClassPath.INHERITED, setup, new byte[0], new byte[0]);

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 /** The two sides run in class loaders that cannot see each other. */
 class LayersTest {
   private static final DescribedPredicate<JavaClass> SHARED =
-      inFolders("core/bridge", "core/guards", "core/class-loading");
+      inFolders("core/bridge", "core/guards", "core/class-loading", "core/process");
 
   private static final DescribedPredicate<JavaClass> JAR_TOOLS =
       inFolders("old-jars/linker", "cli/artifacts");

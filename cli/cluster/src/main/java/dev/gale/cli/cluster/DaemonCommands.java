@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.gale.bridge.GarbageCollector;
 import dev.gale.cli.cluster.ClusterPlan.Daemon;
-import dev.gale.flink.guard.MaskedLogs;
 import dev.gale.flink.guard.RestGuard;
-import dev.gale.flink.ship.JvmFlags;
+import dev.gale.guard.MaskedLogs;
+import dev.gale.process.parent.JvmFlags;
 import java.io.File;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;

@@ -34,8 +34,6 @@ record FlinkSetup(
     recoverQuickly(options, directory, clusterId, ports);
     fitManyTopologies(options);
     sizeHeap(options, user);
-    // As on Storm, what a bolt prints goes to its worker's log.
-    options.put("taskmanager.system-out.mode", "LOG");
     options.putAll(SlotRecovery.OPTIONS);
     options.putAll(user.flinkOptions);
     Optional<String> obstacle = Requirements.obstacleIn(options);
@@ -100,8 +98,8 @@ record FlinkSetup(
   }
 
   private static void fitManyTopologies(Map<String, String> options) {
-    // An unused slot costs nothing, since all share the TaskManager's heap.
-    options.put("taskmanager.numberOfTaskSlots", "128");
+    // An unused slot costs nothing. The machine's memory is what limits the workers.
+    options.put("taskmanager.numberOfTaskSlots", "256");
     options.put("taskmanager.load-balance.mode", "SLOTS");
     // Each edge holds a few buffers for each pair of workers, so many small ones go furthest.
     options.put(MEMORY + "segment-size", "8kb");

@@ -15,8 +15,8 @@ record Installation(Path root) {
   /** Each job brings its own Gale, as it does to any other cluster. */
   private static final Pattern NOT_FOR_FLINK = Pattern.compile("(gale|picocli|maven|plexus)-.*");
 
-  private static final Pattern LOGGING = Pattern.compile("(slf4j|log4j)-.*");
-  private static final Pattern ZOOKEEPER = Pattern.compile("(storm-shaded-deps|metrics-core)-.*");
+  private static final Pattern ZOOKEEPER =
+      Pattern.compile("(storm-shaded-deps|metrics-core|slf4j-api|log4j-(api|core|slf4j2-impl))-.*");
 
   /** Copies the jars that this process runs on into a new folder under {@code parent}. */
   static Installation copyOwn(Path parent) throws IOException {
@@ -62,9 +62,6 @@ record Installation(Path root) {
   }
 
   List<Path> zooKeeperJars() throws IOException {
-    return Stream.concat(
-            jarsBeside(platformList(), ZOOKEEPER, true).stream(),
-            jarsBeside(launcher(), LOGGING, true).stream())
-        .toList();
+    return jarsBeside(platformList(), ZOOKEEPER, true);
   }
 }

@@ -16,13 +16,14 @@ final class StartOptions {
   @Option(
       names = "--taskmanagers",
       paramLabel = "N",
-      description = "How many TaskManagers to run. Default: 2.")
+      description = "How many TaskManagers to run. Default: 1.")
   @Nullable Integer taskManagers;
 
   @Option(
       names = "--heap",
       paramLabel = "SIZE",
-      description = "Each TaskManager's heap, which its workers share. Default: 2g.")
+      description =
+          "The most heap that a worker may take if its topology names no size. Default: 2g.")
   @Nullable String heap;
 
   @Option(
@@ -55,7 +56,7 @@ final class StartOptions {
   @Nullable Path override;
 
   int taskManagerCount() {
-    return taskManagers == null ? 2 : taskManagers;
+    return taskManagers == null ? 1 : taskManagers;
   }
 
   /** These choices, and those of {@code lower} where none was made. */

@@ -26,14 +26,13 @@ public record DaemonFeatures(Map<String, Object> conf) {
               "topology\\.ras\\.(constraints|one\\..*)|topology\\.scheduler\\.(un)?favored\\.nodes",
               "nimbus\\.((slots|executors)\\.perTopology|topology\\.action\\.notifier\\..*)",
               "storm\\.(scheduler|messaging\\.transport|resource\\.isolation\\.plugin\\.enable)",
-              "storm\\.(cluster\\.metrics\\.consumer\\.register|daemon\\.metrics\\.reporter\\.plugins)",
-              "java\\.library\\.path"));
+              "storm\\.(cluster\\.metrics\\.consumer\\.register|daemon\\.metrics\\.reporter\\.plugins)"));
 
   /** Tuning that Flink, or Gale's own batching, makes irrelevant. It is not worth a warning. */
   private static final Pattern TUNING =
       Pattern.compile(
           "topology\\.(producer|batch|transfer|disruptor|receiver|executor\\.(overflow|send)|stats|priority"
-              + "|ras|scheduler|(backpressure|bolt\\.wait)(?!.*strategy)|worker\\.(receiver|timeout))\\b.*"
+              + "|ras|scheduler|(backpressure|bolt\\.wait)(?!.*strategy)|worker\\.receiver)\\b.*"
               + "|storm\\.messaging\\.netty\\..*");
 
   /** Each setting that was changed from its default to no effect. */
@@ -56,9 +55,6 @@ public record DaemonFeatures(Map<String, Object> conf) {
       refuse(
           Config.SUPERVISOR_RUN_WORKER_AS_USER,
           "its workers would run as the cluster's user. On YARN, submit as the user to run as");
-      refuse(
-          Config.TOPOLOGY_CLASSPATH_BEGINNING,
-          "its class path would not change. Pass the jars with --jars");
     }
     boolean crossesNetwork =
         (hosting == Hosting.SESSION || hosting == Hosting.DEDICATED)

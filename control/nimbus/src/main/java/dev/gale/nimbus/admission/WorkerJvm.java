@@ -3,9 +3,12 @@ package dev.gale.nimbus.admission;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.WorkerSetup;
 import dev.gale.bridge.cluster.Hosting;
+import dev.gale.config.GaleKeys;
 import dev.gale.nimbus.admission.ResourceHints.Resource;
 import dev.gale.nimbus.views.ShownConf;
 import dev.gale.plan.Plan;
+import java.io.File;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,27 +23,21 @@ import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
-/** What a topology asks of its workers' JVMs, and how much of that a cluster can give. */
+/** What a topology asks of its workers' JVMs. */
 public final class WorkerJvm {
+  private static final String CLASSPATH_BEGINNING_ENABLED =
+      "storm.topology.classpath.beginning.enabled";
+  private static final String START_TIMEOUT_SECS = "supervisor.worker.start.timeout.secs";
   private static final int DEFAULT_HEAP_MB = WorkerSetup.DEFAULT.heapMb();
 
   /** The 128 MB that it is allowed, and room for what that limit does not count. */
   private static final int ROCKSDB_MB = 256;
 
-  private static final List<String> HEAP_KEYS =
-      List.of(Config.WORKER_HEAP_MEMORY_MB, Config.TOPOLOGY_WORKER_MAX_HEAP_SIZE_MB);
-
-  /** Storm's own choice of flags logs to a folder that only its supervisors make. */
+  /** Storm's own choice is for Java 8, and would fill the disk with a heap dump at each restart. */
   private static final List<String> STORMS_OPTIONS =
       split(Utils.readDefaultConfig().get(Config.WORKER_CHILDOPTS));
 
-  private static final Pattern MAX_HEAP = Pattern.compile("-Xmx(\\d{1,15})([kKmMgG]?)");
-  private static final Pattern IN_ARTIFACTS = Pattern.compile("[=:]artifacts(/|$)");
-  private static final Pattern PER_WORKER = Pattern.compile("%(ID|WORKER-ID|WORKER-PORT)%");
-  private static final Pattern CHANGES_RESULTS =
-      Pattern.compile(
-          "-D|-javaagent|-agentlib|-agentpath|-Xrun|-Xbootclasspath|-cp$|-classpath|--class-path"
-              + "|--module-path|--patch-module|--add-modules");
+  private static final Pattern HEAP_SIZE = Pattern.compile("-Xm[sx](\\d{1,15})([kKmMgG]?)");
 
   private final Map<String, Object> conf;
   private final ResourceHints hints;
@@ -79,17 +76,7 @@ public final class WorkerJvm {
   }
 
   private List<String> check(Hosting hosting) {
-    if (hosting != Hosting.EMBEDDED && isSet(Config.TOPOLOGY_CLASSPATH)) {
-      throw new RefusedException(
-          "Gale does not add topology.classpath to a worker's class path. Remove the setting, and"
-              + " pass the jars with --jars.");
-    }
-    List<String> warnings =
-        switch (hosting) {
-          case EMBEDDED -> checkEmbedded();
-          case LOCAL_CLUSTER, SESSION -> checkShared();
-          case DEDICATED -> checkDedicated();
-        };
+    List<String> warnings = hosting == Hosting.EMBEDDED ? checkEmbedded() : checkOwnJvm();
     return Stream.concat(warnings.stream(), new DaemonFeatures(conf).check(hosting).stream())
         .toList();
   }
@@ -100,62 +87,31 @@ public final class WorkerJvm {
                 Config.TOPOLOGY_WORKER_CHILDOPTS,
                 Config.TOPOLOGY_WORKER_GC_CHILDOPTS,
                 Config.TOPOLOGY_ENVIRONMENT,
-                Config.TOPOLOGY_CLASSPATH)
+                Config.TOPOLOGY_CLASSPATH,
+                Config.TOPOLOGY_CLASSPATH_BEGINNING,
+                GaleKeys.WORKER_JAVA_HOME)
             .filter(this::isSet)
             .toList(),
         "workers run in this JVM. Use GALE_JAVA_OPTS, environment variables or --jars instead.");
   }
 
-  private List<String> checkShared() {
-    if (isSet(Config.TOPOLOGY_ENVIRONMENT)) {
-      throw cannotShare(
-          Config.TOPOLOGY_ENVIRONMENT, "sets variables", "start the TaskManagers with them");
-    }
-    List<String> ignored = new ArrayList<>();
-    for (String key : optionKeys()) {
-      for (String option : optionsOf(key)) {
-        if (CHANGES_RESULTS.matcher(option).lookingAt()) {
-          String withoutValue = option.replaceFirst("(?s)=.*", "");
-          throw cannotShare(
-              key, "has " + withoutValue, "give it to Flink in env.java.opts.taskmanager");
-        }
+  private List<String> checkOwnJvm() {
+    for (String name : environment().keySet()) {
+      if (name.isEmpty() || name.contains("=")) {
+        throw new RefusedException(
+            "topology.environment cannot set '%s', which no variable can be named."
+                .formatted(name));
       }
-      if (!optionsOf(key).isEmpty()) {
-        ignored.add(key);
-      }
-    }
-    HEAP_KEYS.stream().filter(key -> megabytes(key) != DEFAULT_HEAP_MB).forEach(ignored::add);
-    if (hints.areGiven()) {
-      ignored.add("memory and CPU loads");
     }
     return noEffect(
-        ignored,
-        "workers run in TaskManagers that other topologies share. Size those with Flink's options.");
+        isSet(Config.TOPOLOGY_CLASSPATH_BEGINNING) && !allowsClassPathBeginning()
+            ? List.of(Config.TOPOLOGY_CLASSPATH_BEGINNING)
+            : List.of(),
+        CLASSPATH_BEGINNING_ENABLED + " is not true.");
   }
 
-  private static RefusedException cannotShare(String key, String what, String wayOut) {
-    return new RefusedException(
-        ("%s %s, which it would not get: its workers run in TaskManagers that other topologies"
-                + " share. Take that out of the setting (--override does so without a rebuild) and"
-                + " %s, or run the topology on YARN or Kubernetes.")
-            .formatted(key, what, wayOut));
-  }
-
-  private List<String> checkDedicated() {
-    List<String> warnings = new ArrayList<>();
-    for (String key : optionKeys()) {
-      if (optionsOf(key).stream().anyMatch(IN_ARTIFACTS.asPredicate())) {
-        warnings.add(
-            key + ": options that write to artifacts/ are left out, as workers have none.");
-      }
-      if (optionsOf(key).stream().anyMatch(PER_WORKER.asPredicate())) {
-        warnings.add(
-            key
-                + ": all workers get the same options, so %ID%, %WORKER-PORT% and %WORKER-ID% are"
-                + " those of the first in each. Two on one host cannot both open such a port.");
-      }
-    }
-    return warnings;
+  private boolean allowsClassPathBeginning() {
+    return Boolean.TRUE.equals(conf.get(CLASSPATH_BEGINNING_ENABLED));
   }
 
   private static List<String> noEffect(List<String> settings, String why) {
@@ -167,6 +123,7 @@ public final class WorkerJvm {
   /** Storm's default scheduler ignores hints, so they may be too low: they only ever add. */
   private WorkerSetup setup(Plan plan) {
     int heapMb = megabytes(Config.WORKER_HEAP_MEMORY_MB);
+    boolean isHeapNamed = heapMb != DEFAULT_HEAP_MB;
     if (megabytes(Config.TOPOLOGY_WORKER_MAX_HEAP_SIZE_MB) > DEFAULT_HEAP_MB) {
       heapMb = Math.max(heapMb, megabytes(Config.TOPOLOGY_WORKER_MAX_HEAP_SIZE_MB));
     }
@@ -178,39 +135,67 @@ public final class WorkerJvm {
     double cores = Math.max(1, hints.perWorker(Resource.CPU_PERCENT, plan) / 100);
 
     List<String> options = new ArrayList<>();
-    for (String option : expandedOptions(plan.id(), heapMb, offHeapMb)) {
-      Matcher maxHeap = MAX_HEAP.matcher(option);
-      if (maxHeap.matches()) {
-        heapMb = megabytesOf(maxHeap);
-      } else if (!option.startsWith("-Xms") && !IN_ARTIFACTS.matcher(option).find()) {
+    int initialHeapMb = 0;
+    for (String option : optionKeys().stream().flatMap(key -> optionsOf(key).stream()).toList()) {
+      Matcher size = HEAP_SIZE.matcher(option);
+      if (size.matches() && option.startsWith("-Xmx")) {
+        heapMb = megabytesOf(size);
+        isHeapNamed = true;
+      } else {
+        initialHeapMb = size.matches() ? megabytesOf(size) : initialHeapMb;
         options.add(option);
       }
     }
-    if (options.stream().anyMatch(option -> option.startsWith("-XX:"))) {
-      options.add(0, "-XX:+IgnoreUnrecognizedVMOptions"); // As on Storm, for flags of older JVMs.
-    }
+    // The JVM would refuse to start with less than it is told to begin with.
+    heapMb = Math.max(heapMb, initialHeapMb);
+    return new WorkerSetup(heapMb, offHeapMb, cores, options, environment(), jvm(isHeapNamed));
+  }
+
+  private Map<String, String> environment() {
     Map<String, String> environment = new HashMap<>();
     if (conf.get(Config.TOPOLOGY_ENVIRONMENT) instanceof Map<?, ?> variables) {
       variables.forEach((name, value) -> environment.put(name.toString(), String.valueOf(value)));
     }
-    return new WorkerSetup(heapMb, offHeapMb, cores, options, environment);
+    return environment;
   }
 
-  private List<String> expandedOptions(String id, int heapMb, int offHeapMb) {
-    String port = Integer.toString(Plan.portOf(0));
-    return optionKeys().stream()
-        .flatMap(key -> optionsOf(key).stream())
-        .map(
-            option ->
-                option
-                    .replace("%HEAP-MEM%", Integer.toString(heapMb))
-                    .replace("%OFF-HEAP-MEM%", Integer.toString(offHeapMb))
-                    .replace("%LIMIT-MEM%", Integer.toString(heapMb + offHeapMb))
-                    .replace("%ID%", port)
-                    .replace("%WORKER-PORT%", port)
-                    .replace("%WORKER-ID%", id + "-" + port)
-                    .replace("%TOPOLOGY-ID%", id))
-        .toList();
+  private WorkerSetup.Jvm jvm(boolean isHeapNamed) {
+    return new WorkerSetup.Jvm(
+        isHeapNamed,
+        (String) conf.get(GaleKeys.WORKER_JAVA_HOME),
+        allowsClassPathBeginning() ? pathsOf(Config.TOPOLOGY_CLASSPATH_BEGINNING) : List.of(),
+        pathsOf(Config.TOPOLOGY_CLASSPATH),
+        String.join(File.pathSeparator, pathsOf("java.library.path")),
+        limits());
+  }
+
+  private List<String> pathsOf(String key) {
+    return ObjectReader.getStrings(conf.get(key)).stream().filter(path -> !path.isBlank()).toList();
+  }
+
+  private WorkerSetup.Limits limits() {
+    WorkerSetup.Limits byDefault = WorkerSetup.Limits.DEFAULT;
+    // As on Storm, a topology can only lengthen the cluster's timeout, and only so far.
+    int asked =
+        Math.min(
+            number(Config.TOPOLOGY_WORKER_TIMEOUT_SECS, 0),
+            number(Config.WORKER_MAX_TIMEOUT_SECS, Integer.MAX_VALUE));
+    return new WorkerSetup.Limits(
+        Duration.ofSeconds(number(START_TIMEOUT_SECS, byDefault.start().toSeconds())),
+        Duration.ofSeconds(
+            Math.max(
+                asked,
+                number(Config.SUPERVISOR_WORKER_TIMEOUT_SECS, byDefault.silence().toSeconds()))),
+        Duration.ofSeconds(
+            number(Config.SUPERVISOR_WORKER_SHUTDOWN_SLEEP_SECS, byDefault.shutdown().toSeconds())),
+        number(GaleKeys.WORKER_MAX_THREADS, byDefault.threads()),
+        number(GaleKeys.WORKER_MAX_OPEN_FILES, byDefault.openFiles()));
+  }
+
+  private int number(String key, long byDefault) {
+    return conf.get(key) instanceof Number given
+        ? (int) Math.min(Integer.MAX_VALUE, given.longValue())
+        : (int) byDefault;
   }
 
   /** In the order of Storm's command line, where the last flag wins. */

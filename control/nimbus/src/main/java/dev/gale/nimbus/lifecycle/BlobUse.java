@@ -65,23 +65,6 @@ public record BlobUse(BlobStore blobs, Topologies topologies) {
     for (BlobLink link : links) {
       require(link.key(), READ);
     }
-    if (topologies.cluster().hosting() == Hosting.LOCAL_CLUSTER) {
-      topologies.all().stream()
-          .filter(other -> !other.id().equals(plan.id()))
-          .forEach(other -> refuseClashes(links, other));
-    }
-  }
-
-  private static void refuseClashes(List<BlobLink> links, RunningTopology other) {
-    for (BlobLink theirs : linksOf(other).toList()) {
-      if (links.stream().anyMatch(theirs::clashesWith)) {
-        throw new RefusedException(
-            ("Topology '%s' already has the blob '%s' under the localname '%s', and on this"
-                    + " cluster topologies share their working directory. Choose another"
-                    + " localname.")
-                .formatted(other.name(), theirs.key(), theirs.localName()));
-      }
-    }
   }
 
   /** StormSubmitter asks for each linked blob before it submits, so this is all its user sees. */
@@ -92,19 +75,17 @@ public record BlobUse(BlobStore blobs, Topologies topologies) {
   }
 
   private Optional<String> whyNoLinks() {
-    String why =
-        switch (topologies.cluster().hosting()) {
-          case DEDICATED, LOCAL_CLUSTER -> null;
-          case EMBEDDED -> "an embedded run has no blob store that outlives it";
-          case SESSION -> "its links would go in a working directory that other Flink jobs share";
-        };
-    return Optional.ofNullable(why)
-        .map(
-            reason ->
-                "topology.blobstore.map cannot be honoured here: "
-                    + reason
-                    + ". Put the files in the topology's jar or on a path that it reads, or run it"
-                    + " on `gale cluster`, YARN or Kubernetes.");
+    String cannot = "topology.blobstore.map cannot be honoured here: ";
+    if (topologies.cluster().hosting() == Hosting.EMBEDDED) {
+      return Optional.of(
+          cannot
+              + "an embedded run has no blob store that outlives it. Put the files in the topology's jar or on a path that it reads, or run it on a cluster.");
+    }
+    return topologies.cluster().sharesStorageWithWorkers()
+        ? Optional.empty()
+        : Optional.of(
+            cannot
+                + "the workers cannot reach the blob store. Set gale.storage.dir to a file system that they share.");
   }
 
   /**

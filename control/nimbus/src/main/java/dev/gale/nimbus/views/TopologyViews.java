@@ -72,17 +72,18 @@ public final class TopologyViews {
     return (int) Duration.between(start, Instant.now()).toSeconds();
   }
 
-  /** Until its worker has reported, an executor has no host, uptime or figures. */
+  /** Until its worker has reported, an executor has no host, port, uptime or figures. */
   private static ExecutorSummary executor(PlannedExecutor executor, @Nullable WorkerReport report) {
     ExecutorSummary summary =
         new ExecutorSummary(
             new ExecutorInfo(executor.firstTask(), executor.lastTask()),
             executor.component(),
             "",
-            Plan.portOf(executor.worker()),
+            0,
             0);
     if (report != null) {
       summary.set_host(report.host());
+      summary.set_port(report.port());
       summary.set_uptime_secs(secondsSince(Instant.ofEpochMilli(report.startedAtMillis())));
       summary.set_stats(report.executors().get(executor.index()));
     }

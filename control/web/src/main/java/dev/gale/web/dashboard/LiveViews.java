@@ -1,7 +1,6 @@
 package dev.gale.web.dashboard;
 
 import dev.gale.nimbus.topologies.RunningTopology;
-import dev.gale.plan.Plan;
 import dev.gale.secrets.Secrets;
 import dev.gale.web.http.Fields;
 import dev.gale.web.live.ExecutorRates;
@@ -113,7 +112,7 @@ record LiveViews(Monitor monitor, KafkaLag lag) {
         .with("firstTask", rates.executor().firstTask())
         .with("lastTask", rates.executor().lastTask())
         .with("host", rates.now().host())
-        .with("port", Plan.portOf(rates.executor().worker()));
+        .with("port", rates.now().port());
   }
 
   private static Fields figures(Load load) {

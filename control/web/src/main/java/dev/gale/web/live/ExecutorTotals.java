@@ -21,6 +21,7 @@ import org.apache.storm.utils.Utils;
  */
 public record ExecutorTotals(
     String host,
+    int port,
     long startedAtMillis,
     long takenAtMillis,
     long emitted,
@@ -34,7 +35,7 @@ public record ExecutorTotals(
   static final ExecutorTotals NONE = atStart(0);
 
   static ExecutorTotals atStart(long millis) {
-    return new ExecutorTotals("", millis, millis, 0, 0, 0, Map.of(), Vitals.NONE);
+    return new ExecutorTotals("", 0, millis, millis, 0, 0, 0, Map.of(), Vitals.NONE);
   }
 
   static ExecutorTotals of(PlannedExecutor executor, WorkerReport report) {
@@ -64,6 +65,7 @@ public record ExecutorTotals(
     }
     return new ExecutorTotals(
         report.host(),
+        report.port(),
         report.startedAtMillis(),
         report.takenAtMillis(),
         sum(stats.get_emitted(), stream -> stream),

@@ -46,6 +46,11 @@ public interface Cluster extends AutoCloseable {
 
   Storage storage();
 
+  /** False if only this client can reach the storage. */
+  default boolean sharesStorageWithWorkers() {
+    return true;
+  }
+
   default SavedStates savedStates() {
     return SavedStates.NONE;
   }

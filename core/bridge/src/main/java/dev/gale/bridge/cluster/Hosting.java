@@ -1,15 +1,16 @@
 package dev.gale.bridge.cluster;
 
-/** Whose JVMs a cluster runs workers in. It decides which of a topology's settings can hold. */
+/** Where a cluster runs workers. On all but the first, each worker has a JVM of its own. */
 public enum Hosting {
-  /** The submitter's own JVM and class loader. */
+  /** In the submitter's own JVM and class loader. */
   EMBEDDED,
-  /**
-   * TaskManagers that Gale started, whose working directories are its own. Topologies share them.
-   */
+
+  /** Beside TaskManagers that Gale started on this machine. */
   LOCAL_CLUSTER,
-  /** Someone else's TaskManagers, which other jobs share. */
+
+  /** Beside someone else's TaskManagers, which other jobs share. */
   SESSION,
-  /** A container for each worker. */
+
+  /** In a container for each worker. */
   DEDICATED
 }

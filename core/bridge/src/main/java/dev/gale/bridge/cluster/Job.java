@@ -32,13 +32,13 @@ public interface Job {
   /** Replaces the control state that every worker is given, now and after each failover. */
   void control(byte[] control);
 
-  /** The latest report of each worker that has sent one; about a second old at most. */
+  /** A present report of each worker that answers within a second, and the last of the others. */
   List<byte[]> reports();
 
   /** The last ten errors of each component, newest first. They outlive failovers. */
   List<ComponentError> errors();
 
-  /** Gives the lines that the workers have logged so far, one TaskManager after the other. */
+  /** Gives the lines that the workers have logged so far, one worker after the other. */
   default void logs(Consumer<String> lines) {
     throw new ClusterException(
         "These workers write to the log of the process that runs them.", null);

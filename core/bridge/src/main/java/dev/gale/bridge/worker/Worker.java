@@ -22,23 +22,26 @@ public interface Worker extends AutoCloseable {
   /** Takes the latest control state. No spout or bolt starts before the first. */
   void control(byte[] control);
 
+  /** Asks for a report with the present figures, which the host gets a moment later. */
+  void requestReport();
+
   Traffic traffic(String component);
 
   /** Only for a deployment with checkpointing. */
   CheckpointParticipant cuts();
 
   /**
-   * Flink is restarting the job's tasks, and frames under way are lost. Spouts pause. With
-   * checkpointing, all that must go back to the checkpoint stops. Returns false if the worker had
-   * yet to start, and so is to be closed.
+   * Flink is restarting the job's tasks, and frames under way are lost. Spouts pause, unless the
+   * topology has one worker and no checkpointing. With checkpointing, all that must go back to the
+   * checkpoint stops. Returns false if the worker had yet to start, and so is to be closed.
    */
   boolean suspend();
 
   /**
    * Gets ready for the restarted tasks, and fails the trees that may have lost a tuple. The next
-   * control state ends the pause.
+   * control state ends the pause. Returns false if the worker has ended meanwhile.
    */
-  void rejoin();
+  boolean rejoin();
 
   /** Stops the executors and closes their spouts and bolts, within a few seconds. */
   @Override

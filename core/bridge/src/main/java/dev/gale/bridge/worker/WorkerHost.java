@@ -11,6 +11,16 @@ import java.util.function.Supplier;
 /** What Flink does for a worker. Thread-safe, and no method blocks. */
 public interface WorkerHost {
 
+  /** Storm's first worker port. */
+  int FIRST_PORT = 6700;
+
+  /**
+   * One of a task's metrics. Neither of its functions may block.
+   *
+   * @param onRead tells the worker that somebody looks at its metrics
+   */
+  record Metric(String component, int task, String name, Supplier<Number> value, Runnable onRead) {}
+
   /** Sends frames to other workers. Frames for one worker arrive in order. */
   interface Wire {
     void send(int worker, byte[] frame);
@@ -21,6 +31,16 @@ public interface WorkerHost {
 
   /** The feedback channel, for acks, credits and loops. No data edge can hold it up. */
   Wire feedback();
+
+  /** Whether the worker has a JVM to itself, so that {@link #failOver} brings a new one. */
+  default boolean givesOwnJvm() {
+    return false;
+  }
+
+  /** The port that names the worker with this index. Nothing listens on it. */
+  default int port(int index) {
+    return FIRST_PORT + index;
+  }
 
   /** A folder of this worker's own, deleted when it closes. */
   Path directory();
@@ -33,8 +53,8 @@ public interface WorkerHost {
 
   void reportError(ComponentError error);
 
-  /** Adds one of a task's metrics to Flink's. {@code value} must not block. */
-  void addMetric(String component, int task, String name, Supplier<Number> value);
+  /** Adds a metric to Flink's. */
+  void addMetric(Metric metric);
 
   /** Only for a deployment with managed state, and after the first control state. */
   StateStore stateStore();

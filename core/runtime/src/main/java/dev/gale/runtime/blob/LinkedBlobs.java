@@ -5,7 +5,9 @@ import dev.gale.blob.BlobLink;
 import dev.gale.bridge.worker.WorkerHost;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,24 +17,20 @@ import org.slf4j.LoggerFactory;
 
 /**
  * A worker's copies of the blobs in {@code topology.blobstore.map}, linked into its working
- * directory. One thread fetches, and another may close at any time.
+ * directory. For one thread.
  */
-public final class LinkedBlobs implements AutoCloseable {
+public final class LinkedBlobs {
   private static final Logger LOG = LoggerFactory.getLogger(LinkedBlobs.class);
 
   private record Copy(long version, Path folder) {}
 
   private final List<BlobLink> wanted;
   private final WorkerHost host;
-  private final Path workingDirectory;
   private final Map<String, Copy> copies = new HashMap<>();
-  private final Map<String, SharedLink> links = new HashMap<>();
-  private boolean isClosed;
 
-  public LinkedBlobs(Map<String, Object> conf, WorkerHost host, Path workingDirectory) {
+  public LinkedBlobs(Map<String, Object> conf, WorkerHost host) {
     wanted = BlobLink.allOf(conf);
     this.host = host;
-    this.workingDirectory = workingDirectory;
   }
 
   /** Fetches the blobs that are missing, and those older than the versions {@code announced}. */
@@ -66,12 +64,13 @@ public final class LinkedBlobs implements AutoCloseable {
                         new IOException(
                             "Workers cannot reach the blob store. Set gale.storage.dir to a file"
                                 + " system that they share.")));
-    Path folder = Files.createTempDirectory(host.directory(), "blob-");
+    Path folder = Files.createTempDirectory(host.directory(), ".blob-");
     try (BlobFiles.Opened blob = store.open(link.key())) {
       Path file = folder.resolve("content");
       Files.copy(blob.content(), file);
       publish(
           link.localName(),
+          folder,
           link.uncompress() ? Archives.unpack(link.key(), file, folder.resolve("unpacked")) : file);
       LOG.info(
           "{} is version {} of the blob {}", link.localName(), blob.blob().version(), link.key());
@@ -82,25 +81,14 @@ public final class LinkedBlobs implements AutoCloseable {
     }
   }
 
-  private synchronized void publish(String localName, Path target) throws IOException {
-    if (!isClosed) {
-      links
-          .computeIfAbsent(localName, name -> new SharedLink(workingDirectory, name))
-          .pointAt(target);
+  /** Readers find the old target or the new, never none. */
+  private void publish(String localName, Path scratch, Path target) throws IOException {
+    Path link = host.directory().resolve(localName);
+    if (Files.exists(link, LinkOption.NOFOLLOW_LINKS) && !Files.isSymbolicLink(link)) {
+      throw new IOException(
+          link + " exists and is not a blob. Choose another localname in topology.blobstore.map.");
     }
-  }
-
-  /** The copies go with the worker's own folder. */
-  @Override
-  public synchronized void close() {
-    isClosed = true;
-    links.forEach(
-        (name, link) -> {
-          try {
-            link.release();
-          } catch (IOException e) {
-            LOG.warn("Cannot remove the link {}", name, e);
-          }
-        });
+    Path next = Files.createSymbolicLink(scratch.resolve("link"), target.toAbsolutePath());
+    Files.move(next, link, StandardCopyOption.ATOMIC_MOVE);
   }
 }

@@ -35,12 +35,12 @@ public final class Executor {
   final @Nullable Follower follower;
 
   private final @Nullable Executor leader;
-  private final Restarts restarts = new Restarts();
+  private final Restarts restarts;
   private final Thread thread;
   private final WakeUpSignal wakeUp;
   private final ErrorThrottle errorThrottle;
   private volatile Control control = new Control(false, Map.of());
-  volatile boolean hasOpened;
+  private volatile boolean hasOpened;
 
   /** Inactive, and with no message that it has yet to hear of. */
   volatile boolean isSpoutQuiet = true;
@@ -75,6 +75,7 @@ public final class Executor {
     }
     wakeUp = endpoint.outbox().wakeUp();
     counters = predecessor == null ? new ExecutorCounters(planned.isSpout()) : predecessor.counters;
+    restarts = predecessor == null ? new Restarts(System::nanoTime) : predecessor.restarts;
     errorThrottle = new ErrorThrottle(worker.plan().submission().conf());
     enrol();
     Executor followedBefore =
@@ -133,6 +134,11 @@ public final class Executor {
 
   public boolean hasOpened() {
     return hasOpened;
+  }
+
+  void opened() {
+    hasOpened = true;
+    restarts.opened();
   }
 
   /** Whether it has no work left, as far as it knows. */
@@ -273,6 +279,10 @@ public final class Executor {
       worker.failures().failOver(planned.component(), fatal.get());
       return Optional.empty();
     }
+    if (worker.failures().canReplaceJvm() && restarts.needsNewJvm(workDone())) {
+      worker.failures().failOver(planned.component(), crash);
+      return Optional.empty();
+    }
     if (takesPartInCuts()) {
       // What it did since the last cut is in others' state too, so all must go back.
       worker.failures().rollBack(planned.component(), crash);
@@ -287,6 +297,11 @@ public final class Executor {
     instance.failHeldTuples();
     Uninterruptibles.joinUninterruptibly(instance.startCleanup(), CLEANUP_WAIT);
     return Optional.of(delay);
+  }
+
+  /** A bolt that emits and then throws has done nothing. */
+  private long workDone() {
+    return counters.total(counts -> planned.isSpout() ? counts.emitted : counts.acked);
   }
 
   /** False once the executor is stopping. Interrupts are meant for the instance that ran. */

@@ -71,6 +71,11 @@ public final class FailureReporter {
     isRollingBack.set(false);
   }
 
+  /** Whether {@link #failOver} also gets rid of all that user code has left in the JVM. */
+  boolean canReplaceJvm() {
+    return host.givesOwnJvm();
+  }
+
   /** Has Flink replace this worker. */
   public void failOver(String component, Throwable error) {
     if (hasFailedOver.compareAndSet(false, true)) {

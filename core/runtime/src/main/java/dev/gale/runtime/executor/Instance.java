@@ -128,7 +128,7 @@ abstract class Instance implements UserThreads.Owner {
             conf, Config.TOPOLOGY_BACKPRESSURE_WAIT_STRATEGY, WaitSituation.BACK_PRESSURE_WAIT);
     openTasks();
     afterOpening();
-    executor.hasOpened = true;
+    executor.opened();
   }
 
   /** For the executor's thread, once that has left it. */

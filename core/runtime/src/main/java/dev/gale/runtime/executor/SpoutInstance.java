@@ -41,6 +41,7 @@ final class SpoutInstance extends Instance {
   private final BooleanSupplier isTimeoutOver =
       isTimeSimulated ? this::takeSimulatedTimeout : this::takeTimeout;
   private long timeoutOverAt;
+  private long fruitfulRounds;
   private boolean isActive;
   private boolean isPaused;
 
@@ -98,6 +99,7 @@ final class SpoutInstance extends Instance {
         OwnWaitStrategy.prepare(
             conf, Config.TOPOLOGY_SPOUT_WAIT_STRATEGY, IWaitStrategy.WaitSituation.SPOUT_WAIT);
     boolean isUsersStrategy = !OwnWaitStrategy.isStorms(conf, Config.TOPOLOGY_SPOUT_WAIT_STRATEGY);
+    DrySpoutWait dryWait = DrySpoutWait.suits(conf) ? new DrySpoutWait(System::nanoTime) : null;
     ExecutorCounters counters = executor.counters;
     startTimeout();
     if (executor.takesPartInCuts()) {
@@ -132,7 +134,9 @@ final class SpoutInstance extends Instance {
         if (!hasEmitted) {
           counters.emptyCalls.incrementAndGet();
           outbox.flushBeforeIdling();
-          if (!hasSettled) {
+          if (!hasSettled && dryWait != null) {
+            dryWait.await(fruitfulRounds, wakeUp);
+          } else if (!hasSettled) {
             idleCount = waitStrategy.idle(idleCount);
           }
         }
@@ -151,9 +155,11 @@ final class SpoutInstance extends Instance {
         spouts[i].nextTuple();
       }
       if (!hasEmitted || wakeUp.isRaised() || trees.count() >= maxPending) {
+        fruitfulRounds += hasEmitted ? asked + 1 : asked;
         return hasEmitted || asked > 0;
       }
     }
+    fruitfulRounds += MAX_ROUNDS;
     return true;
   }
 

@@ -53,12 +53,18 @@ public final class WorkerContext {
   }
 
   public WorkerContext(
-      Plan plan, int worker, String host, Path codeDir, Path pidDir, ExecutorService sharedPool) {
+      Plan plan,
+      int worker,
+      String host,
+      int port,
+      Path codeDir,
+      Path pidDir,
+      ExecutorService sharedPool) {
     this.plan = plan;
     this.host = host;
     this.codeDir = codeDir.toString();
     this.pidDir = pidDir.toString();
-    port = Plan.portOf(worker);
+    this.port = port;
     taskToComponent = new HashMap<>(plan.taskToComponent());
     componentToTasks = Utils.reverseMap(plan.taskToComponent());
     defaultResources.put(WorkerTopologyContext.SHARED_EXECUTOR, sharedPool);
@@ -74,8 +80,9 @@ public final class WorkerContext {
             });
     workerTasks.add((int) Constants.SYSTEM_TASK_ID);
     for (PlannedExecutor executor : plan.numberedExecutors()) {
-      // Workers are not told where their peers run, so all count as being on this host.
-      NodeInfo node = new NodeInfo(host, Set.of((long) Plan.portOf(executor.worker())));
+      // Workers are not told where their peers run, so all count as being on this host, each with a
+      // port of its own.
+      NodeInfo node = new NodeInfo(host, Set.of((long) port - worker + executor.worker()));
       executor.tasks().forEach(task -> taskToNode.put(task, node));
       if (executor.worker() == worker) {
         workerTasks.addAll(executor.tasks());

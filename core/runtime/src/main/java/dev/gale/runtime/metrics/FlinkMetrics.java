@@ -90,13 +90,18 @@ public final class FlinkMetrics {
         hasOverflowed = true;
       }
     } else if (values.put(key, plain(value)) == null) {
-      host.addMetric(component, key.task, key.name, () -> readByFlink(key));
+      host.addMetric(
+          new WorkerHost.Metric(
+              component,
+              key.task,
+              key.name,
+              () -> values.getOrDefault(key, 0),
+              this::noteInterest));
     }
   }
 
-  private Number readByFlink(Key key) {
+  private void noteInterest() {
     interestEndsAt = System.nanoTime() + INTEREST_NANOS;
-    return values.getOrDefault(key, 0);
   }
 
   /** A subclass of Number could be the user's, or go on changing. */

@@ -46,7 +46,9 @@ final class TaskState {
   ManagedState<?, ?> open(String name) {
     boolean held = lock.lock();
     try {
-      return states.computeIfAbsent(name, unused -> new ManagedState<>(this, tables.apply(name)));
+      return states.computeIfAbsent(
+          name,
+          unused -> new ManagedState<>(this, new FilteredTable(tables.apply(name), budget / 2)));
     } finally {
       lock.unlock(held);
     }

@@ -1,7 +1,6 @@
 package dev.gale.runtime.stats;
 
 import com.codahale.metrics.Gauge;
-import dev.gale.plan.Plan;
 import dev.gale.plan.PlannedExecutor;
 import java.util.HashMap;
 import java.util.Map;
@@ -21,6 +20,7 @@ public final class BuiltInMetrics {
 
   private final StormMetricRegistry registry;
   private final String topologyId;
+  private final int port;
   private final PlannedExecutor executor;
   private final ExecutorCounters counters;
   private final Map<String, RateCounter> metricCounters = new HashMap<>();
@@ -42,10 +42,12 @@ public final class BuiltInMetrics {
   public BuiltInMetrics(
       StormMetricRegistry registry,
       String topologyId,
+      int port,
       PlannedExecutor executor,
       ExecutorCounters counters) {
     this.registry = registry;
     this.topologyId = topologyId;
+    this.port = port;
     this.executor = executor;
     this.counters = counters;
   }
@@ -116,7 +118,7 @@ public final class BuiltInMetrics {
     return stream == null
         ? registry.rateCounter(name, executor.component(), executor.firstTask())
         : registry.rateCounter(
-            name, topologyId, executor.component(), executor.firstTask(), port(), stream);
+            name, topologyId, executor.component(), executor.firstTask(), port, stream);
   }
 
   private void set(String name, @Nullable String stream, Number value) {
@@ -132,12 +134,8 @@ public final class BuiltInMetrics {
       registry.gauge(name, level, executor.component(), executor.firstTask());
     } else {
       registry.gauge(
-          name, level, topologyId, executor.component(), stream, executor.firstTask(), port());
+          name, level, topologyId, executor.component(), stream, executor.firstTask(), port);
     }
-  }
-
-  private int port() {
-    return Plan.portOf(executor.worker());
   }
 
   private static long millis(long nanos) {

@@ -15,28 +15,6 @@ class BlobsOnDiskTest {
   @TempDir Path working;
 
   @Test
-  void linkOutlivesAllButItsLastHolder() throws Exception {
-    SharedLink first = new SharedLink(working, "x");
-    SharedLink second = new SharedLink(working, "x");
-    first.pointAt(Files.writeString(own.resolve("1"), "first's copy"));
-    second.pointAt(Files.writeString(own.resolve("2"), "second's copy"));
-    second.release();
-    assertThat(working.resolve("x")).hasContent("first's copy");
-    first.release();
-    assertThat(working).isEmptyDirectory();
-  }
-
-  @Test
-  void whatIsNotABlobIsNeverReplaced() throws Exception {
-    Files.createSymbolicLink(
-        working.resolve("lib"), Files.writeString(own.resolve("1"), "Flink's"));
-    SharedLink link = new SharedLink(working, "lib");
-    assertThatThrownBy(() -> link.pointAt(own)).hasMessageContaining("another localname");
-    link.release();
-    assertThat(working.resolve("lib")).hasContent("Flink's");
-  }
-
-  @Test
   void zipIsUnpackedButNotOutsideItsFolder() throws Exception {
     assertThat(unzip("a/b", "good").resolve("a/b")).hasContent("hi");
     assertThatThrownBy(() -> unzip("../escaped", "bad")).hasMessageContaining("outside its folder");

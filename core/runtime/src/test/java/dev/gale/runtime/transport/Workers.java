@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
-import java.util.function.Supplier;
 
 /** A plan's exchanges on the test's thread. Frames move, and timers fire, only when it says so. */
 final class Workers implements WorkerHost {
@@ -81,7 +80,7 @@ final class Workers implements WorkerHost {
   }
 
   @Override
-  public void addMetric(String component, int task, String name, Supplier<Number> value) {}
+  public void addMetric(Metric metric) {}
 
   @Override
   public void reportError(ComponentError error) {

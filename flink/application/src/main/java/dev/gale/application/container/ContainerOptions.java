@@ -4,8 +4,9 @@ import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.WorkerSetup;
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.job.SlotRecovery;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import dev.gale.flink.task.WorkerOptions;
+import dev.gale.process.parent.JvmFlags;
+import dev.gale.process.parent.TaskManagerSetup.Place;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
@@ -23,24 +24,8 @@ public final class ContainerOptions {
   /** Flink would set aside 40% for sorting, which workers do not use. RocksDB has its own. */
   private static final MemorySize MANAGED_MEMORY = MemorySize.ofMebiBytes(16);
 
-  /** The same as in bin/gale. Flink and Kryo reflect into these packages. */
-  private static final String JVM_FLAGS =
-      Stream.of(
-              "java.lang",
-              "java.lang.invoke",
-              "java.lang.reflect",
-              "java.io",
-              "java.net",
-              "java.nio",
-              "java.text",
-              "java.time",
-              "java.util",
-              "java.util.concurrent",
-              "java.util.concurrent.atomic",
-              "java.util.concurrent.locks",
-              "sun.nio.ch")
-          .map(name -> "--add-opens=java.base/" + name + "=ALL-UNNAMED")
-          .collect(Collectors.joining(" ", "-Dfile.encoding=UTF-8 ", ""));
+  /** The task heap is what the worker's JVM gets, so the TaskManager must not claim it too. */
+  private static final String SMALL_TASK_MANAGER = "-Xms32m";
 
   private ContainerOptions() {}
 
@@ -60,12 +45,14 @@ public final class ContainerOptions {
     }
     Configuration options = memory(launch.deployment().setup(), user);
     options.set(TaskManagerOptions.NUM_TASK_SLOTS, 1);
+    options.set(WorkerOptions.PLACE, Place.CONTAINER);
     options.set(WebOptions.SUBMIT_ENABLE, false);
     options.addAll(Configuration.fromMap(SlotRecovery.OPTIONS));
     options.addAll(targetDefaults);
     options.addAll(user);
     options.set(PipelineOptionsInternal.PIPELINE_FIXED_JOB_ID, jobId(launch).toHexString());
-    prepend(options, CoreOptions.FLINK_DEFAULT_JVM_OPTIONS, JVM_FLAGS);
+    prepend(options, CoreOptions.FLINK_DEFAULT_JVM_OPTIONS, String.join(" ", JvmFlags.COMMON));
+    prepend(options, CoreOptions.FLINK_DEFAULT_TM_JVM_OPTIONS, SMALL_TASK_MANAGER);
     return options;
   }
 

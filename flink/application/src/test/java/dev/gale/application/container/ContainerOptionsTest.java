@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 class ContainerOptionsTest {
 
   private static Configuration options(Map<String, String> user) {
-    WorkerSetup setup = new WorkerSetup(3000, 100, 1, List.of(), Map.of());
+    WorkerSetup setup = new WorkerSetup(3000, 100, 1, List.of(), Map.of(), WorkerSetup.Jvm.DEFAULT);
     Deployment deployment =
         new Deployment(
             "t-1", "t", 2, List.of(), ClassPath.INHERITED, setup, new byte[0], new byte[0]);

@@ -69,8 +69,24 @@ public final class Messages {
   /** To every worker, once all have committed. */
   public record Release(long id) implements Event {}
 
-  /** From a client. */
-  public record GetStatus() implements Request {}
+  /** To every worker, which answers with a {@link Report}. */
+  public record RequestReport() implements Event {
+    @Override
+    public boolean isLossTolerant() {
+      return true;
+    }
+  }
+
+  /**
+   * From a client.
+   *
+   * @param withFreshReports whether the workers are asked first
+   */
+  public record GetStatus(boolean withFreshReports) implements Request {
+    public GetStatus() {
+      this(false);
+    }
+  }
 
   /** From a client that did not deploy the topology. The answer is its {@link Launch}. */
   public record GetLaunch() implements Request {}

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.apache.flink.runtime.jobgraph.OperatorID;
 import org.apache.flink.runtime.operators.coordination.CoordinationRequest;
 import org.apache.flink.runtime.operators.coordination.CoordinationRequestHandler;
@@ -28,13 +29,14 @@ import org.slf4j.LoggerFactory;
  * reports and errors for clients. Flink calls it from one thread.
  */
 public final class TopologyCoordinator implements OperatorCoordinator, CoordinationRequestHandler {
+  private static final long REPORT_WAIT_MILLIS = 1000;
 
   private final Context context;
   private final Launch launch;
   private final ControlFile controlFile;
   private final Map<Integer, SubtaskGateway> gateways = new HashMap<>();
   private final Set<Integer> ready = new HashSet<>();
-  private final Map<Integer, byte[]> reports = new HashMap<>();
+  private final WorkerReports reports = new WorkerReports();
   private final RecentErrors errors = new RecentErrors();
   private final WorkerAssignment assignment;
   private final Set<Integer> yetToStop = new HashSet<>();
@@ -83,6 +85,9 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
       sendToAll(stop);
       return stopped;
     }
+    if (request instanceof Messages.GetStatus get && get.withFreshReports() && isAllReady()) {
+      return statusWithFreshReports();
+    }
     if (request instanceof Messages.SetControl set) {
       try {
         controlFile.write(set.control());
@@ -95,13 +100,28 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
     return CompletableFuture.completedFuture(status());
   }
 
+  /** A worker that is frozen holds up no client. */
+  @SuppressWarnings("FutureReturnValueIgnored") // A lost request costs only a fresh report.
+  private CompletableFuture<CoordinationResponse> statusWithFreshReports() {
+    for (int subtask : reports.expectFrom(ready)) {
+      Objects.requireNonNull(gateways.get(subtask)).sendEvent(new Messages.RequestReport());
+    }
+    return reports
+        .renewal()
+        .<CoordinationResponse>thenApply(renewed -> status())
+        .completeOnTimeout(status(), REPORT_WAIT_MILLIS, TimeUnit.MILLISECONDS);
+  }
+
   private Messages.Status status() {
+    if (cuts != null) {
+      cuts.reportIfStuck();
+    }
     return new Messages.Status(
         hasStarted,
         hasFailed,
         failure,
         control,
-        List.copyOf(reports.values()),
+        reports.latest(),
         errors.all(),
         cuts == null ? List.of() : cuts.records());
   }
@@ -120,7 +140,7 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
       ready.add(worker);
       sendControlIfAllReady();
     } else if (event instanceof Messages.Report report) {
-      reports.put(assignment.workerAt(worker), report.report());
+      reports.add(worker, assignment.workerAt(worker), report.report());
       if (cuts != null) {
         cuts.reportIfStuck();
       }
@@ -151,6 +171,7 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
   public void executionAttemptFailed(int worker, int attempt, @Nullable Throwable reason) {
     gateways.remove(worker);
     assignment.leave(worker);
+    reports.expectNothingFrom(worker);
     ready.remove(worker);
     hasFailed = true;
     if (cuts != null) {

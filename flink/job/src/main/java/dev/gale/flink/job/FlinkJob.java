@@ -204,7 +204,7 @@ public final class FlinkJob implements Job {
 
   @Override
   public List<byte[]> reports() {
-    return ask(new Messages.GetStatus()).reports();
+    return ask(new Messages.GetStatus(true)).reports();
   }
 
   @Override
@@ -214,7 +214,7 @@ public final class FlinkJob implements Job {
 
   @Override
   public void logs(Consumer<String> lines) {
-    new WorkerLogs(deployment()).read(RestApi.behind(client), id, lines);
+    WorkerLogs.read(RestApi.behind(client), id, deployment().id(), lines);
   }
 
   @Override

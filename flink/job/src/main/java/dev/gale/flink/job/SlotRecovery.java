@@ -10,7 +10,8 @@ public final class SlotRecovery {
           "execution.state-recovery.from-local", "true",
           "execution.checkpointing.local-backup.enabled", "false",
           // How long a slot, and so its worker, waits for a new JobManager.
-          "taskmanager.slot.timeout", "4 min");
+          "taskmanager.slot.timeout", "1 h",
+          "taskmanager.registration.timeout", "1 h");
 
   private SlotRecovery() {}
 }

@@ -231,6 +231,11 @@ public final class SessionCluster implements Cluster {
   }
 
   @Override
+  public boolean sharesStorageWithWorkers() {
+    return site.isStorageShared();
+  }
+
+  @Override
   public OptionalInt zooKeeperPort() {
     return site.zooKeeperPort();
   }

@@ -6,10 +6,14 @@ import dev.gale.bridge.GarbageCollector;
 import dev.gale.flink.control.Launch;
 import dev.gale.guard.SecretText;
 import dev.gale.loader.TopologyClassLoader;
+import dev.gale.process.parent.FileCache;
+import dev.gale.process.parent.WorkerProcess;
 import java.io.BufferedOutputStream;
+import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.JarURLConnection;
 import java.net.URISyntaxException;
 import java.net.URL;
 import java.net.URLConnection;
@@ -23,6 +27,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.jar.Attributes;
 import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import java.util.stream.Stream;
@@ -51,6 +56,7 @@ public final class JobJar {
           Deployment.class,
           SecretText.class,
           TopologyClassLoader.class,
+          WorkerProcess.class,
           ClassReader.class);
 
   private JobJar() {}
@@ -136,13 +142,34 @@ public final class JobJar {
     }
   }
 
-  /** Copies the nested jars out of the job jar, and returns the deployment with their paths. */
-  public static Deployment unpack(Deployment shipped, ClassLoader job, Path directory)
-      throws IOException {
-    ClassPath here =
-        new ClassPath(
-            unpack(shipped.classPath().platform(), PLATFORM, job, directory),
-            unpack(shipped.classPath().user(), USER, job, directory));
+  /**
+   * Copies the nested jars out of the job jar, and returns the deployment with their paths. The
+   * platform's go into the cache, and the user's into {@code directory}.
+   */
+  public static Deployment unpack(
+      Deployment shipped, ClassLoader job, FileCache cache, Path directory) throws IOException {
+    List<String> platform = new ArrayList<>(shipped.classPath().platform());
+    for (int i = 0; i < platform.size(); i++) {
+      String entry = PLATFORM + i;
+      if (job.getResource(entry) != null || !Files.exists(Path.of(platform.get(i)))) {
+        platform.set(
+            i,
+            cache
+                .get(keyOf(entry, job), nameOf(platform.get(i)), file -> copy(entry, job, file))
+                .toString());
+      }
+    }
+    List<String> user = new ArrayList<>(shipped.classPath().user());
+    for (int i = 0; i < user.size(); i++) {
+      if (job.getResource(USER + i) != null || !Files.exists(Path.of(user.get(i)))) {
+        // A folder each, since jars keep their names and two may have the same.
+        Path file =
+            Files.createDirectories(directory.resolve("jar-" + i)).resolve(nameOf(user.get(i)));
+        copy(USER + i, job, file);
+        user.set(i, file.toString());
+      }
+    }
+    ClassPath here = new ClassPath(platform, user);
     return new Deployment(
         shipped.id(),
         shipped.name(),
@@ -155,32 +182,37 @@ public final class JobJar {
         shipped.checkpointing());
   }
 
-  private static List<String> unpack(
-      List<String> originals, String folder, ClassLoader job, Path directory) throws IOException {
-    List<String> copies = new ArrayList<>();
-    for (int i = 0; i < originals.size(); i++) {
-      if (job.getResource(folder + i) == null && Files.exists(Path.of(originals.get(i)))) {
-        copies.add(originals.get(i));
-        continue;
-      }
-      // A folder each, since jars keep their names and two may have the same.
-      Path own = Files.createDirectories(directory.resolve(folder + i));
-      Path copy = own.resolve(Path.of(originals.get(i)).getFileName());
-      try (InputStream nested = open(folder + i, job)) {
-        Files.copy(nested, copy);
-      }
-      copies.add(copy.toString());
+  /** A class path would take a colon for a separator. */
+  private static String nameOf(String jar) {
+    return Path.of(jar).getFileName().toString().replace(File.pathSeparatorChar, '_');
+  }
+
+  /** From the jar's index, so that a jar which is in the cache is never read. */
+  private static FileCache.Key keyOf(String entry, ClassLoader job) throws IOException {
+    JarURLConnection connection = (JarURLConnection) connect(entry, job);
+    try (JarFile jar = connection.getJarFile()) {
+      ZipEntry nested = jar.getEntry(entry);
+      return new FileCache.Key().add(nested.getCrc() + " " + nested.getSize());
     }
-    return copies;
+  }
+
+  private static void copy(String entry, ClassLoader job, Path file) throws IOException {
+    try (InputStream nested = open(entry, job)) {
+      Files.copy(nested, file);
+    }
   }
 
   private static InputStream open(String entry, ClassLoader job) throws IOException {
+    return connect(entry, job).getInputStream();
+  }
+
+  private static URLConnection connect(String entry, ClassLoader job) throws IOException {
     URL content = job.getResource(entry);
     if (content == null) {
       throw new FileNotFoundException("The job's jar has no " + entry);
     }
     URLConnection connection = content.openConnection();
     connection.setUseCaches(false); // The JVM's cache would keep the jar open for good.
-    return connection.getInputStream();
+    return connection;
   }
 }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The port that also gives its slot a worker, and links that to the coordinator. */
 final class HeadOperator extends PortOperator {
-  private static final long TRAFFIC_PERIOD_MILLIS = Duration.ofSeconds(1).toMillis();
+  private static final long TRAFFIC_PERIOD_MILLIS = Duration.ofSeconds(5).toMillis();
 
   private final Launch launch;
   private final Deployment deployment;
@@ -92,7 +92,7 @@ final class HeadOperator extends PortOperator {
     current.attach(this);
     int portsOfGale = hasState() ? 3 : 2;
     slot.host(current, deployment.vertices().size() + portsOfGale)
-        .thenRun(() -> tell(new Messages.Ready(current.id)));
+        .runAfterBoth(current.started(), () -> tell(new Messages.Ready(current.id)));
     getProcessingTimeService()
         .scheduleWithFixedDelay(
             time -> showTrafficOf(current.worker()), TRAFFIC_PERIOD_MILLIS, TRAFFIC_PERIOD_MILLIS);
@@ -104,7 +104,7 @@ final class HeadOperator extends PortOperator {
     }
     HostedWorker fresh = new HostedWorker(environment, launch, subtaskByWorker.indexOf(subtask()));
     try {
-      fresh.createWorker(getUserCodeClassloader());
+      fresh.createWorker(environment, getUserCodeClassloader());
     } catch (IOException | RuntimeException | Error e) {
       fresh.close();
       throw e;
@@ -129,6 +129,8 @@ final class HeadOperator extends PortOperator {
     if (event instanceof Messages.SetControl set) {
       HostedWorkers.closeWaiting(current.job, openedAtTurn);
       running.control(set.control());
+    } else if (event instanceof Messages.RequestReport) {
+      running.requestReport();
     } else if (event instanceof Messages.Stop) {
       HostedWorkers.remove(current);
       tell(event);

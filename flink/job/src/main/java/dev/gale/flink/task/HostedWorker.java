@@ -12,7 +12,10 @@ import dev.gale.flink.control.Launch;
 import dev.gale.flink.control.Messages;
 import dev.gale.flink.control.VertexName;
 import dev.gale.flink.ship.JobJar;
-import dev.gale.loader.TopologyClassLoader;
+import dev.gale.process.parent.FileCache;
+import dev.gale.process.parent.TaskManagerSetup;
+import dev.gale.process.parent.WorkerDirectory;
+import dev.gale.process.parent.WorkerProcess;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -23,27 +26,23 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.UUID;
-import java.util.function.Supplier;
+import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.runtime.execution.Environment;
 import org.apache.flink.runtime.operators.coordination.OperatorEvent;
 import org.apache.flink.util.FileUtils;
-import org.apache.flink.util.IOUtils;
 import org.apache.flink.util.OutputTag;
 import org.apache.flink.util.TemporaryClassLoaderContext;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /**
- * One worker's place in a TaskManager: its classes, its folder, and its line to the tasks that host
+ * One worker's place in a TaskManager: its process, its folder, and its line to the tasks that host
  * it. It outlives those tasks when Flink restarts them, as a Storm worker outlives its peers.
  * Thread-safe.
  */
 final class HostedWorker implements WorkerHost {
   private static final int MAX_WAITING_ERRORS = 10;
-
-  private record Metric(String component, int task, String name, Supplier<Number> value) {}
 
   final String id = UUID.randomUUID().toString();
   final JobID job;
@@ -53,7 +52,6 @@ final class HostedWorker implements WorkerHost {
   private final Path directory;
   private final List<Metric> metrics = new ArrayList<>();
   private final Deque<ComponentError> waitingErrors = new ArrayDeque<>();
-  private @Nullable TopologyClassLoader ownLoader;
   private @Nullable Worker worker;
   private byte @Nullable [] lastReport;
   private @Nullable Throwable waitingFailure;
@@ -70,24 +68,36 @@ final class HostedWorker implements WorkerHost {
     directory = TaskResources.createDirectory(task);
   }
 
-  void createWorker(ClassLoader jobLoader) throws IOException {
+  /** A topology that came in a job jar gets a JVM. Others run where their classes are. */
+  void createWorker(Environment task, ClassLoader jobLoader) throws IOException {
     Deployment deployment = launch.deployment();
-    ClassLoader loader = SharedLoaders.find(job.toHexString());
-    if (loader == null && deployment.classPath().equals(ClassPath.INHERITED)) {
-      loader = jobLoader; // Part of a user's job, whose jar has everything.
-    } else if (loader == null) {
-      deployment = JobJar.unpack(deployment, jobLoader, directory.resolve("lib"));
-      ownLoader = new TopologyClassLoader(deployment.classPath(), Worker.class.getClassLoader());
-      loader = ownLoader;
+    ClassLoader shared = SharedLoaders.find(job.toHexString());
+    if (shared == null && !deployment.classPath().equals(ClassPath.INHERITED)) {
+      TaskManagerSetup taskManager = TaskResources.setupOf(task);
+      Deployment unpacked =
+          JobJar.unpack(
+              deployment,
+              jobLoader,
+              new FileCache(taskManager.cache()),
+              WorkerDirectory.ownFolderIn(directory));
+      worker = WorkerProcess.start(unpacked, index, this, taskManager);
+      return;
     }
+    ClassLoader loader = shared == null ? jobLoader : shared;
     try (var unused = TemporaryClassLoaderContext.of(loader)) {
       worker =
           ServiceLoader.load(Worker.Factory.class, loader)
               .findFirst()
-              .orElseThrow(
-                  () -> new IOException("No Gale runtime in " + launch.deployment().classPath()))
+              .orElseThrow(() -> new IOException("No Gale runtime in " + deployment.classPath()))
               .create(deployment, index, this);
     }
+  }
+
+  /** Completes once the worker takes frames and control states. */
+  CompletableFuture<Void> started() {
+    return worker() instanceof WorkerProcess process
+        ? process.started()
+        : CompletableFuture.completedFuture(null);
   }
 
   Worker worker() {
@@ -97,7 +107,7 @@ final class HostedWorker implements WorkerHost {
   /** Tells the new tasks, and their coordinator, what they have missed. */
   synchronized void attach(HeadOperator host) {
     head = host;
-    metrics.forEach(metric -> show(metric, host));
+    metrics.forEach(metric -> TaskResources.addMetric(host.getMetricGroup(), metric));
     if (lastReport != null) {
       report(lastReport);
     }
@@ -124,11 +134,7 @@ final class HostedWorker implements WorkerHost {
     synchronized (this) {
       waitingFailure = null; // The worker now looks for itself at what has failed.
     }
-    if (hasFailed) {
-      return false;
-    }
-    worker().rejoin();
-    return true;
+    return !hasFailed && worker().rejoin();
   }
 
   void close() {
@@ -136,22 +142,7 @@ final class HostedWorker implements WorkerHost {
       worker.close();
     }
     head = null;
-    if (ownLoader != null) {
-      ownLoader.endLeftovers().forEach(this::warnOf);
-      IOUtils.closeQuietly(ownLoader);
-    }
     FileUtils.deleteDirectoryQuietly(directory.toFile());
-  }
-
-  private void warnOf(Thread stuck) {
-    Throwable where = new Throwable("Where it is");
-    where.setStackTrace(stuck.getStackTrace());
-    LoggerFactory.getLogger(HostedWorker.class)
-        .warn(
-            "{} has stopped, but its thread '{}' cannot be ended, and keeps its classes in memory",
-            launch.deployment().name(),
-            stuck.getName(),
-            where);
   }
 
   private void tell(OperatorEvent event) {
@@ -207,19 +198,12 @@ final class HostedWorker implements WorkerHost {
   }
 
   @Override
-  public synchronized void addMetric(
-      String component, int task, String name, Supplier<Number> value) {
-    Metric metric = new Metric(component, task, name, value);
+  public synchronized void addMetric(Metric metric) {
     metrics.add(metric);
     HeadOperator host = head;
     if (host != null) {
-      show(metric, host);
+      TaskResources.addMetric(host.getMetricGroup(), metric);
     }
-  }
-
-  private static void show(Metric metric, HeadOperator host) {
-    TaskResources.addMetric(
-        host.getMetricGroup(), metric.component(), metric.task(), metric.name(), metric.value());
   }
 
   @Override

@@ -1,11 +1,12 @@
 package dev.gale.flink.task;
 
+import dev.gale.bridge.worker.WorkerHost;
 import dev.gale.loader.UserThreads;
+import dev.gale.process.parent.TaskManagerSetup;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.function.Supplier;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.metrics.MetricGroup;
@@ -49,11 +50,23 @@ public final class TaskResources {
     }
   }
 
-  public static void addMetric(
-      MetricGroup operator, String component, int task, String name, Supplier<Number> value) {
+  public static void addMetric(MetricGroup operator, WorkerHost.Metric metric) {
     operator
-        .addGroup("storm_component", component)
-        .addGroup("storm_task", Integer.toString(task))
-        .gauge(name, value::get);
+        .addGroup("storm_component", metric.component())
+        .addGroup("storm_task", Integer.toString(metric.task()))
+        .gauge(
+            metric.name(),
+            () -> {
+              metric.onRead().run();
+              return metric.value().get();
+            });
+  }
+
+  static TaskManagerSetup setupOf(Environment task) {
+    var taskManager = task.getTaskManagerInfo();
+    return WorkerOptions.read(
+        taskManager.getConfiguration(),
+        taskManager.getTaskManagerExternalAddress(),
+        taskManager.getTmpWorkingDirectory().toPath());
   }
 }

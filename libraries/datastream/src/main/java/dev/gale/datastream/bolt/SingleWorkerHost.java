@@ -11,7 +11,6 @@ import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.apache.flink.metrics.MetricGroup;
 
 /**
@@ -55,8 +54,8 @@ record SingleWorkerHost(
   public void reportError(ComponentError error) {}
 
   @Override
-  public void addMetric(String component, int taskId, String name, Supplier<Number> value) {
-    TaskResources.addMetric(metrics, component, taskId, name, value);
+  public void addMetric(Metric metric) {
+    TaskResources.addMetric(metrics, metric);
   }
 
   @Override

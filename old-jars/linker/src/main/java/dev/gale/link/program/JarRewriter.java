@@ -2,11 +2,11 @@ package dev.gale.link.program;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.gale.bridge.ClassPath;
 import dev.gale.guard.ArchiveLimits;
 import dev.gale.link.classes.ClassSource;
 import dev.gale.link.fix.ClassRewriter;
 import dev.gale.link.fix.Renames;
-import dev.gale.loader.TopologyClassLoader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -59,8 +59,7 @@ public final class JarRewriter {
       }
       for (var override : (isFirst ? program.overrides() : Map.<String, byte[]>of()).entrySet()) {
         rewriter.write(
-            TopologyClassLoader.OVERRIDES + override.getKey() + ClassSource.SUFFIX,
-            override.getValue());
+            ClassPath.OVERRIDES + override.getKey() + ClassSource.SUFFIX, override.getValue());
       }
     }
   }

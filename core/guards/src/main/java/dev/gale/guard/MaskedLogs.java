@@ -1,8 +1,7 @@
-package dev.gale.flink.guard;
+package dev.gale.guard;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.gale.guard.SecretText;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -10,7 +9,7 @@ import java.nio.file.Path;
 import java.util.Objects;
 import java.util.regex.Pattern;
 
-/** The Log4j config of Flink's processes, which log their JVM flags and options as they start. */
+/** Log4j configs for workers, and for Flink's processes, which log their flags as they start. */
 public final class MaskedLogs {
   private static final Pattern LAYOUT = Pattern.compile("(?m)^(appender\\.\\w+\\.layout)\\.type");
 
@@ -27,15 +26,20 @@ public final class MaskedLogs {
   public static void writeConfig(Class<?> owner, Path file) throws IOException {
     try (InputStream resource = owner.getResourceAsStream(file.getFileName().toString())) {
       String plain = new String(Objects.requireNonNull(resource).readAllBytes(), ISO_8859_1);
-      String regex = SecretText.REGEX.replace("\\", "\\\\");
-      StringBuilder config = new StringBuilder(plain);
-      LAYOUT
-          .matcher(plain)
-          .results()
-          .forEach(
-              layout ->
-                  config.append(MASKING.formatted(layout.group(1), regex, SecretText.REPLACEMENT)));
-      Files.writeString(file, config, ISO_8859_1);
+      Files.writeString(file, masking(plain), ISO_8859_1);
     }
+  }
+
+  /** Takes and returns a config in the form of properties. */
+  public static String masking(String plain) {
+    String regex = SecretText.REGEX.replace("\\", "\\\\");
+    StringBuilder config = new StringBuilder(plain);
+    LAYOUT
+        .matcher(plain)
+        .results()
+        .forEach(
+            layout ->
+                config.append(MASKING.formatted(layout.group(1), regex, SecretText.REPLACEMENT)));
+    return config.toString();
   }
 }

@@ -1,0 +1,49 @@
+package dev.gale.process.parent;
+
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** For the JVMs that Gale starts. */
+public final class JvmFlags {
+  /** The same as in bin/gale. Flink and Kryo reflect into these packages. */
+  public static final List<String> COMMON =
+      Stream.concat(
+              Stream.of("-Dfile.encoding=UTF-8"),
+              Stream.of(
+                      "java.lang",
+                      "java.lang.invoke",
+                      "java.lang.reflect",
+                      "java.io",
+                      "java.net",
+                      "java.nio",
+                      "java.text",
+                      "java.time",
+                      "java.util",
+                      "java.util.concurrent",
+                      "java.util.concurrent.atomic",
+                      "java.util.concurrent.locks",
+                      "sun.nio.ch")
+                  .map(name -> "--add-opens=java.base/" + name + "=ALL-UNNAMED"))
+          .toList();
+
+  /**
+   * Flink's internal TLS trusts one key that all its processes share, and which names no host. Its
+   * Netty 4.2 would refuse such a key between TaskManagers.
+   */
+  public static final String TLS_WITH_ANY_HOST =
+      "-Dorg.apache.flink.shaded.netty4.io.netty.handler.ssl.defaultEndpointVerificationAlgorithm=NONE";
+
+  private JvmFlags() {}
+
+  /** The text of a file for {@code java @FILE}. Every user can read a command line. */
+  public static String asArgumentFile(List<String> flags) {
+    return flags.stream().map(JvmFlags::quoted).collect(Collectors.joining("\n", "", "\n"));
+  }
+
+  private static String quoted(String flag) {
+    String escaped =
+        flag.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n").replace("\r", "\\r");
+    return '"' + escaped + '"';
+  }
+}
