@@ -17,7 +17,8 @@ final class ProcessGroup {
 
   /**
    * Job control gives the command a process group. The guard waits for the end of its input, a pipe
-   * from this JVM, and has a group of its own so that it outlives a kill of the TaskManager's.
+   * from this JVM, and has a group of its own so that it outlives a kill of the TaskManager's. Then
+   * job control goes off, or the wait would take a command that is only stopped for ended.
    */
   private static final String SCRIPT =
       """
@@ -27,6 +28,7 @@ final class ProcessGroup {
       group=$!
       { read -r _; kill -KILL -- -$group; } <&0 >/dev/null &
       guard=$!
+      set +m
       wait $group
       status=$?
       kill -KILL -- -$group $guard
