@@ -10,11 +10,12 @@ import java.nio.ByteBuffer;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what a {@link BodyWriter} wrote. */
+/** Reads what a {@link BodyWriter} wrote. It allocates no length that the body cannot fill. */
 public final class BodyReader {
-  /** It also takes the place of a filter that the user has set for the whole JVM. */
-  private static final ObjectInputFilter GALES_RECORDS =
-      ObjectInputFilter.Config.createFilter("dev.gale.**;java.lang.*;java.util.*;java.time.*;!*");
+  private static final String GALES_RECORDS = "dev.gale.**;java.lang.*;java.util.*;java.time.*;!*";
+
+  /** A hash table has more slots than entries, but not more than this for each of their bytes. */
+  private static final long MAX_SLOTS_PER_BYTE = 4;
 
   private final ByteBuffer buffer;
 
@@ -39,6 +40,9 @@ public final class BodyReader {
     if (length < 0) {
       return null;
     }
+    if (length > buffer.remaining()) {
+      throw new IllegalStateException("A message ends early");
+    }
     byte[] value = new byte[length];
     buffer.get(value);
     return value;
@@ -53,8 +57,12 @@ public final class BodyReader {
   }
 
   public <T> T object(Class<T> type) {
-    try (ObjectInputStream in = new ObjectInputStream(new ByteArrayInputStream(bytes()))) {
-      in.setObjectInputFilter(GALES_RECORDS);
+    byte[] bytes = bytes();
+    try (ObjectInputStream in = new ObjectInputStream(new ByteArrayInputStream(bytes))) {
+      // It also takes the place of a filter that the user has set for the whole JVM.
+      in.setObjectInputFilter(
+          ObjectInputFilter.Config.createFilter(
+              "maxarray=" + MAX_SLOTS_PER_BYTE * bytes.length + ";" + GALES_RECORDS));
       return type.cast(in.readObject());
     } catch (IOException | ClassNotFoundException e) {
       throw new IllegalStateException("A message holds no " + type.getSimpleName(), e);

@@ -126,9 +126,13 @@ public final class Connection implements Closeable {
 
   private @Nullable Message takeFromBuffer() throws IOException {
     if (arriving == null && in.remaining() >= HEADER_BYTES) {
-      Kind kind = KINDS[in.get()];
+      int ordinal = Byte.toUnsignedInt(in.get());
       long number = in.getLong();
       int length = in.getInt();
+      if (ordinal >= KINDS.length || length < 0) {
+        throw new IllegalStateException("The other end has sent bytes that are no message");
+      }
+      Kind kind = KINDS[ordinal];
       if (length > maxBodyBytes) {
         throw new OversizedMessageException(kind, length, maxBodyBytes);
       }
