@@ -49,14 +49,20 @@ class BlobUseTest {
   }
 
   @Test
-  void localNameIsSharedOnlyForTheSameBlobUnlessWorkersAreApart() throws Exception {
+  void topologiesMayGiveTwoBlobsOneLocalName() throws Exception {
     submit("a", "{'one': {'localname': 'x'}}");
-    submit("b", "{'one': {'localname': 'x'}}");
-    assertThatThrownBy(() -> submit("c", "{'two': {'localname': 'x'}}"))
-        .hasMessageContaining("'a' already has the blob 'one' under the localname 'x'");
-    cluster.hosting = Hosting.DEDICATED;
-    submit("c", "{'two': {'localname': 'x'}}");
-    assertThat(cluster.jobs()).hasSize(3);
+    submit("b", "{'two': {'localname': 'x'}}");
+    assertThat(cluster.jobs()).hasSize(2);
+  }
+
+  @Test
+  void sessionClusterLinksBlobsOnlyIfItsWorkersReachTheStore() throws Exception {
+    cluster.hosting = Hosting.SESSION;
+    submit("a", "{'one': {}}");
+    cluster.sharesStorage = false;
+    assertThatThrownBy(() -> submit("b", "{'one': {}}"))
+        .isInstanceOf(InvalidTopologyException.class)
+        .hasMessageContaining("Set gale.storage.dir");
   }
 
   @ParameterizedTest
@@ -64,7 +70,7 @@ class BlobUseTest {
       delimiter = '|',
       quoteCharacter = '"',
       value = {
-        "SESSION | {'one': {}} | other Flink jobs share",
+        "EMBEDDED | {'one': {}} | an embedded run has no blob store",
         "DEDICATED | {'three': {}} | needs the blob 'three'",
         "DEDICATED | {'one': {'localname': '../x'}} | plain file name",
         "DEDICATED | {'one': {'localname': '..'}} | plain file name",

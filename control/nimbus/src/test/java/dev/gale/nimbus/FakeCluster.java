@@ -36,6 +36,7 @@ public final class FakeCluster implements Cluster {
   public final List<FakeJob> jobs = new CopyOnWriteArrayList<>();
 
   public volatile Hosting hosting = Hosting.EMBEDDED;
+  public volatile boolean sharesStorage = true;
 
   /** It may throw, to refuse the deployment. */
   public volatile Consumer<Deployment> beforeDeploy = deployment -> {};
@@ -169,6 +170,11 @@ public final class FakeCluster implements Cluster {
   @Override
   public Hosting hosting() {
     return hosting;
+  }
+
+  @Override
+  public boolean sharesStorageWithWorkers() {
+    return sharesStorage;
   }
 
   @Override

@@ -31,7 +31,6 @@ class DaemonFeaturesTest {
       value = {
         "nimbus.topology.validator | 'com.acme.Strict'",
         "supervisor.run.worker.as.user | true",
-        "topology.classpath.beginning | '/opt/lib/*'",
         "storm.messaging.netty.tls.enable | true, 'topology.workers': 2",
         "storm.messaging.netty.authentication | true, 'topology.workers': 2",
         "nimbus.credential.renewers.classes | ['A'], 'topology.auto-credentials': ['A']"
