@@ -1,5 +1,6 @@
 package dev.gale.conformance.cluster;
 
+import static dev.gale.conformance.kit.Waiting.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,8 +12,13 @@ import java.util.stream.Stream;
 
 /** Looks into one of the processes that the test's engine has started. */
 record Jvm(long pid) {
+  /** An orphan counts as alive until it is reaped, but has no command any more. */
+  static void awaitEnd(ProcessHandle process) {
+    eventually(() -> assertThat(process.info().command()).isEmpty());
+  }
+
   /** It collects the garbage first. */
-  String liveObjects() throws IOException {
+  private String liveObjects() throws IOException {
     String histogram = jcmd("GC.class_histogram");
     assertThat(histogram).contains("java.lang.String");
     return histogram;

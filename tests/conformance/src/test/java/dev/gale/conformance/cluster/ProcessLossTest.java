@@ -13,10 +13,13 @@ import dev.gale.conformance.kit.RunningTopology;
 import dev.gale.conformance.kit.ScriptedBolt;
 import dev.gale.conformance.kit.ScriptedSpout;
 import dev.gale.conformance.kit.Spouts;
+import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.storm.topology.TopologyBuilder;
 import org.apache.storm.tuple.Values;
 import org.junit.jupiter.api.Tag;
@@ -34,6 +37,15 @@ class ProcessLossTest extends ConformanceTest {
 
   private LocalClusterEngine cluster() {
     return (LocalClusterEngine) engine();
+  }
+
+  private long taskManagerOf(ProcessHandle worker) throws IOException {
+    Collection<Long> daemons = cluster().gale().pids().values();
+    return Stream.iterate(worker, process -> process.parent().orElseThrow())
+        .map(ProcessHandle::pid)
+        .filter(daemons::contains)
+        .findFirst()
+        .orElseThrow();
   }
 
   /** Like a queue: whenever it opens, it offers all that has not been acked. */
@@ -86,7 +98,9 @@ class ProcessLossTest extends ConformanceTest {
     acked.await(TUPLES / 8);
     boltPids.await(2);
     assertThat(opened.await(2)).doesNotHaveDuplicates();
-    cluster().kill(opened.awaitFirst());
+    ProcessHandle worker = ProcessHandle.of(opened.awaitFirst()).orElseThrow();
+    cluster().kill(taskManagerOf(worker));
+    Jvm.awaitEnd(worker);
     killed.open();
 
     eventually(() -> assertThat(new HashSet<>(acked.values()).size()).isEqualTo(TUPLES));

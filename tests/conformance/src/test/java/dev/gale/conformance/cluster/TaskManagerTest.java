@@ -14,12 +14,10 @@ import dev.gale.conformance.kit.Spouts;
 import org.apache.storm.tuple.Values;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Isolated;
 
 /** What a local cluster's TaskManagers owe the topologies that share them. */
 @NeedsProcesses
 @Tag(Engine.NOT_ON_GALE_SESSION)
-@Isolated("Its full collections would stall other topologies")
 class TaskManagerTest extends ConformanceTest {
 
   @Test
@@ -34,35 +32,20 @@ class TaskManagerTest extends ConformanceTest {
             .onOpen(task -> neighbour.add("open"))
             .outcomesTo(neighbour)
             .after(isKilled, task -> task.out().emit(new Values(0), 0)));
-    // The JDK's thread that waits for children keeps its creator's classes until it has been idle
-    // for a minute. So the neighbour creates it, in each TaskManager.
-    Probe<Integer> exits = new Probe<>();
-    builder
-        .setBolt(
-            "bolt",
-            Bolts.acking()
-                .onPrepare(task -> exits.add(new ProcessBuilder("true").start().waitFor())),
-            2)
-        .shuffleGrouping("spout");
+    builder.setBolt("bolt", Bolts.acking(), 2).shuffleGrouping("spout");
     submit();
-    exits.await(2);
     conf.setNumWorkers(1);
     RunningTopology untidy = submit(freshName(), Untidy.topology(stuck, hooks), null);
-    Jvm taskManager = new Jvm(stuck.await(2).get(0));
-    assertThat(taskManager.liveObjects()).contains(Untidy.class.getName());
-    long children = taskManager.children();
+    ProcessHandle worker = ProcessHandle.of(stuck.await(2).get(0)).orElseThrow();
+    ProcessHandle child = worker.children().findFirst().orElseThrow();
 
     untidy.kill(0);
     isKilled.open();
 
     assertThat(neighbour.await(2)).containsExactly("open", "ack 0");
     assertThat(hooks.await(1)).containsExactly("ran");
-    eventually(() -> assertThat(taskManager.children()).isLessThan(children));
-    eventually(
-        () ->
-            assertThat(taskManager.liveObjects().contains(Untidy.class.getName()))
-                .as("its classes are in memory")
-                .isFalse());
+    Jvm.awaitEnd(worker);
+    Jvm.awaitEnd(child);
   }
 
   @Test

@@ -33,6 +33,7 @@ public final class LocalClusterEngine implements MultiProcessEngine {
         "start",
         "--port=0",
         "--flink-port=0",
+        "--taskmanagers=2",
         "--heap=1500m",
         "--config=" + write(directory.resolve("storm.yaml"), ClusterSettings.STORM_YAML),
         "--override=" + write(directory.resolve("override.yaml"), ClusterSettings.OVERRIDES),

@@ -5,6 +5,7 @@ import static dev.gale.conformance.kit.Waiting.settle;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.Serializable;
+import java.nio.file.Path;
 import java.util.List;
 import org.apache.storm.utils.Utils;
 
@@ -22,6 +23,11 @@ public final class Probe<T> implements Serializable {
   /** Finds a probe again, in a plug-in that Storm makes by name and that has only the config. */
   public Probe(String id) {
     this.id = id;
+  }
+
+  /** For a task that makes a probe: its own working directory ends with its worker. */
+  public <U> Probe<U> newBeside() {
+    return new Probe<>(ProbeFile.createIn(Path.of(id).getParent()).toString());
   }
 
   public String id() {

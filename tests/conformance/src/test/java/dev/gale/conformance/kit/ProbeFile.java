@@ -20,11 +20,14 @@ record ProbeFile(String path) {
 
   /** Returns the path of a new, empty file. */
   static String create() {
+    Path file = createIn(Path.of("target", "probes").toAbsolutePath());
+    file.toFile().deleteOnExit();
+    return file.toString();
+  }
+
+  static Path createIn(Path folder) {
     try {
-      Path folder = Files.createDirectories(Path.of("target", "probes").toAbsolutePath());
-      Path file = Files.createTempFile(folder, "", "");
-      file.toFile().deleteOnExit();
-      return file.toString();
+      return Files.createTempFile(Files.createDirectories(folder), "", "");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

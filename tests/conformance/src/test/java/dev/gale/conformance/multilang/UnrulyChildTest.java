@@ -71,8 +71,6 @@ class UnrulyChildTest extends ConformanceTest {
         .setBolt("frozen-bolt", new ChildBolt(stubborn("bolt", "frozen-bolt")))
         .shuffleGrouping("bystander");
     builder.setBolt("unprepared", failingOnceInPrepare("unprepared")).shuffleGrouping("bystander");
-    builder.setBolt("missing", new ChildBolt("no-such-interpreter", "stubborn.py"));
-    builder.setBolt("mute", new ChildBolt(stubborn("mute", "mute")));
     builder.setBolt("made-late", madeInPrepare(stubborn("bolt", "made-late")));
     expectErrors();
     RunningTopology topology = submit();
@@ -90,16 +88,30 @@ class UnrulyChildTest extends ConformanceTest {
     topology.awaitError("dying-bolt", "name:dying-bolt");
     topology.awaitError("frozen-spout", "name:frozen-spout", "heartbeat timeout");
     topology.awaitError("frozen-bolt", "name:frozen-bolt", "heartbeat timeout");
-    topology.awaitError("missing", "\"no-such-interpreter\"", "on the worker's PATH");
     restarted.open();
     outcomes.awaitValue("ack 0");
     assertThat(bystanderOpened.values()).hasSize(1);
 
-    List<Life> lives = new ArrayList<>(awaitLives("mute", 1));
-    lives.addAll(awaitLives("made-late", 1));
+    List<Life> lives = new ArrayList<>(awaitLives("made-late", 1));
     for (String component : crashing) {
       lives.addAll(awaitLives(component, 2));
     }
+    topology.kill(0);
+    lives.forEach(Life::awaitEnd);
+  }
+
+  /** Apart from the others, since on a cluster a bolt that never opens costs its worker's JVM. */
+  @Test
+  void childThatNeverStartsIsNamedOrEndedByAKill() throws Exception {
+    conf.setNumWorkers(1);
+    builder.setSpout("spout", Spouts.idle());
+    builder.setBolt("missing", new ChildBolt("no-such-interpreter", "stubborn.py"));
+    builder.setBolt("mute", new ChildBolt(stubborn("mute", "mute")));
+    expectErrors();
+    RunningTopology topology = submit();
+
+    topology.awaitError("missing", "\"no-such-interpreter\"", "on the worker's PATH");
+    List<Life> lives = awaitLives("mute", 1);
     topology.kill(0);
     lives.forEach(Life::awaitEnd);
   }

@@ -166,7 +166,7 @@ public class HookTest extends ConformanceTest {
 
     @Override
     public void start(Map<String, Object> conf, WorkerUserContext context) {
-      calls = new Probe<>();
+      calls = workers.newBeside();
       calls.add(Call.of("start", -1));
       context.setResource("calls", calls.id());
       workers.add(calls);
