@@ -17,15 +17,20 @@ public final class GarbageCollector {
 
   /** The flags to add to the user's: none if those choose a collector. */
   public static List<String> flagsBeside(List<String> usersFlags) {
+    return isChosenIn(usersFlags) ? List.of() : List.of(rule("flags").split(" "));
+  }
+
+  public static boolean isChosenIn(List<String> usersFlags) {
+    return Pattern.compile(rule("chosen")).matcher(" " + String.join(" ", usersFlags)).find();
+  }
+
+  private static String rule(String key) {
     Properties rule = new Properties();
     try (InputStream file = GarbageCollector.class.getResourceAsStream(RULE_FILE)) {
       rule.load(Objects.requireNonNull(file, RULE_FILE));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    Pattern chosen = Pattern.compile(rule.getProperty("chosen"));
-    return chosen.matcher(" " + String.join(" ", usersFlags)).find()
-        ? List.of()
-        : List.of(rule.getProperty("flags").split(" "));
+    return rule.getProperty(key);
   }
 }

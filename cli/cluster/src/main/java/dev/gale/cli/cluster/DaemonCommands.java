@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The command lines and config files of a cluster's processes. */
@@ -28,8 +29,10 @@ record DaemonCommands(ClusterDirectory directory, String clusterId, Installation
   private static final String LOG_CONFIG = "log4j2.properties";
 
   /** For processes that handle no tuples. */
-  private static final List<String> LIGHT =
-      List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xms32m");
+  private static final String FIRST_COMPILER_ONLY = "-XX:TieredStopAtLevel=1";
+
+  /** Each of Flink's actor systems would wake a hundred times a second. */
+  private static final String SLOW_TICK = "-Dpekko.scheduler.tick-duration=50ms";
 
   /** Writes the config files, and returns the daemons in the order in which they start. */
   List<Daemon> prepare(ClusterPlan.Ports ports, FlinkSetup flink, StartOptions options)
@@ -48,10 +51,11 @@ record DaemonCommands(ClusterDirectory directory, String clusterId, Installation
   }
 
   List<String> supervisor() {
-    List<String> command = java(Processes.SUPERVISOR);
-    command.addAll(LIGHT);
+    List<String> command = java(Processes.SUPERVISOR, List.of());
+    command.add(FIRST_COMPILER_ONLY);
     command.addAll(
-        List.of("-Xmx64m", "-cp", jars.launcher().toString(), Supervisor.class.getName()));
+        List.of(
+            "-Xms4m", "-Xmx64m", "-cp", jars.launcher().toString(), Supervisor.class.getName()));
     command.add(directory.galeDir().toString());
     return command;
   }
@@ -70,8 +74,8 @@ record DaemonCommands(ClusterDirectory directory, String clusterId, Installation
             "autopurge.purgeInterval=1",
             "preAllocSize=1024",
             "admin.enableServer=false"));
-    List<String> command = logged("zookeeper", jars.zooKeeperJars());
-    command.addAll(LIGHT);
+    List<String> command = logged("zookeeper", jars.zooKeeperJars(), List.of());
+    command.add(FIRST_COMPILER_ONLY);
     command.add("-Xmx512m");
     command.add("org.apache.storm.shade.org.apache.zookeeper.server.quorum.QuorumPeerMain");
     command.add(directory.fromProcess(config));
@@ -81,22 +85,23 @@ record DaemonCommands(ClusterDirectory directory, String clusterId, Installation
   private Daemon jobManager(FlinkSetup flink) throws IOException {
     List<Path> classPath = new ArrayList<>(jars.flinkJars());
     classPath.add(RestGuard.writeJarIn(jars.root()));
-    List<String> command = logged("jobmanager", classPath);
-    command.addAll(List.of("-XX:TieredStopAtLevel=1", "-Xmx" + flink.jobManagerHeapBytes()));
-    command.add(inFile("jobmanager", flink.jvmFlags("jobmanager")));
+    List<String> usersFlags = flink.jvmFlags("jobmanager");
+    List<String> command = logged("jobmanager", classPath, usersFlags);
+    command.addAll(List.of(FIRST_COMPILER_ONLY, SLOW_TICK, "-Xmx" + flink.jobManagerHeapBytes()));
+    command.add(inFile("jobmanager", usersFlags));
     command.add("org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint");
     command.addAll(List.of("--configDir", directory.conf().toString()));
     return new Daemon("jobmanager", command);
   }
 
   private Daemon taskManager(String name, FlinkSetup flink) throws IOException {
-    List<String> command = logged(name, jars.flinkJars());
+    List<String> usersFlags = flink.jvmFlags("taskmanager");
+    List<String> command = logged(name, jars.flinkJars(), usersFlags);
     long heap = flink.taskManager().getJvmHeapMemorySize().getBytes();
     long direct = flink.taskManager().getJvmDirectMemorySize().getBytes();
-    // As in a Storm worker, user code may take as much direct memory as heap.
+    // Frames on their way to a worker pass through direct memory too.
     command.addAll(List.of("-Xmx" + heap, "-XX:MaxDirectMemorySize=" + (heap + direct)));
-    List<String> usersFlags = flink.jvmFlags("taskmanager");
-    command.addAll(GarbageCollector.flagsBeside(usersFlags));
+    command.add(SLOW_TICK);
     command.add(JvmFlags.TLS_WITH_ANY_HOST);
     command.add(inFile("taskmanager", usersFlags));
     command.add("org.apache.flink.runtime.taskexecutor.TaskManagerRunner");
@@ -113,8 +118,8 @@ record DaemonCommands(ClusterDirectory directory, String clusterId, Installation
   }
 
   private Daemon server(ClusterPlan.Ports ports, StartOptions options) {
-    List<String> command = daemon(SERVER);
-    command.addAll(LIGHT);
+    List<String> command = daemon(SERVER, List.of());
+    command.add(FIRST_COMPILER_ONLY);
     command.add("-Dgale.dir=" + directory.galeDir());
     command.add("-Dgale.home=" + System.getProperty("gale.home"));
     command.add("-Dgale.scratch=" + directory.work().resolve(SERVER));
@@ -144,8 +149,8 @@ record DaemonCommands(ClusterDirectory directory, String clusterId, Installation
     }
   }
 
-  private List<String> logged(String name, List<Path> classPath) {
-    List<String> command = daemon(name);
+  private List<String> logged(String name, List<Path> classPath, List<String> usersFlags) {
+    List<String> command = daemon(name, usersFlags);
     command.add("-Dlog.file=" + directory.fromProcess(directory.logs().resolve(name + ".log")));
     command.add(
         "-Dlog4j2.configurationFile="
@@ -159,8 +164,8 @@ record DaemonCommands(ClusterDirectory directory, String clusterId, Installation
     return command;
   }
 
-  private List<String> daemon(String name) {
-    List<String> command = java(name);
+  private List<String> daemon(String name, List<String> usersFlags) {
+    List<String> command = java(name, usersFlags);
     command.add("-Djava.io.tmpdir=" + directory.work().resolve(name).resolve(TEMPORARY_FOLDER));
     command.add(
         "-XX:ErrorFile=" + directory.fromProcess(directory.logs().resolve(name + "-crash-%p.log")));
@@ -168,7 +173,7 @@ record DaemonCommands(ClusterDirectory directory, String clusterId, Installation
   }
 
   /** This JVM, with the flags of bin/gale that every process of Gale needs. */
-  private List<String> java(String name) {
+  private List<String> java(String name, List<String> usersFlags) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.add(Processes.mark(clusterId, name));
@@ -176,6 +181,13 @@ record DaemonCommands(ClusterDirectory directory, String clusterId, Installation
         .filter(
             flag -> flag.matches("(--add-opens=|-Dfile.encoding=|-Dsun.misc.|-XX:-UsePerfData).*"))
         .forEach(command::add);
+    command.addAll(JvmFlags.FRUGAL);
+    Stream<String> fromEnvironment =
+        JvmFlags.VARIABLES.stream().map(System::getenv).filter(Objects::nonNull);
+    if (!GarbageCollector.isChosenIn(
+        Stream.concat(usersFlags.stream(), fromEnvironment).toList())) {
+      command.add("-XX:+UseSerialGC"); // It grows a heap the least, and no daemon keeps much there.
+    }
     return command;
   }
 }

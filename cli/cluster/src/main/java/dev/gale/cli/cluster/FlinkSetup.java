@@ -88,9 +88,11 @@ record FlinkSetup(
     options.put("high-availability.zookeeper.client.max-retry-attempts", "10");
     options.put("zookeeper.sasl.disable", "true");
     options.put("execution.checkpointing.dir", recovery + "/checkpoints");
-    // Two refused heartbeats mark a process as dead. A silent one has as long as on Storm.
-    options.put("heartbeat.interval", "1 s");
-    options.put("heartbeat.timeout", "30 s");
+    // Every job has heartbeats of its own, so a fleet pays for frequent ones. One that is refused
+    // marks a process as dead. A silent one has 30 s after the last, as on Storm.
+    options.put("heartbeat.interval", "4 s");
+    options.put("heartbeat.rpc-failure-threshold", "1");
+    options.put("heartbeat.timeout", "34 s");
     options.put("cluster.registration.error-delay", "1 s");
     options.put("cluster.registration.refused-registration-delay", "1 s");
     // A job waits for the slots of a TaskManager that is coming back, rather than failing again.
@@ -102,9 +104,9 @@ record FlinkSetup(
     options.put("taskmanager.numberOfTaskSlots", "256");
     options.put("taskmanager.load-balance.mode", "SLOTS");
     // Each edge holds a few buffers for each pair of workers, so many small ones go furthest.
-    options.put(MEMORY + "segment-size", "8kb");
-    options.put(MEMORY + "network.min", "128mb");
-    options.put(MEMORY + "network.max", "128mb");
+    options.put(MEMORY + "segment-size", "4kb");
+    options.put(MEMORY + "network.min", "64mb");
+    options.put(MEMORY + "network.max", "64mb");
     options.put(MEMORY + "managed.size", "256mb");
     options.put("jobmanager.memory.heap.size", "1g");
     // TaskManagers would keep the jar of an ended job for an hour or two.

@@ -23,21 +23,10 @@ import java.util.stream.Stream;
 record JvmCommand(Deployment deployment, TaskManagerSetup taskManager, int port, Path directory) {
   private static final List<String> DEFAULTS =
       List.of(
-          // Options written for Java 8 often name flags that are gone.
-          "-XX:+IgnoreUnrecognizedVMOptions",
           // Any thread may be the one that meets the full heap, and many would carry on.
           "-XX:+ExitOnOutOfMemoryError",
           // Its sampler wakes twenty times a second.
           "-XX:-UsePerfData",
-          "-Xms16m",
-          // Or loading Storm's classes would cause full collections.
-          "-XX:MetaspaceSize=64m",
-          "-XX:TrimNativeHeapInterval=30000",
-          // Twenty times the default. A busy worker gets there at once, and a quiet one seldom.
-          "-XX:Tier4InvocationThreshold=100000",
-          "-XX:Tier4MinInvocationThreshold=12000",
-          "-XX:Tier4CompileThreshold=300000",
-          "-XX:Tier4BackEdgeThreshold=800000",
           "-Dsun.misc.unsafe.memory.access=allow",
           // Whatever logging a topology's jar has bundled, its lines reach the worker's log.
           "-Dslf4j.provider=org.apache.logging.slf4j.SLF4JServiceProvider",
@@ -50,9 +39,6 @@ record JvmCommand(Deployment deployment, TaskManagerSetup taskManager, int port,
       Pattern.compile(
           "@|-Xm[snx]|-Xlog|-Xrun|-(javaagent|agentlib|agentpath)|-Dcom\\.sun\\.management\\.|-Dlog4j|-Dlog\\.file"
               + "|-XX:(Max(DirectMemory|Metaspace)Size|StartFlightRecording|.Use\\w+GC)");
-
-  private static final List<String> FLAG_VARIABLES =
-      List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
 
   private static final String LIBRARY_VARIABLE = "LD_LIBRARY_PATH";
 
@@ -85,10 +71,12 @@ record JvmCommand(Deployment deployment, TaskManagerSetup taskManager, int port,
     setup().jvmOptions().stream().map(this::expand).forEach(users::add);
 
     List<String> flags = new ArrayList<>(DEFAULTS);
+    flags.addAll(JvmFlags.FRUGAL);
     flags.addAll(JvmFlags.COMMON);
     flags.addAll(
         GarbageCollector.flagsBeside(
-            Stream.concat(users.stream(), FLAG_VARIABLES.stream().map(this::variable)).toList()));
+            Stream.concat(users.stream(), JvmFlags.VARIABLES.stream().map(this::variable))
+                .toList()));
     flags.add("-Xmx" + heapMb() + "m");
     flags.add("-XX:ErrorFile=artifacts/hs_err_pid%p.log");
     stormsProperties().forEach((name, value) -> flags.add("-D" + name + "=" + value));

@@ -34,6 +34,25 @@ public final class JvmFlags {
   public static final String TLS_WITH_ANY_HOST =
       "-Dorg.apache.flink.shaded.netty4.io.netty.handler.ssl.defaultEndpointVerificationAlgorithm=NONE";
 
+  /** Every JVM takes flags from these too. */
+  public static final List<String> VARIABLES =
+      List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
+
+  /** Keep a JVM small while it is quiet, and hold back none that is busy. */
+  public static final List<String> FRUGAL =
+      List.of(
+          // For the flags below that a JDK lacks, and for users' flags from Java 8 that are gone.
+          "-XX:+IgnoreUnrecognizedVMOptions",
+          "-Xms16m",
+          // Or loading classes would cause full collections.
+          "-XX:MetaspaceSize=128m",
+          "-XX:TrimNativeHeapInterval=30000",
+          // Twenty times the default. A busy JVM gets there at once, and a quiet one seldom.
+          "-XX:Tier4InvocationThreshold=100000",
+          "-XX:Tier4MinInvocationThreshold=12000",
+          "-XX:Tier4CompileThreshold=300000",
+          "-XX:Tier4BackEdgeThreshold=800000");
+
   private JvmFlags() {}
 
   /** The text of a file for {@code java @FILE}. Every user can read a command line. */
