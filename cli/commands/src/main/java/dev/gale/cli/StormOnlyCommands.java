@@ -12,7 +12,7 @@ final class StormOnlyCommands {
           case "nimbus" ->
               "Run 'gale server' in front of a Flink, or 'gale cluster start' for both.";
           case "supervisor", "kill_workers", "node-health-check" ->
-              "Workers run in Flink's TaskManagers, which Flink, YARN or Kubernetes looks after."
+              "Flink's TaskManagers start the workers, and Flink, YARN or Kubernetes looks after those."
                   + " 'gale cluster start' runs some on this machine.";
           case "ui" ->
               "'gale server', 'gale cluster start' and embedded runs serve the dashboard and the REST API.";

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class CommandRecovery {
 
-  /** No topology has this name or id. */
+  /** Stands for all topologies, since none has an empty name or id. */
   private static final String ALL = "";
 
   private static final Set<String> LISTINGS = Set.of("getClusterInfo", "getTopologySummaries");

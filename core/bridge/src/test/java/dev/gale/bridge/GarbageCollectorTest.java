@@ -8,7 +8,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class GarbageCollectorTest {
   @ParameterizedTest
-  @ValueSource(strings = {"-Xmx1g", "-XX:+HeapDumpOnOutOfMemoryError", "-Downer=ann@GC"})
+  @ValueSource(
+      strings = {
+        "-Xmx1g",
+        "-XX:+PrintGCDetails",
+        "-XX:+UseGCLogFileRotation",
+        "-XX:+HeapDumpOnOutOfMemoryError",
+        "-Downer=ann@GC"
+      })
   void isParallelByDefault(String flag) {
     assertThat(GarbageCollector.flagsBeside(List.of("-XX:-UsePerfData", flag)))
         .containsExactly("-XX:+UseParallelGC", "-XX:+UseCondCardMark");

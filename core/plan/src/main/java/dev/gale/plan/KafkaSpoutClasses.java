@@ -4,7 +4,7 @@ package dev.gale.plan;
 public final class KafkaSpoutClasses {
   public static final String SPOUT = "org.apache.storm.kafka.spout.KafkaSpout";
 
-  /** Only Storm 2's spout has one. */
+  /** A class that only the Kafka spout of Storm 2 comes with. */
   public static final String SIGN_OF_STORM_2 =
       "org.apache.storm.kafka.spout.subscription.TopicAssigner";
 

@@ -8,6 +8,7 @@ import dev.gale.flink.job.SlotRecovery;
 import dev.gale.flink.rest.Causes;
 import dev.gale.flink.session.Requirements;
 import dev.gale.flink.storage.FlinkStorage;
+import dev.gale.process.parent.JvmFlags;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -147,6 +148,6 @@ record FlinkSetup(
         options.getOrDefault("env.java.opts.all", "")
             + " "
             + options.getOrDefault("env.java.opts." + role, "");
-    return flags.isBlank() ? List.of() : List.of(flags.strip().split("\\s+", -1));
+    return JvmFlags.split(flags);
   }
 }

@@ -14,7 +14,9 @@ public final class GetErrorsCommand extends RemoteCommand {
   @Parameters(paramLabel = "NAME", description = "The topology.")
   String name;
 
-  /** So that a script may pass it to whatever lists. */
+  /**
+   * The output is JSON anyway. Accepted so that scripts can pass it to every command that lists.
+   */
   @Option(names = "--json", hidden = true)
   boolean json;
 

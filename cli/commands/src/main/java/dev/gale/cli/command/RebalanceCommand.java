@@ -66,7 +66,7 @@ public final class RebalanceCommand extends RemoteCommand {
       if (!executor.matches(".+=[1-9]\\d{0,8}")) {
         throw usage("-e " + executor + ": expected COMPONENT=N, with N of 1 or more.");
       }
-      int equals = executor.lastIndexOf('='); // A component's id may have one too.
+      int equals = executor.lastIndexOf('='); // A component's id may contain '=' too.
       executorsByComponent.put(
           executor.substring(0, equals), Integer.valueOf(executor.substring(equals + 1)));
     }

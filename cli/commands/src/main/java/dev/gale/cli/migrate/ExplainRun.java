@@ -27,13 +27,13 @@ public record ExplainRun(UserProgram program, Destination destination, boolean a
   public int run() throws IOException {
     PrintStream plans = System.out;
     System.setOut(System.err); // For whatever main prints.
-    Logging.quieten(); // It would say that the topology is running.
+    Logging.quieten(); // Storm's submitter would log that the topology is running.
     List<Deployment> deployments = new CopyOnWriteArrayList<>();
     CompletableFuture<Integer> status = new CompletableFuture<>();
-    Cluster stage =
+    Cluster dryRun =
         new DryRunCluster(
             destination.hosting(),
-            FlinkStorage.local(scratch().resolve("stage")),
+            FlinkStorage.local(scratch().resolve("dryRun")),
             deployment -> {
               deployments.add(deployment);
               int count = deployments.size();
@@ -41,7 +41,7 @@ public record ExplainRun(UserProgram program, Destination destination, boolean a
                   .execute(() -> endIf(deployments.size() == count, status));
             });
     StormClient client = destination.storm().client();
-    client.dryRunOn(stage);
+    client.dryRunOn(dryRun);
     ClassLoader loader = destination.storm().loader();
     new UserMain(
             () -> status.complete(0),

@@ -83,7 +83,7 @@ public record Admission(
   private void checkSettings(
       ConfigAssembly layers, Map<String, Object> submitted, StormTopology topology) {
     Map<String, Object> clusterConf = new HashMap<>(layers.clusterConf());
-    clusterConf.remove(Config.NIMBUS_THRIFT_PORT); // The server takes 0, which Storm does not.
+    clusterConf.remove(Config.NIMBUS_THRIFT_PORT); // It may be 0, which Storm's check refuses.
     Settings.of("The cluster's config", clusterConf).checkTypes();
     Settings overrides = Settings.of("The overrides", layers.overrides());
     overrides.checkTypes();

@@ -15,7 +15,7 @@ public record DryRun(Map<String, Object> clusterConf, Hosting hosting) {
   public Plan admit(String id, String name, String jsonConf, StormTopology topology)
       throws InvalidTopologyException {
     Map<String, Object> stormsOwn = new HashMap<>(clusterConf);
-    stormsOwn.keySet().removeIf(key -> key.startsWith("gale.")); // A Gale server adds some.
+    stormsOwn.keySet().removeIf(key -> key.startsWith("gale.")); // A Gale server adds these keys.
     ConfigAssembly layers = new ConfigAssembly(stormsOwn, Map.of());
     Plan plan =
         new Admission(layers, ZooKeeperChoice.CONFIGURED, Console.LOG::warn)

@@ -86,7 +86,7 @@ public final class Lifecycle {
     List<String> ownBlobs = List.of();
     try {
       blobUse.checkDependencies(topology);
-      ownBlobs = BlobUse.ownBlobsOf(topology); // The check showed that the caller may delete them.
+      ownBlobs = BlobUse.ownBlobsOf(topology); // After the check, so the caller may delete these.
       try (LocalJars jars = launcher.gather(jar, BlobUse.dependenciesOf(topology))) {
         NamedClasses.check(plan.submission(), jars);
         WorkerJvm.check(topologies.cluster().hosting(), plan).forEach(Console.LOG::warn);

@@ -24,6 +24,8 @@ import org.slf4j.LoggerFactory;
 public final class WorkerMain {
   private static final Duration HEARTBEAT = Duration.ofSeconds(1);
 
+  private static final long MIN_UNANSWERED_BEATS = 60;
+
   private final Connection connection;
   private final Calls calls;
   private final Deployment deployment;
@@ -72,16 +74,23 @@ public final class WorkerMain {
             Runtime.getRuntime().maxMemory() >> 20);
     connection.send(new Message(Kind.STARTED, pid));
     long nextBeat = System.nanoTime() + HEARTBEAT.toNanos();
-    while (true) {
+    // Flink gives a frozen TaskManager's workers to another, and a spout must not run twice.
+    long maxUnanswered =
+        Math.max(MIN_UNANSWERED_BEATS, 2 * deployment.setup().jvm().limits().silence().toSeconds());
+    long unansweredBeats = 0;
+    while (unansweredBeats < maxUnanswered) {
       Message message = connection.receive(Duration.ofNanos(nextBeat - System.nanoTime()));
       if (message != null) {
+        unansweredBeats = 0;
         take(message);
       }
       if (message == null || System.nanoTime() - nextBeat > 0) {
         beat();
+        unansweredBeats++;
         nextBeat = System.nanoTime() + HEARTBEAT.toNanos();
       }
     }
+    throw new IOException("The TaskManager has not answered for " + maxUnanswered + " s");
   }
 
   private void beat() {
@@ -98,6 +107,7 @@ public final class WorkerMain {
     switch (message.kind()) {
       case FRAME -> failOverIfThrows(() -> worker.receive(message.body()));
       case REPLY, REPLY_FAILED -> calls.complete(message);
+      case HEARTBEAT -> {}
       case METRICS_READ -> host.metrics.wereRead();
       case REQUEST_REPORT -> worker.requestReport();
       default -> commands.execute(() -> failOverIfThrows(() -> obey(message)));

@@ -66,7 +66,9 @@ record JvmCommand(Deployment deployment, TaskManagerSetup taskManager, int port,
 
   /** Of two flags that disagree, the later wins. {@code own} come before the user's. */
   List<String> flags(List<String> own) {
-    List<String> users = new ArrayList<>(taskManager.jvmFlags());
+    List<String> users = new ArrayList<>();
+    JvmFlags.VARIABLES.forEach(name -> users.addAll(JvmFlags.split(taskManagersVariable(name))));
+    users.addAll(taskManager.jvmFlags());
     users.removeIf(flag -> NOT_INHERITED.matcher(flag).lookingAt());
     setup().jvmOptions().stream().map(this::expand).forEach(users::add);
 
@@ -101,14 +103,17 @@ record JvmCommand(Deployment deployment, TaskManagerSetup taskManager, int port,
 
   Map<String, String> environment() {
     Map<String, String> variables = new HashMap<>();
-    variables.put(
-        LIBRARY_VARIABLE, libraryPath(System.getenv().getOrDefault(LIBRARY_VARIABLE, "")));
+    variables.put(LIBRARY_VARIABLE, libraryPath(taskManagersVariable(LIBRARY_VARIABLE)));
     variables.putAll(setup().environment());
     return variables;
   }
 
   private String variable(String name) {
-    return setup().environment().getOrDefault(name, System.getenv().getOrDefault(name, ""));
+    return setup().environment().getOrDefault(name, "");
+  }
+
+  private static String taskManagersVariable(String name) {
+    return System.getenv().getOrDefault(name, "");
   }
 
   /** As on Storm, a jar can bring native libraries in its resources. */

@@ -1,6 +1,7 @@
 package dev.gale.process.parent;
 
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -34,7 +35,7 @@ public final class JvmFlags {
   public static final String TLS_WITH_ANY_HOST =
       "-Dorg.apache.flink.shaded.netty4.io.netty.handler.ssl.defaultEndpointVerificationAlgorithm=NONE";
 
-  /** Every JVM takes flags from these too. */
+  /** The environment variables from which every JVM takes flags too. */
   public static final List<String> VARIABLES =
       List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
 
@@ -53,7 +54,20 @@ public final class JvmFlags {
           "-XX:Tier4CompileThreshold=300000",
           "-XX:Tier4BackEdgeThreshold=800000");
 
+  /** A quote with no partner is an ordinary character. */
+  private static final Pattern WORD = Pattern.compile("(?:\"[^\"]*+\"|'[^']*+'|\\S)++");
+
+  private static final Pattern QUOTED = Pattern.compile("\"([^\"]*)\"|'([^']*)'");
+
   private JvmFlags() {}
+
+  /** Splits flags at spaces outside quotes, as Flink's scripts and the JVM's variables do. */
+  public static List<String> split(String flags) {
+    return WORD.matcher(flags)
+        .results()
+        .map(word -> QUOTED.matcher(word.group()).replaceAll("$1$2"))
+        .toList();
+  }
 
   /** The text of a file for {@code java @FILE}. Every user can read a command line. */
   public static String asArgumentFile(List<String> flags) {

@@ -77,6 +77,16 @@ record MachineMemory(long totalMb, long availableMb) {
                 .formatted(this, NEW_WORKER_MB, reserveMb()));
   }
 
+  /** Less what workers that have only just started are about to take. */
+  MachineMemory afterStarting(int workers) {
+    return new MachineMemory(totalMb, Math.max(0, availableMb - (long) workers * NEW_WORKER_MB));
+  }
+
+  /** How much one worker may still take once memory is nearly used up. */
+  long allowedGrowthMb() {
+    return reserveMb() / 8;
+  }
+
   /** Whether the kernel will soon pick a process to kill. */
   boolean isNearlyUsedUp() {
     return availableMb < reserveMb() / 2;

@@ -26,7 +26,7 @@ final class ProcessGroup {
       set -m
       "$@" 3>&1 </dev/null >>"$output" 2>&1 &
       group=$!
-      { read -r _; kill -KILL -- -$group; } <&0 >/dev/null &
+      { unset TMOUT; read -r _; kill -KILL -- -$group; } <&0 >/dev/null &
       guard=$!
       set +m
       wait $group
@@ -45,13 +45,17 @@ final class ProcessGroup {
   /** Starts the command, whose environment is this JVM's with {@code variables} on top. */
   ProcessGroup(List<String> command, Path directory, Map<String, String> variables, Path output)
       throws IOException {
-    List<String> line = new ArrayList<>(List.of("bash", "-c", SCRIPT, "gale", output.toString()));
+    // With -p, the shell takes no options, functions or start-up file from the environment.
+    List<String> line =
+        new ArrayList<>(List.of("bash", "-p", "-c", SCRIPT, "gale", output.toString()));
     line.addAll(command);
     ProcessBuilder builder =
         new ProcessBuilder(line)
             .directory(directory.toFile())
             .redirectOutput(ProcessBuilder.Redirect.INHERIT)
             .redirectError(ProcessBuilder.Redirect.DISCARD);
+    // They may name an agent whose port is taken. JvmCommand passes on the flags that suit.
+    JvmFlags.VARIABLES.forEach(builder.environment()::remove);
     builder.environment().putAll(variables);
     shell = builder.start();
   }

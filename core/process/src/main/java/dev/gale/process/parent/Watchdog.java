@@ -24,7 +24,10 @@ final class Watchdog {
   private final boolean sharesMachine;
   private long seconds;
   private long silentSeconds;
-  private long residentMb;
+  private long residentMb = Long.MAX_VALUE / 2;
+
+  /** What it has taken since the machine ran short. */
+  private long grownMb;
 
   /** {@code root} is that of the file system. Without a {@code /proc} only a freeze is noticed. */
   Watchdog(WorkerSetup.Limits limits, Path root, long pid, boolean sharesMachine) {
@@ -96,15 +99,19 @@ final class Watchdog {
         "it has %s, which looks like a leak. %s is %d".formatted(what, limit, value));
   }
 
-  /** Only a worker that grows pays for a full machine. */
+  /** Only a worker that keeps growing pays for a full machine, and not one that grows a little. */
   private Optional<String> inspectMemory(long nowMb) {
-    if (nowMb < residentMb + GROWTH_STEP_MB) {
+    long stepMb = nowMb - residentMb;
+    if (stepMb < GROWTH_STEP_MB) {
+      grownMb = Math.max(0, grownMb + Math.min(0, stepMb));
       residentMb = Math.min(residentMb, nowMb);
       return Optional.empty();
     }
     residentMb = nowMb;
-    return MachineMemory.read(root)
-        .filter(MachineMemory::isNearlyUsedUp)
+    Optional<MachineMemory> scarce = MachineMemory.read(root).filter(MachineMemory::isNearlyUsedUp);
+    grownMb = scarce.isPresent() ? grownMb + stepMb : 0;
+    return scarce
+        .filter(memory -> grownMb >= memory.allowedGrowthMb())
         .map(memory -> "it has grown to %d MB, and %s".formatted(nowMb, memory));
   }
 }

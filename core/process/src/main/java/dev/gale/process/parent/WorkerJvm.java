@@ -67,13 +67,26 @@ final class WorkerJvm implements Closeable {
 
   /** Returns once the JVM has connected. Throws {@link IOException} also if it exits first. */
   Connection start(Runnable whileWaiting) throws IOException {
+    try (StartMarker marker = StartMarker.in(taskManager.cache())) {
+      requireMemory(marker.countOthers(Instant.now()));
+      return launch(whileWaiting);
+    }
+  }
+
+  private void requireMemory(int startingWorkers) {
     if (!taskManager.isInContainer()) {
-      Optional<String> refusal = MachineMemory.read(ROOT).flatMap(MachineMemory::refusal);
+      Optional<String> refusal =
+          MachineMemory.read(ROOT)
+              .map(memory -> memory.afterStarting(startingWorkers))
+              .flatMap(MachineMemory::refusal);
       if (refusal.isPresent()) {
         throw new WorkerFailure(
             taskManager.host() + " cannot hold another worker: " + refusal.get());
       }
     }
+  }
+
+  private Connection launch(Runnable whileWaiting) throws IOException {
     new OldLogs(taskManager.logs()).delete(Instant.now());
     Path own = WorkerDirectory.ownFolderIn(directory);
     Path arguments = writeArguments(own);

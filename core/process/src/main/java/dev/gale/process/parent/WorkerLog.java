@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.regex.Pattern;
 
 /**
@@ -65,6 +66,8 @@ public final class WorkerLog {
     stem = stemOf(topologyId, Integer.toString(port));
     artifacts = folder.resolve(ARTIFACTS).resolve(topologyId).resolve(Integer.toString(port));
     Files.createDirectories(artifacts);
+    // A crash report has the JVM's flags and environment.
+    Files.setPosixFilePermissions(artifacts, PosixFilePermissions.fromString("rwx------"));
     // Until the worker has one, so that nobody takes the folder for a dead worker's.
     recordPid(ProcessHandle.current().pid());
     Path link = artifacts.resolve("worker.log");

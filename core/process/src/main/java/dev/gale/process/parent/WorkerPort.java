@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ServerSocket;
 import java.nio.channels.DatagramChannel;
 
 /**
@@ -21,7 +22,10 @@ record WorkerPort(int number, DatagramChannel holder) implements Closeable {
     for (int number = WorkerHost.FIRST_PORT; number <= LAST; number++) {
       DatagramChannel holder = DatagramChannel.open();
       try {
-        holder.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), number));
+        InetAddress loopback = InetAddress.getLoopbackAddress();
+        holder.bind(new InetSocketAddress(loopback, number));
+        // A Storm worker on this machine has the TCP port, and so the ports derived from it.
+        new ServerSocket(number, 1, loopback).close();
         return new WorkerPort(number, holder);
       } catch (BindException taken) {
         holder.close();

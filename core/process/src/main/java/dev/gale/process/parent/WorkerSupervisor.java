@@ -36,6 +36,9 @@ final class WorkerSupervisor implements Runnable {
   /** By then a worker has loaded most of the classes that it will. */
   private static final int WARM_HEARTBEATS = 5;
 
+  /** The answer shows a worker that its TaskManager is not frozen. */
+  private static final int HEARTBEATS_PER_ANSWER = 5;
+
   final CompletableFuture<Void> started = new CompletableFuture<>();
   final Calls calls = new Calls(this::send);
   final WorkerFigures figures;
@@ -199,7 +202,9 @@ final class WorkerSupervisor implements Runnable {
       case FRAME -> forward(message);
       case REPLY, REPLY_FAILED -> calls.complete(message);
       case HEARTBEAT -> {
-        heartbeats++;
+        if (++heartbeats % HEARTBEATS_PER_ANSWER == 0) {
+          send(new Message(Kind.HEARTBEAT, 0));
+        }
         figures.updateTraffic(message.read());
       }
       case METRICS -> figures.updateMetrics(message.read());

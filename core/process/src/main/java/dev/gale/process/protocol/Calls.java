@@ -70,7 +70,7 @@ public final class Calls {
   public void answer(Message call, Callable<BodyWriter> answer) {
     try {
       sender.accept(new Message(Kind.REPLY, call.number(), answer.call().toBytes()));
-    } catch (Exception e) {
+    } catch (Exception | Error e) {
       sender.accept(failure(call.number(), e.getMessage() == null ? e.toString() : e.getMessage()));
     }
   }

@@ -15,8 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One end of the socket. The channel never blocks, so a frozen peer holds up no sender, and an
- * interrupt of a sender does not close it. What may pile up meanwhile is bounded by the workers'
- * credits.
+ * interrupt of a sender does not close it. A peer that lets too much pile up is given up.
  */
 public final class Connection implements Closeable {
   private static final int BUFFER_BYTES = 64 * 1024;
@@ -34,6 +33,8 @@ public final class Connection implements Closeable {
   /** How much of the first unsent message's body is in the buffer. Negative before its header. */
   private int copied = -1;
 
+  private long unsentBytes;
+  private volatile boolean isOverrun;
   private boolean isBackedUp;
   private boolean isBroken;
 
@@ -41,7 +42,10 @@ public final class Connection implements Closeable {
   private @Nullable Message arriving;
   private int arrived;
 
-  /** {@link #receive} refuses a body over {@code maxBodyBytes}, and does not allocate it. */
+  /**
+   * {@link #receive} throws rather than take a body over {@code maxBodyBytes}, or once more than
+   * that waits to be sent.
+   */
   public Connection(SocketChannel channel, int maxBodyBytes) throws IOException {
     this.channel = channel;
     this.maxBodyBytes = maxBodyBytes;
@@ -52,8 +56,14 @@ public final class Connection implements Closeable {
    * For any thread. Once the peer is gone the message is dropped, and the receiver learns of it.
    */
   public synchronized void send(Message message) {
+    if (unsentBytes > maxBodyBytes) {
+      isOverrun = true;
+      isBroken = true;
+      unsent.clear();
+    }
     if (!isBroken) {
       unsent.add(message);
+      unsentBytes += message.body().length;
       if (!isBackedUp) {
         flush();
       }
@@ -89,6 +99,7 @@ public final class Connection implements Closeable {
       int count = Math.min(out.remaining(), next.body().length - copied);
       out.put(next.body(), copied, count);
       copied += count;
+      unsentBytes -= count;
       if (copied == next.body().length) {
         unsent.remove();
         copied = -1;
@@ -101,6 +112,9 @@ public final class Connection implements Closeable {
    * in time, and throws once the peer is gone.
    */
   public @Nullable Message receive(Duration limit) throws IOException {
+    if (isOverrun) {
+      throw new OversizedMessageException(maxBodyBytes);
+    }
     Message message = takeFromBuffer();
     if (message != null) {
       return message;
@@ -160,8 +174,14 @@ public final class Connection implements Closeable {
     }
   }
 
-  /** The peer has sent more at once than this end can hold. */
+  /** The peer has sent more at once, or left more unread, than this end can hold. */
   public static final class OversizedMessageException extends IOException {
+    OversizedMessageException(int limit) {
+      super(
+          "it has left over %d MB unread, which fill the TaskManager's heap. It may be frozen"
+              .formatted(limit >> 20));
+    }
+
     OversizedMessageException(Kind kind, int bytes, int limit) {
       super(
           "it sent %s of %d MB, and the TaskManager's heap has room for %d MB at once"

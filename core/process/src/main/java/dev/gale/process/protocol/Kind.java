@@ -34,7 +34,7 @@ public enum Kind {
 
   /** The worker exists and takes messages. The number is the process's id. */
   STARTED,
-  /** Each second, with the traffic of every component. */
+  /** Each second, with the traffic of every component. The TaskManager answers some. */
   HEARTBEAT,
   REPORT,
   ERROR,

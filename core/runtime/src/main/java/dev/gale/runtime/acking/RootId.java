@@ -19,7 +19,7 @@ public final class RootId {
   public static final long FAIL = 1L << 62;
   public static final long RESET_TIMEOUT = 2L << 62;
 
-  /** About no tree: its bolt has passed a cut. */
+  /** Marks an ack that names no tuple tree, and only says that its bolt has passed a cut. */
   private static final long MARKER = 3L << 62;
 
   static final int MAX_SLOTS = 1 << 26;

@@ -35,6 +35,12 @@ final class WorkerLogs {
         }
       }
     }
+    if (pathByFile.isEmpty()) {
+      lines.accept(
+          "(No live TaskManager has a worker's log of "
+              + topologyId
+              + ". See the logs of the TaskManagers themselves.)");
+    }
     pathByFile.values().forEach(path -> flink.readLines(path, lines));
   }
 

@@ -103,6 +103,9 @@ final class HeadOperator extends PortOperator {
       HostedWorkers.close(earlier);
     }
     HostedWorker fresh = new HostedWorker(environment, launch, subtaskByWorker.indexOf(subtask()));
+    if (earlier != null) {
+      fresh.succeed(earlier);
+    }
     try {
       fresh.createWorker(environment, getUserCodeClassloader());
     } catch (IOException | RuntimeException | Error e) {

@@ -104,6 +104,13 @@ final class HostedWorker implements WorkerHost {
     return Objects.requireNonNull(worker);
   }
 
+  /** Keeps what a worker said as it died while the JobManager was away. */
+  void succeed(HostedWorker earlier) {
+    synchronized (earlier) {
+      earlier.waitingErrors.forEach(this::reportError);
+    }
+  }
+
   /** Tells the new tasks, and their coordinator, what they have missed. */
   synchronized void attach(HeadOperator host) {
     head = host;

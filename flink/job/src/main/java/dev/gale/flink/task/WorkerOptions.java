@@ -1,10 +1,9 @@
 package dev.gale.flink.task;
 
+import dev.gale.process.parent.JvmFlags;
 import dev.gale.process.parent.TaskManagerSetup;
 import dev.gale.process.parent.TaskManagerSetup.Place;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.regex.Pattern;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.Configuration;
@@ -17,11 +16,6 @@ public final class WorkerOptions {
   /** Gale sets it for the containers that it starts. */
   public static final ConfigOption<Place> PLACE =
       ConfigOptions.key("gale.worker.place").enumType(Place.class).defaultValue(Place.MACHINE);
-
-  /** Flink's scripts pass the flags through a shell, so they may be quoted. */
-  private static final Pattern WORD = Pattern.compile("(?:[^\\s\"']++|\"[^\"]*+\"|'[^']*+')++");
-
-  private static final Pattern QUOTED = Pattern.compile("\"([^\"]*)\"|'([^']*)'");
 
   private WorkerOptions() {}
 
@@ -46,14 +40,7 @@ public final class WorkerOptions {
         logs,
         scratch.toAbsolutePath().resolve("gale-cache"),
         heap.getMebiBytes(),
-        wordsOf(flags),
+        JvmFlags.split(flags),
         place);
-  }
-
-  private static List<String> wordsOf(String flags) {
-    return WORD.matcher(flags)
-        .results()
-        .map(word -> QUOTED.matcher(word.group()).replaceAll("$1$2"))
-        .toList();
   }
 }
