@@ -182,6 +182,7 @@ record DaemonCommands(ClusterDirectory directory, String clusterId, Installation
             flag -> flag.matches("(--add-opens=|-Dfile.encoding=|-Dsun.misc.|-XX:-UsePerfData).*"))
         .forEach(command::add);
     command.addAll(JvmFlags.FRUGAL);
+    command.addAll(List.of("-XX:MinHeapFreeRatio=20", "-XX:MaxHeapFreeRatio=40"));
     Stream<String> fromEnvironment =
         JvmFlags.VARIABLES.stream().map(System::getenv).filter(Objects::nonNull);
     if (!GarbageCollector.isChosenIn(

@@ -47,12 +47,7 @@ public final class JvmFlags {
           "-Xms16m",
           // Or loading classes would cause full collections.
           "-XX:MetaspaceSize=128m",
-          "-XX:TrimNativeHeapInterval=30000",
-          // Twenty times the default. A busy JVM gets there at once, and a quiet one seldom.
-          "-XX:Tier4InvocationThreshold=100000",
-          "-XX:Tier4MinInvocationThreshold=12000",
-          "-XX:Tier4CompileThreshold=300000",
-          "-XX:Tier4BackEdgeThreshold=800000");
+          "-XX:TrimNativeHeapInterval=30000");
 
   /** A quote with no partner is an ordinary character. */
   private static final Pattern WORD = Pattern.compile("(?:\"[^\"]*+\"|'[^']*+'|\\S)++");
