@@ -138,6 +138,12 @@ class JvmCommandTest {
         .hasMessageContainingAll("gale.worker.java.home", "host-a", "/no/such/jdk/bin/java");
   }
 
+  @Test
+  void flagsAreSplitOutsideQuotesAndALoneQuoteIsKept() {
+    assertThat(JvmFlags.split(" -Da=\"b c\"  '-Dd=e f' -Dpw=ab'c "))
+        .containsExactly("-Da=b c", "-Dd=e f", "-Dpw=ab'c");
+  }
+
   /** Prints the property that is named. */
   static final class Printer {
     private Printer() {}

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -66,6 +67,22 @@ class MachineMemoryTest {
     assertThat(new MachineMemory(16_000, 950).refusal()).isEmpty();
     assertThat(new MachineMemory(16_000, 949).refusal().orElseThrow())
         .contains("949 of the machine's 16000 MB", "needs 150 MB", "800 MB are kept free");
+  }
+
+  @Test
+  void workersThatStartTogetherDoNotCountOnTheSameMemory(@TempDir Path cache) throws IOException {
+    MachineMemory forTwo = new MachineMemory(16_000, 1100);
+    Instant now = Instant.now();
+    StartMarker first = StartMarker.in(cache);
+    StartMarker second = StartMarker.in(cache);
+    assertThat(forTwo.afterStarting(second.countOthers(now)).refusal()).isEmpty();
+
+    StartMarker third = StartMarker.in(cache);
+    assertThat(forTwo.afterStarting(third.countOthers(now)).refusal()).isPresent();
+
+    first.close();
+    assertThat(third.countOthers(now)).isOne();
+    assertThat(third.countOthers(now.plusSeconds(3600))).isZero();
   }
 
   @Test

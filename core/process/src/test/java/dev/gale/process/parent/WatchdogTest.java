@@ -105,7 +105,7 @@ class WatchdogTest {
   }
 
   @Test
-  void onlyAWorkerThatGrowsPaysForAFullMachine() throws IOException {
+  void onlyAWorkerThatKeepsGrowingPaysForAFullMachine() throws IOException {
     status(30, 64, 500);
     assertThat(watchdog.inspect()).isEmpty();
 
@@ -113,8 +113,17 @@ class WatchdogTest {
     status(30, 64, 515);
     assertThat(watchdog.inspect()).isEmpty();
 
+    status(30, 64, 599);
+    assertThat(watchdog.inspect()).isEmpty();
     status(30, 64, 700);
     assertThat(watchdog.inspect().orElseThrow()).contains("grown to 700 MB", "only 399");
+  }
+
+  @Test
+  void whatAWorkerHadAtTheFirstLookIsNoGrowth() throws IOException {
+    files.machine(16_000, 10);
+    status(30, 64, 900);
+    assertThat(new Watchdog(LIMITS, files.root(), 7, true).inspect()).isEmpty();
   }
 
   @Test

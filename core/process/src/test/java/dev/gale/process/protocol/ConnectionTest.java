@@ -81,6 +81,17 @@ class ConnectionTest {
   }
 
   @Test
+  void peerThatLeavesTooMuchUnreadIsGivenUp() throws IOException {
+    receiver.send(new Message(Kind.FRAME, new byte[LIMIT]));
+    receiver.send(new Message(Kind.FRAME, new byte[LIMIT]));
+    assertThat(receiver.receive(MOMENT)).isNull();
+
+    receiver.send(new Message(Kind.FRAME, new byte[1]));
+
+    assertThatThrownBy(() -> receiver.receive(MOMENT)).hasMessageContaining("over 2 MB unread");
+  }
+
+  @Test
   void interruptedSenderKeepsItsInterruptAndTheSocketStaysOpen() throws IOException {
     Thread.currentThread().interrupt();
     sender.send(new Message(Kind.CUT, 1));
