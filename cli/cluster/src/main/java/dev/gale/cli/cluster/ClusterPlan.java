@@ -73,6 +73,20 @@ record ClusterPlan(
     }
   }
 
+  /**
+   * What a start after a crash takes over. The topologies that come back need as many TaskManagers
+   * as they had, whatever the default is by now.
+   */
+  StartOptions optionsToResume() {
+    StartOptions had = new StartOptions();
+    had.taskManagers =
+        (int)
+            daemons.stream()
+                .filter(it -> it.name().startsWith(DaemonCommands.TASK_MANAGER))
+                .count();
+    return given.over(had);
+  }
+
   void write(ClusterDirectory directory) throws IOException {
     ClusterDirectory.replace(
         directory.plan(), JSON.writerWithDefaultPrettyPrinter().writeValueAsString(this));

@@ -47,7 +47,7 @@ record ClusterStart(ClusterDirectory directory, StartOptions options, Consumer<S
       if (unstopped.isPresent()) {
         progress.accept(
             "The cluster was not stopped. It comes back with its topologies, and with its options unless given anew.");
-        given = options.over(unstopped.get().given());
+        given = options.over(unstopped.get().optionsToResume());
       }
       given.anchorFiles(GaleDirectory.required());
       return start(given, unstopped.orElse(null));

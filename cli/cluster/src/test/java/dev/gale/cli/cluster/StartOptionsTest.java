@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import picocli.CommandLine;
@@ -38,13 +39,27 @@ class StartOptionsTest {
         .write(directory);
 
     StartOptions both =
-        parse("--taskmanagers=1", "-Dy=2").over(ClusterPlan.read(directory).orElseThrow().given());
+        parse("--taskmanagers=1", "-Dy=2")
+            .over(ClusterPlan.read(directory).orElseThrow().optionsToResume());
 
     assertThat(both.taskManagerCount()).isOne();
     assertThat(both.serverPort).isZero();
     assertThat(both.stormYaml).hasToString("/a b.yaml");
     assertThat(both.override).hasToString("/o.yaml");
     assertThat(both.flinkOptions).isEqualTo(Map.of("x", "1", "y", "2"));
+  }
+
+  @Test
+  void clusterThatTheFirstReleaseStartedByDefaultComesBackWithBothTaskManagers() {
+    List<ClusterPlan.Daemon> daemons =
+        Stream.of("zookeeper", "jobmanager", "taskmanager-1", "taskmanager-2", "server")
+            .map(name -> new ClusterPlan.Daemon(name, List.of()))
+            .toList();
+    ClusterPlan.Ports ports = new ClusterPlan.Ports(1, 2, 3, null);
+    ClusterPlan plan = new ClusterPlan(1, "id", ports, parse(), Map.of(), null, daemons);
+
+    assertThat(parse().over(plan.optionsToResume()).taskManagerCount()).isEqualTo(2);
+    assertThat(parse("--taskmanagers=1").over(plan.optionsToResume()).taskManagerCount()).isOne();
   }
 
   @Test
