@@ -30,6 +30,7 @@ final class Witness extends BaseBasicBolt {
     LOG.info("its config is {}", conf);
     diary.write("bolt in process " + ProcessHandle.current().pid());
     diary.write("flag: " + System.getProperty("db.password"));
+    diary.write("zone: " + System.getenv("ZONE"));
     note("override", String.valueOf(conf.get("layer.override")));
     note("extra jar", Witness.class.getResource("/extra.txt") != null);
     note("artifact", Witness.class.getResource("/artifact.txt") != null);

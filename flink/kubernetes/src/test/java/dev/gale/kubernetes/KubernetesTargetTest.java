@@ -12,12 +12,14 @@ import dev.gale.bridge.WorkerSetup;
 import dev.gale.bridge.cluster.Cluster;
 import dev.gale.bridge.cluster.Job;
 import dev.gale.flink.Target;
+import dev.gale.flink.ship.JobJar;
+import dev.gale.flink.task.WorkerOptions;
+import dev.gale.process.parent.TaskManagerSetup.Place;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.PodStatus;
 import io.fabric8.kubernetes.api.model.PodStatusBuilder;
-import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.IOException;
@@ -28,11 +30,11 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -66,6 +68,7 @@ class KubernetesTargetTest {
   private final Map<String, String> options = new HashMap<>();
   private final List<Cluster> clusters = new ArrayList<>();
   private final ExecutorService submitters = Executors.newCachedThreadPool();
+  private final List<String> progress = new CopyOnWriteArrayList<>();
   private Path storage;
 
   @BeforeEach
@@ -114,22 +117,17 @@ class KubernetesTargetTest {
   }
 
   @Test
-  void keepsJvmOptionsAndEnvironmentInASecretThatTheDeploymentOwns() throws IOException {
+  void jvmOptionsAndEnvironmentTravelInTheJobJarAndInNoKubernetesObject() throws IOException {
     Deployment deployment = submit("words").deployment();
 
-    Secret secret = api.secrets().list().getItems().get(0);
-    assertThat(secret.hasOwnerReferenceFor(deployment)).isTrue();
-    assertThat(secret.getData().values())
-        .map(file -> new String(Base64.getDecoder().decode(file), UTF_8))
-        .anyMatch(text -> text.contains("TOKEN='hush'"))
-        .anyMatch(text -> text.contains("-Dgreeting=a b"));
-    assertThat(deployment.getSpec().getTemplate().getSpec().getVolumes())
-        .filteredOn(volume -> volume.getSecret() != null)
-        .map(volume -> volume.getSecret().getSecretName())
-        .containsExactly(secret.getMetadata().getName());
-    assertThat(optionsInPods().toMap().toString())
-        .contains("@/opt/gale/worker/jvm-options")
+    Configuration flink = optionsInPods();
+    Path jobJar = Path.of(URI.create(flink.get(PipelineOptions.JARS).get(0)));
+    assertThat(JobJar.launchIn(jobJar).orElseThrow().deployment().setup()).isEqualTo(SETUP);
+    assertThat(flink.get(WorkerOptions.PLACE)).isEqualTo(Place.POD);
+    assertThat(deployment + " " + api.configMaps().list().getItems())
+        .contains("config.yaml")
         .doesNotContain("hush", "greeting");
+    assertThat(api.secrets().list().getItems()).isEmpty();
   }
 
   @Test
@@ -270,7 +268,7 @@ class KubernetesTargetTest {
 
   private Cluster connect(String storageRoot) {
     var settings =
-        new Target.Settings(Map.copyOf(options), storageRoot, folder, folder, step -> {});
+        new Target.Settings(Map.copyOf(options), storageRoot, folder, folder, progress::add);
     Cluster cluster = new KubernetesTarget().connect(settings);
     clusters.add(cluster);
     return cluster;
@@ -293,13 +291,13 @@ class KubernetesTargetTest {
 
   /** Returns once all is sent, while the submitter waits for pods. */
   private Submission submit(Callable<Job> deploy) {
-    int secrets = api.secrets().list().getItems().size();
+    progress.clear();
     List<Deployment> earlier = api.apps().deployments().list().getItems();
     Future<Job> outcome = submitters.submit(deploy);
     await()
         .atMost(60, SECONDS)
         .failFast("The submission ended", () -> outcome.isDone() && outcome.get() != null)
-        .until(() -> api.secrets().list().getItems().size() > secrets);
+        .until(() -> progress.stream().anyMatch(step -> step.contains(" is the Deployment ")));
     List<Deployment> added = new ArrayList<>(api.apps().deployments().list().getItems());
     added.removeAll(earlier);
     return new Submission(outcome, added.get(0));
@@ -322,7 +320,7 @@ class KubernetesTargetTest {
     assertThat(storage.resolve("jobs")).isEmptyDirectory();
     // Kubernetes deletes what has lost its owner.
     assertThat(
-            Stream.of(api.secrets().list(), api.services().list(), api.configMaps().list())
+            Stream.of(api.services().list(), api.configMaps().list())
                 .flatMap(list -> list.getItems().stream()))
         .allMatch(resource -> !resource.getMetadata().getOwnerReferences().isEmpty());
   }

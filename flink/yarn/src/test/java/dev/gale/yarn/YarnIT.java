@@ -110,8 +110,7 @@ class YarnIT {
         .containsEntry("variable", Witness.TEXT + "'")
         .containsEntry("blob.txt", "from the blob store")
         .containsEntry("shipped.txt", "from -yt");
-    long heapWithFlinks = (300L + 128) << 20;
-    assertThat(worker.getProperty("flags")).contains("-Xmx" + heapWithFlinks);
+    assertThat(worker.getProperty("flags")).contains("-Xmx300m").containsOnlyOnce("-Xmx");
   }
 
   private static void assertIsStagedLoggedAndGuarded() throws Exception {
@@ -148,16 +147,27 @@ class YarnIT {
 
   private List<Properties> loseATaskManager(List<Properties> before) {
     String pid = before.get(0).getProperty("pid");
-    kill(process -> pid.equals(String.valueOf(process.pid())));
+    ProcessHandle lost = ProcessHandle.of(Long.parseLong(pid)).orElseThrow();
+    kill(process -> isJava(process) && isTaskManagerOf(lost, process));
     List<Properties> after =
         awaitWorkers(worker -> !worker.get("pid").equals(pid) && worker.containsKey("acked"));
     assertThat(after.get(1)).as("the spout in the other container").isEqualTo(before.get(1));
+    assertThat(isJava(lost)).as("the worker of the lost TaskManager runs").isFalse();
     return after;
+  }
+
+  private static boolean isTaskManagerOf(ProcessHandle worker, ProcessHandle process) {
+    return process.info().commandLine().orElse("").contains("/taskmanager.log")
+        && process.descendants().anyMatch(worker::equals);
+  }
+
+  private static boolean isJava(ProcessHandle process) {
+    return process.info().command().orElse("").endsWith("java");
   }
 
   /** Returns when the next one has its workers' containers. */
   private static void loseTheJobManager() {
-    kill(process -> process.info().command().orElse("").endsWith("java") && isJobManager(process));
+    kill(process -> isJava(process) && isJobManager(process));
     await()
         .atMost(TIMEOUT_SECONDS, SECONDS)
         .until(
@@ -198,13 +208,14 @@ class YarnIT {
   }
 
   @Test
-  void workersWhoseJvmCannotStartAreNamed() throws Exception {
+  void taskManagersThatCannotStartAreNamed() throws Exception {
     Object[] submission =
         submission(
             "-Denv.java.opts.taskmanager=-javaagent:missing.jar",
             "-Dmetrics.fetcher.update-interval=1s",
             "-Dgale.start.blocked-timeout=10s");
-    assertThat(gale.fail("jar", submission)).contains("JVMs exit as they start", "yarn logs");
+    assertThat(gale.fail("jar", submission))
+        .contains("TaskManagers exit as they start", "yarn logs");
     assertNothingIsLeft();
   }
 

@@ -128,9 +128,9 @@ class ClusterCommandsIT {
   }
 
   @Test
-  void jarSaysWhatSharedWorkersCannotTake() throws Exception {
-    Object[] line = feed("fussy", "-c", "topology.environment={\"ZONE\": \"eu\"}");
-    assertThat(gale.fails(1, line)).contains("topology.environment", "YARN");
+  void jarSaysWhatNoWorkerCanTake() throws Exception {
+    Object[] line = feed("fussy", "-c", "topology.environment={\"ZONE=\": \"eu\"}");
+    assertThat(gale.fails(1, line)).contains("topology.environment cannot set 'ZONE='");
     assertThat(gale.ok("list")).doesNotContain("fussy");
   }
 
@@ -262,8 +262,13 @@ class ClusterCommandsIT {
 
   @Test
   void rebalanceKeepsTheIdAndKillClosesTheSpout() throws Exception {
-    Shell.Result submitted = gale.run(feed("moving", "-c", "topology.worker.childopts=-Xss2m"));
-    assertThat(submitted.err()).contains("topology.worker.childopts: no effect");
+    gale.ok(
+        feed(
+            "moving",
+            "-c",
+            "topology.worker.childopts=-Ddb.password=own",
+            "-c",
+            "topology.environment={\"ZONE\": \"eu\"}"));
     String id = find("\\b(moving-\\S+)", gale.ok("list"));
     awaitDiary("moving", "opened as " + id + " with mood null");
 
@@ -281,6 +286,10 @@ class ClusterCommandsIT {
     awaitDiary("moving", "closed", "activated", "deactivated", "closed");
     eventually(() -> assertThat(gale.ok("list")).doesNotContain("moving"));
     assertThat(diary("moving")).containsOnlyOnce("main ran");
+    assertThat(diary("moving").stream().filter(line -> line.matches("(flag|zone): .*")))
+        .as("before the rebalance and after it")
+        .containsOnly("flag: own", "zone: eu");
+    assertThat(diary(SHARED)).contains("zone: null");
   }
 
   @Test
@@ -352,8 +361,8 @@ class ClusterCommandsIT {
     assertThat(flink("/jobmanager/config"))
         .contains("{\"key\":\"security.ssl.internal.enabled\",\"value\":\"true\"}");
     String diary = Files.readString(diaryFile(SHARED));
-    assertThat(find("spout in process (\\d+)", diary))
-        .isNotEqualTo(find("bolt in process (\\d+)", diary));
+    assertThat(taskManagerOf(find("spout in process (\\d+)", diary)))
+        .isNotEqualTo(taskManagerOf(find("bolt in process (\\d+)", diary)));
     assertThat(diary).as("what the bolt notes for a tuple").contains("blob: first");
   }
 
@@ -363,7 +372,7 @@ class ClusterCommandsIT {
     new Nimbus.Client(new TBinaryProtocol(new TFramedTransport(call))).send_deactivate(SHARED);
     byte[] body = Arrays.copyOf(call.getArray(), call.length());
     List<Integer> ports = new ArrayList<>();
-    for (ProcessHandle process : processes()) {
+    for (ProcessHandle process : allProcesses()) {
       ports.addAll(new Exposure(process.pid()).loopbackPorts());
     }
 
@@ -418,7 +427,7 @@ class ClusterCommandsIT {
             job + "/exceptions")) {
       shown.add(flink(path));
     }
-    for (ProcessHandle process : processes()) {
+    for (ProcessHandle process : allProcesses()) {
       shown.add(new Exposure(process.pid()).commandLine());
     }
     try (Stream<Path> files = Files.walk(dir)) {
@@ -463,6 +472,21 @@ class ClusterCommandsIT {
         .results()
         .map(pid -> ProcessHandle.of(Long.parseLong(pid.group(1))).orElseThrow())
         .toList();
+  }
+
+  private static ProcessHandle taskManagerOf(String workerPid) throws Exception {
+    long worker = Long.parseLong(workerPid);
+    return processes().stream()
+        .skip(1)
+        .filter(daemon -> daemon.descendants().anyMatch(it -> it.pid() == worker))
+        .findAny()
+        .orElseThrow();
+  }
+
+  /** The daemons, the workers and whatever else the supervisor has under it. */
+  private static List<ProcessHandle> allProcesses() throws Exception {
+    ProcessHandle supervisor = processes().get(0);
+    return Stream.concat(Stream.of(supervisor), supervisor.descendants()).toList();
   }
 
   private static int flinkPort() {

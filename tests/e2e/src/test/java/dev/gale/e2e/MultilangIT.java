@@ -91,9 +91,12 @@ class MultilangIT {
           .contains("Finished submitting topology: fluxed");
       eventually(() -> assertThat(gale.ok("logs", "fluxed")).contains(ACKED));
       ProcessHandle spout = freezeSpoutNamedIn(gale.ok("logs", "fluxed"));
-      ProcessHandle taskManager = spout.parent().orElseThrow();
-      assertThat(gale.ok("cluster", "status")).contains(" " + taskManager.pid());
+      String status = gale.ok("cluster", "status");
+      Matcher pid = Pattern.compile("taskmanager-1.*process (\\d+)").matcher(status);
+      assertThat(pid.find()).as(status).isTrue();
+      ProcessHandle taskManager = ProcessHandle.of(Long.parseLong(pid.group(1))).orElseThrow();
       List<ProcessHandle> children = taskManager.descendants().toList();
+      assertThat(children).contains(spout);
 
       taskManager.destroyForcibly();
       eventually(() -> assertThat(children).noneMatch(MultilangIT::runs));
