@@ -11,12 +11,15 @@ import java.util.Set;
 /** The kinds of fault. Those that take long are drawn less often. */
 public enum Fault {
   BOLT_EXCEPTION("A bolt throws", 12, 0),
-  WORKER_KILL("A worker's process is killed", 10, 0),
+  WORKER_KILL("A worker's process is killed", 8, 0),
+  TASK_MANAGER_KILL("A TaskManager is killed", 4, 0),
   MASTER_KILL("The JobManager or Nimbus is killed", 2, 0),
   SERVER_KILL("The Gale server is killed", 3, 0),
   ZOOKEEPER_KILL("ZooKeeper is killed", 2, 0),
   SHORT_WORKER_FREEZE("A worker's process is frozen", 7, 2),
   LONG_WORKER_FREEZE("A worker's process is frozen", 1, 35),
+  SHORT_TASK_MANAGER_FREEZE("A TaskManager is frozen", 4, 2),
+  LONG_TASK_MANAGER_FREEZE("A TaskManager is frozen", 1, 35),
   SHORT_MASTER_FREEZE("The JobManager is frozen", 4, 2),
   LONG_MASTER_FREEZE("The JobManager is frozen", 1, 15),
   SHORT_PARTITION("The workers are partitioned", 3, 2),
@@ -27,7 +30,16 @@ public enum Fault {
   KILL_WITHOUT_CHECKPOINTS("A worker is killed, and that directory is gone", 1, 5),
   REBALANCE("A rebalance", 1, 0),
   KILL_IN_REBALANCE("A process is killed during a rebalance", 2, 0),
-  KILL_IN_UPGRADE("A process is killed during an upgrade", 2, 0);
+  KILL_IN_UPGRADE("A process is killed during an upgrade", 2, 0),
+  NEIGHBOUR_LEAKS_HEAP("A neighbour leaks heap", 1, 0),
+  NEIGHBOUR_LEAKS_DIRECT_MEMORY("A neighbour leaks direct memory", 1, 0),
+  NEIGHBOUR_CRASHES("A neighbour crashes in native code", 1, 0),
+  NEIGHBOUR_FREEZES("A neighbour is frozen", 1, 0),
+  NEIGHBOUR_EXITS("A neighbour exits by reflection", 1, 0),
+  NEIGHBOUR_LEAKS_THREADS("A neighbour leaks threads", 1, 0),
+  NEIGHBOUR_LEAKS_DESCRIPTORS("A neighbour leaks descriptors", 1, 0),
+  NEIGHBOUR_KEEPS_EXITING("A neighbour exits again and again", 1, 0),
+  NEIGHBOUR_FLOODS_LOG("A neighbour floods its log", 1, 0);
 
   private final String description;
   private final int weight;
@@ -50,6 +62,11 @@ public enum Fault {
         LONG_PARTITION,
         BROKER_RESTART,
         REBALANCE);
+  }
+
+  /** Those of another topology, which the audited ones must not notice. */
+  static Set<Fault> ofNeighbour() {
+    return EnumSet.range(NEIGHBOUR_LEAKS_HEAP, NEIGHBOUR_FLOODS_LOG);
   }
 
   /** Each kind once, and then any. */

@@ -28,6 +28,7 @@ final class FaultInjector {
   private final @Nullable Namespaces namespaces;
   private final Random random;
   private final PrintStream log;
+  private @Nullable BadNeighbour neighbour;
   private int rebalances;
 
   FaultInjector(
@@ -40,14 +41,20 @@ final class FaultInjector {
 
   /** What must be so before the fault's figures are taken. */
   void prepare(Fault fault) throws Exception {
+    if (!Fault.ofNeighbour().contains(fault)) {
+      killNeighbour(); // It would make the TaskManagers uneven.
+    } else if (neighbour == null) {
+      workload.awaitWhole();
+      neighbour = BadNeighbour.submit(gale(), workload);
+    }
     switch (fault) {
       case BOLT_EXCEPTION,
           SHORT_WORKER_FREEZE,
           BROKER_RESTART,
           CHECKPOINTS_FULL,
           CHECKPOINTS_UNWRITABLE -> {} // These may meet a process that is still starting.
-      case SHORT_PARTITION, LONG_PARTITION, LONG_WORKER_FREEZE -> spreadWorkers();
-      case WORKER_KILL -> {
+      case SHORT_PARTITION, LONG_PARTITION, LONG_TASK_MANAGER_FREEZE -> spreadWorkers();
+      case TASK_MANAGER_KILL -> {
         awaitWhole();
         if (random.nextBoolean()) { // Otherwise it may take both workers at once.
           spreadWorkers();
@@ -63,6 +70,7 @@ final class FaultInjector {
     switch (fault) {
       case BOLT_EXCEPTION -> crashBolts();
       case WORKER_KILL -> workerOf(stateless()).kill();
+      case TASK_MANAGER_KILL -> taskManagerOf(stateless()).kill();
       case MASTER_KILL -> {
         workload.cluster().killMaster();
         workload.awaitActive();
@@ -76,9 +84,10 @@ final class FaultInjector {
         workload.awaitWhole();
         workload.awaitActive();
       }
-      case SHORT_WORKER_FREEZE -> workerOf(stateless()).freeze(fault.length());
-      case LONG_WORKER_FREEZE -> {
-        workerOf(stateless()).freeze(fault.length());
+      case SHORT_WORKER_FREEZE, LONG_WORKER_FREEZE -> workerOf(stateless()).freeze(fault.length());
+      case SHORT_TASK_MANAGER_FREEZE -> taskManagerOf(stateless()).freeze(fault.length());
+      case LONG_TASK_MANAGER_FREEZE -> {
+        taskManagerOf(stateless()).freeze(fault.length());
         workload.awaitWhole();
       }
       case SHORT_MASTER_FREEZE -> gale().daemon(OnGale.JOB_MANAGER).freeze(fault.length());
@@ -88,7 +97,8 @@ final class FaultInjector {
         workload.awaitWhole();
         workload.awaitActive();
       }
-      case SHORT_PARTITION, LONG_PARTITION -> namespaces().partition(workers(), fault.length());
+      case SHORT_PARTITION, LONG_PARTITION ->
+          namespaces().partition(senders(workload.topologies()), fault.length());
       case BROKER_RESTART -> workload.kafka().killAndRestart();
       case CHECKPOINTS_FULL -> namespaces().keepSmallDiskFull(fault.length());
       case CHECKPOINTS_UNWRITABLE, KILL_WITHOUT_CHECKPOINTS -> {
@@ -113,6 +123,14 @@ final class FaultInjector {
         Audited topology = pick(workload.topologies());
         killDuring(topology, () -> gale().upgrade(topology)); // It may rightly fail.
       }
+      default -> Objects.requireNonNull(neighbour).inject(fault);
+    }
+  }
+
+  void killNeighbour() throws Exception {
+    if (neighbour != null) {
+      neighbour.kill();
+      neighbour = null;
     }
   }
 
@@ -151,10 +169,10 @@ final class FaultInjector {
    */
   private void spreadWorkers() throws Exception {
     awaitWhole();
-    if (workload.audit(stateless()).workers().size() == 1) {
+    if (senders(List.of(stateless())).size() == 1) {
       log.println("    first the workers are spread again");
       gale().expect(0, "kill", stateless().name(), "-w", "0");
-      if (workload.audit(stateful()).workers().size() == 1) {
+      if (senders(List.of(stateful())).size() == 1) {
         rebalance(stateful());
       }
       gale().submit(stateless());
@@ -185,9 +203,9 @@ final class FaultInjector {
     return kinds.stream().mapToInt(workload.audit(topology)::count).sum();
   }
 
-  /** Asks only if it must. Workers in two processes show that a killed TaskManager is back. */
+  /** Asks only if it must. Workers in two places show that a killed TaskManager is back. */
   private void awaitWhole() throws IOException {
-    if (workers().size() < 2) {
+    if (senders(workload.topologies()).size() < 2) {
       workload.awaitWhole();
     }
   }
@@ -197,10 +215,17 @@ final class FaultInjector {
     return ClusterProcess.of(workers.get(random.nextInt(2) % workers.size()));
   }
 
-  private Set<Long> workers() throws IOException {
+  private ClusterProcess taskManagerOf(Audited topology) throws IOException {
+    return ClusterProcess.of(gale().senderFor(workerOf(topology).process().pid()));
+  }
+
+  /** The processes between which the tuples of these topologies cross the network. */
+  private Set<Long> senders(List<Audited> topologies) throws IOException {
     Set<Long> pids = new HashSet<>();
-    for (Audited topology : workload.topologies()) {
-      pids.addAll(workload.audit(topology).workers());
+    for (Audited topology : topologies) {
+      for (long worker : workload.audit(topology).workers()) {
+        pids.add(workload.cluster().senderFor(worker));
+      }
     }
     return pids;
   }

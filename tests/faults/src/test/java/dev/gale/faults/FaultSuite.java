@@ -29,6 +29,7 @@ public record FaultSuite(
       table.add(fault, figures);
       log.println("    " + figures);
     }
+    injector.killNeighbour();
     return workload.finish();
   }
 

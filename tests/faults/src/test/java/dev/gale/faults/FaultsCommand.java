@@ -52,9 +52,9 @@ public final class FaultsCommand implements Callable<Integer> {
       names = "--slots",
       paramLabel = "N",
       description =
-          "In each TaskManager. With 2, a lost worker waits for its process to be restarted, as on"
-              + " Storm. With 4, it moves to the other.")
-  int slots = 2;
+          "In each TaskManager. With 4, the workers of a lost one move to the other. With 2, they"
+              + " wait for it to be restarted, and there is no room for a neighbour.")
+  int slots = 4;
 
   @Option(names = "--storm", description = "Run on a real Storm cluster.")
   boolean isOnStorm;
@@ -98,8 +98,12 @@ public final class FaultsCommand implements Callable<Integer> {
           spec.commandLine(), "--faults and --rate must be 1 or more, and --slots 2 or more.");
     }
     Set<Fault> possible = isOnStorm ? Fault.onStorm() : EnumSet.allOf(Fault.class);
+    if (slots == 2) {
+      possible.removeAll(Fault.ofNeighbour());
+    }
     if (kinds != null && !possible.containsAll(kinds)) {
-      throw new ParameterException(spec.commandLine(), "Storm has only the kinds " + possible);
+      throw new ParameterException(
+          spec.commandLine(), "This cluster has only the kinds " + possible);
     }
     return Fault.draw(kinds == null ? possible : kinds, count, random);
   }

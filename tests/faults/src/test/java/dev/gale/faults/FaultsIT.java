@@ -35,13 +35,14 @@ class FaultsIT {
   private static final long SEED = 6;
   private static final int MESSAGES_A_SECOND = 200;
 
-  /** Those that need no namespace and take seconds. {@code bin/faults} has the rest. */
+  /** Besides a neighbour's, those that need no namespace and take seconds. */
   private static final List<Fault> SHORT_FORM =
       List.of(
           Fault.SHORT_WORKER_FREEZE,
           Fault.WORKER_KILL,
           Fault.BOLT_EXCEPTION,
           Fault.CHECKPOINTS_UNWRITABLE,
+          Fault.TASK_MANAGER_KILL,
           Fault.MASTER_KILL,
           Fault.BROKER_RESTART,
           Fault.SERVER_KILL,
@@ -73,7 +74,9 @@ class FaultsIT {
   @Order(2)
   void everyMessageIsAccountedForThroughFaults() throws Exception {
     try (Workload workload = Workload.start(cluster, kafka, MESSAGES_A_SECOND, folder)) {
-      new FaultSuite(workload, null, new Table(), System.out).run(SHORT_FORM, new Random(SEED));
+      List<Fault> faults =
+          Stream.concat(Fault.ofNeighbour().stream(), SHORT_FORM.stream()).toList();
+      new FaultSuite(workload, null, new Table(), System.out).run(faults, new Random(SEED));
 
       Audit stateless = workload.audit(workload.topologies().get(0));
       assertThat(stateless.count("refuse")).as("tuples that bolts failed").isPositive();

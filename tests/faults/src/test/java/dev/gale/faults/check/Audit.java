@@ -87,6 +87,11 @@ public final class Audit {
     return events.getOrDefault(kind, 0);
   }
 
+  /** How many emits have failed although no bolt failed them. */
+  public long unaskedFails() {
+    return trees.unaskedFails();
+  }
+
   /** The processes that did the latest steps. */
   public List<Long> workers() {
     return pidByStep.values().stream().distinct().sorted().toList();

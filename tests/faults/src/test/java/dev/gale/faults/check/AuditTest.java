@@ -100,6 +100,13 @@ class AuditTest {
   }
 
   @Test
+  void countsFailsThatNoBoltAskedFor() throws IOException {
+    write("life", "refuse s/0 0; fail s/0 0 0; step s/1 1 a; fail s/1 1 0");
+
+    assertThat(audit(false).catchUp().unaskedFails()).isEqualTo(1);
+  }
+
+  @Test
   void pauseIsThatOfThePartitionWhichWaitedLongest() throws IOException {
     write("life", BOTH_STEPS + "ack s/0 0 0");
     write("life", "step s/1 1 a; step s/1 1 b; step s/2 2 a; step s/2 2 b");

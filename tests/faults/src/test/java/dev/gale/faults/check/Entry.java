@@ -7,7 +7,7 @@ import java.util.List;
  *
  * @param life the instance of a task that wrote it
  */
-record Entry(long millis, long pid, String life, String kind, List<String> fields) {
+public record Entry(long millis, long pid, String life, String kind, List<String> fields) {
   static Entry parse(String line) {
     List<String> words = List.of(line.split(" ", -1));
     return new Entry(
@@ -18,11 +18,11 @@ record Entry(long millis, long pid, String life, String kind, List<String> field
         words.subList(4, words.size()));
   }
 
-  String text(int field) {
+  public String text(int field) {
     return fields.get(field);
   }
 
-  int number(int field) {
+  public int number(int field) {
     return Integer.parseInt(fields.get(field));
   }
 }

@@ -10,16 +10,16 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Follows a journal while it grows. */
-final class JournalReader {
+public final class JournalReader {
   private final Path journal;
   private long position;
 
-  JournalReader(Path journal) {
+  public JournalReader(Path journal) {
     this.journal = journal;
   }
 
   /** Leaves out an entry whose writer was killed before its end, and so never acted on it. */
-  List<Entry> readNew() throws IOException {
+  public List<Entry> readNew() throws IOException {
     String text;
     try (InputStream file = Files.newInputStream(journal)) {
       file.skipNBytes(position);

@@ -21,6 +21,7 @@ final class Trees {
   private final BitSet completedMessages = new BitSet();
   private final BitSet deliveredMessages = new BitSet();
   private long duplicates;
+  private long unaskedFails;
 
   /** An emit, as {@code LIFE/NUMBER} names it. */
   private record Emit(Map<String, BitSet> facts, int number) {
@@ -60,7 +61,9 @@ final class Trees {
   }
 
   void fail(Entry entry) {
-    end(entry);
+    if (!end(entry).has(REFUSED)) {
+      unaskedFails++;
+    }
   }
 
   /** Returns whether the bolts worked on this emit. */
@@ -92,6 +95,11 @@ final class Trees {
   /** Deliveries after the first, of messages that no bolt failed on purpose. */
   long duplicates() {
     return duplicates;
+  }
+
+  /** Emits that failed although no bolt failed them. */
+  long unaskedFails() {
+    return unaskedFails;
   }
 
   private Emit end(Entry entry) {

@@ -18,6 +18,9 @@ public interface Cluster {
   /** Kills the JobManager or Nimbus, of which another then starts. */
   void killMaster() throws Exception;
 
+  /** The process that sends this worker's tuples over the network. */
+  long senderFor(long worker);
+
   /** Whether every daemon is up. */
   boolean isWhole() throws Exception;
 

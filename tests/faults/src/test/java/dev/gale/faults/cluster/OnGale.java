@@ -55,11 +55,20 @@ public final class OnGale implements Cluster, AutoCloseable {
 
   @Override
   public void submit(Audited topology) throws Exception {
-    expect(0, withMain(topology, "jar"));
+    submit(topology.commandLine());
+  }
+
+  /** Takes a main class of the suite's jar, and its arguments. */
+  public void submit(List<String> main) throws Exception {
+    expect(0, withMain(main, "jar"));
+  }
+
+  public Path logs() {
+    return folder.resolve("gale/cluster/logs");
   }
 
   public Result upgrade(Audited topology) throws Exception {
-    return run(withMain(topology, "upgrade", topology.name()));
+    return run(withMain(topology.commandLine(), "upgrade", topology.name()));
   }
 
   @Override
@@ -73,6 +82,16 @@ public final class OnGale implements Cluster, AutoCloseable {
   @Override
   public void killMaster() throws Exception {
     daemon(JOB_MANAGER).kill();
+  }
+
+  /** Its TaskManager. */
+  @Override
+  public long senderFor(long worker) {
+    return ClusterProcess.of(worker).ancestors().stream()
+        .filter(process -> process.info().command().orElse("").endsWith("java"))
+        .findFirst()
+        .orElseThrow()
+        .pid();
   }
 
   @Override
@@ -112,9 +131,8 @@ public final class OnGale implements Cluster, AutoCloseable {
     return new Result(process.exitValue(), Files.readString(output));
   }
 
-  private static String[] withMain(Audited topology, String... command) {
-    return Stream.of(
-            List.of(command), List.of(Build.jar("audited").toString()), topology.commandLine())
+  private static String[] withMain(List<String> main, String... command) {
+    return Stream.of(List.of(command), List.of(Build.jar("audited").toString()), main)
         .flatMap(List::stream)
         .toArray(String[]::new);
   }

@@ -30,6 +30,11 @@ public record OnStorm(StormCluster storm, Path folder) implements Cluster {
   }
 
   @Override
+  public long senderFor(long worker) {
+    return worker;
+  }
+
+  @Override
   public boolean isWhole() {
     return !list().isEmpty();
   }
