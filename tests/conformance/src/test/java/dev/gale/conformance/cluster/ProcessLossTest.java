@@ -13,13 +13,10 @@ import dev.gale.conformance.kit.RunningTopology;
 import dev.gale.conformance.kit.ScriptedBolt;
 import dev.gale.conformance.kit.ScriptedSpout;
 import dev.gale.conformance.kit.Spouts;
-import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.storm.topology.TopologyBuilder;
 import org.apache.storm.tuple.Values;
 import org.junit.jupiter.api.Tag;
@@ -37,15 +34,6 @@ class ProcessLossTest extends ConformanceTest {
 
   private LocalClusterEngine cluster() {
     return (LocalClusterEngine) engine();
-  }
-
-  private long taskManagerOf(ProcessHandle worker) throws IOException {
-    Collection<Long> daemons = cluster().gale().pids().values();
-    return Stream.iterate(worker, process -> process.parent().orElseThrow())
-        .map(ProcessHandle::pid)
-        .filter(daemons::contains)
-        .findFirst()
-        .orElseThrow();
   }
 
   /** Like a queue: whenever it opens, it offers all that has not been acked. */
@@ -99,7 +87,7 @@ class ProcessLossTest extends ConformanceTest {
     boltPids.await(2);
     assertThat(opened.await(2)).doesNotHaveDuplicates();
     ProcessHandle worker = ProcessHandle.of(opened.awaitFirst()).orElseThrow();
-    cluster().kill(taskManagerOf(worker));
+    cluster().killTaskManagerOf(worker.pid());
     Jvm.awaitEnd(worker);
     killed.open();
 

@@ -9,7 +9,9 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.util.ShutdownHookUtil;
 import org.apache.storm.generated.Nimbus;
@@ -59,8 +61,18 @@ public final class LocalClusterEngine implements MultiProcessEngine {
     kill(gale.pids().get(name));
   }
 
+  public void killTaskManagerOf(long worker) throws IOException {
+    Collection<Long> daemons = gale.pids().values();
+    kill(
+        Stream.iterate(ProcessHandle.of(worker).orElseThrow(), p -> p.parent().orElseThrow())
+            .map(ProcessHandle::pid)
+            .filter(daemons::contains)
+            .findFirst()
+            .orElseThrow());
+  }
+
   /** Sends SIGKILL to one of the cluster's processes, and returns once the cluster is whole. */
-  public void kill(long pid) throws IOException {
+  private void kill(long pid) throws IOException {
     assertThat(gale.pids()).containsValue(pid);
     ProcessHandle process = ProcessHandle.of(pid).orElseThrow();
     process.destroyForcibly();

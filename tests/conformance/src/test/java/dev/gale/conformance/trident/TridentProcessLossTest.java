@@ -38,7 +38,7 @@ class TridentProcessLossTest extends TridentConformanceTest {
     conf.setMessageTimeoutSecs(6);
     submit(trident);
 
-    ((LocalClusterEngine) engine()).kill(committing.await(4).get(0));
+    ((LocalClusterEngine) engine()).killTaskManagerOf(committing.await(4).get(0));
     killed.open();
 
     transactional.awaitEach(40);
