@@ -10,6 +10,7 @@ import dev.gale.flink.state.Manifest;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
@@ -44,7 +45,6 @@ final class CutCoordinator {
     final CompletableFuture<byte[]> manifest;
     final Set<Integer> cut = new HashSet<>();
     final Set<Integer> saved = new HashSet<>();
-    final Instant askedAt = Instant.now();
     boolean isReported;
 
     Request(long id, CompletableFuture<byte[]> manifest) {
@@ -57,6 +57,7 @@ final class CutCoordinator {
   private final Checkpointing checkpointing;
   private final Consumer<Messages.Event> toWorkers;
   private final Consumer<String> trouble;
+  private final InstantSource clock;
   private final Deque<Request> requests = new ArrayDeque<>();
 
   /** Those that Flink may yet go back to, of which it then names only the id. */
@@ -67,6 +68,10 @@ final class CutCoordinator {
   private long lastCompleted = -1;
   private long released;
   private @Nullable Request current;
+
+  /** Not when Flink asked for it, as the workers' JVMs may have been starting then. */
+  private Instant currentSince = Instant.MIN;
+
   private Notes notes = Notes.NONE;
   private boolean isRecovery;
   private boolean isRunning;
@@ -76,11 +81,13 @@ final class CutCoordinator {
       Launch launch,
       Checkpointing checkpointing,
       Consumer<Messages.Event> toWorkers,
-      Consumer<String> trouble) {
+      Consumer<String> trouble,
+      InstantSource clock) {
     this.launch = launch;
     this.checkpointing = checkpointing;
     this.toWorkers = toWorkers;
     this.trouble = trouble;
+    this.clock = clock;
   }
 
   /**
@@ -97,7 +104,7 @@ final class CutCoordinator {
 
   void request(long id, CompletableFuture<byte[]> manifest) {
     requests.add(new Request(id, manifest));
-    records.put(id, new CheckpointRecord(id, Instant.now(), 0, Stage.CUTTING));
+    records.put(id, new CheckpointRecord(id, clock.instant(), 0, Stage.CUTTING));
     // The last completed one always stays, as it tells that there is state to lose.
     records.descendingKeySet().stream()
         .skip(RECORDS)
@@ -171,6 +178,7 @@ final class CutCoordinator {
     }
     if (current == null && isRunning && !requests.isEmpty()) {
       current = requests.remove();
+      currentSince = clock.instant();
       toWorkers.accept(new Messages.Cut(current.id));
     }
   }
@@ -215,7 +223,7 @@ final class CutCoordinator {
   private void markCompleted(long id) {
     if (id > lastCompleted) {
       lastCompleted = id;
-      records.putIfAbsent(id, new CheckpointRecord(id, Instant.now(), 0, Stage.CUTTING));
+      records.putIfAbsent(id, new CheckpointRecord(id, clock.instant(), 0, Stage.CUTTING));
       record(id, Stage.COMPLETED);
     }
   }
@@ -225,7 +233,7 @@ final class CutCoordinator {
     if (current != null
         && !isAll(current.cut)
         && !current.isReported
-        && Instant.now().isAfter(current.askedAt.plus(STUCK))) {
+        && clock.instant().isAfter(currentSince.plus(STUCK))) {
       current.isReported = true;
       trouble.accept(
           "Checkpoint %d has waited over %d s for a bolt that is stuck or has a long queue, and acks wait with it. 'gale profile' names that bolt."
@@ -242,7 +250,7 @@ final class CutCoordinator {
                 : new CheckpointRecord(
                     id,
                     before.startedAt(),
-                    Duration.between(before.startedAt(), Instant.now()).toMillis(),
+                    Duration.between(before.startedAt(), clock.instant()).toMillis(),
                     stage));
   }
 

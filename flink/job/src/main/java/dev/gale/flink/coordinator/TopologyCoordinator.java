@@ -7,6 +7,7 @@ import dev.gale.flink.control.Launch;
 import dev.gale.flink.control.Messages;
 import dev.gale.flink.rest.Causes;
 import java.io.IOException;
+import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -57,7 +58,8 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
     cuts =
         checkpointing == null
             ? null
-            : new CutCoordinator(launch, checkpointing, this::sendToAll, this::report);
+            : new CutCoordinator(
+                launch, checkpointing, this::sendToAll, this::report, InstantSource.system());
   }
 
   public static Provider provider(OperatorID operator, Launch launch) {

@@ -133,7 +133,7 @@ public final class FlinkJob implements Job {
           deadline.pause(termination);
           if (deadline.hasPassed()) {
             throw new ClusterException(
-                "Flink found no slots for %s in %d s"
+                "The workers of %s did not start in %d s: Flink found no slots for them, or their machine is too busy to start their JVMs"
                     .formatted(name, FlinkCalls.TIMEOUT.toSeconds()),
                 null);
           }
