@@ -94,10 +94,11 @@ final class BoltCollector extends OutputCollector {
       if (!instance.isLiveUnderLock()) {
         return;
       }
-      if (isAcked) {
-        // Merged with the first, a second ack would undo it before the spout had seen either.
+      long opened = 0;
+      if (isAcked) { // Merged with the first, a second ack would undo it before the spout had seen
+        // either.
         boolean mayMerge = !lineage.isSettled();
-        long opened = ((TupleImpl) input).getAckVal();
+        opened = ((TupleImpl) input).getAckVal();
         for (int tree = 0, trees = lineage.trees(); tree < trees; tree++) {
           outbox.report(lineage.root(tree), lineage.edge(tree) ^ opened, mayMerge);
         }
@@ -110,7 +111,9 @@ final class BoltCollector extends OutputCollector {
       if (isAcked && nanos >= 0) {
         lineage.counts().sampleAck(nanos);
       }
-      if (lineage.trees() > 0) {
+      if (opened != 0) {
+        outbox.wroteAckOfAnchor();
+      } else if (lineage.trees() > 0) {
         outbox.wrote();
       }
     } finally {

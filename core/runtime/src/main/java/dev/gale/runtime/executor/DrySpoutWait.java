@@ -23,6 +23,9 @@ final class DrySpoutWait {
   private long emittedBefore;
   private long usualGapNanos;
 
+  /** From a tuple until the first wake-up after it. Later, any ack may be the last of its tree. */
+  private boolean mayDoze;
+
   DrySpoutWait(LongSupplier nanoClock) {
     this.nanoClock = nanoClock;
     lastTupleAt = nanoClock.getAsLong();
@@ -39,9 +42,14 @@ final class DrySpoutWait {
             == 1;
   }
 
-  /** Ends early for an ack, or for anything else that the executor is woken for. */
+  /** Ends early for an ack that may end a tree, or for anything else that needs the executor. */
   void await(long emitted, WakeUpSignal wakeUp) {
-    wakeUp.await(nanos(emitted));
+    mayDoze |= emitted != emittedBefore;
+    if (mayDoze) {
+      mayDoze = wakeUp.doze(nanos(emitted));
+    } else {
+      wakeUp.await(nanos(emitted));
+    }
   }
 
   /** {@code emitted} counts the calls that gave a tuple so far. */

@@ -15,6 +15,11 @@ public final class WakeUpSignal extends Padded {
   private static final int RAISED = 1;
   private static final int WAITING = 2;
 
+  /** Waiting, but not to be woken for what can wait. */
+  private static final int DOZING = 3;
+
+  private static final int RAISED_WHILE_DOZING = 4;
+
   @SuppressWarnings("UnusedVariable") // Used through its handle.
   private int state;
 
@@ -26,8 +31,17 @@ public final class WakeUpSignal extends Padded {
 
   /** For any thread. */
   public void raise() {
-    if ((int) STATE.getAndSet(this, RAISED) == WAITING) {
+    if ((int) STATE.getAndSet(this, RAISED) >= WAITING) {
       LockSupport.unpark(owner);
+    }
+  }
+
+  /** Like {@link #raise}, but lets a thread in {@link #doze} wait out its time. */
+  public void raiseWithoutHurry() {
+    // Also over the same value, so that the owner sees what was written before.
+    if (!STATE.compareAndSet(this, DOZING, RAISED_WHILE_DOZING)
+        && !STATE.compareAndSet(this, RAISED_WHILE_DOZING, RAISED_WHILE_DOZING)) {
+      raise();
     }
   }
 
@@ -44,11 +58,25 @@ public final class WakeUpSignal extends Padded {
   /** Waits until the signal is raised, or at most so long. It stays raised until cleared. */
   public void await(long nanos) {
     if (STATE.compareAndSet(this, CLEAR, WAITING)) {
-      // An interrupt that user code left behind would turn every wait into a spin.
-      Thread.interrupted();
-      LockSupport.parkNanos(this, nanos);
+      park(nanos);
       STATE.compareAndSet(this, WAITING, CLEAR);
     }
+  }
+
+  /** A short {@link #await} that only {@link #raise} ends. Returns false if that has ended it. */
+  public boolean doze(long nanos) {
+    if (!STATE.compareAndSet(this, CLEAR, DOZING)) {
+      return false;
+    }
+    park(nanos);
+    return STATE.compareAndSet(this, DOZING, CLEAR)
+        || STATE.compareAndSet(this, RAISED_WHILE_DOZING, RAISED);
+  }
+
+  private void park(long nanos) {
+    // An interrupt that user code left behind would turn every wait into a spin.
+    Thread.interrupted();
+    LockSupport.parkNanos(this, nanos);
   }
 
   public Thread owner() {

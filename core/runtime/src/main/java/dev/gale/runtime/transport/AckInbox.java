@@ -59,8 +59,12 @@ public final class AckInbox {
     }
   }
 
-  void notifyOf(AckPipe written) {
-    spout.wakeUp.raise();
+  void notifyOf(AckPipe written, boolean isUrgent) {
+    if (isUrgent) {
+      spout.wakeUp.raise();
+    } else {
+      spout.wakeUp.raiseWithoutHurry();
+    }
     if (unreadIn(written) > PIPE_CHECK_REPORTS
         && sources.stream().mapToLong(s -> unreadIn(s.pipe())).sum() > MAX_UNREAD_REPORTS) {
       callHelp();

@@ -11,9 +11,13 @@ abstract class AckLink {
 
   /** For any thread, with no lock. */
   final void flush() {
+    flush(true);
+  }
+
+  final void flush(boolean isUrgent) {
     long mark = pipe.mark();
     if (mark != flushedMark && isOpen()) {
-      handOver();
+      handOver(isUrgent);
       flushedMark = mark;
     }
   }
@@ -22,7 +26,7 @@ abstract class AckLink {
     return true;
   }
 
-  abstract void handOver();
+  abstract void handOver(boolean isUrgent);
 
   /** The spout reads the pipe itself. */
   static final class Local extends AckLink {
@@ -33,8 +37,8 @@ abstract class AckLink {
     }
 
     @Override
-    void handOver() {
-      inbox.notifyOf(pipe);
+    void handOver(boolean isUrgent) {
+      inbox.notifyOf(pipe, isUrgent);
     }
   }
 
@@ -59,7 +63,7 @@ abstract class AckLink {
     }
 
     @Override
-    synchronized void handOver() {
+    synchronized void handOver(boolean isUrgent) {
       long mark = pipe.mark();
       int maxBytes = pipe.maxReportsUpTo(mark) * 2 * Long.BYTES;
       ByteBuffer frame = Frames.start(Frames.ACKS, bolt.index(), spout.index(), maxBytes);

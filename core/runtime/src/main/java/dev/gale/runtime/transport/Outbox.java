@@ -143,6 +143,20 @@ public final class Outbox extends Padded {
     }
   }
 
+  /**
+   * In place of {@link #wrote}, ends the ack of a tuple that has others anchored to it. That seldom
+   * ends a tree, so a dry spout is spared a wake-up for each bolt.
+   */
+  public void wroteAckOfAnchor() {
+    writes++;
+    if (!(boolean) IS_BATCHING.getOpaque(this)) {
+      for (AckLink link : ackLinks) {
+        link.flush(/* isUrgent= */ false);
+      }
+      handOverAtOnce();
+    }
+  }
+
   private void handOverAtOnce() {
     flushAndForget();
     long now = System.nanoTime();
