@@ -2,6 +2,7 @@ package dev.gale.flink.task;
 
 import dev.gale.bridge.worker.WorkerHost;
 import dev.gale.loader.UserThreads;
+import dev.gale.process.parent.ListablePath;
 import dev.gale.process.parent.TaskManagerSetup;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,8 +24,11 @@ public final class TaskResources {
   private TaskResources() {}
 
   public static Path createDirectory(Environment task) throws IOException {
-    return Files.createTempDirectory(
-        task.getTaskManagerInfo().getTmpWorkingDirectory().toPath(), "worker-");
+    return Files.createTempDirectory(scratchOf(task), "worker-");
+  }
+
+  private static Path scratchOf(Environment task) throws IOException {
+    return ListablePath.of(task.getTaskManagerInfo().getTmpWorkingDirectory().toPath());
   }
 
   /** Once the job has left this TaskManager, ends its workers and lets its classes be collected. */
@@ -62,11 +66,11 @@ public final class TaskResources {
             });
   }
 
-  static TaskManagerSetup setupOf(Environment task) {
+  static TaskManagerSetup setupOf(Environment task) throws IOException {
     var taskManager = task.getTaskManagerInfo();
     return WorkerOptions.read(
         taskManager.getConfiguration(),
         taskManager.getTaskManagerExternalAddress(),
-        taskManager.getTmpWorkingDirectory().toPath());
+        scratchOf(task));
   }
 }

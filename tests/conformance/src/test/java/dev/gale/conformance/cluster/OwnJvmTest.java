@@ -89,8 +89,10 @@ class OwnJvmTest extends ConformanceTest {
     assertThat(seen.get("blob.txt")).isEqualTo(blob);
     assertThat(Integer.parseInt(seen.get("heap"))).isBetween(150, 200);
     for (String path : List.of("java.library.path", "$LD_LIBRARY_PATH")) {
-      assertThat(seen.get(path).split(File.pathSeparator))
-          .containsSubsequence(seen.get("user.dir") + "/resources", "/opt/acme/lib");
+      String[] folders = seen.get(path).split(File.pathSeparator, -1);
+      assertThat(Path.of(folders[1]).toRealPath())
+          .isEqualTo(Path.of(seen.get("user.dir"), "resources").toRealPath());
+      assertThat(folders[2]).isEqualTo("/opt/acme/lib");
     }
 
     Map<String, String> neighbour = neighbours.awaitFirst();
