@@ -19,6 +19,7 @@
       <outputDirectory>lib</outputDirectory>
       <includes>
         <include>collector.properties</include>
+        <include>compiler.args</include>
       </includes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>

@@ -1,52 +1,44 @@
 package dev.gale.runtime;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.PrintWriter;
-import java.io.StringWriter;
-import java.util.regex.Pattern;
-import java.util.spi.ToolProvider;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import dev.gale.bridge.CompilerDirective;
+import java.lang.reflect.Method;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
-/**
- * HotSpot inlines any hot method of up to 325 bytes. Given the chance, it makes one body of a
- * tuple's whole way from queue to queue, runs out of registers, and loses a fifth of the
- * throughput, or half of a chain's. These methods are too long for it, on any cluster and with no
- * JVM flag.
- */
+/** Java ignores a directive for a method that has been renamed, and only the speed would tell. */
 class HotMethodsTest {
-  private static final int LONGEST_INLINED = 325;
+  static Stream<String> namedMethods() {
+    return CompilerDirective.flags().stream()
+        .filter(flag -> flag.contains("::"))
+        .map(flag -> flag.substring(flag.indexOf(',') + 1));
+  }
 
   @ParameterizedTest
-  @CsvSource({
-    "executor.BoltInstance, receive",
-    "executor.Emitter, send",
-    "executor.BoltCollector, settle",
-    "transport.LocalLink, send"
-  })
-  void isCompiledByItself(String type, String method) throws ClassNotFoundException {
-    Class<?> owner = Class.forName("dev.gale.runtime." + type);
-    StringWriter listing = new StringWriter();
-    PrintWriter out = new PrintWriter(listing);
-    String file = owner.getResource(owner.getSimpleName() + ".class").toString();
-    ToolProvider.findFirst("javap").orElseThrow().run(out, out, "-p", "-c", file);
+  @MethodSource("namedMethods")
+  void directiveNamesAMethodThatExists(String named) throws ClassNotFoundException {
+    String[] typeAndMethod = named.split("::", 2);
 
-    String code =
-        listing
-            .toString()
-            .lines()
-            .dropWhile(line -> !line.matches("  \\w.* " + method + "\\(.*"))
-            .takeWhile(line -> !line.isEmpty())
-            .collect(Collectors.joining("\n"));
-    IntStream offsets =
-        Pattern.compile("(?m)^ +(\\d+): [a-z]")
-            .matcher(code)
-            .results()
-            .mapToInt(found -> Integer.parseInt(found.group(1)));
+    assertThat(Class.forName(typeAndMethod[0]).getDeclaredMethods())
+        .extracting(Method::getName)
+        .containsOnlyOnce(typeAndMethod[1]);
+  }
 
-    assertThat(offsets.max().orElseThrow()).isGreaterThan(LONGEST_INLINED);
+  @Test
+  void javaTakesTheDirectiveInSilence() throws Exception {
+    List<String> command = new ArrayList<>(CompilerDirective.flags());
+    command.add(0, Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add("-version"); // Which goes to the other stream.
+    Process java = new ProcessBuilder(command).start();
+
+    assertThat(new String(java.getInputStream().readAllBytes(), UTF_8)).isEmpty();
+    assertThat(java.waitFor()).isZero();
   }
 }

@@ -83,6 +83,12 @@ class WithoutClusterIT {
   }
 
   @Test
+  void topologiesGetTheCompilerDirective() throws Exception {
+    Shell gale = new Shell(dir, Map.of("GALE_JAVA_OPTS", "-XX:+PrintCommandLineFlags"));
+    assertThat(gale.ok("local", "--help")).contains("dontinline,dev.gale.runtime.");
+  }
+
+  @Test
   void commandForAServerLoadsNoFlink() throws Exception {
     Path classes = dir.resolve("classes");
     Shell gale = new Shell(dir, Map.of("GALE_JAVA_OPTS", "-Xlog:class+load:file=" + classes));

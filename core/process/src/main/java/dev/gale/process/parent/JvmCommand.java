@@ -1,5 +1,6 @@
 package dev.gale.process.parent;
 
+import dev.gale.bridge.CompilerDirective;
 import dev.gale.bridge.Deployment;
 import dev.gale.bridge.GarbageCollector;
 import dev.gale.bridge.WorkerSetup;
@@ -86,6 +87,7 @@ record JvmCommand(Deployment deployment, TaskManagerSetup taskManager, int port,
 
     List<String> flags = new ArrayList<>(DEFAULTS);
     flags.addAll(JvmFlags.COMMON);
+    flags.addAll(CompilerDirective.flags());
     flags.addAll(
         GarbageCollector.flagsBeside(
             Stream.concat(users.stream(), FLAG_VARIABLES.stream().map(this::variable)).toList()));

@@ -85,7 +85,7 @@ final class BoltCollector extends OutputCollector {
     }
   }
 
-  /** Long on purpose: see HotMethodsTest. */
+  /** Never inlined: see {@link dev.gale.bridge.CompilerDirective}. */
   private void settle(Tuple input, boolean isAcked) {
     Lineage lineage = Anchoring.lineageOf(input);
     long nanos;

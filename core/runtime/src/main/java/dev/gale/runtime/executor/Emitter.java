@@ -77,10 +77,9 @@ final class Emitter {
     return new TaskIds(send(stream, directTask, values, tracking, origin));
   }
 
-  /** Long on purpose: see HotMethodsTest. */
+  /** Never inlined: see {@link dev.gale.bridge.CompilerDirective}. */
   private <T> Target[] send(
       String stream, long directTask, List<Object> values, Tracking<T> tracking, T origin) {
-    assert directTask == BY_GROUPING || directTask == (int) directTask : "No task has that id";
     Target[] targets;
     boolean held = lock.lock();
     try {

@@ -1,6 +1,5 @@
 package dev.gale.runtime.transport;
 
-import dev.gale.runtime.acking.RootId;
 import dev.gale.runtime.sync.PublishedLong;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,17 +29,14 @@ final class LocalLink extends Link {
     inbox.connect(channel);
   }
 
-  /** Long on purpose: see HotMethodsTest. */
+  /** Never inlined: see {@link dev.gale.bridge.CompilerDirective}. */
   @Override
   public void send(
       long header, List<Object> values, long root, long edge, long @Nullable [] trees) {
-    assert TupleHeader.weight(header) == 0 : "Only the link weighs a tuple";
-    assert root == RootId.NONE || trees == null : "A tuple has one root or several trees";
     if (trialCodec != null) {
       trialCodec.encode(values, TupleHeader.stream(header));
     }
     int weight = outbox.weigh(values, TupleHeader.stream(header));
-    assert weight > 0 : "A tuple without weight would never be read";
     willWrite();
     if (position == chunk.values.length) {
       // It grows with the backlog only: all senders times all receivers may have one.

@@ -1,6 +1,7 @@
 package dev.gale.flink.ship;
 
 import dev.gale.bridge.ClassPath;
+import dev.gale.bridge.CompilerDirective;
 import dev.gale.bridge.Deployment;
 import dev.gale.bridge.GarbageCollector;
 import dev.gale.flink.control.Launch;
@@ -104,6 +105,7 @@ public final class JobJar {
 
   private static boolean isShipped(Path file) {
     return file.endsWith(GarbageCollector.RULE_FILE)
+        || file.endsWith(CompilerDirective.FILE)
         || (file.toString().endsWith(".class") && !file.endsWith("module-info.class"));
   }
 
