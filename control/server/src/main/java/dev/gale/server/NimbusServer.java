@@ -108,7 +108,7 @@ public final class NimbusServer implements AutoCloseable {
       inbox.closeIdle();
       nimbus.tidy();
       lastFailure = "";
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) { // Or the timer would never call again.
       if (!e.toString().equals(lastFailure)) {
         LOG.warn("Cannot look after the cluster's topologies for now", e);
       }

@@ -91,6 +91,21 @@ public final class UserThreads {
     OWNER.set(owner);
   }
 
+  /** Wraps a task for a pool, so that it works for the current thread's owner, if that has one. */
+  public static Runnable forCurrentOwner(Runnable task) {
+    Owner owner = OWNER.get();
+    if (owner == null) {
+      return task;
+    }
+    Owner acting = owner.acting();
+    return () -> {
+      Owner before = OWNER.get();
+      OWNER.set(acting);
+      task.run();
+      OWNER.set(before); // Not if it throws: the thread then dies, and its owner is told.
+    };
+  }
+
   /** Stands in for {@code System.exit} in a topology's classes. */
   public static void exit(int status) {
     ExitRequest exit = new ExitRequest(status);

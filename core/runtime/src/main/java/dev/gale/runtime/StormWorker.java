@@ -6,28 +6,20 @@ import dev.gale.bridge.worker.WorkerHost;
 import dev.gale.control.Control;
 import dev.gale.loader.UserThreads;
 import dev.gale.plan.Plan;
-import dev.gale.plan.StreamTable;
-import dev.gale.runtime.checkpoint.WorkerCuts;
 import dev.gale.runtime.executor.Executor;
 import dev.gale.runtime.executor.FailureReporter;
+import dev.gale.runtime.executor.Retired;
 import dev.gale.runtime.executor.WorkerContext;
 import dev.gale.runtime.executor.WorkerServices;
 import dev.gale.runtime.executor.WorkerSubject;
-import dev.gale.runtime.metrics.FlinkMetrics;
-import dev.gale.runtime.routing.Router;
 import dev.gale.runtime.sampling.SamplingRuns;
 import dev.gale.runtime.shell.PidFiles;
-import dev.gale.runtime.transport.Exchange;
 import dev.gale.secrets.ErrorMask;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import org.apache.storm.Config;
 import org.apache.storm.Constants;
 import org.apache.storm.shade.com.google.common.collect.Lists;
@@ -42,7 +34,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
   private final ClassLoader loader = Thread.currentThread().getContextClassLoader();
   private final FailureReporter failures;
   private final ErrorMask errorMask;
-  private final ScheduledThreadPoolExecutor timer;
+  private final ThreadScheduler scheduler;
   private final ExecutorService sharedPool;
   private final WorkerExecutors executors;
   private final WorkerSubject subject;
@@ -71,27 +63,17 @@ final class StormWorker implements Worker, UserThreads.Owner {
     String hostName = Utils.localHostname();
     errorMask = new ErrorMask(plan.submission());
     failures = new FailureReporter(plan.name(), host, hostName, host.port(index), errorMask);
-    // Executors may still set a timer while they stop.
-    timer =
-        new ScheduledThreadPoolExecutor(
-            1, body -> thread("timer", body), new ThreadPoolExecutor.DiscardPolicy());
-    timer.setRemoveOnCancelPolicy(true);
+    scheduler =
+        new ThreadScheduler(loader, subject, body -> thread("timer", body), this::threadDied);
     sharedPool =
-        Executors.newFixedThreadPool(
+        new SharedPool(
             ObjectReader.getInt(conf.get(Config.TOPOLOGY_WORKER_SHARED_THREAD_POOL_SIZE)),
             body -> thread("shared", body));
     WorkerContext context =
         new WorkerContext(
             plan, index, hostName, host.port(index), files.code(), files.pids(), sharedPool);
-    StreamTable streams = new StreamTable(plan.systemTopology());
-    Exchange exchange = new Exchange(plan, streams, host, timer, failures::failOver);
-    WorkerCuts cuts = new WorkerCuts(host, exchange);
-    var surroundings = new Router.Surroundings(plan, context.forWorker(), streams);
-    FlinkMetrics flinkMetrics = new FlinkMetrics(host, context.metrics);
-    var services =
-        new WorkerServices(
-            plan, context, surroundings, exchange, timer, failures, flinkMetrics, subject, cuts);
-    executors = new WorkerExecutors(index, services, loader, shutdownWait);
+    var services = WorkerServices.of(plan, context, host, scheduler, failures, subject);
+    executors = new WorkerExecutors(index, services, shutdownWait);
     List<Executor> all = executors.all;
     plugins = new WorkerPlugins(plan.submission(), context);
     blobsAndLogs = new BlobAndLogUpdater(conf, host);
@@ -100,11 +82,12 @@ final class StormWorker implements Worker, UserThreads.Owner {
             hostName, Lists.transform(all, Executor::sampled), body -> thread("sampler", body));
     reporter = new Reporter(index, hostName, all, sampling, host);
     starter = thread("start", this::start);
-    flusher = thread("flusher", exchange.timedFlush());
+    flusher = thread("flusher", services.exchange().timedFlush());
     metrics =
         thread(
             "metrics",
-            new MetricsUpdater(plan, context.port(), all, context.metrics, flinkMetrics));
+            new MetricsUpdater(
+                plan, context.port(), all, context.metrics, services.flinkMetrics()));
   }
 
   private Thread thread(String role, Runnable body) {
@@ -139,14 +122,14 @@ final class StormWorker implements Worker, UserThreads.Owner {
     }
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // It ends with the timer.
   private void start() {
     blobsAndLogs.prepare();
     subject.refresh();
     plugins.start();
     executors.all.forEach(Executor::start);
     metrics.start();
-    timer.scheduleWithFixedDelay(reporter, 0, 1, TimeUnit.SECONDS);
+    scheduler.execute(reporter);
+    scheduler.withFixedDelay(Duration.ofSeconds(1), reporter);
     isUp = true;
     blobsAndLogs.follow();
   }
@@ -169,7 +152,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
   @Override
   public void requestReport() {
     if (isUp) {
-      timer.execute(reporter::send);
+      scheduler.execute(reporter::send);
     }
   }
 
@@ -198,9 +181,12 @@ final class StormWorker implements Worker, UserThreads.Owner {
     threadDied(exit);
   }
 
-  /** No executor can restart for a worker hook or a shared thread, so the topology does. */
+  /** No executor can restart for a worker hook or the timer, so the topology does. */
   @Override
   public void threadDied(Throwable error) {
+    if (Retired.hasEndedOnlyATask(error)) {
+      return;
+    }
     if (isClosed) {
       failures.failedToStop("a thread of " + name + " failed while it stopped", error);
     } else {
@@ -229,6 +215,6 @@ final class StormWorker implements Worker, UserThreads.Owner {
     sampling.close();
     flusher.interrupt();
     metrics.interrupt();
-    timer.shutdownNow();
+    scheduler.close();
   }
 }

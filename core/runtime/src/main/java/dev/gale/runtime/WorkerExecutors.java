@@ -5,6 +5,7 @@ import dev.gale.plan.PlannedExecutor;
 import dev.gale.runtime.checkpoint.WorkerCuts;
 import dev.gale.runtime.executor.Executor;
 import dev.gale.runtime.executor.WorkerServices;
+import dev.gale.runtime.sync.Scheduler.SteppingThread;
 import dev.gale.runtime.transport.Exchange;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,7 +14,6 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import org.apache.storm.shade.com.google.common.collect.Streams;
-import org.apache.storm.shade.com.google.common.util.concurrent.Uninterruptibles;
 
 /** A worker's executors: stops them, and takes them through a restart of Flink's tasks. */
 final class WorkerExecutors {
@@ -26,14 +26,13 @@ final class WorkerExecutors {
   /** A rollback puts new executors in the places of the old. */
   final List<Executor> all;
 
-  private final ClassLoader loader;
   private final Duration shutdownWait;
   private final boolean hasCheckpoints;
   private volatile WorkerServices services;
 
-  WorkerExecutors(int worker, WorkerServices services, ClassLoader loader, Duration shutdownWait) {
+  WorkerExecutors(int worker, WorkerServices services, Duration shutdownWait) {
     this.services = services;
-    this.loader = loader;
+
     this.shutdownWait = shutdownWait;
     List<PlannedExecutor> inPlan = services.plan().executors();
     hasCheckpoints =
@@ -42,7 +41,7 @@ final class WorkerExecutors {
         inPlan.stream()
             .filter(planned -> planned.worker() == worker)
             .filter(planned -> services.plan().chains().leaderOf(planned.component()).isEmpty())
-            .flatMap(planned -> new Executor(planned, services, loader).chain())
+            .flatMap(planned -> new Executor(planned, services).chain())
             .sorted(Comparator.comparingInt(executor -> executor.planned().index()))
             .collect(Collectors.toCollection(CopyOnWriteArrayList::new));
   }
@@ -92,7 +91,7 @@ final class WorkerExecutors {
     // Bolts come first, since a spout's own threads may emit to them at once.
     for (Executor old : replaced) {
       if (old.hasOwnThread()) {
-        Executor fresh = old.successor(services, loader);
+        Executor fresh = old.successor(services);
         Streams.forEachPair(
             old.chain(), fresh.chain(), (gone, next) -> all.set(all.indexOf(gone), next));
         fresh.start();
@@ -110,26 +109,26 @@ final class WorkerExecutors {
   void stop(List<Executor> stopping, Runnable beforeCleanup) {
     stopping.forEach(Executor::retire);
     stopping.forEach(Executor::interrupt);
-    long interrupted = System.nanoTime();
+    long interrupted = services.scheduler().nanoTime();
     stopping.forEach(executor -> executor.awaitEnd(left(INTERRUPT_WAIT, interrupted)));
     beforeCleanup.run();
 
-    long start = System.nanoTime();
-    List<Thread> cleanups = new ArrayList<>();
+    long start = services.scheduler().nanoTime();
+    List<SteppingThread> cleanups = new ArrayList<>();
     for (Executor executor : stopping) {
-      Thread cleanup = executor.startCleanup();
+      SteppingThread cleanup = executor.startCleanup();
       if (cleanup != null) {
         cleanups.add(cleanup);
         if (!left(shutdownWait, start).isNegative()) {
-          Uninterruptibles.joinUninterruptibly(cleanup, CLEANUP_TURN);
+          cleanup.join(CLEANUP_TURN);
         }
       }
     }
-    long lastStarted = System.nanoTime();
-    cleanups.forEach(t -> Uninterruptibles.joinUninterruptibly(t, left(shutdownWait, lastStarted)));
+    long lastStarted = services.scheduler().nanoTime();
+    cleanups.forEach(cleanup -> cleanup.join(left(shutdownWait, lastStarted)));
   }
 
-  private static Duration left(Duration allowed, long sinceNanos) {
-    return allowed.minusNanos(System.nanoTime() - sinceNanos);
+  private Duration left(Duration allowed, long sinceNanos) {
+    return allowed.minusNanos(services.scheduler().nanoTime() - sinceNanos);
   }
 }

@@ -50,7 +50,8 @@ final class BoltInstance extends Instance implements Receiver {
   private final AtomicInteger ticksDue = new AtomicInteger();
   private final int tickSeconds;
   private final @Nullable BoltCuts cuts;
-  private long dataFirstUntil = System.nanoTime();
+  private OwnWaitStrategy ownWait = OwnWaitStrategy.none();
+  private long dataFirstUntil = scheduler.nanoTime();
 
   BoltInstance(Executor executor) {
     super(executor);
@@ -61,7 +62,7 @@ final class BoltInstance extends Instance implements Receiver {
     tasks = new Task[executor.planned.tasks().size()];
     bolts = new IBolt[tasks.length];
     int timeout = ObjectReader.getInt(conf.get(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS));
-    held = new HeldTuples(2 * TimeUnit.SECONDS.toNanos(timeout), System::nanoTime);
+    held = new HeldTuples(2 * TimeUnit.SECONDS.toNanos(timeout), scheduler::nanoTime);
 
     tickSeconds =
         Utils.isSystemId(executor.planned.component())
@@ -101,25 +102,26 @@ final class BoltInstance extends Instance implements Receiver {
   }
 
   @Override
+  void prepareToWork() {
+    ownWait = OwnWaitStrategy.of(conf, Config.TOPOLOGY_BOLT_WAIT_STRATEGY, WaitSituation.BOLT_WAIT);
+  }
+
+  @Override
   void work() throws InterruptedException {
-    OwnWaitStrategy ownWait =
-        OwnWaitStrategy.of(conf, Config.TOPOLOGY_BOLT_WAIT_STRATEGY, WaitSituation.BOLT_WAIT);
-    while (isLive()) {
-      if (wakeUp.clear()) {
-        catchUp();
-      }
-      if (isTickDue()) {
-        tick();
-      } else if (outbox.isCongested()) {
-        awaitCredit();
-      } else if (isLive() && inbox.deliver(this)) {
-        ownWait.reset();
-        hasCreditAgain();
-      } else if (isLive()) {
-        outbox.flushBeforeIdling();
-        if (ticksDue.get() == 0 && !ownWait.idle()) {
-          wakeUp.await(Long.MAX_VALUE);
-        }
+    if (wakeUp.clear()) {
+      catchUp();
+    }
+    if (isTickDue()) {
+      tick();
+    } else if (outbox.isCongested()) {
+      awaitCredit();
+    } else if (isLive() && inbox.deliver(this)) {
+      ownWait.reset();
+      hasCreditAgain();
+    } else if (isLive()) {
+      outbox.flushBeforeIdling();
+      if (ticksDue.get() == 0 && !ownWait.idle()) {
+        wakeUp.await(Long.MAX_VALUE);
       }
     }
   }
@@ -128,7 +130,7 @@ final class BoltInstance extends Instance implements Receiver {
   void takeTurn() {
     catchUp();
     // Its tuples come by call, so an empty inbox does not mean that none waits.
-    if (ticksDue.get() > 0 && System.nanoTime() - dataFirstUntil >= 0) {
+    if (ticksDue.get() > 0 && scheduler.nanoTime() - dataFirstUntil >= 0) {
       tick();
     }
     // No more than is here now. A batch may be empty, if a later one has overtaken it.
@@ -150,22 +152,22 @@ final class BoltInstance extends Instance implements Receiver {
 
   /** Ticks go ahead of waiting tuples. If they pile up, they take at most half of the time. */
   private boolean isTickDue() {
-    return ticksDue.get() > 0 && (inbox.isEmpty() || System.nanoTime() - dataFirstUntil >= 0);
+    return ticksDue.get() > 0 && (inbox.isEmpty() || scheduler.nanoTime() - dataFirstUntil >= 0);
   }
 
   private void tick() {
-    long start = System.nanoTime();
+    long start = scheduler.nanoTime();
     Input input =
         input(new GlobalStreamId(Constants.SYSTEM_COMPONENT_ID, Constants.SYSTEM_TICK_STREAM_ID));
     for (int task = 0; task < tasks.length && isLive(); task++) {
       Values rate = new Values(tickSeconds);
       execute(task, input, (int) Constants.SYSTEM_TASK_ID, rate, input.untracked());
     }
-    long end = System.nanoTime();
+    long end = scheduler.nanoTime();
     dataFirstUntil = ticksDue.decrementAndGet() > 0 ? end + (end - start) : end;
   }
 
-  /** Long on purpose: see HotMethodsTest. */
+  /** Never inlined: see {@link dev.gale.bridge.CompilerDirective}. */
   @Override
   public boolean receive(
       PlannedExecutor sender,
@@ -174,8 +176,6 @@ final class BoltInstance extends Instance implements Receiver {
       long root,
       long edge,
       long @Nullable [] trees) {
-    assert wakeUp.isOwnedByCurrentThread() : "Only its executor's thread may run a bolt";
-    assert root == RootId.NONE || trees == null : "A tuple has one root or several trees";
     Input input = inputs[TupleHeader.stream(header)];
     if (input == null) {
       if (cuts != null && TupleHeader.stream(header) == inputs.length - 1) {

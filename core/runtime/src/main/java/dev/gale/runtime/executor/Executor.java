@@ -6,15 +6,14 @@ import dev.gale.plan.PlannedExecutor;
 import dev.gale.runtime.checkpoint.Markers;
 import dev.gale.runtime.sampling.Sampled;
 import dev.gale.runtime.stats.ExecutorCounters;
+import dev.gale.runtime.sync.Scheduler;
 import dev.gale.runtime.sync.WakeUpSignal;
 import dev.gale.runtime.transport.Exchange;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
-import org.apache.storm.shade.com.google.common.util.concurrent.Uninterruptibles;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +27,26 @@ public final class Executor {
   /** How long a crashed instance may keep the thread before the whole worker restarts. */
   private static final Duration STUCK = Duration.ofSeconds(10);
 
+  /** Where an executor is in its life. Each state leads to the next, unless it says otherwise. */
+  private enum State {
+    /** No control state has let components open yet. */
+    NEW,
+    /** Its first instance is due. */
+    STARTING,
+    /** An instance is in {@code open} or {@code prepare}. It may crash there too. */
+    OPENING,
+    /** The instance works until it crashes, which leads to one of the next two. */
+    RUNNING,
+    /** It goes back to {@link #OPENING} after a delay. */
+    BACKING_OFF,
+    /** No new instance can mend the crash, so Flink has been asked to restart the job's tasks. */
+    FAILED,
+    /** A stop or a rollback leads here from any earlier state. */
+    STOPPING,
+    /** Its spouts or bolts are being closed, or have been. */
+    STOPPED
+  }
+
   final PlannedExecutor planned;
   volatile WorkerServices worker;
   final Exchange.Endpoint endpoint;
@@ -36,7 +55,8 @@ public final class Executor {
 
   private final @Nullable Executor leader;
   private final Restarts restarts;
-  private final Thread thread;
+  private final Scheduler scheduler;
+  private final Scheduler.SteppingThread thread;
   private final WakeUpSignal wakeUp;
   private final ErrorThrottle errorThrottle;
   private volatile Control control = new Control(false, Map.of());
@@ -48,34 +68,40 @@ public final class Executor {
   /** From the end of Flink's tasks until their successors are all ready. */
   volatile boolean isPaused;
 
-  volatile boolean mayOpen;
-  private volatile boolean isStopping;
+  /** Changed under this object's monitor. */
+  private volatile State state = State.NEW;
+
+  /** Set by the executor's thread, under the monitor. Null until it opens, and between two. */
   private @Nullable Instance running;
 
+  /** When the last instance was due, or the next is. Other threads may see it late. */
+  private long restartAt;
+
   /** An executor that follows none. It brings its followers: see {@link #chain}. */
-  public Executor(PlannedExecutor planned, WorkerServices worker, ClassLoader loader) {
-    this(planned, worker, loader, null, null);
+  public Executor(PlannedExecutor planned, WorkerServices worker) {
+    this(planned, worker, null, null);
   }
 
   private Executor(
       PlannedExecutor planned,
       WorkerServices worker,
-      ClassLoader loader,
       @Nullable Executor leader,
       @Nullable Executor predecessor) {
     this.planned = planned;
     this.worker = worker;
     this.leader = leader;
+    scheduler = worker.scheduler();
+    restartAt = scheduler.nanoTime();
     if (leader == null) {
-      thread = UserThreads.newThread(worker.plan().name() + "-" + planned, loader, this::supervise);
-      endpoint = worker.exchange().join(planned, thread);
+      thread = scheduler.newThread(worker.plan().name() + "-" + planned, this::step);
+      endpoint = worker.exchange().join(planned, thread.wakeUp());
     } else {
       thread = leader.thread;
       endpoint = worker.exchange().joinBehind(leader.endpoint, planned);
     }
     wakeUp = endpoint.outbox().wakeUp();
     counters = predecessor == null ? new ExecutorCounters(planned.isSpout()) : predecessor.counters;
-    restarts = predecessor == null ? new Restarts(System::nanoTime) : predecessor.restarts;
+    restarts = predecessor == null ? new Restarts(scheduler::nanoTime) : predecessor.restarts;
     errorThrottle = new ErrorThrottle(worker.plan().submission().conf());
     enrol();
     Executor followedBefore =
@@ -84,9 +110,7 @@ public final class Executor {
         worker
             .plan()
             .followerOf(planned)
-            .map(
-                next ->
-                    new Follower(planned, new Executor(next, worker, loader, this, followedBefore)))
+            .map(next -> new Follower(planned, new Executor(next, worker, this, followedBefore)))
             .orElse(null);
   }
 
@@ -138,6 +162,7 @@ public final class Executor {
 
   void opened() {
     hasOpened = true;
+    advance(State.OPENING, State.RUNNING);
     restarts.opened();
   }
 
@@ -166,7 +191,7 @@ public final class Executor {
     return new Sampled(
         planned,
         worker.plan().chains().around(planned.component()).indexOf(planned.component()),
-        thread,
+        wakeUp.owner(),
         counters,
         this::queued);
   }
@@ -181,7 +206,7 @@ public final class Executor {
     control = latest;
     isPaused = false;
     if (latest.opensComponents()) {
-      mayOpen = true;
+      advance(State.NEW, State.STARTING);
     }
     wakeUp.raise();
   }
@@ -200,8 +225,7 @@ public final class Executor {
 
   /** A spout may have its messages nowhere but in its memory, so it lives on where it can. */
   public boolean canOutliveRollback() {
-    return hasOpened
-        && !isStopping
+    return state == State.RUNNING
         && running() instanceof SpoutInstance spouts
         && spouts.canOutliveRollback();
   }
@@ -216,8 +240,8 @@ public final class Executor {
   }
 
   /** A new executor that goes on with this stopped one's counts. */
-  public Executor successor(WorkerServices next, ClassLoader loader) {
-    return new Executor(planned, next, loader, null, this);
+  public Executor successor(WorkerServices next) {
+    return new Executor(planned, next, null, this);
   }
 
   private synchronized @Nullable Instance running() {
@@ -228,75 +252,146 @@ public final class Executor {
     return control;
   }
 
-  private void supervise() {
-    try {
-      worker.subject().runAs(this::runInstances);
-    } catch (RuntimeException | Error e) {
-      worker.failures().failOver(planned.component(), e);
+  private synchronized void advance(State from, State to) {
+    if (state == from) {
+      state = to;
     }
+  }
+
+  private boolean isStopping() {
+    return state == State.STOPPING || state == State.STOPPED;
+  }
+
+  /** One step of the executor's thread, which waits at most once. False ends the thread. */
+  private boolean step() {
+    try {
+      switch (state) {
+        case NEW -> {
+          wakeUp.await(Long.MAX_VALUE);
+          wakeUp.clear();
+        }
+        case STARTING, BACKING_OFF -> openOrPause();
+        case OPENING, RUNNING -> work();
+        case FAILED, STOPPING, STOPPED -> {
+          end();
+          return false;
+        }
+      }
+    } catch (RuntimeException | Error e) {
+      failOver(e);
+      endFollower();
+      return false;
+    }
+    return true;
+  }
+
+  private void openOrPause() {
+    if (!isDueToOpen()) {
+      long left = nanosUntilRestart();
+      // A spout that is past its delay waits to be activated.
+      pauseFor(left > 0 || mayRestart() ? left : Long.MAX_VALUE);
+      return;
+    }
+    Instance instance = newInstance();
+    if (instance != null) {
+      UserThreads.workFor(instance);
+      instance.attempt(instance::open);
+      instance.attempt(instance::prepareToWork);
+      recoverIfRetired(instance);
+    }
+  }
+
+  private void work() {
+    Instance instance = Objects.requireNonNull(running);
+    instance.attemptWork();
+    recoverIfRetired(instance);
+  }
+
+  private void recoverIfRetired(Instance instance) {
+    if (!instance.isLive()) {
+      recoverFrom(instance);
+    }
+  }
+
+  private void end() {
+    if (running != null) {
+      running.end();
+    }
+    endFollower();
+  }
+
+  private void endFollower() {
     if (follower != null) {
       follower.end();
     }
   }
 
-  private void runInstances() {
-    while (!mayOpen && !isStopping) {
-      wakeUp.await(Long.MAX_VALUE);
-      wakeUp.clear();
-    }
-    for (Instance instance = newInstance(); instance != null; instance = newInstance()) {
-      UserThreads.workFor(instance);
-      instance.attempt(instance::open);
-      instance.attempt(instance::work);
-      Optional<Duration> delay = recoverFrom(instance);
-      if (delay.isEmpty()) {
-        return;
-      }
-      backOff(delay.get());
-      // A bolt restarts while deactivated too, or the topology could not drain.
-      while (planned.isSpout() && !control.active() && !isStopping) {
-        pauseFor(Long.MAX_VALUE);
-      }
-    }
+  boolean isDueToOpen() {
+    State now = state;
+    return now == State.STARTING
+        || (now == State.BACKING_OFF && nanosUntilRestart() <= 0 && mayRestart());
+  }
+
+  /** A bolt restarts while deactivated too, or the topology could not drain. */
+  private boolean mayRestart() {
+    return !planned.isSpout() || control.active();
+  }
+
+  /** Negative once that time has passed. */
+  long nanosUntilRestart() {
+    return restartAt - scheduler.nanoTime();
   }
 
   /** Null once the executor is stopping. */
   @Nullable Instance newInstance() {
     Instance instance = planned.isSpout() ? new SpoutInstance(this) : new BoltInstance(this);
     restarts.started();
-    return install(instance) ? instance : null;
+    return install(instance, State.OPENING) ? instance : null;
   }
 
-  /** Ends an instance that the thread has left. Returns the wait before the next, if one is due. */
-  Optional<Duration> recoverFrom(Instance instance) {
+  /** Ends an instance that the thread has left. Returns whether another is to follow. */
+  boolean recoverFrom(Instance instance) {
     instance.end();
     Throwable crash = instance.crash();
     if (crash == null) {
-      return Optional.empty();
+      return false;
     }
     Optional<Throwable> fatal = Restarts.beyondRestart(crash);
     if (fatal.isPresent()) {
-      worker.failures().failOver(planned.component(), fatal.get());
-      return Optional.empty();
+      failOver(fatal.get());
+      return false;
     }
     if (worker.failures().canReplaceJvm() && restarts.needsNewJvm(workDone())) {
-      worker.failures().failOver(planned.component(), crash);
-      return Optional.empty();
+      failOver(crash);
+      return false;
     }
     if (takesPartInCuts()) {
       // What it did since the last cut is in others' state too, so all must go back.
+      markFailed();
       worker.failures().rollBack(planned.component(), crash);
-      return Optional.empty();
+      return false;
     }
     isSpoutQuiet = true;
-    if (!install(null)) {
-      return Optional.empty();
+    if (!install(null, State.BACKING_OFF)) {
+      return false;
     }
     Duration delay = restarts.delay();
     worker.failures().crashed(planned.component(), planned.toString(), crash);
     instance.failHeldTuples();
-    Uninterruptibles.joinUninterruptibly(instance.startCleanup(), CLEANUP_WAIT);
-    return Optional.of(delay);
+    instance.startCleanup().join(CLEANUP_WAIT);
+    restartAt = scheduler.nanoTime() + delay.toNanos();
+    return true;
+  }
+
+  private void failOver(Throwable cause) {
+    markFailed();
+    worker.failures().failOver(planned.component(), cause);
+  }
+
+  private synchronized void markFailed() {
+    if (!isStopping()) {
+      state = State.FAILED;
+    }
   }
 
   /** A bolt that emits and then throws has done nothing. */
@@ -305,20 +400,14 @@ public final class Executor {
   }
 
   /** False once the executor is stopping. Interrupts are meant for the instance that ran. */
-  private synchronized boolean install(@Nullable Instance instance) {
-    if (isStopping) {
+  private synchronized boolean install(@Nullable Instance instance, State next) {
+    if (isStopping()) {
       return false;
     }
     running = instance;
+    state = next;
     Thread.interrupted();
     return true;
-  }
-
-  private void backOff(Duration delay) {
-    long end = System.nanoTime() + delay.toNanos();
-    for (long left = delay.toNanos(); left > 0 && !isStopping; left = end - System.nanoTime()) {
-      pauseFor(left);
-    }
   }
 
   private void pauseFor(long nanos) {
@@ -330,18 +419,21 @@ public final class Executor {
 
   /** Another thread has crashed the instance: gets the executor's thread out of it. */
   synchronized void evict(Instance crashed) {
-    if (running == crashed && !isStopping) {
+    if (isStillIn(crashed)) {
       wakeUp.raise();
-      if (Thread.currentThread() != thread && hasThread()) {
+      if (!wakeUp.isOwnedByCurrentThread() && hasThread()) {
         thread.interrupt();
       }
       checkLater(crashed);
     }
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // The check cannot fail.
+  private boolean isStillIn(Instance instance) {
+    return running == instance && (state == State.OPENING || state == State.RUNNING);
+  }
+
   private void checkLater(Instance crashed) {
-    worker.timer().schedule(() -> giveUpIfStuck(crashed), STUCK.toSeconds(), TimeUnit.SECONDS);
+    scheduler.after(STUCK, () -> giveUpIfStuck(crashed));
   }
 
   /** Whether the thread is in this executor's code, and not in another's of its chain. */
@@ -351,7 +443,7 @@ public final class Executor {
   }
 
   private synchronized void giveUpIfStuck(Instance crashed) {
-    if (running != crashed || isStopping) {
+    if (!isStillIn(crashed)) {
       return;
     }
     if (!hasThread()) {
@@ -360,19 +452,23 @@ public final class Executor {
       IllegalStateException stuck =
           new IllegalStateException(
               planned + " crashed, and its thread is stuck in user code", crashed.crash());
-      stuck.setStackTrace(thread.getStackTrace());
+      stuck.setStackTrace(wakeUp.owner().getStackTrace());
       worker.failures().failOver(planned.component(), stuck);
     }
   }
 
   void reportError(Throwable error) {
     counters.reportedErrors.incrementAndGet();
-    worker.failures().reported(planned.component(), error, errorThrottle.admits(System.nanoTime()));
+    worker
+        .failures()
+        .reported(planned.component(), error, errorThrottle.admits(scheduler.nanoTime()));
   }
 
   /** The first step of a stop. From now on nothing that user code throws is a crash. */
   public synchronized void retire() {
-    isStopping = true;
+    if (!isStopping()) {
+      state = State.STOPPING;
+    }
     if (running != null) {
       running.retire();
     }
@@ -386,13 +482,13 @@ public final class Executor {
 
   /** The third step. User code that ignores interrupts may keep the thread. */
   public void awaitEnd(Duration limit) {
-    Uninterruptibles.joinUninterruptibly(thread, limit);
+    thread.join(limit);
   }
 
   /** The last step: closes the spouts or bolts on a new thread, if any are open. */
-  public synchronized @Nullable Thread startCleanup() {
-    Instance open = running;
-    running = null;
+  public synchronized Scheduler.@Nullable SteppingThread startCleanup() {
+    Instance open = state == State.STOPPING ? running : null;
+    state = State.STOPPED;
     return open == null ? null : open.startCleanup();
   }
 }

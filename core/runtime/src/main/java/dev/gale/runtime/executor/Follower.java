@@ -5,10 +5,8 @@ import dev.gale.plan.PlannedExecutor;
 import dev.gale.runtime.routing.Callee;
 import dev.gale.runtime.sync.WakeUpSignal;
 import dev.gale.runtime.transport.Inbox;
-import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -25,9 +23,9 @@ final class Follower implements Callee {
   private final PlannedExecutor leader;
   private final WakeUpSignal wakeUp;
   private final Inbox inbox;
+
+  /** That of its executor, kept here for the path of a tuple. */
   private @Nullable BoltInstance instance;
-  private long startAt = System.nanoTime();
-  private boolean isOver;
 
   /** Whether the thread is in its code, or in a later follower's. Others may see it late. */
   boolean hasThread;
@@ -73,7 +71,7 @@ final class Follower implements Callee {
   void takeTurn() {
     hasThread = true;
     try {
-      if (instance == null && !isOver && executor.mayOpen && System.nanoTime() - startAt >= 0) {
+      if (executor.isDueToOpen()) {
         start();
       }
       BoltInstance bolts = instance;
@@ -93,7 +91,7 @@ final class Follower implements Callee {
 
   private void start() {
     instance = (BoltInstance) executor.newInstance();
-    isOver = instance == null;
+
     if (instance != null) {
       instance.attempt(instance::open);
     }
@@ -101,13 +99,9 @@ final class Follower implements Callee {
 
   private void bury(Instance ended) {
     instance = null;
-    Optional<Duration> delay = executor.recoverFrom(ended);
-    isOver = delay.isEmpty();
-    delay.ifPresent(
-        wait -> {
-          startAt = System.nanoTime() + wait.toNanos();
-          ended.ringAfter(wait.toNanos());
-        });
+    if (executor.recoverFrom(ended)) {
+      ended.ringAfter(executor.nanosUntilRestart());
+    }
   }
 
   /**
@@ -119,7 +113,7 @@ final class Follower implements Callee {
         && receiver.equals(planned())
         && !sharesThread()
         && !hasThread
-        && System.nanoTime() - startAt > SHUT_OUT_NANOS;
+        && executor.nanosUntilRestart() < -SHUT_OUT_NANOS;
   }
 
   /** The instance whose code the thread is in, if it is this one's or a later follower's. */

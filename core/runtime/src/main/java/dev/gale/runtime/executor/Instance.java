@@ -9,10 +9,12 @@ import dev.gale.runtime.shell.Shells;
 import dev.gale.runtime.state.StatefulTask;
 import dev.gale.runtime.state.StatefulWrappers;
 import dev.gale.runtime.sync.Handles;
+import dev.gale.runtime.sync.Scheduler;
 import dev.gale.runtime.sync.WakeUpSignal;
 import dev.gale.runtime.transport.Outbox;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,8 +22,6 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.storm.Config;
@@ -50,6 +50,7 @@ abstract class Instance implements UserThreads.Owner {
   final Executor executor;
   final Outbox outbox;
   final WakeUpSignal wakeUp;
+  final Scheduler scheduler;
   final Map<String, Object> conf;
   final Shells shells;
   final boolean isDebug;
@@ -60,9 +61,9 @@ abstract class Instance implements UserThreads.Owner {
   private final WorkerContext.ExecutorScope scope = new WorkerContext.ExecutorScope();
   private final List<Task> tasks = new CopyOnWriteArrayList<>();
   private final Queue<Runnable> chores = new ConcurrentLinkedQueue<>();
-  private final List<Future<?>> timers = new CopyOnWriteArrayList<>();
+  private final List<Scheduler.Periodic> timers = new CopyOnWriteArrayList<>();
   private final AtomicReference<@Nullable Throwable> crash = new AtomicReference<>();
-  private final ClassLoader loader = Thread.currentThread().getContextClassLoader();
+
   private OwnWaitStrategy backPressureWait = OwnWaitStrategy.none();
   private Control control;
   @Nullable Router router;
@@ -74,6 +75,7 @@ abstract class Instance implements UserThreads.Owner {
     this.executor = executor;
     outbox = executor.endpoint.outbox();
     wakeUp = outbox.wakeUp();
+    scheduler = executor.worker.scheduler();
     conf = ComponentConf.of(executor.worker.plan(), executor.planned.component());
     isDebug = ObjectReader.getBoolean(conf.get(Config.TOPOLOGY_DEBUG), false);
     isObserved = isDebug;
@@ -90,7 +92,10 @@ abstract class Instance implements UserThreads.Owner {
 
   void afterOpening() {}
 
-  /** Works until the instance is retired. */
+  /** Comes after {@link #open}, if it has the thread to itself. */
+  abstract void prepareToWork();
+
+  /** Takes one batch of tuples, one round of other work, or one wait. */
   abstract void work() throws InterruptedException;
 
   /** Calls {@code close} or {@code cleanup}. */
@@ -100,15 +105,26 @@ abstract class Instance implements UserThreads.Owner {
   void failHeldTuples() {}
 
   /** A part of an instance's life, which runs user code. */
-  interface Step {
+  interface Action {
     void run() throws InterruptedException;
   }
 
-  /** Takes the step unless the instance is retired. Whatever that throws is its crash. */
-  final void attempt(Step step) {
+  /** Does it unless the instance is retired. Whatever that throws is its crash. */
+  final void attempt(Action action) {
     try {
       if (isLive()) {
-        step.run();
+        action.run();
+      }
+    } catch (Throwable e) {
+      crashOf(e);
+    }
+  }
+
+  /** The same for {@link #work}, with no object to allocate. */
+  final void attemptWork() {
+    try {
+      if (isLive()) {
+        work();
       }
     } catch (Throwable e) {
       crashOf(e);
@@ -134,7 +150,7 @@ abstract class Instance implements UserThreads.Owner {
   /** For the executor's thread, once that has left it. */
   final void end() {
     retire();
-    timers.forEach(timer -> timer.cancel(false));
+    timers.forEach(Scheduler.Periodic::cancel);
     outbox.flush();
   }
 
@@ -252,24 +268,17 @@ abstract class Instance implements UserThreads.Owner {
         };
     timers.add(
         Time.isSimulating()
-            ? SimulatedInterval.start(executor.worker.timer(), seconds, alarm)
-            : executor
-                .worker
-                .timer()
-                .scheduleAtFixedRate(alarm, seconds, seconds, TimeUnit.SECONDS));
+            ? SimulatedInterval.start(scheduler, seconds, alarm)
+            : scheduler.atFixedRate(Duration.ofSeconds(seconds), alarm));
   }
 
-  final void onTimerEvery(long millis, Runnable action) {
-    timers.add(
-        executor
-            .worker
-            .timer()
-            .scheduleWithFixedDelay(action, millis, millis, TimeUnit.MILLISECONDS));
+  final void onTimerEvery(Duration delay, Runnable action) {
+    timers.add(scheduler.withFixedDelay(delay, action));
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // A wake-up after the instance's end does no harm.
+  /** A wake-up after the instance's end does no harm. */
   final void ringAfter(long nanos) {
-    executor.worker.timer().schedule(wakeUp::raise, nanos, TimeUnit.NANOSECONDS);
+    scheduler.after(Duration.ofNanos(nanos), wakeUp::raise);
   }
 
   /** For what is not done for every tuple. */
@@ -297,15 +306,7 @@ abstract class Instance implements UserThreads.Owner {
    */
   final void unwindUnlessCleaningUp() {
     if (Thread.currentThread() != cleaner) {
-      throw new Retired(
-          executor.planned + " has restarted or stopped since it gave out this collector");
-    }
-  }
-
-  /** An error, so that {@code catch (Exception e)} lets it pass. */
-  private static final class Retired extends Error {
-    Retired(String message) {
-      super(message);
+      throw new Retired(executor.planned);
     }
   }
 
@@ -335,6 +336,9 @@ abstract class Instance implements UserThreads.Owner {
 
   @Override
   public final void threadDied(Throwable error) {
+    if (Retired.hasEndedOnlyATask(error)) {
+      return;
+    }
     if (isLive() && crash.compareAndSet(null, error)) {
       retire();
       executor.evict(this);
@@ -348,18 +352,19 @@ abstract class Instance implements UserThreads.Owner {
   }
 
   /** On a thread of its own, as on Storm, since the executor's may be stuck. */
-  final Thread startCleanup() {
+  final Scheduler.SteppingThread startCleanup() {
     String name = executor.worker.plan().name() + "-" + executor.planned + "-cleanup";
-    Thread thread =
-        UserThreads.newThread(name, loader, () -> executor.worker.subject().runAs(this::cleanUp));
-    cleaner = thread;
+    Scheduler.SteppingThread thread = scheduler.newThread(name, this::cleanUp);
     thread.start();
     return thread;
   }
 
-  private void cleanUp() {
+  /** The only step of its thread. */
+  private boolean cleanUp() {
+    cleaner = Thread.currentThread();
     UserThreads.workFor(this);
     shells.endAfter(this::closeTasks);
+    return false;
   }
 
   private void closeTasks() {

@@ -24,17 +24,19 @@ final class OwnWaitStrategy {
 
   /** Runs user code. */
   static OwnWaitStrategy of(Map<String, Object> conf, String key, WaitSituation situation) {
-    return isStorms(conf, key) ? none() : new OwnWaitStrategy(prepare(conf, key, situation));
+    return isStorms(conf, key) ? none() : evenIfStorms(conf, key, situation);
   }
 
   static boolean isStorms(Map<String, Object> conf, String key) {
     return String.valueOf(conf.get(key)).startsWith(IWaitStrategy.class.getPackageName() + ".");
   }
 
-  static IWaitStrategy prepare(Map<String, Object> conf, String key, WaitSituation situation) {
+  /** Runs user code. */
+  static OwnWaitStrategy evenIfStorms(
+      Map<String, Object> conf, String key, WaitSituation situation) {
     IWaitStrategy strategy = ReflectionUtils.newInstance(String.valueOf(conf.get(key)));
     strategy.prepare(conf, situation);
-    return strategy;
+    return new OwnWaitStrategy(strategy);
   }
 
   /** Returns false, and has not waited, if the user has no strategy. */

@@ -43,7 +43,7 @@ final class PendingTrees implements Tracking<Object> {
   private boolean hasPositions;
   private boolean isFull;
   private boolean hasUntold;
-  private volatile long settledAt = System.nanoTime();
+  private volatile long settledAt;
 
   /** The arrays are filled as the tasks open. */
   PendingTrees(Instance instance, Task[] tasks, ISpout[] spouts) {
@@ -51,8 +51,9 @@ final class PendingTrees implements Tracking<Object> {
     this.tasks = tasks;
     this.spouts = spouts;
     lock = instance.outbox.lock;
+    settledAt = instance.scheduler.nanoTime();
     Executor executor = instance.executor;
-    ledger = new Ledger(executor.planned.index(), ThreadLocalRandom.current().nextInt());
+    ledger = new Ledger(executor.planned.index(), instance.scheduler.random().nextInt());
     cuts = executor.takesPartInCuts() ? new SpoutCuts(instance, ledger) : null;
     AckSink sink = cuts == null ? ledger : cuts.sink();
     instance.locked(() -> executor.endpoint.ackInbox().sendTo(sink));
@@ -199,7 +200,7 @@ final class PendingTrees implements Tracking<Object> {
     } finally {
       lock.unlock(held);
     }
-    settledAt = System.nanoTime();
+    settledAt = instance.scheduler.nanoTime();
     for (int i = 0; due != null && i < due.size() && instance.isLive(); i++) {
       tellOutcome(due.get(i, outcome));
     }
@@ -211,7 +212,7 @@ final class PendingTrees implements Tracking<Object> {
     SpoutCuts blocked = cuts;
     if (blocked != null
         && instance.wakeUp.isRaised()
-        && System.nanoTime() - settledAt > BLOCKED_NANOS) {
+        && instance.scheduler.nanoTime() - settledAt > BLOCKED_NANOS) {
       instance.locked(
           () -> {
             if (instance.isLive()) {

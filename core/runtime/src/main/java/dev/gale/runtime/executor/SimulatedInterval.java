@@ -1,14 +1,14 @@
 package dev.gale.runtime.executor;
 
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
+import dev.gale.runtime.sync.Scheduler;
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.apache.storm.utils.Time;
 
 /** Fires at each interval of Storm's simulated time, which a test advances by hand. */
 final class SimulatedInterval implements Runnable {
   /** Storm's clock tells no one when it moves. */
-  private static final long POLL_MILLIS = 2;
+  private static final Duration POLL = Duration.ofMillis(2);
 
   private final long periodNanos;
   private final Runnable alarm;
@@ -20,9 +20,9 @@ final class SimulatedInterval implements Runnable {
     dueAt = Time.nanoTime() + periodNanos;
   }
 
-  static Future<?> start(ScheduledExecutorService timer, int seconds, Runnable alarm) {
+  static Scheduler.Periodic start(Scheduler scheduler, int seconds, Runnable alarm) {
     var interval = new SimulatedInterval(TimeUnit.SECONDS.toNanos(seconds), alarm);
-    return timer.scheduleWithFixedDelay(interval, 0, POLL_MILLIS, TimeUnit.MILLISECONDS);
+    return scheduler.withFixedDelay(POLL, interval);
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.gale.runtime.executor;
 import dev.gale.runtime.acking.Ledger;
 import dev.gale.runtime.stats.ExecutorCounters;
 import dev.gale.runtime.transport.Exchange;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.Semaphore;
@@ -18,13 +19,14 @@ import org.apache.storm.spout.ShellSpout;
 import org.apache.storm.spout.SpoutOutputCollector;
 import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.Time;
+import org.jspecify.annotations.Nullable;
 
 /** Asks an executor's spouts for tuples while there is room for them, and delivers their acks. */
 final class SpoutInstance extends Instance {
   /** A long wait ends this often, to be counted. */
   private static final long COUNT_WAITS_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-  private static final long BLOCKED_CHECK_MILLIS = 250;
+  private static final Duration BLOCKED_CHECK = Duration.ofMillis(250);
 
   /** A method that returns now and then is compiled better than one that never does. */
   private static final int MAX_ROUNDS = 64;
@@ -40,6 +42,9 @@ final class SpoutInstance extends Instance {
   private final Semaphore simulatedTimeouts = new Semaphore(0);
   private final BooleanSupplier isTimeoutOver =
       isTimeSimulated ? this::takeSimulatedTimeout : this::takeTimeout;
+  private final boolean isUsersStrategy;
+  private OwnWaitStrategy waitStrategy = OwnWaitStrategy.none();
+  private @Nullable DrySpoutWait dryWait;
   private long timeoutOverAt;
   private long fruitfulRounds;
   private boolean isActive;
@@ -54,6 +59,7 @@ final class SpoutInstance extends Instance {
     spouts = new ISpout[tasks.length];
     trees = new PendingTrees(this, tasks, spouts);
     isAcking = StormCommon.hasAckers(conf);
+    isUsersStrategy = !OwnWaitStrategy.isStorms(conf, Config.TOPOLOGY_SPOUT_WAIT_STRATEGY);
     timeoutNanos =
         TimeUnit.SECONDS.toNanos(
             ObjectReader.getInt(conf.get(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS)));
@@ -94,51 +100,51 @@ final class SpoutInstance extends Instance {
   }
 
   @Override
-  void work() throws InterruptedException {
-    IWaitStrategy waitStrategy =
-        OwnWaitStrategy.prepare(
+  void prepareToWork() {
+    waitStrategy =
+        OwnWaitStrategy.evenIfStorms(
             conf, Config.TOPOLOGY_SPOUT_WAIT_STRATEGY, IWaitStrategy.WaitSituation.SPOUT_WAIT);
-    boolean isUsersStrategy = !OwnWaitStrategy.isStorms(conf, Config.TOPOLOGY_SPOUT_WAIT_STRATEGY);
-    DrySpoutWait dryWait = DrySpoutWait.suits(conf) ? new DrySpoutWait(System::nanoTime) : null;
-    ExecutorCounters counters = executor.counters;
+    dryWait = DrySpoutWait.suits(conf) ? new DrySpoutWait(scheduler::nanoTime) : null;
     startTimeout();
     if (executor.takesPartInCuts()) {
-      onTimerEvery(BLOCKED_CHECK_MILLIS, trees::cutIfBlocked);
+      onTimerEvery(BLOCKED_CHECK, trees::cutIfBlocked);
     }
-    int idleCount = 0;
-    while (isLive()) {
-      boolean hasSettled = wakeUp.clear() && catchUp();
-      if (!isLive()) {
-        return; // The signal just cleared may have been for that.
-      }
-      if (!isActive || isPaused || trees.count() >= maxPending || trees.isFull()) {
-        outbox.flushBeforeIdling();
-        executor.isSpoutQuiet = !isActive && trees.isEmpty();
-        long start = System.nanoTime();
-        if (isActive && isUsersStrategy) {
-          idleCount = waitStrategy.idle(idleCount);
-        } else {
-          wakeUp.await(COUNT_WAITS_NANOS);
-        }
-        (isActive && !isPaused ? counters.nanosAtMaxPending : counters.nanosInactive)
-            .addAndGet(System.nanoTime() - start);
-      } else if (outbox.isCongested()) {
-        long start = System.nanoTime();
-        awaitCredit();
-        counters.nanosBackPressured.addAndGet(System.nanoTime() - start);
+  }
+
+  @Override
+  void work() throws InterruptedException {
+    boolean hasSettled = wakeUp.clear() && catchUp();
+    if (!isLive()) {
+      return; // The signal just cleared may have been for that.
+    }
+    ExecutorCounters counters = executor.counters;
+    if (!isActive || isPaused || trees.count() >= maxPending || trees.isFull()) {
+      outbox.flushBeforeIdling();
+      executor.isSpoutQuiet = !isActive && trees.isEmpty();
+      long start = scheduler.nanoTime();
+      if (isActive && isUsersStrategy) {
+        waitStrategy.idle();
       } else {
-        if (askForTuples()) {
-          idleCount = 0;
-          hasCreditAgain();
-        }
-        if (!hasEmitted) {
-          counters.emptyCalls.incrementAndGet();
-          outbox.flushBeforeIdling();
-          if (!hasSettled && dryWait != null) {
-            dryWait.await(fruitfulRounds, wakeUp);
-          } else if (!hasSettled) {
-            idleCount = waitStrategy.idle(idleCount);
-          }
+        wakeUp.await(COUNT_WAITS_NANOS);
+      }
+      (isActive && !isPaused ? counters.nanosAtMaxPending : counters.nanosInactive)
+          .addAndGet(scheduler.nanoTime() - start);
+    } else if (outbox.isCongested()) {
+      long start = scheduler.nanoTime();
+      awaitCredit();
+      counters.nanosBackPressured.addAndGet(scheduler.nanoTime() - start);
+    } else {
+      if (askForTuples()) {
+        waitStrategy.reset();
+        hasCreditAgain();
+      }
+      if (!hasEmitted) {
+        counters.emptyCalls.incrementAndGet();
+        outbox.flushBeforeIdling();
+        if (!hasSettled && dryWait != null) {
+          dryWait.await(fruitfulRounds, wakeUp);
+        } else if (!hasSettled) {
+          waitStrategy.idle();
         }
       }
     }
@@ -201,7 +207,7 @@ final class SpoutInstance extends Instance {
   }
 
   private boolean takeTimeout() {
-    boolean isOver = hasTimeouts && System.nanoTime() - timeoutOverAt >= 0;
+    boolean isOver = hasTimeouts && scheduler.nanoTime() - timeoutOverAt >= 0;
     if (isOver) {
       startTimeout();
     }
@@ -220,7 +226,7 @@ final class SpoutInstance extends Instance {
     if (hasTimeouts && isTimeSimulated) {
       ringEvery((int) TimeUnit.NANOSECONDS.toSeconds(timeoutNanos), simulatedTimeouts::release);
     } else if (hasTimeouts) {
-      timeoutOverAt = System.nanoTime() + timeoutNanos;
+      timeoutOverAt = scheduler.nanoTime() + timeoutNanos;
       ringAfter(timeoutNanos);
     }
   }

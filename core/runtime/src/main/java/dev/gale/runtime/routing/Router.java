@@ -8,11 +8,14 @@ import dev.gale.runtime.stats.ExecutorCounters;
 import dev.gale.runtime.transport.Outbox;
 import dev.gale.runtime.transport.TupleHeader;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.storm.Config;
 import org.apache.storm.daemon.GrouperFactory;
 import org.apache.storm.generated.GlobalStreamId;
@@ -30,12 +33,14 @@ public final class Router {
   private static final int MIN_LOAD_INTERVAL = 256;
 
   /** What the routers of one worker share. The context is that of the system topology. */
-  public record Surroundings(Plan plan, WorkerTopologyContext context, StreamTable streams) {}
+  public record Surroundings(
+      Plan plan, WorkerTopologyContext context, StreamTable streams, Supplier<Random> random) {}
 
   private record LoadListener(LoadAwareCustomStreamGrouping grouping, List<Target> targets) {}
 
   private final Plan plan;
   private final WorkerTopologyContext context;
+  private final Random random;
   private final String component;
   private final Outbox outbox;
   private final @Nullable Callee follower;
@@ -53,6 +58,7 @@ public final class Router {
       @Nullable Callee follower) {
     plan = surroundings.plan();
     context = surroundings.context();
+    random = surroundings.random().get();
     component = executor.component();
     this.outbox = outbox;
     this.follower = follower;
@@ -131,7 +137,8 @@ public final class Router {
     Set<Integer> workerTasks = new HashSet<>(context.getThisWorkerTasks());
     List<Target> local = all.stream().filter(t -> workerTasks.contains(t.task)).toList();
     List<Target> near = local.isEmpty() ? all : local;
-    List<Target> targets = isLocalOnly ? near : all;
+    List<Target> targets = new ArrayList<>(isLocalOnly ? near : all);
+    Collections.shuffle(targets, random);
     if (targets.size() == 1) {
       return new Grouper.Fixed(targets);
     }

@@ -1,13 +1,11 @@
 package dev.gale.runtime.routing;
 
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.ToDoubleFunction;
 
 /**
- * Round robin over the tasks in a random order. If it is load-aware it follows Storm's rules: it
+ * Round robin over the tasks in the order given. If it is load-aware it follows Storm's rules: it
  * keeps to this worker's tasks until their queues fill, and passes over those that lag behind.
  */
 final class Shuffle extends Grouper {
@@ -38,9 +36,7 @@ final class Shuffle extends Grouper {
 
   /** It starts with the {@code near} tasks, which are some or all of {@code targets}. */
   Shuffle(List<Target> targets, List<Target> near, LoadRules rules) {
-    List<Target> order = new ArrayList<>(targets);
-    Collections.shuffle(order);
-    tasks = order.toArray(Target[]::new);
+    tasks = targets.toArray(Target[]::new);
     isNear = new boolean[tasks.length];
     Set<Target> nearOnes = Set.copyOf(near);
     for (int i = 0; i < tasks.length; i++) {

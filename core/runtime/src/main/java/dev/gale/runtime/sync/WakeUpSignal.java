@@ -3,6 +3,7 @@ package dev.gale.runtime.sync;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongConsumer;
 
 /**
  * Tells one thread that there is something to look at. The thread clears the signal before it
@@ -19,9 +20,16 @@ public final class WakeUpSignal extends Padded {
   private int state;
 
   private final Thread owner;
+  private final LongConsumer park;
 
   public WakeUpSignal(Thread owner) {
+    this(owner, LockSupport::parkNanos);
+  }
+
+  /** {@code park} waits for at most so many nanoseconds, and may return early for no reason. */
+  public WakeUpSignal(Thread owner, LongConsumer park) {
     this.owner = owner;
+    this.park = park;
   }
 
   /** For any thread. */
@@ -46,7 +54,7 @@ public final class WakeUpSignal extends Padded {
     if (STATE.compareAndSet(this, CLEAR, WAITING)) {
       // An interrupt that user code left behind would turn every wait into a spin.
       Thread.interrupted();
-      LockSupport.parkNanos(this, nanos);
+      park.accept(nanos);
       STATE.compareAndSet(this, WAITING, CLEAR);
     }
   }

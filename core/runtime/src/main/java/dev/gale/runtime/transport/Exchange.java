@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
+import java.util.function.LongSupplier;
 import org.apache.storm.Config;
 import org.apache.storm.utils.ObjectReader;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,7 @@ public final class Exchange {
 
   final Flusher flusher;
   final TupleWeigher weigher;
+  final LongSupplier nanoClock;
 
   /** While a cut is under way, any wait for credit may be one that its markers depend on. */
   volatile boolean isCutting;
@@ -64,8 +66,9 @@ public final class Exchange {
       StreamTable streams,
       WorkerHost host,
       Executor helper,
+      LongSupplier nanoClock,
       BiConsumer<String, Throwable> failOver) {
-    this(plan, streams, host, helper, failOver, new Flusher());
+    this(plan, streams, host, helper, nanoClock, failOver, new Flusher());
   }
 
   private Exchange(
@@ -73,10 +76,12 @@ public final class Exchange {
       StreamTable streams,
       WorkerHost host,
       Executor helper,
+      LongSupplier nanoClock,
       BiConsumer<String, Throwable> failOver,
       Flusher flusher) {
     this.flusher = flusher;
     this.helper = helper;
+    this.nanoClock = nanoClock;
     this.plan = plan;
     this.streams = streams;
     this.host = host;
@@ -94,10 +99,9 @@ public final class Exchange {
     }
   }
 
-  /** Adds one of this worker's executors, which runs on {@code thread}. */
-  public Endpoint join(PlannedExecutor executor, Thread thread) {
-    return join(
-        executor, new Outbox(this, executor, new WakeUpSignal(thread), plan.executors().size()));
+  /** Adds one of this worker's executors, whose thread waits on {@code wakeUp}. */
+  public Endpoint join(PlannedExecutor executor, WakeUpSignal wakeUp) {
+    return join(executor, new Outbox(this, executor, wakeUp, plan.executors().size()));
   }
 
   /** Adds an executor that runs on the thread of {@code leader}, and shares its wake-up signal. */
@@ -109,7 +113,7 @@ public final class Exchange {
 
   private Endpoint join(PlannedExecutor executor, Outbox outbox) {
     Endpoint endpoint =
-        new Endpoint(outbox, new Inbox(outbox.wakeUp), new AckInbox(outbox, helper));
+        new Endpoint(outbox, new Inbox(outbox.wakeUp, nanoClock), new AckInbox(outbox, helper));
     admit(executor, endpoint);
     return endpoint;
   }
@@ -153,7 +157,7 @@ public final class Exchange {
    */
   public Exchange successor() {
     forgetPeers();
-    Exchange successor = new Exchange(plan, streams, host, helper, failOver, flusher);
+    Exchange successor = new Exchange(plan, streams, host, helper, nanoClock, failOver, flusher);
     successor.disconnect();
     return successor;
   }

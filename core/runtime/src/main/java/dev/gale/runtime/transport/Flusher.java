@@ -1,6 +1,6 @@
 package dev.gale.runtime.transport;
 
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -15,7 +15,7 @@ final class Flusher implements Runnable {
   static final long PERIOD_NANOS = 1_000_000;
 
   private final Queue<Outbox> newcomers = new ConcurrentLinkedQueue<>();
-  private final Set<Outbox> watched = new HashSet<>();
+  private final Set<Outbox> watched = new LinkedHashSet<>();
   private volatile @Nullable Thread sleeper;
 
   void watch(Outbox outbox) {

@@ -15,6 +15,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +35,7 @@ public final class Inbox extends Padded {
   private record Batch(Channel channel, long end) {}
 
   private final WakeUpSignal wakeUp;
+  private final LongSupplier nanoClock;
   private final AtomicLong arrived = new AtomicLong();
   private long taken;
 
@@ -44,10 +46,12 @@ public final class Inbox extends Padded {
   private final List<Batch> pastCut = new ArrayList<>();
   private final Queue<Batch> released = new ArrayDeque<>();
   private @Nullable Batch current;
-  private long lastAdmissionAt = System.nanoTime();
+  private long lastAdmissionAt;
 
-  Inbox(WakeUpSignal wakeUp) {
+  Inbox(WakeUpSignal wakeUp, LongSupplier nanoClock) {
     this.wakeUp = wakeUp;
+    this.nanoClock = nanoClock;
+    lastAdmissionAt = nanoClock.getAsLong();
   }
 
   void connect(Channel channel) {
@@ -133,7 +137,7 @@ public final class Inbox extends Padded {
     if (circling <= Math.min(BUSY_LOOP_WEIGHT, capacity)) {
       return true;
     }
-    long now = System.nanoTime();
+    long now = nanoClock.getAsLong();
     if (circling > capacity || now - lastAdmissionAt < BUSY_LOOP_ADMISSION_NANOS) {
       return false;
     }

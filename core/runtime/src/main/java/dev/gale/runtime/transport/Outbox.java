@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +45,7 @@ public final class Outbox extends Padded {
   @Nullable Outbox follower;
 
   private final TupleWeigher weigher;
+  private final LongSupplier nanoClock;
   private final ValueSizes sizes = new ValueSizes();
   private volatile Exchange exchange;
   private final PlannedExecutor executor;
@@ -67,12 +69,13 @@ public final class Outbox extends Padded {
   Outbox(Exchange exchange, PlannedExecutor executor, WakeUpSignal wakeUp, int executors) {
     this.exchange = exchange;
     weigher = exchange.weigher;
+    nanoClock = exchange.nanoClock;
     this.executor = executor;
     lock = new BiasedLock(wakeUp.owner());
     this.wakeUp = wakeUp;
     linkByExecutor = new Link[executors];
     ackLinkByExecutor = new AckLink[executors];
-    periodStart = System.nanoTime();
+    periodStart = nanoClock.getAsLong();
   }
 
   public WakeUpSignal wakeUp() {
@@ -145,7 +148,7 @@ public final class Outbox extends Padded {
 
   private void handOverAtOnce() {
     flushAndForget();
-    long now = System.nanoTime();
+    long now = nanoClock.getAsLong();
     if (now - periodStart > Flusher.PERIOD_NANOS) {
       periodStart = now;
       writesAtPeriodStart = writes;
@@ -280,12 +283,12 @@ public final class Outbox extends Padded {
   }
 
   private void waitInEmit(WaitPolicy policy) {
-    long start = System.nanoTime();
+    long start = nanoClock.getAsLong();
     isFarOverLimit = false;
     isBackPressured = true;
     boolean wasInterrupted = false;
     for (Link starved = starvedLink();
-        starved != null && policy.keepsWaiting(starved.spec.to(), System.nanoTime() - start);
+        starved != null && policy.keepsWaiting(starved.spec.to(), nanoClock.getAsLong() - start);
         starved = starvedLink()) {
       wasInterrupted |= Thread.interrupted();
       if (wakeUp.isOwnedByCurrentThread()) {

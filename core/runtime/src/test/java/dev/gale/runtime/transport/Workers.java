@@ -8,6 +8,7 @@ import dev.gale.bridge.worker.WorkerHost;
 import dev.gale.plan.Plan;
 import dev.gale.plan.PlannedExecutor;
 import dev.gale.plan.StreamTable;
+import dev.gale.runtime.sync.WakeUpSignal;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -26,10 +27,19 @@ final class Workers implements WorkerHost {
     streams = new StreamTable(plan.systemTopology());
     for (int worker = 0; worker < plan.workers(); worker++) {
       exchanges.add(
-          new Exchange(plan, streams, this, Runnable::run, (component, error) -> failOver(error)));
+          new Exchange(
+              plan,
+              streams,
+              this,
+              Runnable::run,
+              System::nanoTime,
+              (component, error) -> failOver(error)));
     }
     for (PlannedExecutor executor : plan.executors()) {
-      endpoints.add(exchanges.get(executor.worker()).join(executor, Thread.currentThread()));
+      endpoints.add(
+          exchanges
+              .get(executor.worker())
+              .join(executor, new WakeUpSignal(Thread.currentThread())));
     }
   }
 

@@ -92,6 +92,40 @@ class CrashTest extends ConformanceTest {
         Bolts.relaying().onPrepare(task -> task.inBackground(same -> crashOnce(crashed))));
   }
 
+  @Test
+  void exceptionInABoltThatEmitsFromTheSharedExecutorRestartsOnlyThatBolt() throws Exception {
+    Gate crashed = new Gate();
+    Gate restarted = new Gate();
+    assertOnlyTheBoltRestartsAndNothingIsLost(
+        new ScriptedBolt(
+                (task, input) -> {
+                  task.context()
+                      .getSharedExecutor()
+                      .execute(
+                          () -> {
+                            eventually(() -> assertThat(restarted.isOpen()).isTrue());
+                            task.out().emit(input, input.getValues());
+                            task.out().ack(input);
+                          });
+                  crashOnce(crashed);
+                })
+            .onPrepare(
+                task -> {
+                  if (crashed.isOpen()) {
+                    restarted.open();
+                  }
+                }));
+  }
+
+  @Test
+  void exceptionInATaskOfTheSharedExecutorRestartsOnlyItsBolt() throws Exception {
+    Gate crashed = new Gate();
+    assertOnlyTheBoltRestartsAndNothingIsLost(
+        Bolts.relaying()
+            .onPrepare(
+                task -> task.context().getSharedExecutor().execute(() -> crashOnce(crashed))));
+  }
+
   private void assertOnlyTheSpoutRestarts(ScriptedSpout spout) throws Exception {
     builder.setSpout("spout", spout.callsTo(spoutCalls));
     builder.setBolt("bolt", Bolts.acking().callsTo(boltCalls)).shuffleGrouping("spout");
