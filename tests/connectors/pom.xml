@@ -56,6 +56,11 @@
       <version>42.7.8</version>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.gale</groupId>
+      <artifactId>gale-runtime</artifactId>
+      <scope>test</scope>
+    </dependency>
     <!-- These start Storm, Gale, Kafka and HDFS. -->
     <dependency>
       <groupId>dev.gale</groupId>

@@ -13,9 +13,11 @@ import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.storm.shade.org.apache.commons.lang.reflect.MethodUtils;
@@ -24,11 +26,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * The position of an at-least-once KafkaSpout of Storm 2. The spout starts from Kafka's commit, so
  * this stands between it and its consumer, and commits the restored position when the spout is
- * given its partitions. Kafka's classes are the topology's own, and are reached by reflection.
+ * given its partitions. One that is newer than the checkpoint goes back to its start, whatever has
+ * been committed since. Kafka's classes are the topology's own, and are reached by reflection.
  */
 public final class KafkaPosition implements SourcePosition {
+  private static final Set<String> LISTINGS = Set.of("partitionsFor", "listTopics");
+
   private final Consumer<Runnable> locked;
   private final Object consumer;
+  private final Class<?> consumerType;
+  private final Object topicFilter;
   private final Class<?> idType;
   private final MethodHandle partitionOf;
   private final MethodHandle offsetOf;
@@ -36,10 +43,18 @@ public final class KafkaPosition implements SourcePosition {
   private final Constructor<?> newCommit;
   private final String commitMetadata;
   private final Map<Object, PartitionPosition> partitions = new HashMap<>();
+  private final Set<Object> newerThanRestored = new HashSet<>();
   private Map<String, String> restored;
 
+  /** Null until the spout has first looked for its partitions. */
+  private volatile @Nullable Subscription subscription;
+
   private KafkaPosition(
-      Object spout, Class<?> spoutType, Map<String, String> restored, Consumer<Runnable> locked)
+      Object spout,
+      Class<?> spoutType,
+      Object config,
+      Map<String, String> restored,
+      Consumer<Runnable> locked)
       throws ReflectiveOperationException {
     this.restored = restored;
     this.locked = locked;
@@ -61,20 +76,17 @@ public final class KafkaPosition implements SourcePosition {
     // With this topology's name on it, the spout resumes there whatever its first-poll strategy.
     commitMetadata =
         (String)
-            MethodUtils.invokeMethod(
-                PrivateField.KAFKA_COMMIT_METADATA.in(spoutType).get(spout),
-                "getCommitMetadata",
-                new Object[0]);
+            call(PrivateField.KAFKA_COMMIT_METADATA.in(spoutType).get(spout), "getCommitMetadata");
+    topicFilter = call(config, "getTopicFilter");
 
     Field itsConsumer = PrivateField.KAFKA_CONSUMER.in(spoutType);
     consumer = itsConsumer.get(spout);
-    commitSync = itsConsumer.getType().getMethod("commitSync", Map.class);
+    consumerType = itsConsumer.getType();
+    commitSync = consumerType.getMethod("commitSync", Map.class);
     itsConsumer.set(
         spout,
         Proxy.newProxyInstance(
-            loader,
-            new Class<?>[] {itsConsumer.getType()},
-            (proxy, method, args) -> pass(method, args)));
+            loader, new Class<?>[] {consumerType}, (proxy, method, args) -> pass(method, args)));
   }
 
   /**
@@ -95,13 +107,9 @@ public final class KafkaPosition implements SourcePosition {
       return null;
     }
     try {
-      Object guarantee =
-          MethodUtils.invokeMethod(
-              PrivateField.KAFKA_SPOUT_CONFIG.in(type).get(spout),
-              "getProcessingGuarantee",
-              new Object[0]);
-      return guarantee.toString().equals("AT_LEAST_ONCE")
-          ? new KafkaPosition(spout, type, restored, locked)
+      Object config = PrivateField.KAFKA_SPOUT_CONFIG.in(type).get(spout);
+      return call(config, "getProcessingGuarantee").toString().equals("AT_LEAST_ONCE")
+          ? new KafkaPosition(spout, type, config, restored, locked)
           : null;
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException(
@@ -110,17 +118,26 @@ public final class KafkaPosition implements SourcePosition {
     }
   }
 
+  private static Object call(Object target, String method, Object... args)
+      throws ReflectiveOperationException {
+    return MethodUtils.invokeMethod(target, method, args);
+  }
+
   private @Nullable Object pass(Method method, Object[] args) throws Throwable {
     try {
       Object result = method.invoke(consumer, args);
-      if (method.getName().equals("assign")) {
+      if (method.getName().equals("assignment") && subscription == null) {
+        subscribed(); // The spout asks this next, even if none of the partitions are its own.
+      } else if (LISTINGS.contains(method.getName()) && subscription != null) {
+        forgetRestored();
+      } else if (method.getName().equals("assign")) {
         assigned((Collection<?>) args[0]);
       } else if (method.getName().equals("position") && !partitions.containsKey(args[0])) {
         // Or a failure before the first ack would have LATEST skip ahead once more.
         begin(Map.of(args[0], PartitionPosition.startingAt((Long) result)));
       } else if (method.equals(commitSync)) {
         for (Map.Entry<?, ?> commit : ((Map<?, ?>) args[0]).entrySet()) {
-          long offset = (Long) MethodUtils.invokeMethod(commit.getValue(), "offset", new Object[0]);
+          long offset = (Long) call(commit.getValue(), "offset");
           locked.accept(
               () ->
                   Optional.ofNullable(partitions.get(commit.getKey()))
@@ -133,6 +150,45 @@ public final class KafkaPosition implements SourcePosition {
     }
   }
 
+  private void subscribed() throws ReflectiveOperationException {
+    Collection<?> all = (Collection<?>) call(topicFilter, "getAllSubscribedPartitions", consumer);
+    String topics = subscribedTopics(all);
+    Subscription before = Subscription.in(restored);
+    Set<String> unstarted = new HashSet<>();
+    for (Object partition : all) {
+      String name = partition.toString();
+      if (restored.containsKey(name)) {
+        continue;
+      }
+      if (before.isOlderThan(name, topics)) {
+        newerThanRestored.add(partition);
+      } else {
+        unstarted.add(name);
+      }
+    }
+    subscription = new Subscription(topics, unstarted);
+  }
+
+  /** Of a filter that is not Storm's, only the topics that it has now are known. */
+  private String subscribedTopics(Collection<?> all) throws ReflectiveOperationException {
+    if (Stream.of(topicFilter.getClass().getMethods())
+        .anyMatch(method -> method.getName().equals("getTopicsPattern"))) {
+      return (String) call(topicFilter, "getTopicsPattern");
+    }
+    String named = String.valueOf(call(topicFilter, "getTopicsString"));
+    return Subscription.anyOf(
+        Stream.concat(
+                Stream.of(named.split(",", -1)),
+                all.stream().map(partition -> Subscription.topicOf(partition.toString())))
+            .toList());
+  }
+
+  /** A partition that comes after the first assignment has been read by another task since. */
+  private void forgetRestored() {
+    restored = Map.of();
+    newerThanRestored.clear();
+  }
+
   private void assigned(Collection<?> assignment) throws ReflectiveOperationException {
     locked.accept(() -> partitions.keySet().retainAll(assignment));
     Map<Object, PartitionPosition> resumed = new HashMap<>();
@@ -142,8 +198,15 @@ public final class KafkaPosition implements SourcePosition {
         resumed.put(partition, PartitionPosition.fromNote(note));
       }
     }
-    // A partition that comes later has been read by another task since.
-    restored = Map.of();
+    newerThanRestored.retainAll(assignment);
+    if (!newerThanRestored.isEmpty()) {
+      Method beginningOffsets = consumerType.getMethod("beginningOffsets", Collection.class);
+      ((Map<?, ?>) beginningOffsets.invoke(consumer, newerThanRestored))
+          .forEach(
+              (partition, offset) ->
+                  resumed.put(partition, PartitionPosition.startingAt((Long) offset)));
+    }
+    forgetRestored();
     begin(resumed);
   }
 
@@ -195,7 +258,8 @@ public final class KafkaPosition implements SourcePosition {
         pending.computeIfAbsent(partition, unused -> new ArrayList<>()).add(offsetOf(messageId));
       }
     }
-    Map<String, String> notes = new HashMap<>();
+    Subscription known = subscription;
+    Map<String, String> notes = new HashMap<>(known == null ? Map.of() : known.toNotes());
     partitions.forEach(
         (name, position) ->
             notes.put(name.toString(), position.toNote(pending.getOrDefault(position, List.of()))));

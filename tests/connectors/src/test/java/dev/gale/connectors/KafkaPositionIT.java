@@ -1,0 +1,235 @@
+package dev.gale.connectors;
+
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.gale.runtime.checkpoint.KafkaPosition;
+import dev.gale.runtime.checkpoint.SourcePosition;
+import dev.gale.support.Build;
+import dev.gale.support.Kafka;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.storm.kafka.spout.FirstPollOffsetStrategy;
+import org.apache.storm.kafka.spout.KafkaSpout;
+import org.apache.storm.kafka.spout.KafkaSpoutConfig;
+import org.apache.storm.metrics2.StormMetricRegistry;
+import org.apache.storm.spout.SpoutOutputCollector;
+import org.apache.storm.task.TopologyContext;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Drives Storm's KafkaSpout by hand, through restores of topics that have changed. */
+class KafkaPositionIT {
+  private static Kafka kafka;
+
+  @BeforeAll
+  static void startKafka() throws IOException, InterruptedException {
+    kafka = Kafka.startWithZooKeeper(Build.scratch("kafka-position"));
+  }
+
+  @AfterAll
+  static void stopKafka() throws IOException {
+    kafka.close();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void partitionThatIsNewerThanTheSavepointIsReadFromItsStart(boolean isOfFirstRelease)
+      throws Exception {
+    String topic = "grown-" + isOfFirstRelease;
+    kafka.createTopic(topic);
+    send(topic, 0, "saved");
+    var config = inGroup(topic, KafkaSpoutConfig.builder(kafka.address(), topic));
+    Map<String, String> savepoint = readOnly(config, Map.of(), "saved");
+    if (isOfFirstRelease) {
+      savepoint.keySet().retainAll(List.of(topic + "-0", topic + "-1"));
+    }
+    kafka.growTopic(topic, 3);
+    send(topic, 0, "later");
+    send(topic, 2, "new");
+    readOnly(config, savepoint, "later", "new");
+    assertThat(kafka.committed(topic)).containsExactlyInAnyOrder(2L, 0L, 1L);
+
+    Map<String, String> next = readOnly(config, savepoint, "later", "new");
+
+    send(topic, 2, "last");
+    readOnly(config, next, "last");
+  }
+
+  @Test
+  void topicThatThePatternHasMatchedSinceIsReadFromItsStart() throws Exception {
+    var config =
+        inGroup("matched", KafkaSpoutConfig.builder(kafka.address(), Pattern.compile("matched-.*")))
+            .setFirstPollOffsetStrategy(FirstPollOffsetStrategy.UNCOMMITTED_LATEST);
+    Map<String, String> savepoint = readOnly(config, Map.of());
+    kafka.createTopic("matched-a");
+    send("matched-a", 1, "new");
+    readOnly(config, savepoint, "new");
+
+    readOnly(config, savepoint, "new");
+  }
+
+  @Test
+  void topicThatAnUpgradeAddsFollowsTheFirstPollStrategy() throws Exception {
+    kafka.createTopic("first");
+    kafka.createTopic("added");
+    send("added", 0, "history");
+    Map<String, String> savepoint =
+        readOnly(inGroup("first", KafkaSpoutConfig.builder(kafka.address(), "first")), Map.of());
+    var both =
+        inGroup("first", KafkaSpoutConfig.builder(kafka.address(), "first", "added"))
+            .setFirstPollOffsetStrategy(FirstPollOffsetStrategy.LATEST);
+
+    try (Task task = new Task(both, savepoint, 0, 1)) {
+      send("added", 0, "fresh");
+      task.readOnly("fresh");
+    }
+  }
+
+  @Test
+  void partitionWhoseTaskHadYetToStartGoesOnFromItsCommit() throws Exception {
+    kafka.createTopic("slow");
+    send("slow", 1, "read on Storm");
+    var config = inGroup("slow", KafkaSpoutConfig.builder(kafka.address(), "slow"));
+    readOnly(config, Map.of(), "read on Storm");
+    Map<String, String> checkpoint;
+    try (Task quick = new Task(config, Map.of(), 0, 2)) {
+      checkpoint = quick.notes();
+    }
+    send("slow", 1, "unread");
+
+    try (Task slow = new Task(config, checkpoint, 1, 2)) {
+      slow.readOnly("unread");
+    }
+  }
+
+  @Test
+  void partitionThatMovesToAnIdleTaskDoesNotGoBackToTheSavepoint() throws Exception {
+    kafka.createTopic("moved-b");
+    var config =
+        inGroup("moved", KafkaSpoutConfig.builder(kafka.address(), Pattern.compile("moved-.*")))
+            .setPartitionRefreshPeriodMs(100);
+    Map<String, String> savepoint = readOnly(config, Map.of());
+
+    try (Task idle = new Task(config, savepoint, 2, 3)) {
+      send("moved-b", 0, "counted");
+      readOnly(config, savepoint, "counted");
+      kafka.createTopic("moved-a");
+      send("moved-b", 0, "unread");
+
+      idle.readOnly("unread");
+    }
+  }
+
+  private static KafkaSpoutConfig.Builder<String, String> inGroup(
+      String group, KafkaSpoutConfig.Builder<String, String> config) {
+    return config.setProp(ConsumerConfig.GROUP_ID_CONFIG, group);
+  }
+
+  private static void send(String topic, int partition, String value) throws Exception {
+    kafka.send(List.of(new ProducerRecord<>(topic, partition, "key", value)));
+  }
+
+  /** Runs one task from {@code restored}, and returns the notes of a checkpoint at its end. */
+  private static Map<String, String> readOnly(
+      KafkaSpoutConfig.Builder<String, String> config,
+      Map<String, String> restored,
+      String... expected) {
+    try (Task task = new Task(config, restored, 0, 1)) {
+      task.readOnly(expected);
+      return task.notes();
+    }
+  }
+
+  /** An active spout task, whose tuples are acked at once. It commits as it closes. */
+  private static final class Task implements AutoCloseable {
+    private final KafkaSpout<String, String> spout;
+    private final SourcePosition position;
+    private final List<Object> values = new ArrayList<>();
+    private final List<Object> unacked = new ArrayList<>();
+
+    Task(
+        KafkaSpoutConfig.Builder<String, String> config,
+        Map<String, String> restored,
+        int index,
+        int tasks) {
+      spout = new KafkaSpout<>(config.build());
+      spout.open(
+          Map.of(),
+          contextOf(index, tasks),
+          new SpoutOutputCollector(null) {
+            @Override
+            public List<Integer> emit(String stream, List<Object> tuple, Object messageId) {
+              values.add(tuple.get(tuple.size() - 1));
+              unacked.add(messageId);
+              return List.of();
+            }
+          });
+      position = requireNonNull(KafkaPosition.of(spout, restored, Runnable::run));
+      spout.activate();
+    }
+
+    void readOnly(String... expected) {
+      await()
+          .atMost(Build.DEADLINE)
+          .pollInterval(Duration.ofMillis(10))
+          .pollInSameThread()
+          .until(
+              () -> {
+                spout.nextTuple();
+                unacked.forEach(position::emitted);
+                unacked.forEach(spout::ack);
+                unacked.clear();
+                return values.size() >= expected.length;
+              });
+      assertThat(values).containsExactlyInAnyOrder((Object[]) expected);
+    }
+
+    Map<String, String> notes() {
+      position.marked();
+      return new HashMap<>(position.notes(List.of()));
+    }
+
+    @Override
+    public void close() {
+      spout.close();
+    }
+  }
+
+  private static TopologyContext contextOf(int index, int tasks) {
+    Map<Integer, String> components = new HashMap<>();
+    for (int task = 0; task < tasks; task++) {
+      components.put(task, "spout");
+    }
+    return new TopologyContext(
+        null,
+        Map.of(),
+        components,
+        Map.of("spout", components.keySet().stream().sorted().toList()),
+        Map.of(),
+        Map.of(),
+        "id",
+        "",
+        "",
+        index,
+        0,
+        List.of(),
+        Map.of(),
+        Map.of(),
+        Map.of(),
+        Map.of(),
+        null,
+        new StormMetricRegistry());
+  }
+}
