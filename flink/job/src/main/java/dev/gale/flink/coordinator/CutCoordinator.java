@@ -36,9 +36,6 @@ final class CutCoordinator {
   private static final int RECORDS = 10;
   private static final Duration STUCK = Duration.ofMinutes(1);
 
-  /** Fewer happen in any failover. */
-  private static final int FAILURES_TO_REPORT = 3;
-
   private static final class Request {
     final long id;
     final CompletableFuture<byte[]> manifest;
@@ -70,7 +67,6 @@ final class CutCoordinator {
   private Notes notes = Notes.NONE;
   private boolean isRecovery;
   private boolean isRunning;
-  private int failuresInARow;
 
   CutCoordinator(
       Launch launch,
@@ -131,7 +127,6 @@ final class CutCoordinator {
   }
 
   void completed(long id) {
-    failuresInARow = 0;
     markCompleted(id);
     manifests.headMap(id).clear();
     if (isRunning) {
@@ -158,10 +153,6 @@ final class CutCoordinator {
       // No barrier will come, but the markers must still get through before the next ones start.
       IntStream.range(0, launch.deployment().workers()).forEach(current.saved::add);
     }
-    if (isRunning && ++failuresInARow == FAILURES_TO_REPORT) {
-      trouble.accept(
-          "Checkpoints keep failing, and acks wait until one succeeds. Check that their directory is writable and has room; the JobManager's log has the cause.");
-    }
     advance();
   }
 
@@ -178,7 +169,6 @@ final class CutCoordinator {
   void attemptFailed() {
     isRunning = false;
     isRecovery = true;
-    failuresInARow = 0;
     Stream.concat(Stream.ofNullable(current), requests.stream()).forEach(CutCoordinator::fail);
     requests.clear();
     current = null;

@@ -7,13 +7,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The latest errors of each component. A crash that recurs is there once, with its latest time. */
+/**
+ * The latest errors of each component. A crash that recurs is there once, with its latest time.
+ * Thread-safe.
+ */
 final class RecentErrors {
   private static final int PER_COMPONENT = 10;
 
   private final Map<String, Deque<ComponentError>> byComponent = new HashMap<>();
 
-  void add(ComponentError error) {
+  synchronized void add(ComponentError error) {
     Deque<ComponentError> latest =
         byComponent.computeIfAbsent(error.component(), component -> new ArrayDeque<>());
     if (error.isCrash()) {
@@ -25,6 +28,12 @@ final class RecentErrors {
     }
   }
 
+  /** For trouble that lasts, which must neither look old nor push out the other errors. */
+  synchronized void renew(ComponentError earlier, ComponentError error) {
+    byComponent.values().forEach(latest -> latest.remove(earlier));
+    add(error);
+  }
+
   /** The trace without Gale's own frames, which differ as a call is timed or not. */
   private static List<String> causes(ComponentError error) {
     return error
@@ -34,7 +43,7 @@ final class RecentErrors {
         .toList();
   }
 
-  List<ComponentError> all() {
+  synchronized List<ComponentError> all() {
     return byComponent.values().stream().flatMap(Deque::stream).toList();
   }
 }

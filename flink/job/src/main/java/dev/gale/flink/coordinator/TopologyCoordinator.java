@@ -7,6 +7,7 @@ import dev.gale.flink.control.Launch;
 import dev.gale.flink.control.Messages;
 import dev.gale.flink.rest.Causes;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -15,6 +16,9 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.runtime.checkpoint.CheckpointCoordinator;
 import org.apache.flink.runtime.jobgraph.OperatorID;
 import org.apache.flink.runtime.operators.coordination.CoordinationRequest;
 import org.apache.flink.runtime.operators.coordination.CoordinationRequestHandler;
@@ -30,6 +34,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class TopologyCoordinator implements OperatorCoordinator, CoordinationRequestHandler {
   private static final long REPORT_WAIT_MILLIS = 1000;
+  private static final long WATCH_PERIOD_SECONDS = 2;
 
   private final Context context;
   private final Launch launch;
@@ -42,6 +47,8 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
   private final Set<Integer> yetToStop = new HashSet<>();
   private final CompletableFuture<CoordinationResponse> stopped = new CompletableFuture<>();
   private final @Nullable CutCoordinator cuts;
+  private final CheckpointWatch watch;
+  private volatile boolean isClosed;
   private byte[] control;
   private boolean hasStarted;
   private boolean hasFailed;
@@ -58,6 +65,37 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
         checkpointing == null
             ? null
             : new CutCoordinator(launch, checkpointing, this::sendToAll, this::report);
+    watch = new CheckpointWatch(intervalOf(launch), System::nanoTime, this::triggerCheckpoint);
+  }
+
+  private static Duration intervalOf(Launch launch) {
+    Checkpointing wanted = launch.deployment().checkpointing();
+    if (wanted == null) {
+      return Duration.ZERO;
+    }
+    Configuration options = Configuration.fromMap(launch.flinkOptions());
+    return options
+        .getOptional(CheckpointingOptions.CHECKPOINTING_INTERVAL)
+        .orElse(wanted.interval())
+        .plus(options.get(CheckpointingOptions.MIN_PAUSE_BETWEEN_CHECKPOINTS));
+  }
+
+  /** As a periodic one, which Flink turns down while the job stops with a savepoint. */
+  private CompletableFuture<?> triggerCheckpoint() {
+    CheckpointCoordinator flink = context.getCheckpointCoordinator();
+    return flink == null ? CompletableFuture.completedFuture(null) : flink.triggerCheckpoint(true);
+  }
+
+  /** On the JVM's timer, as Flink calls nothing here while checkpoints fail. */
+  private void watchCheckpoints(@Nullable ComponentError reported) {
+    CompletableFuture.delayedExecutor(WATCH_PERIOD_SECONDS, TimeUnit.SECONDS, Runnable::run)
+        .execute(
+            () -> {
+              if (!isClosed) {
+                String trouble = watch.check();
+                watchCheckpoints(trouble == null ? null : report(trouble, reported));
+              }
+            });
   }
 
   public static Provider provider(OperatorID operator, Launch launch) {
@@ -156,8 +194,19 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
   }
 
   private void report(String trouble) {
-    LoggerFactory.getLogger("dev.gale.console").warn("{}: {}", launch.deployment().name(), trouble);
-    errors.add(new ComponentError("__system", trouble, System.currentTimeMillis(), "", 0, false));
+    report(trouble, null);
+  }
+
+  private ComponentError report(String trouble, @Nullable ComponentError earlier) {
+    var error = new ComponentError("__system", trouble, System.currentTimeMillis(), "", 0, false);
+    if (earlier == null) {
+      LoggerFactory.getLogger("dev.gale.console")
+          .warn("{}: {}", launch.deployment().name(), trouble);
+      errors.add(error);
+    } else {
+      errors.renew(earlier, error);
+    }
+    return error;
   }
 
   @Override
@@ -174,6 +223,7 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
     reports.expectNothingFrom(worker);
     ready.remove(worker);
     hasFailed = true;
+    watch.setRunning(false);
     if (cuts != null) {
       cuts.attemptFailed();
     }
@@ -202,6 +252,7 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
   private void sendControlIfAllReady() {
     if (isAllReady()) {
       hasStarted = true;
+      watch.setRunning(true);
       Runnable send = () -> sendToAll(new Messages.SetControl(control));
       if (cuts == null) {
         send.run();
@@ -225,6 +276,7 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
       // It began just before a failure. Flink gives it up at the restart, but may not say so.
       result.completeExceptionally(new IllegalStateException("The topology is restarting"));
     } else {
+      watch.cutting(result);
       cuts.request(checkpointId, result);
     }
   }
@@ -232,6 +284,7 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
   @Override
   public void resetToCheckpoint(long checkpointId, byte @Nullable [] data) throws IOException {
     ready.clear();
+    watch.setRunning(false);
     if (cuts != null) {
       cuts.reset(checkpointId, data);
     }
@@ -248,6 +301,7 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
   @Override
   public void notifyCheckpointComplete(long checkpointId) {
     if (cuts != null) {
+      watch.completed();
       cuts.completed(checkpointId);
     }
   }
@@ -262,8 +316,13 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
   @Override
   public void start() throws IOException {
     control = controlFile.read().orElse(control);
+    if (cuts != null) {
+      watchCheckpoints(null);
+    }
   }
 
   @Override
-  public void close() {}
+  public void close() {
+    isClosed = true;
+  }
 }
