@@ -20,7 +20,11 @@ final class FilteredTable implements StateStore.Table {
 
   private static final int FIRST_CAPACITY = 1 << 16;
   private static final int GROWTH = 4;
-  private static final double FALSE_POSITIVES = 0.02;
+
+  /** For each filter. One false answer costs as much as storing a few dozen keys. */
+  private static final double FALSE_POSITIVES = 0.002;
+
+  private static final double BYTES_PER_KEY = 1.6;
 
   private final StateStore.Table table;
   private final long maxKeys;
@@ -32,12 +36,11 @@ final class FilteredTable implements StateStore.Table {
   private @Nullable Iterator<Map.Entry<byte[], byte[]>> unlearned;
 
   private boolean knowsAllKeys;
-  private boolean hasGivenUp;
 
-  /** A key takes about a byte. With more keys than {@code maxBytes} allows, the table is asked. */
+  /** With more keys than {@code maxBytes} allows, the table is asked more and more often. */
   FilteredTable(StateStore.Table table, long maxBytes) {
     this.table = table;
-    maxKeys = maxBytes;
+    maxKeys = (long) (maxBytes / BYTES_PER_KEY);
   }
 
   @Override
@@ -46,7 +49,7 @@ final class FilteredTable implements StateStore.Table {
       return null;
     }
     byte[] value = table.get(key);
-    if (value == null && !knowsAllKeys && !hasGivenUp) {
+    if (value == null && !knowsAllKeys) {
       learnMore();
     }
     return value;
@@ -58,7 +61,7 @@ final class FilteredTable implements StateStore.Table {
     for (int i = 0; i < KEYS_PER_MISS && rest.hasNext(); i++) {
       add(rest.next().getKey());
     }
-    knowsAllKeys = !hasGivenUp && !rest.hasNext();
+    knowsAllKeys = !rest.hasNext();
   }
 
   @Override
@@ -81,19 +84,14 @@ final class FilteredTable implements StateStore.Table {
   }
 
   private void add(byte[] key) {
-    if (hasGivenUp || mightHave(key)) {
+    if (mightHave(key)) {
       return;
     }
-    if (room == 0) {
-      room =
-          filters.isEmpty()
-              ? FIRST_CAPACITY
-              : Math.min(maxKeys - capacity, (GROWTH - 1) * capacity);
-      if (room <= 0) {
-        hasGivenUp = true;
-        knowsAllKeys = false;
-        filters.clear();
-        return;
+    if (room <= 0 && (filters.isEmpty() || capacity < maxKeys)) {
+      room = filters.isEmpty() ? FIRST_CAPACITY : (GROWTH - 1) * capacity;
+      // The last one takes all that is left, since it must go on taking keys when it is full.
+      if (!filters.isEmpty() && capacity + 2 * room > maxKeys) {
+        room = Math.max(FIRST_CAPACITY, maxKeys - capacity);
       }
       capacity += room;
       filters.add(BloomFilter.create(Funnels.byteArrayFunnel(), room, FALSE_POSITIVES));

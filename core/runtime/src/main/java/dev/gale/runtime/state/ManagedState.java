@@ -1,12 +1,10 @@
 package dev.gale.runtime.state;
 
 import dev.gale.bridge.state.StateStore;
+import dev.gale.runtime.state.CacheEntry.Loan;
 import dev.gale.runtime.transport.ValueSizes;
-import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.util.AbstractMap;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -16,8 +14,10 @@ import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import org.apache.storm.shade.com.google.common.collect.Iterators;
 import org.apache.storm.state.KeyValueState;
+import org.apache.storm.windowing.persistence.WindowState.WindowPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,43 +30,11 @@ final class ManagedState<K, V> implements KeyValueState<K, V> {
   /** How much larger an object is than its serialized form, roughly. */
   private static final int HEAP_FACTOR = 3;
 
-  private static final int WRITE_BATCH_BYTES = 1 << 20;
-  private static final Set<Class<?>> IMMUTABLE =
-      Set.of(
-          String.class,
-          Long.class,
-          Integer.class,
-          Double.class,
-          Float.class,
-          Boolean.class,
-          Short.class,
-          Byte.class,
-          Character.class,
-          BigInteger.class,
-          BigDecimal.class);
-
-  private static final class Cached<K, V> {
-    final K key;
-
-    /** Null once deleted, until the store knows. */
-    @Nullable V value;
-
-    int bytes;
-    boolean isChanged;
-    boolean isMutable;
-    boolean isRecent;
-    boolean isPinned;
-
-    Cached(K key) {
-      this.key = key;
-    }
-  }
-
   private final TaskState task;
   private final StateStore.Table table;
-  private final Map<K, Cached<K, V>> cache = new HashMap<>();
-  private final List<Cached<K, V>> changed = new ArrayList<>();
-  private final List<Cached<K, V>> pinned = new ArrayList<>();
+  private final Map<K, CacheEntry<K, V>> cache = new HashMap<>();
+  private final List<CacheEntry<K, V>> changed = new ArrayList<>();
+  private final LentValues<K, V> lent;
 
   /** Whether the cache has every key, so that a miss need not ask the store. */
   private boolean isWhole;
@@ -75,23 +43,16 @@ final class ManagedState<K, V> implements KeyValueState<K, V> {
 
   /** Under the task's lock. */
   @SuppressWarnings("unchecked") // The bolt's types are its own affair.
-  ManagedState(TaskState task, StateStore.Table table) {
+  ManagedState(TaskState task, StateStore.Table table, LentValues<K, V> lent) {
     this.task = task;
     this.table = table;
-    List<Map.Entry<byte[], byte @Nullable []>> moves = new ArrayList<>();
+    this.lent = lent;
     Iterator<Map.Entry<byte[], byte[]>> stored = table.scan();
     while (task.bytes < task.budget / 2 && stored.hasNext()) {
       Map.Entry<byte[], byte[]> entry = stored.next();
-      K key = (K) task.codec.readKey(entry.getKey());
-      load(key, entry.getKey(), entry.getValue());
-      byte[] keyToday = task.codec.writeKey(key);
-      if (!Arrays.equals(keyToday, entry.getKey())) { // Its class has changed, or a set's order.
-        moves.add(new AbstractMap.SimpleEntry<>(entry.getKey(), null));
-        moves.add(Map.entry(keyToday, entry.getValue()));
-      }
+      load((K) task.codec.readKey(entry.getKey()), entry.getKey(), entry.getValue());
     }
     isWhole = !stored.hasNext();
-    table.write(moves);
   }
 
   @Override
@@ -99,10 +60,14 @@ final class ManagedState<K, V> implements KeyValueState<K, V> {
     Objects.requireNonNull(value, "A state's values cannot be null");
     boolean held = task.lock.lock();
     try {
-      Cached<K, V> entry = cache.get(key);
+      CacheEntry<K, V> entry = cache.get(key);
       if (entry == null) {
+        lent.takeEvicted(Objects.requireNonNull(key, "A state's keys cannot be null"));
         task.beforeGrowing();
-        entry = add(Objects.requireNonNull(key, "A state's keys cannot be null"), estimate(value));
+        entry = add(key, estimate(value));
+        entry.lentAt = task.loans++;
+      } else if (entry.isMutable) {
+        entry.lentAt = task.loans++;
       }
       entry.value = value;
       markChanged(entry);
@@ -118,7 +83,7 @@ final class ManagedState<K, V> implements KeyValueState<K, V> {
   public @Nullable V get(K key) {
     boolean held = task.lock.lock();
     try {
-      Cached<K, V> entry = find(key);
+      CacheEntry<K, V> entry = find(key);
       return entry == null ? null : handOut(entry);
     } finally {
       task.lock.unlock(held);
@@ -135,12 +100,13 @@ final class ManagedState<K, V> implements KeyValueState<K, V> {
   public @Nullable V delete(K key) {
     boolean held = task.lock.lock();
     try {
-      Cached<K, V> entry = find(key);
+      CacheEntry<K, V> entry = find(key);
       if (entry == null) {
         return null;
       }
       V old = entry.value;
       entry.value = null;
+      unpin(entry);
       markChanged(entry);
       return old;
     } finally {
@@ -149,41 +115,53 @@ final class ManagedState<K, V> implements KeyValueState<K, V> {
   }
 
   /** On Storm a bolt may change a value in place, with no {@code put}. */
-  private @Nullable V handOut(Cached<K, V> entry) {
+  private @Nullable V handOut(CacheEntry<K, V> entry) {
     entry.isRecent = true;
     if (task.isPinning) {
       pin(entry);
     }
     if (entry.isMutable) {
+      entry.lentAt = task.loans++;
       markChanged(entry);
     }
     return entry.value;
   }
 
-  private void markChanged(Cached<K, V> entry) {
+  private void markChanged(CacheEntry<K, V> entry) {
     if (!entry.isChanged) {
       entry.isChanged = true;
       changed.add(entry);
     }
   }
 
-  private void pin(Cached<K, V> entry) {
+  private void pin(CacheEntry<K, V> entry) {
     if (!entry.isPinned
         && entry.value != null
-        && isMutable(entry.value)
+        && !Immutables.include(entry.value)
         && task.pinnedBytes <= task.budget / 2) {
       task.pinnedBytes += entry.bytes;
       entry.isPinned = true;
-      pinned.add(entry);
     }
   }
 
-  private @Nullable Cached<K, V> find(K key) {
-    Cached<K, V> entry = cache.get(key);
+  private void unpin(CacheEntry<K, V> entry) {
+    if (entry.isPinned) {
+      task.pinnedBytes -= entry.bytes;
+      entry.isPinned = false;
+    }
+  }
+
+  private @Nullable CacheEntry<K, V> find(K key) {
+    CacheEntry<K, V> entry = cache.get(key);
     return entry != null || isWhole ? entry : fetch(key);
   }
 
-  private @Nullable Cached<K, V> fetch(K key) {
+  private @Nullable CacheEntry<K, V> fetch(K key) {
+    CacheEntry<K, V> evicted = lent.takeEvicted(key);
+    if (evicted != null) {
+      task.beforeGrowing();
+      return add(evicted);
+    }
     byte[] storedKey = task.codec.writeKey(key);
     byte[] stored = table.get(storedKey);
     if (stored == null) {
@@ -194,19 +172,24 @@ final class ManagedState<K, V> implements KeyValueState<K, V> {
   }
 
   @SuppressWarnings("unchecked") // The bolt's types are its own affair.
-  private Cached<K, V> load(K key, byte[] storedKey, byte[] stored) {
+  private CacheEntry<K, V> load(K key, byte[] storedKey, byte[] stored) {
     V value = (V) task.codec.readValue(stored);
-    Cached<K, V> entry = add(key, sizeOf(storedKey, stored));
+    CacheEntry<K, V> entry = add(key, sizeOf(storedKey, stored));
     entry.value = value;
-    entry.isMutable = isMutable(value);
+    entry.isMutable = !Immutables.include(value);
+    entry.fingerprint = entry.isMutable ? StateCodec.fingerprintOf(stored) : CacheEntry.UNKNOWN;
     return entry;
   }
 
-  private Cached<K, V> add(K key, int bytes) {
-    Cached<K, V> entry = new Cached<>(key);
+  private CacheEntry<K, V> add(K key, int bytes) {
+    CacheEntry<K, V> entry = new CacheEntry<>(key);
     entry.bytes = bytes;
-    task.bytes += bytes;
-    cache.put(key, entry);
+    return add(entry);
+  }
+
+  private CacheEntry<K, V> add(CacheEntry<K, V> entry) {
+    task.bytes += entry.bytes;
+    cache.put(entry.key, entry);
     return entry;
   }
 
@@ -219,53 +202,112 @@ final class ManagedState<K, V> implements KeyValueState<K, V> {
         Math.min(Integer.MAX_VALUE, ENTRY_BYTES + HEAP_FACTOR * ((long) key.length + value.length));
   }
 
-  private static boolean isMutable(Object value) {
-    return !IMMUTABLE.contains(value.getClass());
+  /** Under the task's lock. See {@link LentValues#idleBytes}. */
+  long idleBytes() {
+    return lent.idleBytes();
   }
 
-  /** Under the task's lock. */
-  void write() {
-    pinned.forEach(this::markChanged);
-    List<Map.Entry<byte[], byte @Nullable []>> batch = new ArrayList<>();
-    long batchBytes = 0;
-    long allBytes = 0;
-    for (Cached<K, V> entry : changed) {
-      byte[] key = task.codec.writeKey(entry.key);
-      byte[] value = entry.value == null ? null : task.codec.writeValue(entry.value);
-      batch.add(new AbstractMap.SimpleEntry<>(key, value));
-      int size = value == null ? ENTRY_BYTES : sizeOf(key, value);
-      task.bytes += size - entry.bytes;
-      entry.bytes = size;
-      entry.isChanged = false;
-      entry.isMutable = entry.value != null && isMutable(entry.value);
-      if (value == null && !entry.isPinned) {
-        cache.remove(entry.key);
-        task.bytes -= size;
+  /** Under the task's lock. Whether a write would find any mutable value. */
+  boolean hasMutableChanges() {
+    return lent.isWatching()
+        || changed.stream().anyMatch(e -> e.value != null && !Immutables.include(e.value));
+  }
+
+  /** Under the task's lock. Returns whether a released value has changed, among so many bytes. */
+  boolean findHiddenChanges(long amongBytes) {
+    Map<K, V> found = lent.findChanged(amongBytes);
+    for (K key : found.keySet()) {
+      CacheEntry<K, V> entry = cache.get(key);
+      if (entry == null) {
+        entry = add(Objects.requireNonNull(lent.takeEvicted(key)));
       }
-      allBytes += size;
-      batchBytes += size;
-      if (batchBytes > WRITE_BATCH_BYTES) {
-        table.write(batch);
-        batch.clear();
-        batchBytes = 0;
-      }
+      markChanged(entry);
+      pin(entry);
     }
+    return !found.isEmpty();
+  }
+
+  /**
+   * Under the task's lock.
+   *
+   * @param searchFor gives what the bolt can reach, or null if it may hold that entry's value
+   *     anyway
+   */
+  void write(Function<CacheEntry<K, V>, @Nullable Reachable> searchFor) {
+    lent.takeWatched().forEach(this::markChanged);
+    WriteBatch batch = new WriteBatch(table);
+    long allBytes = 0;
+    for (CacheEntry<K, V> entry : changed) {
+      V value = entry.value;
+      entry.isChanged = false;
+      entry.isMutable = value != null && !Immutables.include(value);
+      if (value != null && entry.isMutable) {
+        writeMutable(entry, value, entry.isPinned ? null : searchFor.apply(entry), batch);
+      } else {
+        lent.setLoan(entry, Loan.NONE);
+        unpin(entry);
+        entry.fingerprint = CacheEntry.UNKNOWN;
+        store(entry, value == null ? null : task.codec.writeValue(value), batch);
+      }
+      allBytes += entry.bytes;
+    }
+    batch.flush();
     if (!changed.isEmpty()) {
-      table.write(batch);
       typicalBytes = (int) (allBytes / changed.size());
       changed.clear();
     }
   }
 
+  private void writeMutable(
+      CacheEntry<K, V> entry, V value, @Nullable Reachable reachable, WriteBatch batch) {
+    byte[] stored;
+    Loan loan;
+    if (value instanceof WindowPartition) {
+      // Storm puts each one that it has changed, and keeps many that it has not.
+      stored = task.codec.writeValue(value);
+      loan = Loan.NONE;
+    } else if (reachable == null) {
+      stored = task.codec.writeValue(value);
+      loan = Loan.WATCHED;
+    } else {
+      List<Object> parts = new ArrayList<>();
+      stored = task.codec.writeValue(value, parts);
+      loan = parts.stream().anyMatch(reachable::claims) ? Loan.WATCHED : Loan.RELEASED;
+    }
+    lent.setLoan(entry, loan);
+    long fingerprint = StateCodec.fingerprintOf(stored);
+    if (fingerprint != entry.fingerprint) {
+      entry.fingerprint = fingerprint;
+      store(entry, stored, batch);
+    }
+  }
+
+  private void store(CacheEntry<K, V> entry, byte @Nullable [] value, WriteBatch batch) {
+    byte[] key = task.codec.writeKey(entry.key);
+    batch.add(key, value);
+    batch.flushIfFull();
+    if (value == null) {
+      cache.remove(entry.key);
+      task.bytes -= entry.bytes;
+    } else {
+      int growth = sizeOf(key, value) - entry.bytes;
+      entry.bytes += growth;
+      task.bytes += growth;
+      task.pinnedBytes += entry.isPinned ? growth : 0;
+    }
+  }
+
   /** Under the task's lock. An entry that was used lately is passed over once. */
   void evictDownTo(long target) {
-    for (Iterator<Cached<K, V>> entries = cache.values().iterator();
+    for (Iterator<CacheEntry<K, V>> entries = cache.values().iterator();
         entries.hasNext() && task.bytes > target; ) {
-      Cached<K, V> entry = entries.next();
+      CacheEntry<K, V> entry = entries.next();
       if (entry.isRecent) {
         entry.isRecent = false;
-      } else if (!entry.isChanged && !entry.isPinned) {
+      } else if (!entry.isChanged && entry.loan != Loan.WATCHED) {
         entries.remove();
+        unpin(entry);
+        lent.evicted(entry);
         task.bytes -= entry.bytes;
         isWhole = false;
       }
@@ -309,7 +351,7 @@ final class ManagedState<K, V> implements KeyValueState<K, V> {
       boolean held = task.lock.lock();
       try {
         while (next == null && keys.hasNext()) {
-          Cached<K, V> entry = find(keys.next());
+          CacheEntry<K, V> entry = find(keys.next());
           V value = entry == null ? null : handOut(entry);
           if (entry != null && value != null) {
             next = new WriteThrough(entry.key, value);

@@ -4,6 +4,7 @@ import com.esotericsoftware.kryo.Kryo;
 import com.esotericsoftware.kryo.Registration;
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
+import com.esotericsoftware.kryo.util.MapReferenceResolver;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -11,35 +12,63 @@ import java.util.Set;
 import org.apache.storm.Config;
 import org.apache.storm.serialization.IKryoDecorator;
 import org.apache.storm.serialization.SerializationFactory;
+import org.apache.storm.shade.com.google.common.hash.Hashing;
 import org.apache.storm.state.InMemoryKeyValueStateProvider;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.ReflectionUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The stored form of keys and values: Kryo's, with classes and fields by name, so that an upgrade
  * may change both. It calls only what Kryo 3 to 5 have in common. Not thread-safe.
  */
 final class StateCodec {
-  private static final int BY_NAME = -1;
   private static final int FIRST_BUFFER_BYTES = 256;
 
+  final StoredClasses classes = new StoredClasses();
+
   private final String component;
-  private final Kryo keys;
-  private final Kryo values;
+  private final AnyClassKryo keys;
+  private final AnyClassKryo values;
   private final Set<Class<?>> readBack = new HashSet<>();
   private final Output out = new Output(FIRST_BUFFER_BYTES, -1);
 
-  StateCodec(Map<String, Object> conf, TopologyContext context) {
+  /** Gathers the objects of the value that is being written, if they are wanted. */
+  private @Nullable List<Object> parts;
+
+  /** Throws if today's classes would misread the state that {@code classesNote} was saved with. */
+  StateCodec(Map<String, Object> conf, TopologyContext context, @Nullable String classesNote) {
     component = context.getThisComponentId();
     keys = newKryo(conf, context);
     keys.setReferences(false); // Equal keys need equal bytes, whichever objects they share.
     values = newKryo(conf, context);
     values.setReferences(true);
+    // One that a decorator has set may write other bytes.
+    if (values.getReferenceResolver().getClass() == MapReferenceResolver.class) {
+      values.setReferenceResolver(new PartGatherer());
+    }
+    keys.tell(classes::metInKey);
+    values.tell(classes::met);
+    String misread =
+        classesNote == null ? null : classes.restore(classesNote, keys, values).orElse(null);
+    if (misread != null) {
+      throw unreadable(misread, null);
+    }
   }
 
-  private static Kryo newKryo(Map<String, Object> conf, TopologyContext context) {
-    Kryo kryo = new AnyClassKryo();
+  private final class PartGatherer extends MapReferenceResolver {
+    @Override
+    public int addWrittenObject(Object object) {
+      if (parts != null) {
+        parts.add(object);
+      }
+      return super.addWrittenObject(object);
+    }
+  }
+
+  private static AnyClassKryo newKryo(Map<String, Object> conf, TopologyContext context) {
+    AnyClassKryo kryo = new AnyClassKryo();
     StormSerializers.addTo(kryo, context);
     int firstOfUsers = kryo.getNextRegistrationId();
     for (String setting :
@@ -53,7 +82,8 @@ final class StateCodec {
     for (int id = kryo.getNextRegistrationId() - 1; id >= firstOfUsers; id--) {
       Registration numbered = kryo.getRegistration(id);
       kryo.getClassResolver()
-          .register(new Registration(numbered.getType(), numbered.getSerializer(), BY_NAME));
+          .register(
+              new Registration(numbered.getType(), numbered.getSerializer(), AnyClassKryo.BY_NAME));
     }
     return kryo;
   }
@@ -64,6 +94,28 @@ final class StateCodec {
 
   byte[] writeValue(Object value) {
     return write(values, value);
+  }
+
+  /** Also adds the value and the objects in it to {@code parts}. */
+  byte[] writeValue(Object value, List<Object> parts) {
+    this.parts = parts;
+    try {
+      return write(values, value);
+    } finally {
+      this.parts = null;
+      if (parts.isEmpty()) {
+        parts.add(value);
+      }
+    }
+  }
+
+  /** Tells whether a value has changed, without a copy of it. */
+  static long fingerprintOf(byte[] stored) {
+    return Hashing.farmHashFingerprint64().hashBytes(stored).asLong();
+  }
+
+  String component() {
+    return component;
   }
 
   Object readKey(byte[] stored) {
@@ -103,11 +155,15 @@ final class StateCodec {
     try {
       return kryo.readClassAndObject(new Input(stored));
     } catch (RuntimeException e) {
-      throw new IllegalStateException(
-          "Cannot read the saved state of '%s': %s. Put its classes back in the jar, or start with --drop-state %s."
-              .formatted(component, firstLineOf(e), component),
-          e);
+      throw unreadable(firstLineOf(e), e);
     }
+  }
+
+  IllegalStateException unreadable(String why, @Nullable Throwable cause) {
+    return new IllegalStateException(
+        "Cannot read the saved state of '%s': %s. Put its classes back in the jar, or start with --drop-state %s."
+            .formatted(component, why, component),
+        cause);
   }
 
   private static String firstLineOf(Throwable error) {

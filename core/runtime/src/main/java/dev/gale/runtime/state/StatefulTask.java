@@ -41,7 +41,8 @@ public final class StatefulTask implements IBolt {
 
   private transient @Nullable TaskState state;
   private final Lock firing = new ReentrantLock();
-  private String noteKey = "";
+  private String txidsKey = "";
+  private String classesKey = "";
   private long committedTxid = -1;
   private volatile long lastCut;
 
@@ -60,11 +61,19 @@ public final class StatefulTask implements IBolt {
     int place = context.getThisTaskIndex();
     int keyGroup =
         StatePlan.keyGroupOf(component, place, context.getComponentTasks(component).size());
+    Map<String, String> restored = cuts.restoredNotesOf(component);
+    txidsKey = "txids of task " + place;
+    classesKey = "classes of task " + place;
+    long heapShare = Runtime.getRuntime().maxMemory() / HEAP_PARTS / statefulTasksInWorker();
     TaskState opened =
         new TaskState(
+            bolt,
             name -> cuts.store().open(component, place, name, keyGroup),
-            new StateCodec(conf, context),
-            cacheBytes(conf),
+            new StateCodec(conf, context, restored.get(classesKey)),
+            conf.get(GaleKeys.STATE_CACHE_MB) instanceof Number megabytes
+                ? (megabytes.longValue() << 20) / statefulTasksInWorker()
+                : heapShare,
+            heapShare,
             () -> cuts.mayWriteAfter(lastCut));
     state = opened;
     context.setTaskData(ManagedStateProvider.TASK_STATE, opened);
@@ -78,20 +87,14 @@ public final class StatefulTask implements IBolt {
     opened.isPinning = true;
     bolt.initState(own);
     opened.isPinning = false;
-    noteKey = "txids of task " + place;
-    recover(cuts.restoredNotesOf(component).get(noteKey));
+    recover(restored.get(txidsKey));
   }
 
-  private long cacheBytes(Map<String, Object> conf) {
-    long ofWorker =
-        conf.get(GaleKeys.STATE_CACHE_MB) instanceof Number megabytes
-            ? megabytes.longValue() << 20
-            : Runtime.getRuntime().maxMemory() / HEAP_PARTS;
-    return ofWorker
-        / plan.executors().stream()
-            .filter(e -> e.worker() == worker && plan.state().managed().contains(e.component()))
-            .mapToInt(e -> e.tasks().size())
-            .sum();
+  private int statefulTasksInWorker() {
+    return plan.executors().stream()
+        .filter(e -> e.worker() == worker && plan.state().managed().contains(e.component()))
+        .mapToInt(e -> e.tasks().size())
+        .sum();
   }
 
   /** The last life may have ended before it heard that its checkpoint was complete. */
@@ -134,8 +137,8 @@ public final class StatefulTask implements IBolt {
 
   /** Comes after the markers, so that the store has the effect of every ack before them. */
   public void save(long cut, Map<String, String> notes) {
-    Objects.requireNonNull(state).save(() -> lastCut = cut);
-    notes.put(noteKey, committedTxid + " " + (committedTxid + prepared.size()));
+    notes.put(classesKey, Objects.requireNonNull(state).save(() -> lastCut = cut));
+    notes.put(txidsKey, committedTxid + " " + (committedTxid + prepared.size()));
   }
 
   public void commitUpTo(long cut) {

@@ -1,54 +1,30 @@
 package dev.gale.runtime.state;
 
+import static dev.gale.runtime.state.StoredTask.contentOf;
+import static dev.gale.runtime.state.StoredTask.stateOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.gale.bridge.state.StateStore;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
-import java.util.concurrent.ConcurrentSkipListMap;
 import org.apache.storm.Config;
 import org.apache.storm.state.KeyValueState;
-import org.apache.storm.task.TopologyContext;
 import org.apache.storm.tuple.Values;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ManagedStateTest {
-  private final NavigableMap<byte[], byte[]> stored = new ConcurrentSkipListMap<>(Arrays::compare);
-  private boolean mayWrite = true;
-
-  private final StateStore.Table table =
-      new StateStore.Table() {
-        @Override
-        public byte[] get(byte[] key) {
-          return stored.get(key);
-        }
-
-        @Override
-        public void write(List<Map.Entry<byte[], byte[]>> changes) {
-          changes.forEach(
-              change -> stored.compute(change.getKey(), (key, old) -> change.getValue()));
-        }
-
-        @Override
-        public Iterator<Map.Entry<byte[], byte[]>> scan() {
-          return stored.entrySet().iterator();
-        }
-      };
+  private final StoredTask stored = new StoredTask();
 
   /** A collection with more than its elements. */
   private static final class Recent extends LinkedHashMap<String, Integer> {
@@ -60,38 +36,7 @@ class ManagedStateTest {
   }
 
   private TaskState task(long budget, Map<String, Object> conf) {
-    TopologyContext context =
-        new TopologyContext(
-            null,
-            Map.of(),
-            Map.of(1, "count"),
-            Map.of(),
-            Map.of(),
-            Map.of(),
-            "id",
-            "",
-            "",
-            1,
-            0,
-            List.of(),
-            Map.of(),
-            Map.of(),
-            Map.of(),
-            Map.of(),
-            null,
-            null);
-    return new TaskState(name -> table, new StateCodec(conf, context), budget, () -> mayWrite);
-  }
-
-  @SuppressWarnings("unchecked") // As in StateFactory.
-  private static <V> KeyValueState<Object, V> stateOf(TaskState task) {
-    return (KeyValueState<Object, V>) task.open("");
-  }
-
-  private static <V> Map<Object, V> contentOf(KeyValueState<Object, V> state) {
-    Map<Object, V> content = new HashMap<>();
-    state.forEach(entry -> assertThat(content.put(entry.getKey(), entry.getValue())).isNull());
-    return content;
+    return stored.start(new Object(), budget, conf);
   }
 
   @ParameterizedTest
@@ -131,13 +76,13 @@ class ManagedStateTest {
   void writesNothingBetweenACutAndItsSnapshot() {
     TaskState task = task(3_000, Map.of());
     KeyValueState<Object, Integer> state = stateOf(task);
-    task.save(() -> mayWrite = false);
+    task.save(() -> stored.mayWrite = false);
     for (int key = 0; key < 40; key++) {
       state.put(key, key);
       task.betweenTuples();
     }
 
-    assertThat(stored).isEmpty();
+    assertThat(stored.entries).isEmpty();
     assertThat(contentOf(state)).hasSize(40);
   }
 

@@ -37,6 +37,8 @@ public final class CheckpointOptions {
     // A share of managed memory would be next to nothing where a TaskManager has many slots.
     options.setString("state.backend.rocksdb.memory.fixed-per-slot", "128mb");
     options.setString("state.backend.rocksdb.use-bloom-filter", "true");
+    // A whole file's filter outgrows a shard of the block cache, and is then read for every key.
+    options.setString("state.backend.rocksdb.memory.partitioned-index-filters", "true");
     options.setString("state.backend.rocksdb.timer-service.factory", "HEAP");
     return options;
   }

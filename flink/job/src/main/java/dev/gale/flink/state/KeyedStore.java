@@ -5,8 +5,8 @@ import dev.gale.bridge.state.StateStore;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.IdentityHashMap;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -125,6 +125,7 @@ public final class KeyedStore implements StateStore {
   private final class KeyedTable implements Table {
     private final String id;
     private final Integer key;
+    private long deletions;
 
     KeyedTable(String id, Integer key) {
       this.id = id;
@@ -155,7 +156,8 @@ public final class KeyedStore implements StateStore {
     public void write(List<Map.Entry<byte[], byte @Nullable []>> changes) {
       access(
           () -> {
-            IdentityHashMap<byte[], byte[]> puts = new IdentityHashMap<>(changes.size());
+            // RocksDB is quicker with keys that are near each other, as those of a bolt often are.
+            Map<byte[], byte[]> puts = new LinkedHashMap<>(2 * changes.size());
             List<byte[]> deleted = new ArrayList<>();
             for (Map.Entry<byte[], byte @Nullable []> change : changes) {
               byte[] value = change.getValue();
@@ -169,6 +171,7 @@ public final class KeyedStore implements StateStore {
                 puts); // First, so that no snapshot lacks a value that moves to another key.
             for (byte[] gone : deleted) {
               entries.remove(gone);
+              deletions++;
             }
             return true;
           });
@@ -176,6 +179,7 @@ public final class KeyedStore implements StateStore {
 
     @Override
     public Iterator<Map.Entry<byte[], byte[]>> scan() {
+      long deletionsAtStart = access(() -> deletions);
       Iterator<Map.Entry<byte[], byte[]>> stored = access(entries::iterator);
       return new Iterator<>() {
         @Override
@@ -185,8 +189,17 @@ public final class KeyedStore implements StateStore {
 
         @Override
         public Map.Entry<byte[], byte[]> next() {
-          // Flink's entries decode on demand, in buffers that all threads share.
-          return access(() -> Map.Entry.copyOf(stored.next()));
+          return access(
+              () -> {
+                // Flink's entries decode on demand, in buffers that all threads share.
+                Map.Entry<byte[], byte[]> entry = Map.Entry.copyOf(stored.next());
+                // Flink reads on by seeking the last entry and skipping one, even if that is gone.
+                if (deletions != deletionsAtStart && !entries.contains(entry.getKey())) {
+                  stored.remove();
+                }
+                boolean unused = stored.hasNext(); // Reads on before another entry is deleted.
+                return entry;
+              });
         }
       };
     }

@@ -2,6 +2,7 @@ package dev.gale.conformance.state;
 
 import static dev.gale.conformance.kit.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import dev.gale.conformance.engine.Engine;
 import dev.gale.conformance.kit.Bolts;
@@ -13,17 +14,25 @@ import dev.gale.conformance.kit.RunningTopology;
 import dev.gale.conformance.kit.ScriptedBolt;
 import dev.gale.conformance.kit.Spouts;
 import dev.gale.nimbus.calls.GaleCall;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
+import java.util.stream.IntStream;
 import org.apache.storm.Config;
 import org.apache.storm.generated.RebalanceOptions;
 import org.apache.storm.state.KeyValueState;
+import org.apache.storm.task.OutputCollector;
+import org.apache.storm.task.TopologyContext;
+import org.apache.storm.topology.base.BaseStatefulBolt;
 import org.apache.storm.topology.base.BaseStatefulWindowedBolt;
 import org.apache.storm.topology.base.BaseWindowedBolt;
 import org.apache.storm.tuple.Fields;
+import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.Values;
 import org.apache.storm.utils.Utils;
 import org.apache.storm.windowing.TupleWindow;
@@ -328,6 +337,124 @@ class ManagedStateTest extends ConformanceTest {
         .containsExactlyInAnyOrderElementsOf(
             Tallying.stateAfter(200).stream().filter(entry -> !entry.startsWith("7=")).toList());
     eventually(() -> assertThat(topology.info().get_status()).isEqualTo("ACTIVE"));
+  }
+
+  /** Puts each number into a list that it keeps, and at -1 fills and empties its state. */
+  private static final class Keeping extends BaseStatefulBolt<KeyValueState<Object, Object>> {
+    final Probe<String> seen = new Probe<>();
+    private transient KeyValueState<Object, Object> state;
+    private transient OutputCollector out;
+    private transient List<Integer> kept;
+
+    @Override
+    public void prepare(Map<String, Object> conf, TopologyContext context, OutputCollector out) {
+      this.out = out;
+    }
+
+    @Override
+    public void initState(KeyValueState<Object, Object> state) {
+      this.state = state;
+      seen.add("restored " + state.get("kept"));
+    }
+
+    @Override
+    public void execute(Tuple input) {
+      int n = input.getInteger(0);
+      if (n == -2) {
+        throw new IllegalStateException("planted");
+      } else if (n == -1) {
+        IntStream.range(0, 1000).forEach(key -> state.put(key, key));
+        int removed = 0;
+        for (var entries = state.iterator(); entries.hasNext(); removed++) {
+          entries.next();
+          entries.remove();
+        }
+        seen.add("removed " + removed);
+      } else {
+        if (kept == null) {
+          kept = new ArrayList<>();
+          state.put("kept", kept);
+        }
+        kept.add(n);
+        state.put(n, new long[] {n});
+      }
+      out.ack(input);
+    }
+  }
+
+  /** Emits each number once it is added, and only once even if the spout restarts. */
+  private void feed(Probe<Integer> numbers, Keeping bolt) {
+    Probe<Integer> emitted = new Probe<>();
+    conf.put("gale.state.cache.mb", 0);
+    conf.put(Config.TOPOLOGY_STATE_CHECKPOINT_INTERVAL, 100);
+    builder.setSpout(
+        "spout",
+        Spouts.idle()
+            .outcomesTo(outcomes)
+            .forever(
+                (task, unused) -> {
+                  if (emitted.size() < numbers.size()) {
+                    int n = numbers.values().get(emitted.size());
+                    emitted.add(n);
+                    task.out().emit(new Values(n), n);
+                  }
+                }));
+    builder.setBolt("keeping", bolt).shuffleGrouping("spout");
+  }
+
+  @Test
+  void valueThatTheBoltKeepsIsInEveryCheckpoint() throws Exception {
+    expectErrors();
+    Probe<Integer> numbers = new Probe<>();
+    Keeping bolt = new Keeping();
+    feed(numbers, bolt);
+    submit();
+
+    for (int n = 0; n < 4; n++) {
+      numbers.add(n);
+      outcomes.await(n + 1);
+    }
+    numbers.add(-2);
+
+    assertThat(bolt.seen.await(2)).containsExactly("restored null", "restored [0, 1, 2, 3]");
+  }
+
+  @Test
+  void iterationSkipsNoKeyThoughTheStoreLosesThoseBehindIt() throws Exception {
+    Probe<Integer> numbers = new Probe<>();
+    Keeping bolt = new Keeping();
+    feed(numbers, bolt);
+    submit();
+
+    numbers.add(-1);
+
+    assertThat(bolt.seen.await(2)).containsExactly("restored null", "removed 1000");
+  }
+
+  @Test
+  void checkpointsThatFailAtTheirTriggerAreReportedWithTheCause() throws Exception {
+    expectErrors();
+    Probe<Integer> numbers = new Probe<>();
+    feed(numbers, new Keeping());
+    RunningTopology topology = submit();
+    String savepoint =
+        GaleCall.send(nimbus(), GaleCall.Kind.SAVEPOINT, topology.name(), Map.of()).text("path");
+    Path folder = Path.of(savepoint.replaceFirst("^file:", "")).getParent().getParent();
+
+    // A checkpoint may make the folder anew at any moment.
+    eventually(
+        () -> {
+          if (Files.exists(folder)) {
+            Files.move(folder, folder.resolveSibling("stray-" + UUID.randomUUID()));
+          }
+          assertThatCode(() -> Files.createFile(folder)).doesNotThrowAnyException();
+        });
+    numbers.add(0);
+
+    topology.awaitError("__system", "No checkpoint has completed", folder.toString());
+    assertThat(outcomes.values()).isEmpty();
+    Files.delete(folder);
+    assertThat(outcomes.await(1)).containsExactlyElementsOf(Spouts.acks(1));
   }
 
   @Test

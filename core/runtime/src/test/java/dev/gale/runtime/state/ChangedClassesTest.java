@@ -1,0 +1,171 @@
+package dev.gale.runtime.state;
+
+import static dev.gale.runtime.state.StoredTask.contentOf;
+import static dev.gale.runtime.state.StoredTask.stateOf;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.function.IntFunction;
+import javax.tools.ToolProvider;
+import org.apache.storm.state.KeyValueState;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** State that is restored by a jar in which its classes have changed. */
+class ChangedClassesTest {
+  private static final int KEYS = 5000;
+  private static final long BUDGET = 20_000;
+
+  private final ClassLoader own = Thread.currentThread().getContextClassLoader();
+  private final StoredTask stored = new StoredTask();
+  private @TempDir Path folder;
+  private IntFunction<?> keys;
+
+  @AfterEach
+  void leaveTheJar() {
+    Thread.currentThread().setContextClassLoader(own);
+  }
+
+  /** {@code keyOfN} is an expression in {@code n}. */
+  private void deploy(String classes, String keyOfN) throws Exception {
+    Path jar = Files.createTempDirectory(folder, "jar");
+    Path source =
+        Files.writeString(
+            jar.resolve("App.java"),
+            "public class App implements java.util.function.IntFunction<Object> { %s public Object apply(int n) { return %s; } }"
+                .formatted(classes, keyOfN));
+    assertThat(
+            ToolProvider.getSystemJavaCompiler()
+                .run(null, null, null, "-proc:none", "-cp", jar.toString(), source.toString()))
+        .isZero();
+    ClassLoader loader = new URLClassLoader(new URL[] {jar.toUri().toURL()}, own);
+    Thread.currentThread().setContextClassLoader(loader);
+    keys = (IntFunction<?>) loader.loadClass("App").getConstructor().newInstance();
+  }
+
+  private static String keyClass(String otherFields) {
+    return """
+        static class Key {
+          int user; %s
+          Key(int user) { this.user = user; }
+          public boolean equals(Object o) { return o instanceof Key k && k.user == user; }
+          public int hashCode() { return user; }
+        }"""
+        .formatted(otherFields);
+  }
+
+  private void fill() {
+    TaskState task = stored.start(new Object(), BUDGET, Map.of());
+    for (int n = 0; n < KEYS; n++) {
+      stateOf(task).put(keys.apply(n), n);
+      task.betweenTuples();
+    }
+    stored.save(task);
+  }
+
+  private void assertHasEveryKeyOnce() {
+    KeyValueState<Object, Integer> state = stored.restored();
+    for (int n = 0; n < KEYS; n++) {
+      assertThat(state.get(keys.apply(n))).isEqualTo(n);
+    }
+    assertThat(contentOf(state)).hasSize(KEYS);
+    assertThat(stored.entries).hasSize(KEYS);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void keysOutliveAFieldThatComesAndGoesThoughMostAreOfAnotherClass(boolean isOfFirstRelease)
+      throws Exception {
+    // The lists sort first, so no sample has an outdated key.
+    String mostlyLists =
+        "n % 10 > 0 ? new java.util.ArrayList<>(java.util.List.of(n)) : java.util.Optional.of(new Key(n))";
+    deploy(keyClass(""), mostlyLists);
+    fill();
+    stored.note = isOfFirstRelease ? null : stored.note;
+
+    for (String fields : new String[] {"String region;", ""}) {
+      deploy(keyClass(fields), mostlyLists);
+      TaskState task = stored.start(new Object(), BUDGET, Map.of());
+      task.open("");
+      stored.save(task);
+      assertHasEveryKeyOnce();
+    }
+  }
+
+  @Test
+  void restoreWithTheSameClassesDoesNotReadEveryKey() throws Exception {
+    deploy(keyClass(""), "new Key(n)");
+    fill();
+    deploy(keyClass(""), "new Key(n)");
+    stored.scanned = 0;
+
+    stored.restored();
+
+    assertThat(stored.scanned).isLessThan(KEYS / 2);
+  }
+
+  @Test
+  void keyThatAnEarlierReleaseStoredInBothFormsKeepsItsNewerValue() throws Exception {
+    deploy(keyClass(""), "new Key(n)");
+    fill();
+    deploy(keyClass("String region;"), "new Key(n)");
+    StoredTask newer = new StoredTask();
+    TaskState task = newer.start(new Object(), BUDGET, Map.of());
+    stateOf(task).put(keys.apply(1), -1);
+    newer.save(task);
+    stored.entries.putAll(newer.entries);
+    stored.note = null;
+
+    Map<Object, Integer> content = contentOf(stored.restored());
+
+    assertThat(content).hasSize(KEYS).containsEntry(keys.apply(1), -1);
+  }
+
+  @Test
+  void keysThatWouldBecomeOneAreRefused() throws Exception {
+    deploy(
+        "static class Key { int user; int region; Key(int n) { user = n / 2; region = n; } }",
+        "new Key(n)");
+    fill();
+    deploy(keyClass(""), "new Key(n)");
+
+    assertThatThrownBy(stored::restored)
+        .hasMessageContainingAll(
+            "two of its keys have become one", "App$Key", "--drop-state count");
+  }
+
+  @Test
+  void enumMayGrowAtItsEndButNotBeReordered() throws Exception {
+    String key = "new java.util.ArrayList<>(java.util.List.of(n, Kind.CLICK))";
+    deploy("enum Kind { CLICK, VIEW }", key);
+    fill();
+
+    deploy("enum Kind { CLICK, VIEW, SALE }", key);
+    assertHasEveryKeyOnce();
+
+    deploy("enum Kind { SALE, CLICK, VIEW }", key);
+    assertThatThrownBy(stored::restored)
+        .hasMessageContainingAll("enum App$Kind", "[CLICK, VIEW]", "[SALE, CLICK, VIEW]");
+  }
+
+  @Test
+  void recordThatWouldBeMisreadIsRefusedInAValueToo() throws Exception {
+    deploy("public record Sum(int count, int total) {}", "new Sum(n, 9)");
+    TaskState task = stored.start(new Object(), BUDGET, Map.of());
+    stateOf(task).put("sum", keys.apply(1));
+    stored.save(task);
+
+    deploy("public record Sum(int total) {}", "new Sum(n)");
+
+    assertThatThrownBy(stored::restored)
+        .hasMessageContainingAll("record App$Sum", "[count int, total int]", "[total int]");
+  }
+}
