@@ -50,7 +50,7 @@ class KafkaPositionIT {
     String topic = "grown-" + isOfFirstRelease;
     kafka.createTopic(topic);
     send(topic, 0, "saved");
-    var config = inGroup(topic, KafkaSpoutConfig.builder(kafka.address(), topic));
+    var config = inGroup(topic, KafkaSpoutConfig.builder(kafka.address(), topic)).build();
     Map<String, String> savepoint = readOnly(config, Map.of(), "saved");
     if (isOfFirstRelease) {
       savepoint.keySet().retainAll(List.of(topic + "-0", topic + "-1"));
@@ -71,7 +71,7 @@ class KafkaPositionIT {
   void topicThatThePatternHasMatchedSinceIsReadFromItsStart() throws Exception {
     var config =
         inGroup("matched", KafkaSpoutConfig.builder(kafka.address(), Pattern.compile("matched-.*")))
-            .setFirstPollOffsetStrategy(FirstPollOffsetStrategy.UNCOMMITTED_LATEST);
+            .setFirstPollOffsetStrategy(FirstPollOffsetStrategy.UNCOMMITTED_LATEST).build();
     Map<String, String> savepoint = readOnly(config, Map.of());
     kafka.createTopic("matched-a");
     send("matched-a", 1, "new");
@@ -86,10 +86,10 @@ class KafkaPositionIT {
     kafka.createTopic("added");
     send("added", 0, "history");
     Map<String, String> savepoint =
-        readOnly(inGroup("first", KafkaSpoutConfig.builder(kafka.address(), "first")), Map.of());
+        readOnly(inGroup("first", KafkaSpoutConfig.builder(kafka.address(), "first")).build(), Map.of());
     var both =
         inGroup("first", KafkaSpoutConfig.builder(kafka.address(), "first", "added"))
-            .setFirstPollOffsetStrategy(FirstPollOffsetStrategy.LATEST);
+            .setFirstPollOffsetStrategy(FirstPollOffsetStrategy.LATEST).build();
 
     try (Task task = new Task(both, savepoint, 0, 1)) {
       send("added", 0, "fresh");
@@ -101,7 +101,7 @@ class KafkaPositionIT {
   void partitionWhoseTaskHadYetToStartGoesOnFromItsCommit() throws Exception {
     kafka.createTopic("slow");
     send("slow", 1, "read on Storm");
-    var config = inGroup("slow", KafkaSpoutConfig.builder(kafka.address(), "slow"));
+    var config = inGroup("slow", KafkaSpoutConfig.builder(kafka.address(), "slow")).build();
     readOnly(config, Map.of(), "read on Storm");
     Map<String, String> checkpoint;
     try (Task quick = new Task(config, Map.of(), 0, 2)) {
@@ -119,7 +119,7 @@ class KafkaPositionIT {
     kafka.createTopic("moved-b");
     var config =
         inGroup("moved", KafkaSpoutConfig.builder(kafka.address(), Pattern.compile("moved-.*")))
-            .setPartitionRefreshPeriodMs(100);
+            .setPartitionRefreshPeriodMs(100).build();
     Map<String, String> savepoint = readOnly(config, Map.of());
 
     try (Task idle = new Task(config, savepoint, 2, 3)) {
@@ -143,7 +143,7 @@ class KafkaPositionIT {
 
   /** Runs one task from {@code restored}, and returns the notes of a checkpoint at its end. */
   private static Map<String, String> readOnly(
-      KafkaSpoutConfig.Builder<String, String> config,
+      KafkaSpoutConfig<String, String> config,
       Map<String, String> restored,
       String... expected) {
     try (Task task = new Task(config, restored, 0, 1)) {
@@ -160,11 +160,11 @@ class KafkaPositionIT {
     private final List<Object> unacked = new ArrayList<>();
 
     Task(
-        KafkaSpoutConfig.Builder<String, String> config,
+        KafkaSpoutConfig<String, String> config,
         Map<String, String> restored,
         int index,
         int tasks) {
-      spout = new KafkaSpout<>(config.build());
+      spout = new KafkaSpout<>(config);
       spout.open(
           Map.of(),
           contextOf(index, tasks),
