@@ -54,7 +54,7 @@ final class Reachable {
       };
 
   /** With the number of values that each has been found in. */
-  private final Map<Object, Integer> found = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Integer> found = new IdentityHashMap<>();
 
   private final Deque<Object> nearestFirst = new ArrayDeque<>();
   private long steps;

@@ -5,8 +5,8 @@ import dev.gale.bridge.state.StateStore;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.IdentityHashMap;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -156,8 +156,7 @@ public final class KeyedStore implements StateStore {
     public void write(List<Map.Entry<byte[], byte @Nullable []>> changes) {
       access(
           () -> {
-            // RocksDB is quicker with keys that are near each other, as those of a bolt often are.
-            Map<byte[], byte[]> puts = new LinkedHashMap<>(2 * changes.size());
+            IdentityHashMap<byte[], byte[]> puts = new IdentityHashMap<>(changes.size());
             List<byte[]> deleted = new ArrayList<>();
             for (Map.Entry<byte[], byte @Nullable []> change : changes) {
               byte[] value = change.getValue();
