@@ -13,7 +13,10 @@ public interface Storage {
   /** Throws {@link java.io.FileNotFoundException} if there is no such file. */
   InputStream read(String path) throws IOException;
 
-  /** Creates or replaces a file. A reader sees the old content or the new, never a part. */
+  /**
+   * Creates or replaces a file. A reader sees the old content or the new, never a part, also after
+   * a power cut.
+   */
   void write(String path, InputStream content) throws IOException;
 
   /** The names in a folder; none if it does not exist. */

@@ -15,14 +15,12 @@ import dev.gale.flink.state.CheckpointRoot;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.InstantSource;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apache.flink.configuration.Configuration;
 import org.apache.flink.util.FileUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -75,10 +73,9 @@ public final class ApplicationCluster implements Cluster {
     }
   }
 
-  private Job start(Launch launch, ApplicationJob job) throws IOException, InterruptedException {
+  private Job start(Launch launch, ApplicationJob job) throws IOException {
     Deployment deployment = launch.deployment();
-    Configuration options = Configuration.fromMap(launch.flinkOptions());
-    StartWatch watch = new StartWatch(deployment.name(), options, InstantSource.system());
+    StartWatch watch = job.newStartWatch();
     Path folder = Files.createTempDirectory(settings.scratch(), "launch-");
     try {
       Path jobJar = folder.resolve("gale-job.jar");

@@ -17,6 +17,7 @@ import dev.gale.flink.rest.FlinkCalls;
 import dev.gale.flink.state.Savepoints;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -25,6 +26,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import org.apache.flink.configuration.Configuration;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -56,13 +58,44 @@ final class ApplicationJob implements Job {
     return application;
   }
 
-  void awaitStart(StartWatch watch) throws InterruptedException {
+  @Override
+  public void awaitStart() {
+    awaitStart(newStartWatch());
+  }
+
+  StartWatch newStartWatch() {
+    return new StartWatch(
+        name(), Configuration.fromMap(launch.flinkOptions()), InstantSource.system());
+  }
+
+  void awaitStart(StartWatch watch) {
     WorkersStart.await(
-        this::statusIfReachable,
-        status -> watch.failure(failedState(status)),
-        hasCoordinatorAnswered -> {
-          watch.observe(hasCoordinatorAnswered ? stateOfWorkers() : application.state(false));
-          Thread.sleep(POLL_MILLIS);
+        deployment(),
+        new WorkersStart.Site() {
+          @Override
+          public Optional<Messages.Status> poll() {
+            return statusIfReachable();
+          }
+
+          @Override
+          public ClusterException failureOf(Messages.Status status) {
+            return watch.failure(failedState(status));
+          }
+
+          @Override
+          public void pause(Optional<Messages.Status> status, boolean isRestoring) {
+            if (isRestoring) {
+              watch.observeRestore();
+            } else {
+              watch.observe(status.isPresent() ? stateOfWorkers() : application.state(false));
+            }
+            try {
+              Thread.sleep(POLL_MILLIS);
+            } catch (InterruptedException e) {
+              Thread.currentThread().interrupt();
+              throw new ClusterException("Could not deploy " + name() + ": interrupted", e);
+            }
+          }
         });
   }
 
@@ -176,6 +209,17 @@ final class ApplicationJob implements Job {
   @Override
   public Optional<Restore> lastCheckpoint() {
     return savepoints().lastCheckpoint();
+  }
+
+  @Override
+  public Optional<String> checkpointFolder() {
+    return savepoints().checkpointFolder();
+  }
+
+  @Override
+  public Optional<String> restoreProgress() {
+    return statusIfReachable()
+        .flatMap(status -> WorkersStart.restoreProgress(deployment(), status));
   }
 
   Savepoints savepoints() {

@@ -55,6 +55,12 @@ public final class StartWatch {
     }
   }
 
+  /** The workers run and read their state, which has no limit. */
+  void observeRestore() {
+    firstSeen = null;
+    blockedSince = null;
+  }
+
   ClusterException failure(State state) {
     return new ClusterException(topology + " did not start. " + state.detail(), null);
   }

@@ -34,6 +34,16 @@ class StartWatchTest {
   }
 
   @Test
+  void doesNotCountARestoreAgainstTheStart() {
+    observeAt(0, Phase.BLOCKED);
+    watch.observeRestore();
+    observeAt(5000, Phase.BLOCKED);
+    observeAt(5299, Phase.UNDER_WAY);
+    assertThatThrownBy(() -> observeAt(5301, Phase.UNDER_WAY))
+        .hasMessageContaining("gale.start.timeout");
+  }
+
+  @Test
   void doesNotCountTheUploadAgainstTheStart() {
     observeAt(1000, Phase.UNDER_WAY);
     observeAt(1299, Phase.UNDER_WAY);

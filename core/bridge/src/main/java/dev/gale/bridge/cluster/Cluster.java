@@ -11,7 +11,7 @@ import java.util.OptionalInt;
 public interface Cluster extends AutoCloseable {
 
   /**
-   * Starts a topology and returns once all its workers are placed.
+   * Starts a topology and returns once all its workers are placed and have read their state.
    *
    * @param submitterLoader the loader of the submitting code; workers in this JVM share it
    * @throws ClusterException if it cannot start, in which case nothing of it is left

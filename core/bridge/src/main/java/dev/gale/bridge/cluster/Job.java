@@ -64,6 +64,19 @@ public interface Job {
     return Optional.empty();
   }
 
+  /** Where its own checkpoints are, if it takes any. */
+  default Optional<String> checkpointFolder() {
+    return Optional.empty();
+  }
+
+  /** How far its workers are with reading the state that it starts from, for as long as they do. */
+  default Optional<String> restoreProgress() {
+    return Optional.empty();
+  }
+
+  /** For a job that another process deployed: waits as {@link Cluster#deploy} does. */
+  default void awaitStart() {}
+
   /** The URL of its page in Flink's dashboard. */
   default Optional<String> webPage() {
     return Optional.empty();

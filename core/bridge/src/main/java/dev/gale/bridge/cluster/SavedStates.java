@@ -36,4 +36,17 @@ public interface SavedStates {
 
   /** The newest checkpoint that a topology has left, if this process can see it. */
   Optional<String> latestIn(String folder);
+
+  /**
+   * What a job has left.
+   *
+   * @param checkpoint its last, if it completed one
+   * @param newer a later one, which another job of the same name wrote
+   */
+  record Left(Optional<String> checkpoint, Optional<String> newer) {}
+
+  /** Takes a {@link Job#checkpointFolder}. Empty if that is gone, or this process cannot see it. */
+  default Optional<Left> leftIn(String jobFolder) {
+    return Optional.empty();
+  }
 }

@@ -97,6 +97,8 @@ public final class Messages {
    * @param hasStarted whether this JobManager has seen all workers start
    * @param hasFailed whether it has seen an attempt fail
    * @param failure the first cause that it was told of
+   * @param placedWorkers how many have a slot
+   * @param readyWorkers how many of those have read their state and started
    */
   public record Status(
       boolean hasStarted,
@@ -105,7 +107,9 @@ public final class Messages {
       byte[] control,
       List<byte[]> reports,
       List<ComponentError> errors,
-      List<CheckpointRecord> checkpoints)
+      List<CheckpointRecord> checkpoints,
+      int placedWorkers,
+      int readyWorkers)
       implements Response {}
 
   private Messages() {}

@@ -50,6 +50,7 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
   private final CheckpointWatch watch;
   private volatile boolean isClosed;
   private byte[] control;
+  private boolean isControlUnstored;
   private boolean hasStarted;
   private boolean hasFailed;
   private @Nullable String failure;
@@ -127,15 +128,28 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
       return statusWithFreshReports();
     }
     if (request instanceof Messages.SetControl set) {
-      try {
-        controlFile.write(set.control());
-      } catch (IOException e) {
-        return CompletableFuture.failedFuture(e);
-      }
       control = set.control();
+      storeControl();
       sendControlIfAllReady();
+    } else if (isControlUnstored) {
+      storeControl();
     }
     return CompletableFuture.completedFuture(status());
+  }
+
+  /** A topology that fills the disk must still obey a kill or deactivate. */
+  private void storeControl() {
+    try {
+      controlFile.write(control);
+      isControlUnstored = false;
+    } catch (IOException e) {
+      if (!isControlUnstored) {
+        report(
+            "The last command took effect but cannot be stored, so the loss of the JobManager would undo it: "
+                + e);
+      }
+      isControlUnstored = true;
+    }
   }
 
   /** A worker that is frozen holds up no client. */
@@ -161,7 +175,9 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
         control,
         reports.latest(),
         errors.all(),
-        cuts == null ? List.of() : cuts.records());
+        cuts == null ? List.of() : cuts.records(),
+        gateways.size(),
+        ready.size());
   }
 
   @Override
@@ -315,7 +331,7 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
 
   @Override
   public void start() throws IOException {
-    control = controlFile.read().orElse(control);
+    control = controlFile.recover(this::report).orElse(control);
     if (cuts != null) {
       watchCheckpoints(null);
     }

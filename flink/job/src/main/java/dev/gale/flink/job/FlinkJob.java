@@ -97,14 +97,19 @@ public final class FlinkJob implements Job {
 
   /** Returns once the workers of a submitted job have started; if they do not, it is cancelled. */
   public static FlinkJob awaitStart(ClusterClient<?> client, JobID id, Launch launch) {
-    return awaitStart(new JobWatch(client), id, launch);
+    return awaitStart(new JobWatch(client), id, launch, job -> {});
   }
 
-  /** The same, on a cluster whose jobs share a watch. */
-  public static FlinkJob awaitStart(JobWatch watch, JobID id, Launch launch) {
+  /**
+   * The same, on a cluster whose jobs share a watch.
+   *
+   * @param whileRestoring is given the job at each poll during a restore
+   */
+  public static FlinkJob awaitStart(
+      JobWatch watch, JobID id, Launch launch, Consumer<Job> whileRestoring) {
     FlinkJob job = new FlinkJob(watch, id, launch);
     try {
-      job.awaitWorkers();
+      job.awaitWorkers(whileRestoring);
       new Savepoints(launch, id).tidy();
       return job;
     } catch (ClusterException e) {
@@ -121,34 +126,68 @@ public final class FlinkJob implements Job {
     }
   }
 
-  private void awaitWorkers() {
-    Deadline deadline = FlinkCalls.deadline(FlinkCalls.TIMEOUT);
-    WorkersStart.await(
-        this::statusWhileStarting,
-        status -> {
-          String cause = Optional.ofNullable(status.failure()).orElseGet(this::recordedFailure);
-          return new ClusterException("Flink could not start " + name + ": " + cause, null);
-        },
-        hasCoordinatorAnswered -> {
-          deadline.pause(termination);
-          if (deadline.hasPassed()) {
-            throw new ClusterException(
-                "Flink found no slots for %s in %d s"
-                    .formatted(name, FlinkCalls.TIMEOUT.toSeconds()),
-                null);
-          }
-        });
+  @Override
+  public void awaitStart() {
+    awaitWorkers(job -> {});
   }
 
-  private Optional<Messages.Status> statusWhileStarting() {
-    if (termination.isDone()) {
-      FlinkCalls.await(termination, "start " + name);
-      throw new ClusterException(name + " was cancelled before it started", null);
+  private void awaitWorkers(Consumer<Job> whileRestoring) {
+    WorkersStart.await(deployment(), new Start(whileRestoring));
+  }
+
+  private final class Start implements WorkersStart.Site {
+    private final Consumer<Job> whileRestoring;
+    private Deadline deadline = FlinkCalls.deadline(FlinkCalls.TIMEOUT);
+    private final Deadline pace = FlinkCalls.deadline(FlinkCalls.TIMEOUT);
+
+    Start(Consumer<Job> whileRestoring) {
+      this.whileRestoring = whileRestoring;
     }
-    // Requests fail until the job's coordinator exists, and again once the job has ended.
-    return FlinkCalls.await(
-        send(new Messages.GetStatus()).thenApply(Optional::of).exceptionally(e -> Optional.empty()),
-        "start " + name);
+
+    @Override
+    public Optional<Messages.Status> poll() {
+      if (termination.isDone()) {
+        return Optional.empty();
+      }
+      // Requests fail until the job's coordinator exists, and again once the job has ended.
+      return FlinkCalls.await(
+          send(new Messages.GetStatus())
+              .thenApply(Optional::of)
+              .exceptionally(e -> Optional.empty()),
+          "start " + name);
+    }
+
+    @Override
+    public ClusterException failureOf(Messages.Status status) {
+      String cause =
+          Optional.ofNullable(status.failure()).orElseGet(FlinkJob.this::recordedFailure);
+      return new ClusterException("Flink could not start " + name + ": " + cause, null);
+    }
+
+    @Override
+    public void pause(Optional<Messages.Status> status, boolean isRestoring) {
+      if (termination.isDone()) {
+        FlinkCalls.await(termination, "start " + name);
+        throw new ClusterException(name + " was cancelled before it started", null);
+      }
+      if (isRestoring) {
+        whileRestoring.accept(FlinkJob.this);
+        deadline = FlinkCalls.deadline(FlinkCalls.TIMEOUT);
+      } else if (deadline.hasPassed()) {
+        throw new ClusterException(
+            "%s in %d s".formatted(whatIsMissing(status), FlinkCalls.TIMEOUT.toSeconds()), null);
+      }
+      pace.pause(termination);
+    }
+
+    private String whatIsMissing(Optional<Messages.Status> status) {
+      if (status.isEmpty()) {
+        return "Flink did not set up the job of " + name;
+      }
+      return status.get().placedWorkers() < deployment().workers()
+          ? "Flink found no slots for " + name
+          : "The workers of " + name + " have slots, but did not start";
+    }
   }
 
   /** The coordinator hears only why its own vertex failed. */
@@ -240,6 +279,16 @@ public final class FlinkJob implements Job {
   @Override
   public Optional<Restore> lastCheckpoint() {
     return new Savepoints(launch, id).lastCheckpoint();
+  }
+
+  @Override
+  public Optional<String> checkpointFolder() {
+    return new Savepoints(launch, id).checkpointFolder();
+  }
+
+  @Override
+  public Optional<String> restoreProgress() {
+    return WorkersStart.restoreProgress(deployment(), ask(new Messages.GetStatus()));
   }
 
   private Messages.Status ask(Messages.Request request) {

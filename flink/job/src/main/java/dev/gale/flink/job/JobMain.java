@@ -4,6 +4,11 @@ import dev.gale.flink.control.Launch;
 import dev.gale.flink.internal.FlinkInternals;
 import dev.gale.flink.ship.JobJar;
 import dev.gale.flink.state.CheckpointFolder;
+import dev.gale.flink.storage.StorageRetry;
+import dev.gale.flink.task.WorkerOptions;
+import dev.gale.process.parent.TaskManagerSetup.Place;
+import java.io.IOException;
+import java.time.Duration;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.StateRecoveryOptions;
@@ -11,6 +16,9 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** The main of a job jar. Flink runs it in the JobManager. It runs none of the user's code. */
 public final class JobMain {
+  /** The application has nothing else to do, and would not come back if this gave up. */
+  private static final Duration STORAGE_OUTAGE = Duration.ofDays(365);
+
   private JobMain() {}
 
   public static void main(String[] args) throws Exception {
@@ -19,16 +27,22 @@ public final class JobMain {
     Configuration cluster = Configuration.fromMap(flink.getConfiguration().toMap());
     launch = FlinkInternals.recoveryRoot(cluster).map(launch::withRecoveryRoot).orElse(launch);
     JobTranslator.translate(launch, flink);
-    resumeOwnCheckpoint(launch, flink);
+    if (cluster.get(WorkerOptions.PLACE) == Place.CONTAINER) {
+      resumeOwnCheckpoint(launch, flink);
+    }
     flink.executeAsync();
   }
 
   /**
    * Without high availability, the JobManager that YARN or Kubernetes starts next knows of none.
    */
-  private static void resumeOwnCheckpoint(Launch launch, StreamExecutionEnvironment flink) {
-    CheckpointFolder.of(launch)
-        .flatMap(folder -> folder.latestOf(JobID.fromHexString(launch.id())))
+  static void resumeOwnCheckpoint(Launch launch, StreamExecutionEnvironment flink)
+      throws IOException {
+    JobID job = JobID.fromHexString(launch.id());
+    StorageRetry.within(
+            STORAGE_OUTAGE,
+            "the checkpoints of " + launch.deployment().name(),
+            () -> CheckpointFolder.of(launch).flatMap(folder -> folder.readableLatestOf(job)))
         .ifPresent(
             path ->
                 flink.configure(

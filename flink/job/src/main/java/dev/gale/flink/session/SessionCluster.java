@@ -119,7 +119,8 @@ public final class SessionCluster implements Cluster {
       upload(launch, run);
       run.run();
       settings.progress().accept("Waiting for the workers of " + name);
-      Job job = FlinkJob.awaitStart(watch, id, launch);
+      // A restore may be long, and meanwhile the topology must be listed, so that it can be killed.
+      Job job = FlinkJob.awaitStart(watch, id, launch, restoring -> known.put(id, restoring));
       known.put(id, job);
       return job;
     } finally {

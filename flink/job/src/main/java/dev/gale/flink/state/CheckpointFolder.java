@@ -1,14 +1,19 @@
 package dev.gale.flink.state;
 
 import dev.gale.bridge.ClusterException;
+import dev.gale.bridge.cluster.SavedStates;
 import dev.gale.bridge.state.Restore;
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.storage.FlinkStorage;
-import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.util.Arrays;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.JobID;
@@ -54,11 +59,50 @@ public record CheckpointFolder(String uri) {
     return metadataOf(new Path(uri, job.toHexString())).map(CheckpointFolder::pathOf);
   }
 
+  /** Flink ends a job whose checkpoint it cannot read, so this tries that first. */
+  public Optional<String> readableLatestOf(JobID job) {
+    Optional<String> latest = latestOf(job);
+    if (latest.isPresent()) {
+      try (InputStream metadata = new FlinkStorage(latest.get()).read(SavedFiles.METADATA)) {
+        metadata.transferTo(OutputStream.nullOutputStream());
+      } catch (IOException e) {
+        throw new ClusterException("Cannot read the checkpoint " + latest.get() + ": " + e, e);
+      }
+    }
+    return latest;
+  }
+
+  /** Where one job's checkpoints are. */
+  String folderOf(JobID job) {
+    return uri + "/" + job.toHexString();
+  }
+
+  /** See {@link SavedStates#leftIn}. */
+  static Optional<SavedStates.Left> leftIn(String jobFolder) {
+    Path job = new Path(jobFolder);
+    CheckpointFolder all = new CheckpointFolder(job.getParent().toString());
+    // Flink makes a job's folder before its first checkpoint.
+    if (all.jobs().noneMatch(entry -> entry.getPath().getName().equals(job.getName()))) {
+      return Optional.empty();
+    }
+    Optional<FileStatus> own = metadataOf(job);
+    Optional<FileStatus> newer =
+        own.flatMap(
+            last ->
+                all.newest().filter(any -> any.getModificationTime() > last.getModificationTime()));
+    return Optional.of(
+        new SavedStates.Left(
+            own.map(CheckpointFolder::pathOf), newer.map(CheckpointFolder::pathOf)));
+  }
+
   Optional<String> latest() {
+    return newest().map(CheckpointFolder::pathOf);
+  }
+
+  private Optional<FileStatus> newest() {
     return jobs()
         .flatMap(job -> metadataOf(job.getPath()).stream())
-        .max(Comparator.comparingLong(FileStatus::getModificationTime))
-        .map(CheckpointFolder::pathOf);
+        .max(Comparator.comparingLong(FileStatus::getModificationTime));
   }
 
   /** Keeps the last few jobs and handovers, and those that a job which has just started needs. */
@@ -69,22 +113,31 @@ public record CheckpointFolder(String uri) {
           return !name.equals(running.toHexString())
               && (restore == null || !restore.path().contains(name));
         };
-    // A job that never completed a checkpoint must not push out one that did.
-    Comparator<FileStatus> byLastCheckpoint =
-        Comparator.comparingLong(
-            job -> metadataOf(job.getPath()).map(FileStatus::getModificationTime).orElse(0L));
-    deleteOldest(jobs().filter(isSpare), byLastCheckpoint);
-    deleteOldest(
-        list(new Path(handovers())).filter(isSpare),
-        Comparator.comparingLong(FileStatus::getModificationTime));
+    deleteOldest(jobs().filter(isSpare), CheckpointFolder::metadataOf);
+    deleteOldest(list(new Path(handovers())).filter(isSpare), CheckpointFolder::metadataIn);
   }
 
-  private static void deleteOldest(Stream<FileStatus> entries, Comparator<FileStatus> byAge) {
-    for (FileStatus old : entries.sorted(byAge.reversed()).skip(KEPT).toList()) {
+  /**
+   * By their metadata, as an object store's folders have no times. One that was never completed so
+   * pushes out none that was.
+   */
+  private static void deleteOldest(
+      Stream<FileStatus> folders, Function<Path, Optional<FileStatus>> metadata) {
+    Map<Path, Long> savedAt = new HashMap<>();
+    for (Path folder : folders.map(FileStatus::getPath).toList()) {
+      savedAt.put(folder, metadata.apply(folder).map(FileStatus::getModificationTime).orElse(0L));
+    }
+    List<Path> oldOnes =
+        savedAt.entrySet().stream()
+            .sorted(Map.Entry.<Path, Long>comparingByValue().reversed())
+            .skip(KEPT)
+            .map(Map.Entry::getKey)
+            .toList();
+    for (Path old : oldOnes) {
       try {
-        FlinkStorage.filesOf(old.getPath()).delete(old.getPath(), true);
+        FlinkStorage.filesOf(old).delete(old, true);
       } catch (IOException e) {
-        LOG.warn("Cannot delete {}", old.getPath(), e);
+        LOG.warn("Cannot delete {}", old, e);
       }
     }
   }
@@ -101,7 +154,12 @@ public record CheckpointFolder(String uri) {
         .sorted(
             Comparator.comparingLong(
                 folder -> -Long.parseLong(folder.getName().substring(CHECKPOINT.length()))))
-        .flatMap(CheckpointFolder::list)
+        .flatMap(folder -> metadataIn(folder).stream())
+        .findFirst();
+  }
+
+  private static Optional<FileStatus> metadataIn(Path saved) {
+    return list(saved)
         .filter(file -> file.getPath().getName().equals(SavedFiles.METADATA))
         .findFirst();
   }
@@ -112,9 +170,8 @@ public record CheckpointFolder(String uri) {
 
   private static Stream<FileStatus> list(Path folder) {
     try {
-      return Stream.ofNullable(FlinkStorage.filesOf(folder).listStatus(folder))
-          .flatMap(Arrays::stream);
-    } catch (FileNotFoundException | UnsupportedFileSystemSchemeException notToBeSeen) {
+      return FlinkStorage.entriesOf(folder).stream();
+    } catch (UnsupportedFileSystemSchemeException notToBeSeen) {
       return Stream.empty();
     } catch (IOException e) {
       throw new ClusterException("Cannot read the checkpoints in " + folder + ": " + e, e);

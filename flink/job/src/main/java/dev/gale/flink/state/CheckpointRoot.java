@@ -82,6 +82,11 @@ public record CheckpointRoot(@Nullable String uri, @Nullable String savepoints)
   }
 
   @Override
+  public Optional<Left> leftIn(String jobFolder) {
+    return CheckpointFolder.leftIn(jobFolder);
+  }
+
+  @Override
   public String layoutOf(String path) {
     try {
       return SavedFiles.checkedManifestOf(path).layout();

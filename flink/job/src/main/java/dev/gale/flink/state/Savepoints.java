@@ -62,6 +62,10 @@ public record Savepoints(Launch launch, JobID job) {
         .or(() -> Optional.ofNullable(restore()));
   }
 
+  public Optional<String> checkpointFolder() {
+    return CheckpointFolder.of(launch).map(folder -> folder.folderOf(job));
+  }
+
   /** Call once the job has started. */
   public void tidy() {
     try {

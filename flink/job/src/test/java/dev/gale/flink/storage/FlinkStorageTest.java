@@ -58,6 +58,26 @@ class FlinkStorageTest {
   }
 
   @Test
+  void listingMissesNoFileWhileOthersComeAndGo() throws IOException {
+    FlinkStorage storage = FlinkStorage.local(directory);
+    storage.write("claims/held", InputStream.nullInputStream());
+    FutureTask<Void> churn =
+        new FutureTask<>(
+            () -> {
+              for (int i = 0; i < 5000; i++) {
+                Files.delete(Files.createFile(directory.resolve("claims/brief")));
+              }
+              return null;
+            });
+    new Thread(churn).start();
+
+    do {
+      assertThat(storage.list("claims")).contains("held");
+    } while (!churn.isDone());
+    assertThat(churn).succeedsWithin(Duration.ZERO);
+  }
+
+  @Test
   void namedFolderIsCreatedPrivate() throws IOException {
     FlinkStorage.named(directory + "/new", Map.of());
 
