@@ -5,6 +5,9 @@ import dev.gale.client.NimbusProxy.Call;
 import dev.gale.config.GaleKeys;
 import dev.gale.nimbus.admission.RebalanceWarnings;
 import dev.gale.nimbus.admission.WorkerJvm;
+import dev.gale.nimbus.calls.GaleCall;
+import dev.gale.nimbus.lifecycle.Lifecycle;
+import dev.gale.store.Document;
 import java.net.ConnectException;
 import java.net.NoRouteToHostException;
 import java.net.SocketTimeoutException;
@@ -13,7 +16,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.apache.storm.Config;
 import org.apache.storm.generated.AuthorizationException;
 import org.apache.storm.generated.Nimbus;
@@ -80,7 +82,7 @@ final class ServerLink implements AutoCloseable {
       }
       Object result = call.on(client.getClient());
       if (call.method().getName().startsWith("submitTopology")) {
-        showNotice(client.getClient(), (String) call.args()[0], (StormTopology) call.args()[3]);
+        showStart(client.getClient(), (String) call.args()[0], (StormTopology) call.args()[3]);
       }
       return result;
     } catch (TTransportException e) {
@@ -92,15 +94,17 @@ final class ServerLink implements AutoCloseable {
     }
   }
 
-  /** Such as that a stateful topology has started empty, although an earlier run left state. */
-  private static void showNotice(Nimbus.Iface server, String name, StormTopology topology) {
+  /** Tells of the state that a topology has started from, which its user may not have named. */
+  private static void showStart(Nimbus.Iface server, String name, StormTopology topology) {
     try {
       if (topology.get_spouts().containsKey(CheckpointSpout.CHECKPOINT_COMPONENT_ID)) {
-        Optional.ofNullable(server.getTopologySummaryByName(name).get_sched_status())
-            .ifPresent(notice -> Progress.CONSOLE.warn("{}: {}", name, notice));
+        Document start = GaleCall.send(server, GaleCall.Kind.STARTED_FROM, name, Map.of());
+        if (start.has("path")) {
+          Progress.CONSOLE.info(Lifecycle.GOES_ON, name, start.text("path"));
+        }
       }
     } catch (TException e) {
-      // The submit has succeeded, and 'gale list' shows the notice too.
+      // The submit has succeeded, and the server's log has the same line.
     }
   }
 

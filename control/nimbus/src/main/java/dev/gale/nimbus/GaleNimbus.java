@@ -15,6 +15,7 @@ import dev.gale.nimbus.lifecycle.Launcher;
 import dev.gale.nimbus.lifecycle.Lifecycle;
 import dev.gale.nimbus.lifecycle.Rebalancer;
 import dev.gale.nimbus.lifecycle.ScheduledOperations;
+import dev.gale.nimbus.lifecycle.StrayJobs;
 import dev.gale.nimbus.lifecycle.Submitter;
 import dev.gale.nimbus.topologies.RunningTopology;
 import dev.gale.nimbus.topologies.Topologies;
@@ -184,7 +185,7 @@ public final class GaleNimbus
   public void killTopologyWithOpts(String name, KillOptions options) throws NotAliveException {
     RunningTopology topology = topologies.byName(name);
     lifecycle.kill(
-        topology.id(),
+        topology,
         options.is_set_wait_secs()
             ? Duration.ofSeconds(options.get_wait_secs())
             : topology.defaultWait());
@@ -230,7 +231,7 @@ public final class GaleNimbus
   public void tidy() {
     blobs.closeIdleTransfers();
     List<RunningTopology> all = topologies.all();
-    all.forEach(this::adopt);
+    adopt(all);
     all.forEach(blobUse::announceTo);
     lifecycle.sweep(all);
   }
@@ -240,12 +241,13 @@ public final class GaleNimbus
    * accepted them has died. Without a server, a command calls it in place of {@link #tidy}.
    */
   public void adoptPending(Predicate<RunningTopology> which) {
-    topologies.all().stream().filter(which).forEach(this::adopt);
+    adopt(topologies.all().stream().filter(which).toList());
   }
 
-  private void adopt(RunningTopology topology) {
-    lifecycle.adoptKill(topology);
-    rebalancer.adoptRebalance(topology);
+  private void adopt(List<RunningTopology> found) {
+    found.forEach(lifecycle::adoptKill);
+    found.forEach(rebalancer::adoptRebalance);
+    new StrayJobs(topologies, operations).adopt(found);
   }
 
   /**

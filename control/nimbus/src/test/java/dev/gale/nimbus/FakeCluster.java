@@ -7,6 +7,7 @@ import dev.gale.bridge.Deployment;
 import dev.gale.bridge.cluster.Cluster;
 import dev.gale.bridge.cluster.Hosting;
 import dev.gale.bridge.cluster.Job;
+import dev.gale.bridge.cluster.SavedStates;
 import dev.gale.bridge.state.Restore;
 import dev.gale.control.Control;
 import dev.gale.plan.Submission;
@@ -17,7 +18,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,6 +42,14 @@ public final class FakeCluster implements Cluster {
 
   /** It may throw, to refuse the deployment. */
   public volatile Consumer<Deployment> beforeDeploy = deployment -> {};
+
+  /** Runs once the job is listed, and before its deployment returns. */
+  volatile Consumer<FakeJob> afterDeploy = job -> {};
+
+  /** The layouts of the checkpoints that exist, by path, oldest first. */
+  final Map<String, String> checkpoints = Collections.synchronizedMap(new LinkedHashMap<>());
+
+  volatile boolean showsCheckpoints = true;
 
   /** The Flink options of new topologies, and those that a rebalance adds. */
   volatile Map<String, String> flinkOptions = Map.of();
@@ -63,12 +74,14 @@ public final class FakeCluster implements Cluster {
     private final Instant submittedAt = Instant.ofEpochMilli(CLOCK.incrementAndGet());
     private final CompletableFuture<Void> termination = new CompletableFuture<>();
     volatile Control control;
+    volatile boolean wasEverActive;
+    volatile Optional<String> restoreProgress = Optional.empty();
 
     FakeJob(Deployment deployment, Map<String, String> flinkOptions) {
       this.flinkOptions = flinkOptions;
       this.deployment = deployment;
       submission = Submission.fromBytes(deployment.submission());
-      control = Control.fromBytes(deployment.control());
+      control(deployment.control());
       try {
         for (String jar : deployment.classPath().user()) {
           jars.add(Files.readAllBytes(Path.of(jar)));
@@ -101,6 +114,7 @@ public final class FakeCluster implements Cluster {
     @Override
     public void control(byte[] bytes) {
       control = Control.fromBytes(bytes);
+      wasEverActive |= control.active();
     }
 
     @Override
@@ -121,6 +135,17 @@ public final class FakeCluster implements Cluster {
     @Override
     public Optional<Restore> lastCheckpoint() {
       return Optional.of(new Restore("checkpoint", Set.of()));
+    }
+
+    @Override
+    public Optional<String> checkpointFolder() {
+      return Optional.ofNullable(deployment.checkpointing())
+          .map(wanted -> "/" + wanted.folder() + "/" + submittedAt.toEpochMilli());
+    }
+
+    @Override
+    public Optional<String> restoreProgress() {
+      return restoreProgress;
     }
 
     @Override
@@ -158,7 +183,40 @@ public final class FakeCluster implements Cluster {
     beforeDeploy.accept(deployment);
     FakeJob job = new FakeJob(deployment, options);
     jobs.add(job);
+    afterDeploy.accept(job);
     return job;
+  }
+
+  /** Completes a checkpoint of the newest job, and returns its path. */
+  String checkpoint() {
+    String path = last().checkpointFolder().orElseThrow() + "/chk-" + checkpoints.size();
+    checkpoints.put(path, last().deployment.checkpointing().layout());
+    return path;
+  }
+
+  @Override
+  public SavedStates savedStates() {
+    return new SavedStates() {
+      @Override
+      public String layoutOf(String path) {
+        return checkpoints.get(path);
+      }
+
+      @Override
+      public Optional<String> latestIn(String folder) {
+        return checkpoints.keySet().stream()
+            .filter(path -> path.startsWith("/" + folder + "/"))
+            .reduce((older, newer) -> newer);
+      }
+
+      @Override
+      public Optional<Left> leftIn(String jobFolder) {
+        Optional<String> own = latestIn(jobFolder.substring(1));
+        Optional<String> any = latestIn(jobFolder.split("/", -1)[1]);
+        Optional<String> newer = own.flatMap(last -> any.filter(path -> !path.equals(last)));
+        return showsCheckpoints ? Optional.of(new Left(own, newer)) : Optional.empty();
+      }
+    };
   }
 
   @Override

@@ -21,6 +21,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.apache.storm.generated.AlreadyAliveException;
 import org.apache.storm.generated.Credentials;
 import org.apache.storm.generated.InvalidTopologyException;
@@ -118,6 +121,77 @@ class RebalanceTest {
   }
 
   @Test
+  void rebalanceThatCanGetNothingOfWhatItAsksForIsRefused() throws Exception {
+    cluster.flinkOptions = Map.of();
+    options.unset_num_workers();
+    options.put_to_num_executors("words", 2);
+    assertRefused("would change nothing. The executors of 'words' stop at its number of tasks");
+
+    options.set_num_executors(Map.of("__acker", 3));
+    assertRefused("would change nothing. The executors of __acker");
+
+    options.unset_num_executors();
+    options.set_num_workers(50);
+    nimbus.rebalance("a", options);
+    nimbus.awaitPending();
+    first = cluster.last();
+    options.set_num_workers(60);
+    assertRefused("would change nothing. The workers stop at");
+  }
+
+  @Test
+  void rebalanceThatAsksForNothingRestarts() throws Exception {
+    cluster.flinkOptions = Map.of();
+    options.unset_num_workers();
+    nimbus.rebalance("a", options);
+    nimbus.awaitPending();
+
+    assertThat(cluster.jobs()).hasSize(1).doesNotContain(first);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"DRAINING, 3", "STOPPING, 3", "STARTING, 3", "UNDOING, 1"})
+  void anotherInstanceGoesOnFromTheStoredPhase(Rebalance.Phase phase, int workers)
+      throws Exception {
+    options.set_wait_secs(3600);
+    nimbus.rebalance("a", options);
+    nimbus.close();
+    Rebalance record = storedAsOverdue().in(phase);
+    if (phase.compareTo(Rebalance.Phase.STARTING) >= 0) {
+      first.cancel();
+    }
+    record.save(cluster.storage());
+
+    finishElsewhere();
+
+    assertThat(cluster.jobs()).containsExactly(cluster.last()).doesNotContain(first);
+    assertThat(cluster.last().deployment().workers()).isEqualTo(workers);
+    assertThat(status()).isEqualTo("ACTIVE");
+  }
+
+  @Test
+  void restoreIsShownAndAKillDoesNotWaitForIt() throws Exception {
+    CompletableFuture<FakeJob> restoring = new CompletableFuture<>();
+    cluster.afterDeploy =
+        job -> {
+          job.restoreProgress = Optional.of("1 of 3 workers are done");
+          restoring.complete(job);
+          job.termination().join();
+          throw new ClusterException("cancelled before it started", null);
+        };
+    nimbus.rebalance("a", options);
+    restoring.get(60, TimeUnit.SECONDS);
+    assertThat(nimbus.getTopologySummaryByName("a").get_sched_status()).contains("1 of 3");
+
+    nimbus.killTopology("a");
+
+    assertThatThrownBy(nimbus::awaitPending).hasMessageContaining("was killed during");
+    assertThat(cluster.jobs).hasSize(2);
+    assertThat(nimbus.getTopologySummaries()).isEmpty();
+    assertThat(cluster.storage().files).isEmpty();
+  }
+
+  @Test
   void missingJarsStopNothing() throws Exception {
     cluster.storage().delete("topologies");
     assertRefused("not in the storage");
@@ -195,7 +269,7 @@ class RebalanceTest {
   }
 
   private Rebalance storedAsOverdue() throws Exception {
-    Rebalance stored = Rebalance.loadAll(cluster.storage()).get(first.deployment().id());
+    Rebalance stored = Rebalance.loadAll(cluster.storage()).byId().get(first.deployment().id());
     return new Rebalance(
         stored.id(),
         stored.name(),
@@ -206,7 +280,8 @@ class RebalanceTest {
         stored.previousOptions(),
         stored.nextOptions(),
         stored.control(),
-        stored.stateTransfer());
+        stored.stateTransfer(),
+        stored.phase());
   }
 
   private void finishElsewhere() throws Exception {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.gale.blob.BlobFiles;
+import dev.gale.bridge.state.Restore;
 import dev.gale.control.Control;
 import dev.gale.control.LoggerSetting;
 import dev.gale.nimbus.jars.LocalJars;
@@ -17,6 +18,7 @@ import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.storm.blobstore.BlobStoreAclHandler;
 import org.junit.jupiter.api.Test;
 
@@ -105,11 +107,29 @@ class StoredFormatsTest {
          "previous":"%s","next":"%s","control":"%s","previousOptions":{},"nextOptions":{},
          "succession":{"isUpgrade":false,"dropped":[]}}"""
             .formatted(base64(SUBMISSION), base64(SUBMISSION), base64(CONTROL)));
-    Rebalance rebalance = Rebalance.loadAll(storage).get("a-1-2");
+    Rebalance rebalance = Rebalance.loadAll(storage).byId().get("a-1-2");
+    assertThat(rebalance.phase()).isEqualTo(Rebalance.Phase.DRAINING);
     assertThat(rebalance.dueAt()).isEqualTo(Instant.ofEpochSecond(3));
     assertThat(rebalance.next().conf()).containsEntry("topology.workers", 2);
     assertThat(rebalance.previous().topology().get_bolts()).isEmpty();
     assertThat(rebalance.control().credentials()).containsEntry("k", "v");
+  }
+
+  @Test
+  void rebalanceThatHasSavedItsState() throws Exception {
+    put(
+        "rebalances/a-1-2-368cb12dbf37bf920c7dfd1c.json",
+        """
+        {"format":1,"id":"a-1-2","name":"a","dueAt":3000,"oldJobSubmittedAt":4,
+         "previous":"%s","next":"%s","control":"%s","previousOptions":{},"nextOptions":{},
+         "succession":{"isUpgrade":true,"dropped":["x"],"saved":{"path":"/s","dropped":[]},
+                       "spare":"/c"}}"""
+            .formatted(base64(SUBMISSION), base64(SUBMISSION), base64(CONTROL)));
+
+    Rebalance rebalance = Rebalance.loadAll(storage).byId().get("a-1-2");
+    assertThat(rebalance.phase()).isEqualTo(Rebalance.Phase.STOPPING);
+    assertThat(rebalance.stateTransfer().forNext()).isEqualTo(new Restore("/s", Set.of("x")));
+    assertThat(rebalance.stateTransfer().fallback()).isEqualTo(new Restore("/c", Set.of()));
   }
 
   @Test

@@ -13,6 +13,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
 public final class MemoryStorage implements Storage {
   public final Map<String, byte[]> files = new ConcurrentSkipListMap<>();
   public volatile boolean isDown;
+  public volatile boolean isFull;
 
   @Override
   public InputStream read(String path) throws IOException {
@@ -27,6 +28,9 @@ public final class MemoryStorage implements Storage {
   @Override
   public void write(String path, InputStream content) throws IOException {
     failIfDown();
+    if (isFull) {
+      throw new IOException("No space left on device");
+    }
     files.put(path, content.readAllBytes());
   }
 

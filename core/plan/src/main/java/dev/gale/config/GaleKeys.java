@@ -41,6 +41,7 @@ public final class GaleKeys {
   public static final String FROM_SAVEPOINT = "gale.from.savepoint";
 
   public static final String DROP_STATE = "gale.drop.state";
+  public static final String START_EMPTY = "gale.start.empty";
 
   /**
    * In a submitted config: the topology that this one replaces, and the seconds that it may drain.
@@ -89,7 +90,7 @@ public final class GaleKeys {
           unless(
               value == null || value instanceof Map,
               key + " must be a map. Indent its 'key: value' lines under it.");
-      case CHAIN, CHECKPOINT_ACKS ->
+      case CHAIN, CHECKPOINT_ACKS, START_EMPTY ->
           unless(value instanceof Boolean, key + " must be true or false, without quotes.");
       case STATE_CACHE_MB, UPGRADE_WAIT ->
           unless(
@@ -115,6 +116,7 @@ public final class GaleKeys {
         Stream.concat(
                 OPERATORS.stream(),
                 Stream.of(
+                    START_EMPTY,
                     CHAIN,
                     CHECKPOINT_ACKS,
                     STATE_CACHE_MB,

@@ -36,7 +36,9 @@ public record Control(
     /** The old job's last savepoint is being taken. */
     SAVING,
     /** The new job opens its components, although it is inactive. */
-    TRIAL
+    TRIAL,
+    /** The new job waits until it is certain to be the topology's only one. */
+    STANDBY
   }
 
   public static final String ALL_COMPONENTS = "";
@@ -66,6 +68,11 @@ public record Control(
   /** Whether spouts and bolts that have not opened yet should. */
   public boolean opensComponents() {
     return active || handover == Handover.TRIAL;
+  }
+
+  /** Whether the process that deployed the job has yet to let it run. */
+  public boolean isUnconfirmed() {
+    return handover == Handover.TRIAL || handover == Handover.STANDBY;
   }
 
   /** A second kill can bring the end nearer, but not put it off. */

@@ -1,8 +1,10 @@
 package dev.gale.blob;
 
 import dev.gale.bridge.Storage;
+import dev.gale.store.Damage;
 import dev.gale.store.Document;
 import dev.gale.store.FileNames;
+import dev.gale.store.Leases;
 import java.io.Closeable;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -28,7 +30,7 @@ public record BlobFiles(Storage storage) {
   }
 
   public Optional<Blob> find(String key) throws IOException {
-    return describe(folderOf(key));
+    return Document.read(storage, folderOf(key) + "/" + DESCRIPTION).map(Blob::of);
   }
 
   public Opened open(String key) throws IOException {
@@ -50,14 +52,16 @@ public record BlobFiles(Storage storage) {
   List<String> keys() throws IOException {
     List<String> keys = new ArrayList<>();
     for (String folder : storage.list(ROOT)) {
-      describe(ROOT + "/" + folder).ifPresent(blob -> keys.add(blob.key()));
+      Damage.skipping(storage, ROOT + "/" + folder + "/" + DESCRIPTION, Blob::of)
+          .ifPresent(blob -> keys.add(blob.key()));
     }
     keys.sort(null);
     return keys;
   }
 
-  void write(Blob blob, InputStream content) throws IOException {
+  void write(Blob blob, InputStream content, Leases.Lease lease) throws IOException {
     storage.write(contentOf(blob), content);
+    lease.requireHeld();
     writeDescription(blob);
     String folder = folderOf(blob.key());
     for (String file : storage.list(folder)) {
@@ -75,10 +79,6 @@ public record BlobFiles(Storage storage) {
   public void delete(String key) throws IOException {
     storage.delete(folderOf(key) + "/" + DESCRIPTION);
     storage.delete(folderOf(key));
-  }
-
-  private Optional<Blob> describe(String folder) throws IOException {
-    return Document.read(storage, folder + "/" + DESCRIPTION).map(Blob::of);
   }
 
   private static String contentOf(Blob blob) {

@@ -104,8 +104,8 @@ public final class BlobStore implements AutoCloseable {
         "store the blob '" + writing.key() + "'",
         () -> {
           try (writing;
-              var unused = lease(writing.key())) {
-            files().write(nextVersion(writing), writing.upload().content());
+              var lease = lease(writing.key())) {
+            files().write(nextVersion(writing), writing.upload().content(), lease);
           }
         });
     return writing.key();
@@ -140,9 +140,10 @@ public final class BlobStore implements AutoCloseable {
 
   public void setMeta(String key, SettableBlobMeta meta)
       throws AuthorizationException, KeyNotFoundException {
-    try (var unused = lease(key)) {
+    try (var lease = lease(key)) {
       Blob blob = require(key, ADMIN);
       Blob changed = new Blob(key, blob.version(), blob.size(), normalised(key, meta, ADMIN));
+      lease.requireHeld();
       StorageCalls.run("change the blob '" + key + "'", () -> files().writeDescription(changed));
     }
   }

@@ -42,6 +42,9 @@ public abstract class RunCommand extends ConfiguredCommand {
       if (target.kind().filter(kind -> kind != TargetKind.EMBEDDED).isPresent()) {
         throw usage("'gale local' runs in this process. To submit to a cluster, use 'gale jar'.");
       }
+      if (state.savepoint == null && !state.dropped.isEmpty()) {
+        throw usage("--drop-state needs --from-savepoint. Without that, all state starts empty.");
+      }
       List<String> all = super.stormOptions();
       all.add(TargetKind.SETTING + "=" + TargetKind.EMBEDDED);
       return all;
@@ -116,8 +119,10 @@ public abstract class RunCommand extends ConfiguredCommand {
 
     @Override
     List<String> stormOptions() {
-      if (state.savepoint == null && !state.dropped.isEmpty() && !(this instanceof Upgrade)) {
-        throw usage("--drop-state needs --from-savepoint. Without that, all state starts empty.");
+      if (state.startsEmpty
+          && (state.savepoint != null || !state.dropped.isEmpty() || this instanceof Upgrade)) {
+        throw usage(
+            "--start-empty leaves all saved state behind, so it goes with neither --from-savepoint, --drop-state nor an upgrade.");
       }
       List<String> all = super.stormOptions();
       all.addAll(state.settings());

@@ -24,6 +24,11 @@ final class StateOptions {
       description = "Start these without their saved state.")
   List<String> dropped = new ArrayList<>();
 
+  @Option(
+      names = "--start-empty",
+      description = "On a cluster, do not go on from the state of this name's last run.")
+  boolean startsEmpty;
+
   /** Flink's processes have other working directories. */
   static final class Location implements ITypeConverter<String> {
     @Override
@@ -41,6 +46,9 @@ final class StateOptions {
     }
     if (!dropped.isEmpty()) {
       settings.add("gale.drop.state=" + json(dropped));
+    }
+    if (startsEmpty) {
+      settings.add("gale.start.empty=true");
     }
     return settings;
   }

@@ -52,6 +52,16 @@ class RunCommandTest {
   }
 
   @Test
+  void startEmptyGoesWithNoOtherChoiceOfState() {
+    assertThat(parse("jar app.jar Main --start-empty").stormOptions())
+        .containsExactly("gale.start.empty=true");
+    assertThat(parse("jar app.jar Main --drop-state a").stormOptions())
+        .containsExactly("gale.drop.state=[\"a\"]");
+    assertThatThrownBy(parse("jar app.jar Main --start-empty --from-savepoint /a")::stormOptions)
+        .hasMessageContaining("--start-empty leaves all saved state behind");
+  }
+
+  @Test
   void unknownOptionIsNotTakenForTheJar() {
     assertThatThrownBy(() -> parse("local --local-tll 5 app.jar Main").program())
         .hasMessage("Unknown option: --local-tll");

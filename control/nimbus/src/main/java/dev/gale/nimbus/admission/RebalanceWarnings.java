@@ -1,5 +1,6 @@
 package dev.gale.nimbus.admission;
 
+import dev.gale.plan.Plan;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -25,7 +26,17 @@ public final class RebalanceWarnings {
     return of(options, tasks);
   }
 
-  public static List<String> of(RebalanceOptions options, Collection<String> componentOfEachTask) {
+  /** {@code next} is the plan that the options lead to. */
+  public static List<String> of(RebalanceOptions options, Plan next) {
+    List<String> warnings = of(options, next.taskToComponent().values());
+    if (options.is_set_num_workers() && options.get_num_workers() > next.workers()) {
+      warnings.add(
+          "The workers stop at %d, as there are no executors for more.".formatted(next.workers()));
+    }
+    return warnings;
+  }
+
+  private static List<String> of(RebalanceOptions options, Collection<String> componentOfEachTask) {
     List<String> warnings = new ArrayList<>();
     if (options.is_set_num_executors()) {
       options

@@ -75,6 +75,14 @@ public final class RebalancedPlan {
     return plan;
   }
 
+  /** Whether {@code next}, which {@code options} led to, runs in any way differently. */
+  public static boolean changes(Plan before, Plan next, RebalanceOptions options) {
+    return options.is_set_topology_conf_overrides()
+        || options.is_set_topology_resources_overrides()
+        || next.workers() != before.workers()
+        || !next.executors().equals(before.executors());
+  }
+
   private void override(Map<String, Object> overrides) {
     Settings settings = Settings.of("The new config", overrides);
     settings.checkTypes();

@@ -19,7 +19,8 @@ public record StateRequest(
     @Nullable String savepoint,
     Set<String> dropped,
     @Nullable String upgrades,
-    @Nullable Duration drain) {
+    @Nullable Duration drain,
+    boolean startsEmpty) {
   /** Settings of the wrong type are left for the admission to refuse. */
   public static StateRequest in(Map<String, Object> clusterConf, @Nullable String jsonConf) {
     Map<Object, Object> conf = new HashMap<>(clusterConf);
@@ -34,6 +35,7 @@ public record StateRequest(
         conf.get(GaleKeys.UPGRADE) instanceof String name ? name : null,
         conf.get(GaleKeys.UPGRADE_WAIT) instanceof Number seconds
             ? Duration.ofSeconds(seconds.longValue())
-            : null);
+            : null,
+        Boolean.TRUE.equals(conf.get(GaleKeys.START_EMPTY)));
   }
 }

@@ -23,7 +23,8 @@ public record GaleCall(Kind kind, String topology, Document arguments) {
     WATCH("setWorkerProfiler"),
     PROFILE("setWorkerProfiler"),
     SAVEPOINT("rebalance"),
-    KILL_WITH_SAVEPOINT("killTopology");
+    KILL_WITH_SAVEPOINT("killTopology"),
+    STARTED_FROM("getTopologySummaryByName");
 
     public final String authorizedAs;
 

@@ -1,5 +1,6 @@
 package dev.gale.nimbus.calls;
 
+import dev.gale.bridge.state.Checkpointing;
 import dev.gale.nimbus.lifecycle.Lifecycle;
 import dev.gale.nimbus.topologies.RunningTopology;
 import dev.gale.nimbus.topologies.Topologies;
@@ -17,6 +18,14 @@ public record GaleCallHandler(Topologies topologies, Lifecycle lifecycle) {
     return switch (call.kind()) {
       case WATCH -> new Profiles(topologies).begin(call.topology(), arguments);
       case PROFILE -> new Profiles(topologies).result(call.topology(), arguments);
+      case STARTED_FROM ->
+          topologies
+              .byName(call.topology())
+              .job()
+              .map(job -> job.deployment().checkpointing())
+              .map(Checkpointing::restore)
+              .map(restore -> Map.of("path", restore.path()))
+              .orElse(Map.of());
       case SAVEPOINT ->
           Map.of("path", lifecycle.savepoint(topologies.byName(call.topology()), directory));
       case KILL_WITH_SAVEPOINT -> {

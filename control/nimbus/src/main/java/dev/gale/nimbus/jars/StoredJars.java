@@ -1,8 +1,7 @@
 package dev.gale.nimbus.jars;
 
-import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.Storage;
-import dev.gale.console.Console;
+import dev.gale.store.Damage;
 import dev.gale.store.Document;
 import dev.gale.store.FileNames;
 import java.io.IOException;
@@ -62,26 +61,16 @@ public record StoredJars(Storage storage) {
 
   /** Returns the keys of the topology's own blobs. */
   public List<String> delete(String id) throws IOException {
-    return deleteFolder(folderOf(id));
+    return deleteFolder(FileNames.of(id));
   }
 
-  private List<String> deleteFolder(String folder) throws IOException {
-    List<String> ownBlobs = ownBlobsIn(folder);
-    storage.delete(folder);
+  private List<String> deleteFolder(String name) throws IOException {
+    List<String> ownBlobs =
+        Damage.skipping(storage, ROOT + "/" + name + INDEX, index -> index.texts(OWN_BLOBS))
+            .orElse(List.of());
+    storage.delete(ROOT + "/" + name);
+    storage.delete(MISSED + "/" + name);
     return ownBlobs;
-  }
-
-  private List<String> ownBlobsIn(String folder) throws IOException {
-    try {
-      return Document.read(storage, folder + INDEX)
-          .map(index -> index.texts(OWN_BLOBS))
-          .orElse(List.of());
-    } catch (RefusedException damaged) {
-      // Every submit sweeps, so one bad file would otherwise stop them all.
-      Console.LOG.warn(
-          "{} The blobs that it names are not deleted.", damaged.getMessage(), damaged);
-      return List.of();
-    }
   }
 
   /**
@@ -99,12 +88,11 @@ public record StoredJars(Storage storage) {
     }
     for (String name : unused) {
       String marker = MISSED + "/" + name;
-      Optional<Document> missed = Document.read(storage, marker);
+      Optional<Long> missed = Damage.skipping(storage, marker, stored -> stored.number("since"));
       if (missed.isEmpty()) {
         Document.write(storage, marker, Map.of("since", now.toEpochMilli()));
-      } else if (missed.get().number("since") < now.minus(GRACE).toEpochMilli()) {
-        ownBlobs.addAll(deleteFolder(ROOT + "/" + name));
-        storage.delete(marker);
+      } else if (missed.get() < now.minus(GRACE).toEpochMilli()) {
+        ownBlobs.addAll(deleteFolder(name));
       }
     }
     return ownBlobs;

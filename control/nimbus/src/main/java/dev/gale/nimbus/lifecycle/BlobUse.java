@@ -109,7 +109,7 @@ public record BlobUse(BlobStore blobs, Topologies topologies) {
       }
     } catch (NotAliveException ended) {
       // It needs no blobs any more.
-    } catch (ClusterException e) {
+    } catch (ClusterException | RefusedException e) {
       Console.LOG.warn(
           "Topology '{}' has not heard of its new blobs: {}", topology.name(), e.getMessage(), e);
     }

@@ -12,14 +12,18 @@ import dev.gale.nimbus.admission.Admission;
 import dev.gale.nimbus.admission.NamedClasses;
 import dev.gale.nimbus.admission.WorkerJvm;
 import dev.gale.nimbus.jars.LocalJars;
+import dev.gale.nimbus.topologies.Rebalance;
 import dev.gale.nimbus.topologies.RunningTopology;
 import dev.gale.nimbus.topologies.Topologies;
 import dev.gale.plan.Plan;
+import dev.gale.store.Leases;
 import dev.gale.store.StorageCalls;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.storm.generated.AlreadyAliveException;
 import org.apache.storm.generated.AuthorizationException;
 import org.apache.storm.generated.InvalidTopologyException;
@@ -30,6 +34,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Starts and ends topologies. Thread-safe, and a slow topology holds up no other. */
 public final class Lifecycle {
+  /** The log line for a topology's name and the state that it has started from. */
+  public static final String GOES_ON = "Topology '{}' goes on from the state in {}";
+
+  /** Enough for another process that cleans up. After a submit there is nothing left to do. */
+  private static final Duration CLEAN_UP_WAIT = Duration.ofSeconds(5);
+
   private final Topologies topologies;
   private final Launcher launcher;
   private final BlobUse blobUse;
@@ -53,24 +63,28 @@ public final class Lifecycle {
     void accept(LocalJars jars) throws AlreadyAliveException, AuthorizationException;
   }
 
-  public void start(Plan plan, Control control, @Nullable Upload jar, @Nullable Restore restore)
+  /** {@code state} is asked what to start from once the name is free, and may refuse. */
+  public void start(
+      Plan plan, Control control, @Nullable Upload jar, Supplier<Optional<Restore>> state)
       throws AlreadyAliveException, InvalidTopologyException, AuthorizationException {
     withCheckedJars(
         "run",
         plan,
         jar,
         jars -> {
-          try (var unused = topologies.leases().take("the name " + plan.name())) {
-            if (isTaken(plan.name())) {
+          try (var lease = topologies.leaseName(plan.name())) {
+            if (isTaken(plan.name(), this::cleanUpIfEnded)) {
               throw new WrappedAlreadyAliveException(plan.name() + " is already active");
             }
             blobUse.checkLinks(plan);
+            Restore restore = state.get().orElse(null);
             sweep(topologies.all()); // Without a server, only a submit cleans up.
             deploy(
                 plan,
                 control.withBlobVersions(blobUse.versionsFor(plan.submission())),
                 jars,
-                restore);
+                restore,
+                lease);
           }
         });
   }
@@ -107,16 +121,34 @@ public final class Lifecycle {
     }
   }
 
-  private void deploy(Plan plan, Control control, LocalJars jars, @Nullable Restore restore) {
-    Optional<String> notice = restore == null ? noticeOfLeftState(plan) : Optional.empty();
-    notice.ifPresent(text -> Console.LOG.warn("{}: {}", plan.name(), text));
-    Job job;
+  private void deploy(
+      Plan plan, Control control, LocalJars jars, @Nullable Restore restore, Leases.Lease lease) {
+    Control first;
+    if (launcher.isEmbedded()) {
+      Optional<String> notice = restore == null ? noticeOfLeftState(plan) : Optional.empty();
+      notice.ifPresent(text -> Console.LOG.warn("{}: {}", plan.name(), text));
+      first = control.withNotice(notice.orElse(null));
+    } else {
+      first = control.withActive(false).withHandover(Control.Handover.STANDBY);
+    }
+    Job job = null;
     try {
+      lease.requireHeld();
+      blobUse.deleteUnused(launcher.discard(plan.id())); // An earlier run may have had this id.
       launcher.keep(plan.id(), jars, BlobUse.ownBlobsOf(plan.submission().topology()));
-      job = launcher.deploy(plan, control.withNotice(notice.orElse(null)), jars, restore);
+      job = launcher.deploy(plan, first, jars, restore);
+      if (first.isUnconfirmed()) {
+        try (var unused = topologies.lease(plan.id())) {
+          lease.requireHeld();
+          topologies.confirm(job, control.active());
+        }
+      }
     } catch (RuntimeException e) {
-      launcher.discard(plan.id());
+      takeBack(plan, job, lease, e);
       throw e;
+    }
+    if (restore != null && plan.state().isCheckpointed()) {
+      Console.LOG.info(GOES_ON, plan.name(), restore.path());
     }
     Console.LOG.info(
         "Topology '{}' is {}.", plan.name(), control.active() ? "running" : "inactive");
@@ -127,7 +159,22 @@ public final class Lifecycle {
     blobUse.announceTo(new RunningTopology(job, null)); // A blob may have changed meanwhile.
   }
 
-  /** A fresh submit starts empty, as on Storm, but its user may have expected otherwise. */
+  /** Removes what a failed start has left, but not what another process has made of it since. */
+  private void takeBack(
+      Plan plan, @Nullable Job job, Leases.Lease lease, RuntimeException failure) {
+    try {
+      if (job != null) {
+        StrayJobs.cancelIfUnconfirmed(job);
+      }
+      if (lease.isHeld() && (job == null || job.termination().isDone())) {
+        launcher.discard(plan.id());
+      }
+    } catch (RuntimeException alsoFailed) {
+      failure.addSuppressed(alsoFailed);
+    }
+  }
+
+  /** An embedded run starts empty, as on Storm, but its user may have expected otherwise. */
   private Optional<String> noticeOfLeftState(Plan plan) {
     return plan.state().managed().isEmpty()
         ? Optional.empty()
@@ -143,7 +190,19 @@ public final class Lifecycle {
   }
 
   public String savepoint(RunningTopology topology, @Nullable String directory) {
+    requireAbsolute(directory);
     return checkpointedJobOf(topology).savepoint(directory);
+  }
+
+  /**
+   * Flink's processes would resolve another against their working directories, which do not last.
+   */
+  static void requireAbsolute(@Nullable String path) {
+    if (path != null && !path.matches("(?s)([\\w+.-]+:)?/.*")) {
+      throw new RefusedException(
+          "'%s' is a relative path, and a cluster has no lasting folder that it could be under. Give an absolute path or a URI."
+              .formatted(path));
+    }
   }
 
   /**
@@ -152,6 +211,7 @@ public final class Lifecycle {
    */
   public String killWithSavepoint(String id, Duration wait, @Nullable String directory)
       throws NotAliveException {
+    requireAbsolute(directory);
     RunningTopology topology = topologies.byId(id);
     Job job = checkpointedJobOf(topology);
     boolean wasActive = Control.fromBytes(job.control()).active();
@@ -166,7 +226,7 @@ public final class Lifecycle {
       throw new ClusterException(
           "Topology '%s' runs as before. %s".formatted(topology.name(), e.getMessage()), e);
     }
-    try (var unused = topologies.lease(id)) {
+    try (var lease = topologies.lease(id)) {
       RunningTopology now = topologies.byId(id);
       Topologies.requireNoKillOrRebalance(now);
       if (now.control()
@@ -176,6 +236,7 @@ public final class Lifecycle {
             "Another command changed '%s' while it was saved, so it runs on."
                 .formatted(topology.name()));
       }
+      lease.requireHeld();
       stop(now);
     }
     return path;
@@ -192,27 +253,45 @@ public final class Lifecycle {
 
   /** A kill that is overdue is finished first, so that it frees the name. */
   public boolean isTaken(String name) {
+    return isTaken(name, this::leaseAndCleanUp);
+  }
+
+  private boolean isTaken(String name, Consumer<Deployed> cleanUp) {
     Optional<RunningTopology> holder = topologies.findByName(name);
     if (holder.flatMap(RunningTopology::killAt).filter(Instant.now()::isAfter).isPresent()) {
-      stop(holder.get());
+      stop(holder.get(), cleanUp);
       return false;
     }
     return holder.isPresent();
   }
 
   /** Deactivates the topology now, and cancels its job after {@code wait}. */
-  public void kill(String id, Duration wait) throws NotAliveException {
-    try (var unused = topologies.lease(id)) {
+  public void kill(RunningTopology topology, Duration wait) throws NotAliveException {
+    if (topology.rebalance().isPresent() && topology.restoreProgress().isPresent()) {
+      // Its rebalance holds the lease for as long as the restore lasts, and no tuple is in flight.
+      callOffRebalance(topology.id());
+      stop(topology);
+      if (topologies.findById(topology.id()).isEmpty()) {
+        return;
+      }
+    }
+    kill(topology.id(), wait);
+  }
+
+  private void kill(String id, Duration wait) throws NotAliveException {
+    try (var lease = topologies.lease(id)) {
       RunningTopology topology = topologies.byId(id);
-      topology
-          .rebalance()
-          .ifPresent(
-              rebalance ->
-                  StorageCalls.run(
-                      "call off the rebalance",
-                      () -> rebalance.delete(topologies.cluster().storage())));
+      lease.requireHeld();
+      if (topology.hasRebalanceRecord()) {
+        callOffRebalance(id);
+      }
       operations.schedule(id, markKilled(topology, wait), () -> stop(topology));
     }
+  }
+
+  private void callOffRebalance(String id) {
+    StorageCalls.run(
+        "call off the rebalance", () -> Rebalance.delete(topologies.cluster().storage(), id));
   }
 
   private static Instant markKilled(RunningTopology topology, Duration wait) {
@@ -223,7 +302,7 @@ public final class Lifecycle {
     try {
       Instant earliest = Topologies.send(topology, control -> control.killedAt(deadline)).killAt();
       return earliest == null ? deadline : earliest;
-    } catch (ClusterException e) {
+    } catch (ClusterException | RefusedException e) {
       Console.LOG.warn("Could not deactivate '{}': {}", topology.name(), e.getMessage(), e);
       return deadline;
     }
@@ -235,17 +314,47 @@ public final class Lifecycle {
   }
 
   private void stop(RunningTopology topology) {
+    stop(topology, this::leaseAndCleanUp);
+  }
+
+  /** {@code topology} may have been looked up long ago, and its id be a later run's by now. */
+  private void stop(RunningTopology topology, Consumer<Deployed> cleanUp) {
     try {
       topology.job().ifPresent(Job::cancel);
     } catch (ClusterException e) {
-      if (topologies.findById(topology.id()).isPresent()) { // Else another process was quicker.
+      Optional<Instant> own = topology.job().map(Job::submittedAt);
+      Optional<Job> now = topologies.findById(topology.id()).flatMap(RunningTopology::job);
+      if (now.map(Job::submittedAt).equals(own)) { // Else another process was quicker.
         throw e;
       }
     }
-    submitted.ended(topology.id(), null);
-    operations.dropWaiting(topology.id());
-    launcher.discard(topology.id());
-    blobUse.deleteUnused(BlobUse.ownBlobsOf(topology.submission().topology()));
+    cleanUp.accept(
+        new Deployed(
+            topology.id(), topology.name(), BlobUse.ownBlobsOf(topology.submission().topology())));
+  }
+
+  /** What is left of a topology once its job has ended. */
+  private record Deployed(String id, String name, List<String> ownBlobs) {}
+
+  /** A submit holds the name from before it stores its jars until its job is listed. */
+  private void leaseAndCleanUp(Deployed ended) {
+    try (var lease = topologies.tryLeaseName(ended.name(), CLEAN_UP_WAIT).orElse(null)) {
+      if (lease != null) {
+        cleanUpIfEnded(ended);
+      }
+    }
+  }
+
+  /** The caller holds the name. */
+  private void cleanUpIfEnded(Deployed ended) {
+    String id = ended.id();
+    if (topologies.findById(id).isEmpty()) {
+      submitted.ended(id, null);
+      operations.dropWaiting(id);
+      blobUse.deleteUnused(launcher.discard(id));
+      blobUse.deleteUnused(launcher.discard(Rebalance.nextJarsOf(id)));
+    }
+    blobUse.deleteUnused(ended.ownBlobs());
   }
 
   /** Deletes what is left of topologies that ended while no Gale process followed them. */
@@ -254,16 +363,8 @@ public final class Lifecycle {
   }
 
   /** A job also ends when another process rebalances it, and then the jars are still needed. */
-  private void cleanUpSoon(String id) {
-    operations.adopt(
-        id,
-        Instant.now(),
-        () -> {
-          if (topologies.findById(id).isEmpty()) {
-            operations.dropWaiting(id);
-            blobUse.deleteUnused(launcher.discard(id));
-          }
-        });
+  private void cleanUpSoon(String id, String name) {
+    operations.adopt(id, Instant.now(), () -> leaseAndCleanUp(new Deployed(id, name, List.of())));
   }
 
   /** An embedded cluster ends with this process, so its topologies are killed. Others run on. */

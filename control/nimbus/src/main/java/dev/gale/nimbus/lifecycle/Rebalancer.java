@@ -20,6 +20,7 @@ import dev.gale.plan.StateLayout;
 import dev.gale.store.Leases;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.storm.generated.AuthorizationException;
@@ -40,12 +41,34 @@ public record Rebalancer(
   /** Checks all that can be checked, deactivates the topology, and returns. */
   public void begin(String id, RebalanceOptions options, Duration wait)
       throws NotAliveException, InvalidTopologyException, AuthorizationException {
-    try (var unused = topologies.lease(id)) {
+    try (var lease = topologies.lease(id)) {
       RunningTopology topology = topologies.byId(id);
       Rebalance rebalance =
-          record(topology, check(topology, options), wait, StateTransfer.SAME_JARS);
+          describe(topology, check(topology, options), wait, StateTransfer.SAME_JARS);
+      checkEffect(topology, options, rebalance);
+      new JobReplacement(this, lease, rebalance, Topologies.jobOf(topology)).begin(topology);
       operations.schedule(id, rebalance.dueAt(), () -> finish(id, topologies.lease(id)));
     }
+  }
+
+  /**
+   * As on Storm, it gets as much as there is room for. But if that is nothing, a restart would only
+   * look like success. One that asks for nothing is a restart on purpose.
+   */
+  private static void checkEffect(
+      RunningTopology topology, RebalanceOptions options, Rebalance rebalance)
+      throws InvalidTopologyException {
+    Plan next = RunningTopology.planOf(rebalance.next());
+    List<String> unmet = RebalanceWarnings.of(options, next);
+    if (!unmet.isEmpty()
+        && !RebalancedPlan.changes(topology.plan(), next, options)
+        && rebalance.nextOptions().equals(rebalance.previousOptions())) {
+      throw Admission.refusal(
+          "rebalance",
+          topology.name(),
+          new RefusedException("It would change nothing. " + String.join(" ", unmet)));
+    }
+    unmet.forEach(Console.LOG::warn);
   }
 
   private Plan check(RunningTopology topology, RebalanceOptions options)
@@ -58,7 +81,6 @@ public record Rebalancer(
             "The new config changes where its state is kept. Use 'gale upgrade' for that.");
       }
       WorkerJvm.check(topologies.cluster().hosting(), next).forEach(Console.LOG::warn);
-      RebalanceWarnings.of(options, next.taskToComponent().values()).forEach(Console.LOG::warn);
       blobUse.checkLinks(next);
       try (LocalJars jars = launcher.fetch(topology.id())) {
         NamedClasses.check(next.submission(), jars);
@@ -73,46 +95,47 @@ public record Rebalancer(
   public void upgrade(Plan next, LocalJars jars, Set<String> dropped, Duration wait)
       throws AuthorizationException {
     String id = next.id();
-    try (var unused = topologies.lease(id)) {
+    try (var lease = topologies.lease(id)) {
       RunningTopology topology =
           topologies.findById(id).orElseThrow(() -> new RefusedException("It has just ended."));
       Topologies.requireNoKillOrRebalance(topology);
       StateLayout.of(topology.plan()).checkSuccessor(StateLayout.of(next), dropped);
       blobUse.checkLinks(next);
       launcher.fetch(id).close(); // A rollback needs the old jars.
+      lease.requireHeld();
       launcher.keep(
           Rebalance.nextJarsOf(id), jars, BlobUse.ownBlobsOf(next.submission().topology()));
       Rebalance upgrade =
-          record(topology, next, wait, new StateTransfer(true, dropped, null, null));
+          describe(topology, next, wait, new StateTransfer(true, dropped, null, null));
       Job job = Topologies.jobOf(topology);
-      Workers.drain(job, upgrade.dueAt());
-      replacement().finish(upgrade, job);
+      JobReplacement replacement = new JobReplacement(this, lease, upgrade, job);
+      replacement.begin(topology);
+      finish(
+          upgrade,
+          replacement,
+          lease,
+          () -> {
+            Workers.drain(job, upgrade.dueAt());
+            replacement.finish();
+          });
     }
   }
 
-  private Rebalance record(
+  private Rebalance describe(
       RunningTopology topology, Plan next, Duration wait, StateTransfer stateTransfer) {
     Job job = Topologies.jobOf(topology);
-    Rebalance rebalance =
-        new Rebalance(
-            topology.id(),
-            topology.name(),
-            Instant.now().plus(wait),
-            job.submittedAt().toEpochMilli(),
-            topology.submission(),
-            next.submission(),
-            job.flinkOptions(),
-            topologies.cluster().admitSuccessor(job, next.workers()),
-            Control.fromBytes(job.control()),
-            stateTransfer);
-    replacement().save(rebalance);
-    try {
-      Topologies.send(topology, control -> control.withActive(false));
-    } catch (ClusterException e) {
-      replacement().deleteRecord(rebalance);
-      throw e;
-    }
-    return rebalance;
+    return new Rebalance(
+        topology.id(),
+        topology.name(),
+        Instant.now().plus(wait),
+        job.submittedAt().toEpochMilli(),
+        topology.submission(),
+        next.submission(),
+        job.flinkOptions(),
+        topologies.cluster().admitSuccessor(job, next.workers()),
+        Control.fromBytes(job.control()),
+        stateTransfer,
+        Rebalance.Phase.DRAINING);
   }
 
   /** Schedules the end of a rebalance, in case the process that accepted it has died. */
@@ -130,19 +153,56 @@ public record Rebalancer(
 
   private void finish(String id, Leases.Lease lease) {
     try (lease) {
-      Optional<RunningTopology> topology = topologies.findById(id);
       // Otherwise it was finished or called off, and another may have begun.
-      topology
-          .flatMap(RunningTopology::rebalance)
-          .filter(rebalance -> !rebalance.dueAt().isAfter(Instant.now()))
-          .ifPresent(
-              rebalance ->
-                  replacement()
-                      .finish(rebalance, topology.flatMap(RunningTopology::job).orElse(null)));
+      topologies
+          .findById(id)
+          .filter(
+              found -> found.rebalance().filter(r -> !r.dueAt().isAfter(Instant.now())).isPresent())
+          .ifPresent(topology -> finish(topology, lease));
     }
   }
 
-  private JobReplacement replacement() {
-    return new JobReplacement(topologies.cluster(), launcher, blobUse, submitted);
+  private void finish(RunningTopology topology, Leases.Lease lease) {
+    Rebalance rebalance = topology.rebalance().orElseThrow();
+    var replacement = new JobReplacement(this, lease, rebalance, topology.job().orElse(null));
+    finish(rebalance, replacement, lease, replacement::finish);
+  }
+
+  private void finish(
+      Rebalance rebalance, JobReplacement replacement, Leases.Lease lease, Runnable steps) {
+    try {
+      steps.run();
+    } catch (ClusterException | RefusedException e) {
+      if (lease.isHeld()) {
+        throw e;
+      }
+      lease.close();
+      rejoin(rebalance, replacement.job(), e);
+    }
+  }
+
+  /** After a lost lease: takes back this process's job, and finds out what others have done. */
+  private void rejoin(Rebalance rebalance, Optional<Job> own, RuntimeException loss) {
+    try (var lease = topologies.lease(rebalance.id())) {
+      own.ifPresent(StrayJobs::cancelIfUnconfirmed);
+      Optional<RunningTopology> now = topologies.findById(rebalance.id());
+      if (now.flatMap(RunningTopology::rebalance).filter(rebalance::isSameAs).isPresent()) {
+        finish(now.get(), lease);
+      } else if (now.filter(topology -> hasSucceeded(rebalance, topology)).isPresent()) {
+        Console.LOG.info(
+            "Another process has finished the {} of '{}'.", rebalance.noun(), rebalance.name());
+      } else {
+        throw new ClusterException(
+            "This process was held up, and another took over the %s of '%s'. 'gale list' shows how that ended."
+                .formatted(rebalance.noun(), rebalance.name()),
+            loss);
+      }
+    }
+  }
+
+  private static boolean hasSucceeded(Rebalance rebalance, RunningTopology topology) {
+    return topology.job().filter(job -> !rebalance.replaces(job)).isPresent()
+        && topology.notice().isEmpty()
+        && topology.submission().topology().equals(rebalance.next().topology());
   }
 }

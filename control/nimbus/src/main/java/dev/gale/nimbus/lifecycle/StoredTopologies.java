@@ -15,6 +15,7 @@ public record StoredTopologies(Storage storage) {
   /** The names, by id, of those that the next Nimbus would start again. */
   public Map<String, String> rebalances() {
     return StorageCalls.get("read the rebalances", () -> Rebalance.loadAll(storage))
+        .byId()
         .values()
         .stream()
         .collect(toMap(Rebalance::id, Rebalance::name));
@@ -25,12 +26,8 @@ public record StoredTopologies(Storage storage) {
     StorageCalls.run(
         "delete the files of ended topologies",
         () -> {
-          for (Rebalance rebalance : Rebalance.loadAll(storage).values()) {
-            if (ids.contains(rebalance.id())) {
-              rebalance.delete(storage);
-            }
-          }
           for (String id : ids) {
+            Rebalance.delete(storage, id);
             for (String key : new StoredJars(storage).delete(id)) {
               new BlobFiles(storage).delete(key);
             }

@@ -8,7 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import org.apache.storm.shade.com.google.common.base.Throwables;
 import org.jspecify.annotations.Nullable;
 
@@ -17,13 +17,15 @@ public final class SubmittedTopologies {
   private final Set<String> starting = new HashSet<>();
   private final Map<String, String> namesById = new HashMap<>();
   private final Map<String, Job> jobsById = new HashMap<>();
-  private final Consumer<String> afterEnd;
+  private final BiConsumer<String, String> afterEnd;
   private int started;
   private int failed;
   private boolean isClosed;
 
-  /** {@code afterEnd} takes the id of a topology whose job ended by itself, and must not block. */
-  SubmittedTopologies(Consumer<String> afterEnd) {
+  /**
+   * {@code afterEnd} takes the id and name of one whose job ended by itself, and must not block.
+   */
+  SubmittedTopologies(BiConsumer<String, String> afterEnd) {
     this.afterEnd = afterEnd;
   }
 
@@ -67,7 +69,7 @@ public final class SubmittedTopologies {
     String id = job.deployment().id();
     if (jobsById.remove(id, job)) {
       ended(id, error);
-      afterEnd.accept(id);
+      afterEnd.accept(id, job.deployment().name());
     }
   }
 

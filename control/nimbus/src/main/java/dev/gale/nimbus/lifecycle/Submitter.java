@@ -2,6 +2,8 @@ package dev.gale.nimbus.lifecycle;
 
 import dev.gale.blob.Upload;
 import dev.gale.bridge.RefusedException;
+import dev.gale.bridge.cluster.Cluster;
+import dev.gale.bridge.cluster.Hosting;
 import dev.gale.bridge.state.Restore;
 import dev.gale.control.Control;
 import dev.gale.nimbus.admission.Admission;
@@ -11,9 +13,13 @@ import dev.gale.nimbus.topologies.Topologies;
 import dev.gale.nimbus.topologies.TopologyIds;
 import dev.gale.plan.Plan;
 import dev.gale.plan.StateLayout;
+import dev.gale.plan.Submission;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import org.apache.storm.Config;
 import org.apache.storm.generated.AlreadyAliveException;
 import org.apache.storm.generated.AuthorizationException;
 import org.apache.storm.generated.Credentials;
@@ -45,27 +51,38 @@ public record Submitter(
       upgrade(request, name, jar, jsonConf, topology);
       return;
     }
+    Control control = new Control(active, entriesOf(options.get_creds()));
     String path = request.savepoint();
-    StateLayout saved =
-        path == null
-            ? null
-            : StateLayout.fromJson(topologies.cluster().savedStates().layoutOf(path));
-    // Under another name it is a copy, which may run beside the original.
-    String id =
-        saved != null && TopologyIds.isOf(name, saved.id()) ? saved.id() : TopologyIds.create(name);
-    Plan plan = admission.admit(id, name, jsonConf, topology);
-    try {
-      if (saved != null) {
+    Cluster cluster = topologies.cluster();
+    if (path != null) {
+      Lifecycle.requireAbsolute(path);
+      StateLayout saved = StateLayout.fromJson(cluster.savedStates().layoutOf(path));
+      // Under another name it is a copy, which may run beside the original.
+      String id = TopologyIds.isOf(name, saved.id()) ? saved.id() : TopologyIds.create(name);
+      Plan plan = admission.admit(id, name, jsonConf, topology);
+      try {
         saved.checkSuccessor(StateLayout.of(plan), request.dropped());
+      } catch (RefusedException e) {
+        throw Admission.refusal("restore", name, e);
       }
-    } catch (RefusedException e) {
-      throw Admission.refusal("restore", name, e);
+      lifecycle.start(plan, control, jar, () -> Optional.of(new Restore(path, request.dropped())));
+      return;
     }
-    lifecycle.start(
-        plan,
-        new Control(active, entriesOf(options.get_creds())),
-        jar,
-        path == null ? null : new Restore(path, request.dropped()));
+    Plan fresh = admission.admit(TopologyIds.create(name), name, jsonConf, topology);
+    if (request.startsEmpty() || cluster.hosting() == Hosting.EMBEDDED) {
+      lifecycle.start(fresh, control, jar, Optional::empty);
+      return;
+    }
+    // Storm's Kafka spouts go on from their commits only under the id that made them.
+    Plan plan =
+        Resumption.lastRun(cluster, name).map(last -> withId(fresh, last.id())).orElse(fresh);
+    lifecycle.start(plan, control, jar, new Resumption(cluster, plan, request.dropped())::decide);
+  }
+
+  private static Plan withId(Plan plan, String id) {
+    Map<String, Object> conf = new HashMap<>(plan.submission().conf());
+    conf.put(Config.STORM_ID, id);
+    return RunningTopology.planOf(new Submission(conf, plan.submission().topology()));
   }
 
   private void upgrade(

@@ -1,6 +1,7 @@
 package dev.gale.nimbus.topologies;
 
 import dev.gale.bridge.ClusterException;
+import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.cluster.Job;
 import dev.gale.control.Control;
 import dev.gale.plan.Plan;
@@ -29,11 +30,17 @@ public final class RunningTopology {
   private final String name;
   private final @Nullable Job job;
   private final @Nullable Rebalance rebalance;
+  private final boolean isRebalanceDamaged;
   private final Supplier<Submission> submission;
   private final Supplier<Plan> plan = Suppliers.memoize(() -> planOf(submission()));
   private final Supplier<Optional<Control>> control = Suppliers.memoize(this::askForControl);
 
   public RunningTopology(Job job, @Nullable Rebalance rebalance) {
+    this(job, rebalance, false);
+  }
+
+  RunningTopology(Job job, @Nullable Rebalance rebalance, boolean isRebalanceDamaged) {
+    this.isRebalanceDamaged = isRebalanceDamaged;
     id = job.deployment().id();
     name = job.deployment().name();
     submission = Suppliers.memoize(() -> Submission.fromBytes(job.deployment().submission()));
@@ -46,6 +53,7 @@ public final class RunningTopology {
     name = rebalance.name();
     submission = rebalance::previous;
     job = null;
+    isRebalanceDamaged = false;
     this.rebalance = rebalance;
   }
 
@@ -74,6 +82,11 @@ public final class RunningTopology {
     return Optional.ofNullable(rebalance);
   }
 
+  /** Also one that is damaged. */
+  public boolean hasRebalanceRecord() {
+    return rebalance != null || isRebalanceDamaged;
+  }
+
   public Submission submission() {
     return submission.get();
   }
@@ -82,7 +95,7 @@ public final class RunningTopology {
     return plan.get();
   }
 
-  /** Empty if the job does not answer, as when it is stopping. */
+  /** Empty if the job does not answer, as when it is stopping, or its answer is damaged. */
   public Optional<Control> control() {
     return control.get();
   }
@@ -97,6 +110,36 @@ public final class RunningTopology {
       }
       return List.of();
     }
+  }
+
+  /** Whether its job still waits for the process that deployed it, and so has taken no tuple. */
+  public boolean isUnconfirmed() {
+    return job != null && control().filter(Control::isUnconfirmed).isPresent();
+  }
+
+  /** See {@link Job#restoreProgress}. */
+  public Optional<String> restoreProgress() {
+    try {
+      return isUnconfirmed() ? job().flatMap(Job::restoreProgress) : Optional.empty();
+    } catch (ClusterException stopping) {
+      return Optional.empty();
+    }
+  }
+
+  /** What its operator should know. */
+  public Optional<String> notice() {
+    if (isRebalanceDamaged && control().filter(Control::active).isEmpty()) {
+      return Optional.of(
+          "The record of its rebalance or upgrade is damaged, so that will not be finished. Activate it, and ask again.");
+    }
+    if (isUnconfirmed() && rebalance == null && killAt().isEmpty()) {
+      return restoreProgress()
+          .or(
+              () ->
+                  Optional.of(
+                      "It waits for the command that submitted it. If that has ended, activate or kill it."));
+    }
+    return restoreProgress().or(() -> control().map(Control::notice));
   }
 
   public Optional<Instant> killAt() {
@@ -132,7 +175,7 @@ public final class RunningTopology {
     }
     try {
       return Optional.of(Control.fromBytes(job.control()));
-    } catch (ClusterException e) {
+    } catch (ClusterException | RefusedException e) {
       LoggerFactory.getLogger(RunningTopology.class).info("{} does not answer", id, e);
       return Optional.empty();
     }

@@ -36,7 +36,7 @@ public record StateTransfer(
     Map<String, Object> fields =
         new HashMap<>(Map.of("isUpgrade", isUpgrade, "dropped", List.copyOf(dropped)));
     if (saved != null) {
-      fields.put("saved", Map.of("path", saved.path(), "dropped", List.copyOf(saved.dropped())));
+      fields.put("saved", fieldsOf(saved));
     }
     if (fallback != null) {
       fields.put("spare", fallback.path());
@@ -44,12 +44,19 @@ public record StateTransfer(
     return fields;
   }
 
+  static Map<String, Object> fieldsOf(Restore restore) {
+    return Map.of("path", restore.path(), "dropped", List.copyOf(restore.dropped()));
+  }
+
+  static Restore restoreIn(Document stored) {
+    return new Restore(stored.text("path"), Set.copyOf(stored.texts("dropped")));
+  }
+
   public static StateTransfer of(Document stored) {
-    Document saved = stored.has("saved") ? stored.child("saved") : null;
     return new StateTransfer(
         stored.flag("isUpgrade"),
         Set.copyOf(stored.texts("dropped")),
-        saved == null ? null : new Restore(saved.text("path"), Set.copyOf(saved.texts("dropped"))),
+        stored.has("saved") ? restoreIn(stored.child("saved")) : null,
         stored.has("spare") ? new Restore(stored.text("spare"), Set.of()) : null);
   }
 }

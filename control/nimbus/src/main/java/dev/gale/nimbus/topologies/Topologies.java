@@ -3,17 +3,21 @@ package dev.gale.nimbus.topologies;
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.cluster.Cluster;
+import dev.gale.bridge.cluster.Hosting;
 import dev.gale.bridge.cluster.Job;
 import dev.gale.console.Console;
 import dev.gale.control.Control;
 import dev.gale.store.Leases;
+import dev.gale.store.StorageCalls;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.apache.storm.generated.NotAliveException;
 import org.apache.storm.generated.TopologyStatus;
 import org.apache.storm.utils.WrappedNotAliveException;
@@ -28,19 +32,37 @@ public record Topologies(Cluster cluster, Leases leases) {
   public List<RunningTopology> all() {
     // A rebalance is recorded before its old job goes and until its new one is there, so one that
     // is missing from Flink's list is in the storage before or after.
-    Map<String, Rebalance> before = rebalances();
+    Map<String, Rebalance> jobless = new HashMap<>(rebalances().byId());
     List<Job> jobs = cluster.jobs();
-    Map<String, Rebalance> after = rebalances();
-    Map<String, Rebalance> jobless = new HashMap<>(before);
-    jobless.putAll(after);
+    Rebalance.Stored after = rebalances();
+    jobless.putAll(after.byId());
     List<RunningTopology> all = new ArrayList<>();
     for (Job job : jobs) {
       String id = job.deployment().id();
       jobless.remove(id);
-      all.add(new RunningTopology(job, after.get(id)));
+      all.add(new RunningTopology(job, after.byId().get(id), after.isDamaged(id)));
     }
     jobless.values().forEach(rebalance -> all.add(new RunningTopology(rebalance)));
+    // Last, so that no look-up finds one.
+    List<RunningTopology> strays = straysAmong(all);
+    all.removeAll(strays);
+    all.addAll(strays);
     return all;
+  }
+
+  /**
+   * The jobs that a process deployed after it had lost its lease, and after another's had begun.
+   */
+  public static List<RunningTopology> straysAmong(List<RunningTopology> all) {
+    return all.stream().collect(Collectors.groupingBy(RunningTopology::name)).values().stream()
+        .filter(namesakes -> namesakes.size() > 1)
+        .filter(
+            namesakes ->
+                namesakes.stream()
+                    .anyMatch(each -> each.control().isPresent() && !each.isUnconfirmed()))
+        .flatMap(List::stream)
+        .filter(RunningTopology::isUnconfirmed)
+        .toList();
   }
 
   public Optional<RunningTopology> findByName(String name) {
@@ -71,18 +93,48 @@ public record Topologies(Cluster cluster, Leases leases) {
     return leases.tryTake(subjectOf(id));
   }
 
+  /** Locks a name, and with it the stored jars of any topology that has or had that name. */
+  public Leases.Lease leaseName(String name) {
+    return leases.take(nameSubjectOf(name));
+  }
+
+  public Optional<Leases.Lease> tryLeaseName(String name, Duration wait) {
+    return leases.tryTake(nameSubjectOf(name), wait);
+  }
+
   public void setActive(String id, boolean active) throws NotAliveException {
-    try (var unused = lease(id)) {
+    try (var lease = lease(id)) {
       RunningTopology topology = byId(id);
       requireNoKillOrRebalance(topology);
-      // A kill with a savepoint may have died halfway.
-      send(topology, control -> control.withActive(active).withHandover(Control.Handover.NONE));
+      lease.requireHeld();
+      if (topology.isUnconfirmed()) {
+        confirm(jobOf(topology), active);
+      } else {
+        // A kill with a savepoint may have died halfway.
+        send(topology, control -> control.withActive(active).withHandover(Control.Handover.NONE));
+      }
+    }
+  }
+
+  /**
+   * Lets a new job run. This fences a process that has lost its lease: the caller checks its lease
+   * once the job is on Flink, so either that check fails or every later holder sees the job.
+   */
+  public void confirm(Job job, boolean active) {
+    Control control = Control.fromBytes(job.control());
+    if (control.isUnconfirmed() && control.killAt() == null) {
+      if (cluster.hosting() != Hosting.EMBEDDED) {
+        StorageCalls.run("record the start", () -> LastRun.record(cluster.storage(), job));
+      }
+      job.control(control.withActive(active).withHandover(Control.Handover.NONE).toBytes());
     }
   }
 
   public void change(String id, UnaryOperator<Control> change) throws NotAliveException {
-    try (var unused = lease(id)) {
-      send(byId(id), change);
+    try (var lease = lease(id)) {
+      RunningTopology topology = byId(id);
+      lease.requireHeld();
+      send(topology, change);
     }
   }
 
@@ -120,17 +172,21 @@ public record Topologies(Cluster cluster, Leases leases) {
   }
 
   /** What Flink runs can be listed and killed even while the storage is down. */
-  private Map<String, Rebalance> rebalances() {
+  private Rebalance.Stored rebalances() {
     try {
       return Rebalance.loadAll(cluster.storage());
     } catch (IOException e) {
       Console.LOG.warn("Cannot read the storage, so rebalances are not shown: {}", e.toString(), e);
-      return Map.of();
+      return Rebalance.Stored.NONE;
     }
   }
 
   private static String subjectOf(String id) {
     return "the topology " + id;
+  }
+
+  private static String nameSubjectOf(String name) {
+    return "the name " + name;
   }
 
   private static NotAliveException notAlive(String nameOrId) {

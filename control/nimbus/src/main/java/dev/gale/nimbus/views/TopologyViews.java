@@ -2,7 +2,6 @@ package dev.gale.nimbus.views;
 
 import dev.gale.bridge.ComponentError;
 import dev.gale.bridge.cluster.Job;
-import dev.gale.control.Control;
 import dev.gale.control.WorkerReport;
 import dev.gale.nimbus.topologies.RunningTopology;
 import dev.gale.plan.Plan;
@@ -41,7 +40,7 @@ public final class TopologyViews {
     summary.set_owner(setting(plan, Config.TOPOLOGY_SUBMITTER_USER));
     summary.set_topology_version(setting(plan, Config.TOPOLOGY_VERSION));
     summary.set_storm_version(VersionInfo.getVersion());
-    topology.control().map(Control::notice).ifPresent(summary::set_sched_status);
+    topology.notice().ifPresent(summary::set_sched_status);
     return summary;
   }
 
@@ -64,7 +63,7 @@ public final class TopologyViews {
         .forEach(e -> info.add_to_executors(executor(e, reports.get(e.worker()))));
     info.set_owner(setting(plan, Config.TOPOLOGY_SUBMITTER_USER));
     info.set_storm_version(VersionInfo.getVersion());
-    topology.control().map(Control::notice).ifPresent(info::set_sched_status);
+    topology.notice().ifPresent(info::set_sched_status);
     return info;
   }
 

@@ -27,6 +27,6 @@ export function Savepoint({ topology }) {
   return html`
     <${Action} label="Savepoint" question="Save the state of ${topology.name}?" disabled=${!topology.isCheckpointed} run=${save}>
       <p>It keeps running.</p>
-      <label>Folder, on the cluster<input name="directory" placeholder="Beside its checkpoints" /></label>
+      <label>Absolute path on the cluster, or URI<input name="directory" placeholder="Beside its checkpoints" /></label>
     <//>`;
 }
