@@ -217,6 +217,11 @@ final class ApplicationJob implements Job {
   }
 
   @Override
+  public long scannedEntries() {
+    return ask(new Messages.GetStatus()).scannedEntries();
+  }
+
+  @Override
   public Optional<String> restoreProgress() {
     return statusIfReachable()
         .flatMap(status -> WorkersStart.restoreProgress(deployment(), status));

@@ -218,6 +218,7 @@ class YarnIT {
   private Object[] submission(Object... flags) {
     List<Object> args = new ArrayList<>(List.of(flags));
     args.add("-Denv.java.opts.all=" + String.join(" ", HadoopServers.QUICK_START));
+    args.add("--start-empty"); // The tests share a name.
     args.addAll(List.of(jar, Witness.class.getName(), "witness", witnessed));
     return args.toArray();
   }

@@ -327,7 +327,7 @@ final class JobReplacement {
     write();
   }
 
-  /** A kill does not wait for the lease while a job restores. It deletes the record. */
+  /** A kill does not wait for the lease while a job starts. It deletes the record. */
   private void requireInCharge() {
     if (!StorageCalls.get(
         "read the rebalance", () -> Rebalance.isStored(storage(), rebalance.id()))) {

@@ -267,8 +267,8 @@ public final class Lifecycle {
 
   /** Deactivates the topology now, and cancels its job after {@code wait}. */
   public void kill(RunningTopology topology, Duration wait) throws NotAliveException {
-    if (topology.rebalance().isPresent() && topology.restoreProgress().isPresent()) {
-      // Its rebalance holds the lease for as long as the restore lasts, and no tuple is in flight.
+    if (topology.rebalance().isPresent() && topology.isUnconfirmed()) {
+      // The lease is held for as long as the new job takes to start, and no tuple is in flight.
       callOffRebalance(topology.id());
       stop(topology);
       if (topologies.findById(topology.id()).isEmpty()) {

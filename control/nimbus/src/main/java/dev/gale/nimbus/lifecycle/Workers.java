@@ -4,10 +4,12 @@ import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.ComponentError;
 import dev.gale.bridge.Deadline;
 import dev.gale.bridge.cluster.Job;
+import dev.gale.console.Console;
 import dev.gale.control.Control;
 import dev.gale.control.WorkerReport;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Optional;
 import java.util.function.Predicate;
 
@@ -16,6 +18,8 @@ final class Workers {
 
   /** As long as Storm's supervisor waits for a worker. */
   private static final Duration OPEN_LIMIT = Duration.ofMinutes(2);
+
+  private static final Duration BETWEEN_LINES = Duration.ofSeconds(10);
 
   private Workers() {}
 
@@ -32,9 +36,31 @@ final class Workers {
 
   /** Throws {@link ClusterException} if a spout or bolt crashes before all have opened. */
   static void awaitOpening(Job job) {
-    if (!Deadline.after(OPEN_LIMIT, "the workers").await(() -> haveOpened(job))) {
-      throw new ClusterException(
-          "its spouts and bolts did not all open in " + OPEN_LIMIT.toSeconds() + " s.", null);
+    awaitOpening(job, InstantSource.system());
+  }
+
+  /** A bolt may go through all its state as it opens, so the limit is on the time without that. */
+  static void awaitOpening(Job job, InstantSource clock) {
+    Deadline pace = Deadline.after(OPEN_LIMIT, "the workers");
+    Instant advancedAt = clock.instant();
+    Instant shownAt = advancedAt;
+    for (long scanned = 0; !haveOpened(job); pace.pause()) {
+      long before = scanned;
+      scanned = job.scannedEntries();
+      Instant now = clock.instant();
+      if (scanned != before) {
+        advancedAt = now;
+        if (now.isAfter(shownAt.plus(BETWEEN_LINES))) {
+          Console.LOG.info(
+              "{}: Its bolts have read {} entries of their state.",
+              job.deployment().name(),
+              scanned);
+          shownAt = now;
+        }
+      } else if (now.isAfter(advancedAt.plus(OPEN_LIMIT))) {
+        throw new ClusterException(
+            "its spouts and bolts did not all open in " + OPEN_LIMIT.toSeconds() + " s.", null);
+      }
     }
   }
 

@@ -117,8 +117,7 @@ public final class RunningTopology {
     return job != null && control().filter(Control::isUnconfirmed).isPresent();
   }
 
-  /** See {@link Job#restoreProgress}. */
-  public Optional<String> restoreProgress() {
+  private Optional<String> restoreProgress() {
     try {
       return isUnconfirmed() ? job().flatMap(Job::restoreProgress) : Optional.empty();
     } catch (ClusterException stopping) {

@@ -74,6 +74,11 @@ public interface Job {
     return Optional.empty();
   }
 
+  /** How many entries of their state its bolts had gone through at the last {@link #reports}. */
+  default long scannedEntries() {
+    return 0;
+  }
+
   /** For a job that another process deployed: waits as {@link Cluster#deploy} does. */
   default void awaitStart() {}
 

@@ -42,6 +42,9 @@ public final class Messages {
   /** From a worker. */
   public record Report(byte[] report) implements Event {}
 
+  /** From a worker with state, when it is asked for a report: the entries that it has scanned. */
+  public record Scanned(long entries) implements Event {}
+
   /** From a worker. */
   public record Failure(ComponentError error) implements Event {}
 
@@ -99,6 +102,7 @@ public final class Messages {
    * @param failure the first cause that it was told of
    * @param placedWorkers how many have a slot
    * @param readyWorkers how many of those have read their state and started
+   * @param scannedEntries the sum of the last {@link Scanned} of each
    */
   public record Status(
       boolean hasStarted,
@@ -109,7 +113,8 @@ public final class Messages {
       List<ComponentError> errors,
       List<CheckpointRecord> checkpoints,
       int placedWorkers,
-      int readyWorkers)
+      int readyWorkers,
+      long scannedEntries)
       implements Response {}
 
   private Messages() {}

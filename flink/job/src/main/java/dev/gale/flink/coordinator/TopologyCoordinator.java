@@ -42,6 +42,7 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
   private final Map<Integer, SubtaskGateway> gateways = new HashMap<>();
   private final Set<Integer> ready = new HashSet<>();
   private final WorkerReports reports = new WorkerReports();
+  private final Map<Integer, Long> scannedByWorker = new HashMap<>();
   private final RecentErrors errors = new RecentErrors();
   private final WorkerAssignment assignment;
   private final Set<Integer> yetToStop = new HashSet<>();
@@ -177,7 +178,8 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
         errors.all(),
         cuts == null ? List.of() : cuts.records(),
         gateways.size(),
-        ready.size());
+        ready.size(),
+        scannedByWorker.values().stream().mapToLong(Long::longValue).sum());
   }
 
   @Override
@@ -198,6 +200,8 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
       if (cuts != null) {
         cuts.reportIfStuck();
       }
+    } else if (event instanceof Messages.Scanned scanned) {
+      scannedByWorker.put(worker, scanned.entries());
     } else if (event instanceof Messages.Failure failure) {
       errors.add(failure.error());
     } else if (cuts != null && event instanceof Messages.CutDone done) {

@@ -287,6 +287,11 @@ public final class FlinkJob implements Job {
   }
 
   @Override
+  public long scannedEntries() {
+    return ask(new Messages.GetStatus()).scannedEntries();
+  }
+
+  @Override
   public Optional<String> restoreProgress() {
     return WorkersStart.restoreProgress(deployment(), ask(new Messages.GetStatus()));
   }

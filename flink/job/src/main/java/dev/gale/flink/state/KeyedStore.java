@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.LongAdder;
 import org.apache.flink.api.common.state.MapStateDescriptor;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.base.StringSerializer;
@@ -39,6 +40,7 @@ public final class KeyedStore implements StateStore {
   private final InternalMapState<Integer, String, String, String> tables;
   private final String launch;
   private boolean isClosed;
+  private final LongAdder scanned = new LongAdder();
 
   public KeyedStore(KeyedStateBackend<Integer> backend, String launch) throws Exception {
     this.backend = backend;
@@ -117,6 +119,11 @@ public final class KeyedStore implements StateStore {
         });
   }
 
+  /** How many entries its tables' scans have returned. */
+  public long scannedEntries() {
+    return scanned.sum();
+  }
+
   /** A thread that came later would reach freed native memory. */
   public synchronized void close() {
     isClosed = true;
@@ -188,6 +195,7 @@ public final class KeyedStore implements StateStore {
 
         @Override
         public Map.Entry<byte[], byte[]> next() {
+          scanned.increment();
           return access(
               () -> {
                 // Flink's entries decode on demand, in buffers that all threads share.

@@ -130,6 +130,9 @@ final class HeadOperator extends PortOperator {
       HostedWorkers.closeWaiting(current.job, openedAtTurn);
       running.control(set.control());
     } else if (event instanceof Messages.RequestReport) {
+      if (slot.find(VertexName.STATE) instanceof StateOperator state) {
+        tell(new Messages.Scanned(state.store().scannedEntries()));
+      }
       running.requestReport();
     } else if (event instanceof Messages.Stop) {
       HostedWorkers.remove(current);
