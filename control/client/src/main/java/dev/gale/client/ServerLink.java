@@ -170,7 +170,8 @@ final class ServerLink implements AutoCloseable {
       if (!serverConf.containsKey(GaleKeys.VERSION)) {
         throw new ClusterException(
             ("%s:%d is a Storm Nimbus, not a Gale server, so Gale leaves it alone. Point"
-                    + " nimbus.seeds at 'gale server', or choose a Flink with --target.")
+                    + " nimbus.seeds at 'gale server', or choose a Flink with --target. It may"
+                    + " be set in ~/.storm/storm.yaml, which a storm.yaml in $GALE_DIR replaces.")
                 .formatted(host, port),
             null);
       }

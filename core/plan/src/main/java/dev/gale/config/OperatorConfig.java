@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.apache.storm.Config;
 import org.apache.storm.shade.net.minidev.json.JSONValue;
 import org.apache.storm.shade.net.minidev.json.parser.ParseException;
@@ -31,6 +32,10 @@ import org.jspecify.annotations.Nullable;
  */
 public record OperatorConfig(
     Settings localCluster, Settings stormYaml, Settings options, Settings overrides) {
+  static final String FILE_PROPERTY = "storm.conf.file";
+
+  private static final Pattern ZOOKEEPER =
+      Pattern.compile("(storm|transactional)\\.zookeeper\\.(servers|port)");
 
   /** Throws {@link RefusedException} for the first layer that is at fault. */
   public static OperatorConfig read(ConfigSources sources, Consumer<String> warnings) {
@@ -45,12 +50,29 @@ public record OperatorConfig(
       typed.refuseMisspellings();
     }
     TargetSettings target = new TargetSettings(List.of(stormYaml, options, overrides));
+    if (sources.isStormsOwn() && target.choice().kind() == TargetKind.EMBEDDED) {
+      stormYaml = withoutZooKeeper(stormYaml, warnings);
+    }
     Settings localCluster =
         target.choice().kind() == TargetKind.LOCAL
             ? drpcPartOf(readFile(sources.localCluster()))
             : readFile(target.leaveRoomForLocalCluster() ? sources.localCluster() : null);
     localCluster.checkTypes();
     return new OperatorConfig(localCluster, stormYaml, options, overrides);
+  }
+
+  /** A trial must not move production's offsets. Under {@code storm local} it does not. */
+  private static Settings withoutZooKeeper(Settings settings, Consumer<String> warnings) {
+    Map<String, Object> values = new LinkedHashMap<>(settings.values());
+    List<String> keys = values.keySet().stream().filter(ZOOKEEPER.asMatchPredicate()).toList();
+    if (!keys.isEmpty()) {
+      warnings.accept(
+          settings.sourceOf().apply(keys.get(0))
+              + ": an embedded run leaves that ZooKeeper alone. To use it, give --local-zookeeper"
+              + " or --config.");
+    }
+    keys.forEach(values::remove);
+    return new Settings(values, settings.sourceOf());
   }
 
   private static Settings drpcPartOf(Settings settings) {
@@ -101,7 +123,7 @@ public record OperatorConfig(
   public void publishToStorm(Path scratch) throws IOException {
     Path file = scratch.resolve("storm.yaml");
     Files.writeString(file, asciiYaml(forStorm(localCluster, stormYaml, overrides)));
-    System.setProperty("storm.conf.file", file.toAbsolutePath().toString());
+    System.setProperty(FILE_PROPERTY, file.toAbsolutePath().toString());
     publishOptions(submittedOptions());
   }
 
@@ -132,7 +154,7 @@ public record OperatorConfig(
   }
 
   /** Storm reads its file in the platform's charset, whatever that is. */
-  private static String asciiYaml(Map<String, Object> values) {
+  static String asciiYaml(Map<String, Object> values) {
     DumperOptions ascii = new DumperOptions();
     ascii.setAllowUnicode(false);
     ascii.setNonPrintableStyle(DumperOptions.NonPrintableStyle.ESCAPE);

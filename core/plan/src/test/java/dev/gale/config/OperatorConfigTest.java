@@ -158,6 +158,25 @@ class OperatorConfigTest {
     assertThat(config.clusterConf()).doesNotContainKey("gale.flink.options");
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "true, embedded, localhost, 1",
+    "true, yarn, production, 0",
+    "false, embedded, production, 0"
+  })
+  void trialLeavesTheZooKeeperOfStormsOwnFileAlone(
+      boolean isStormsOwn, String target, String zooKeeper, int warned) throws IOException {
+    Path file = file("storm.zookeeper.servers: [production]\nshop.size: 3");
+    OperatorConfig config =
+        OperatorConfig.read(
+            new ConfigSources(null, file, isStormsOwn, List.of("gale.target=" + target), null),
+            warnings::add);
+    assertThat(config.clusterConf())
+        .containsEntry("storm.zookeeper.servers", List.of(zooKeeper))
+        .containsEntry("shop.size", 3);
+    assertThat(warnings).hasSize(warned);
+  }
+
   private Map<String, Object> options(String... options) {
     ConfigSources sources = new ConfigSources(null, null, List.of(options), null);
     return OperatorConfig.read(sources, warnings::add).options().values();

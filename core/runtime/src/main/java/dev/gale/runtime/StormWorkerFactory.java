@@ -3,6 +3,7 @@ package dev.gale.runtime;
 import dev.gale.bridge.Deployment;
 import dev.gale.bridge.worker.Worker;
 import dev.gale.bridge.worker.WorkerHost;
+import dev.gale.config.WorkerStormYaml;
 import dev.gale.plan.Plan;
 import dev.gale.plan.Submission;
 import java.io.IOException;
@@ -27,6 +28,15 @@ public final class StormWorkerFactory implements Worker.Factory {
       throw new IllegalArgumentException(e.get_msg(), e);
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot set up the worker's folder: " + e.getMessage(), e);
+    }
+  }
+
+  @Override
+  public void takeOverJvm(Deployment deployment) {
+    try {
+      WorkerStormYaml.publish(() -> Submission.fromBytes(deployment.submission()).conf());
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot write the worker's storm.yaml: " + e.getMessage(), e);
     }
   }
 

@@ -34,6 +34,7 @@ record Gale(Path sandbox, Path hadoopConfig) {
             .redirectErrorStream(true)
             .redirectOutput(console.toFile());
     builder.environment().remove("STORM_CONF_DIR");
+    builder.environment().put("HOME", home.toString()); // Away from ~/.storm.
     builder.environment().put("GALE_DIR", home.toString());
     builder.environment().put("GALE_JAVA_OPTS", String.join(" ", HadoopServers.QUICK_START));
     builder.environment().put("HADOOP_CONF_DIR", hadoopConfig.toString());

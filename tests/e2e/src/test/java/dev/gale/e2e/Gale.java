@@ -52,6 +52,7 @@ final class Gale implements AutoCloseable {
         new ProcessBuilder(command)
             .directory(Files.createDirectories(sandbox.resolve(WORK)).toFile());
     builder.environment().remove("STORM_CONF_DIR");
+    builder.environment().put("HOME", sandbox.toString()); // Away from ~/.storm.
     builder.environment().put("GALE_DIR", sandbox.resolve(GALE_DIR).toString());
     builder.environment().putAll(environment);
     return builder;

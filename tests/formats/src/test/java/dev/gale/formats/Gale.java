@@ -30,6 +30,7 @@ record Gale(Process process, Path outFile, Path errFile) implements AutoCloseabl
             .redirectOutput(out.toFile())
             .redirectError(err.toFile());
     builder.environment().remove("STORM_CONF_DIR");
+    builder.environment().put("HOME", Fixture.ROOT.toString()); // Away from ~/.storm.
     builder.environment().put("GALE_DIR", Fixture.GALE_DIR.toString());
     return new Gale(builder.start(), out, err);
   }

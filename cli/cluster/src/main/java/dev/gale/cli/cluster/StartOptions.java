@@ -1,6 +1,7 @@
 package dev.gale.cli.cluster;
 
 import dev.gale.cli.launcher.GaleDirectory;
+import dev.gale.cli.launcher.StormYaml;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -84,7 +85,7 @@ final class StartOptions {
 
   /** Names the files so that a start from another folder or environment finds the same. */
   void anchorFiles(GaleDirectory gale) {
-    Path found = gale.stormYaml(stormYaml);
+    Path found = StormYaml.ofDaemon(gale).find(stormYaml);
     stormYaml = found == null ? null : found.toAbsolutePath();
     override = override == null ? null : override.toAbsolutePath();
     flinkOptions.replaceAll(

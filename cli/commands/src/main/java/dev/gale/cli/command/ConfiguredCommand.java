@@ -7,6 +7,7 @@ import dev.gale.cli.destination.TargetOptions;
 import dev.gale.cli.launcher.GaleDirectory;
 import dev.gale.cli.launcher.Logging;
 import dev.gale.cli.launcher.StormSide;
+import dev.gale.cli.launcher.StormYaml;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -41,7 +42,7 @@ abstract class ConfiguredCommand implements Callable<Integer> {
       order = ORDER + 1,
       paramLabel = "FILE",
       description =
-          "The storm.yaml to use. Default: the one in $STORM_CONF_DIR, $GALE_DIR or conf.")
+          "The storm.yaml to use. Default: the one in $STORM_CONF_DIR, $GALE_DIR, ~/.storm or conf.")
   @Nullable Path config;
 
   @Option(
@@ -74,10 +75,15 @@ abstract class ConfiguredCommand implements Callable<Integer> {
     directory.tidy();
     List<String> all = new ArrayList<>(settings);
     target.kind().ifPresent(kind -> all.add(TargetKind.SETTING + "=" + kind));
+    StormYaml stormYaml = stormYaml(directory);
+    if (config == null) {
+      stormYaml.warning().ifPresent(warning -> Logging.console().warn("{}", warning));
+    }
     ConfigSources sources =
         new ConfigSources(
             directory.localClusterSettings().orElse(null),
-            directory.stormYaml(config),
+            stormYaml.find(config),
+            config == null && stormYaml.findsUsersFile(),
             all,
             override);
     StormSide storm = StormSide.load(jars, sources, directory.scratch());
@@ -89,6 +95,10 @@ abstract class ConfiguredCommand implements Callable<Integer> {
           .warn("Flink options have no effect through a server, which uses those it started with.");
     }
     return destination;
+  }
+
+  StormYaml stormYaml(GaleDirectory directory) {
+    return StormYaml.ofClient(directory);
   }
 
   ParameterException usage(String message) {

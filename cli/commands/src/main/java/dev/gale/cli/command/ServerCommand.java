@@ -6,6 +6,7 @@ import dev.gale.bridge.cluster.Cluster;
 import dev.gale.cli.destination.Destination;
 import dev.gale.cli.launcher.GaleDirectory;
 import dev.gale.cli.launcher.Signals;
+import dev.gale.cli.launcher.StormYaml;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,6 +33,11 @@ public final class ServerCommand extends ConfiguredCommand {
 
   @Option(names = "--no-drpc", description = "Open no DRPC ports.")
   boolean withoutDrpc;
+
+  @Override
+  StormYaml stormYaml(GaleDirectory directory) {
+    return StormYaml.ofDaemon(directory);
+  }
 
   @Override
   public Integer call() throws IOException {

@@ -12,7 +12,6 @@ import java.util.Comparator;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * $GALE_DIR, which holds all that Gale writes at run time.
@@ -43,31 +42,6 @@ public record GaleDirectory(Path root, Path scratch) {
   /** The storm.yaml settings that lead to the cluster on this machine, while it is up. */
   public Optional<Path> localClusterSettings() {
     return Optional.of(root.resolve("cluster/client.yaml")).filter(Files::exists);
-  }
-
-  /** The file given as {@code config}, or else the usual one if it exists. */
-  public @Nullable Path stormYaml(@Nullable Path config) {
-    Stream<Path> folders =
-        Stream.of(
-                Optional.ofNullable(System.getenv("STORM_CONF_DIR"))
-                    .filter(folder -> !folder.isEmpty())
-                    .map(Path::of),
-                Optional.of(root),
-                Optional.ofNullable(System.getProperty("gale.home"))
-                    .map(home -> Path.of(home, "conf")))
-            .flatMap(Optional::stream);
-    if (config == null) {
-      return folders
-          .map(f -> f.resolve("storm.yaml"))
-          .filter(Files::exists)
-          .findFirst()
-          .orElse(null);
-    }
-    // Storm finds a bare name in its conf folder too.
-    return Stream.concat(Stream.of(config), folders.map(folder -> folder.resolve(config)))
-        .filter(Files::exists)
-        .findFirst()
-        .orElse(config);
   }
 
   public Path logFile() {

@@ -11,6 +11,9 @@ public interface Worker extends AutoCloseable {
   /** The Storm side's entry point, found as a service of the topology's class loader. */
   interface Factory {
     Worker create(Deployment deployment, int index, WorkerHost host);
+
+    /** Sets up what Storm keeps for a whole JVM. Call first, and only in a worker's own. */
+    default void takeOverJvm(Deployment deployment) {}
   }
 
   /** One component's work in this worker so far, for Flink's own metrics. */

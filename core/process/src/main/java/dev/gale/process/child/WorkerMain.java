@@ -41,6 +41,7 @@ public final class WorkerMain {
     deployment = start.deployment();
     host = new RemoteHost(start, connection, calls);
     Worker.Factory factory = ServiceLoader.load(Worker.Factory.class).iterator().next();
+    factory.takeOverJvm(deployment);
     worker = factory.create(deployment, start.index(), host);
     shutdown = Shutdown.install(connection, deployment.setup().jvm().limits().shutdown());
   }

@@ -23,6 +23,7 @@ public record GaleCommand(Path galeDir) {
     command.addAll(List.of(args));
     ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
     builder.environment().remove("STORM_CONF_DIR");
+    builder.environment().put("HOME", galeDir.toString()); // Away from ~/.storm.
     builder.environment().put("GALE_DIR", galeDir.toString());
     builder.environment().put("GALE_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
     Process process = builder.start();

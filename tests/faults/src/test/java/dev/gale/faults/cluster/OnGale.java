@@ -101,6 +101,7 @@ public final class OnGale implements Cluster, AutoCloseable {
     gale.environment().put("GALE_DIR", folder.resolve("gale").toString());
     gale.environment().put("GALE_JAVA_OPTS", Build.QUICK_START);
     gale.environment().remove("STORM_CONF_DIR");
+    gale.environment().put("HOME", folder.toString()); // Away from ~/.storm.
     Process process = gale.redirectErrorStream(true).redirectOutput(output.toFile()).start();
     try {
       assertThat(process.waitFor(Build.DEADLINE.toSeconds(), TimeUnit.SECONDS))

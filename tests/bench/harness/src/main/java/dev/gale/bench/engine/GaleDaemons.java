@@ -101,6 +101,7 @@ final class GaleDaemons {
     builder.environment().put("GALE_DIR", directory.toString());
     builder.environment().remove(GaleEngine.JAVA_OPTIONS);
     builder.environment().remove("STORM_CONF_DIR");
+    builder.environment().put("HOME", directory.toString()); // Away from ~/.storm.
     return builder;
   }
 }
