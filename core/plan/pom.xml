@@ -14,6 +14,7 @@
 
   <properties>
     <record-builder.version>49</record-builder.version>
+    <old.defaults>${project.build.outputDirectory}/dev/gale/config</old.defaults>
   </properties>
 
   <dependencies>
@@ -47,6 +48,49 @@
             </path>
           </annotationProcessorPaths>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- For OldDefaults. -->
+            <id>old-defaults</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <includes>defaults.yaml</includes>
+              <markersDirectory>${project.build.directory}/unpacked</markersDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.storm</groupId>
+                  <artifactId>storm-core</artifactId>
+                  <version>0.9.5</version>
+                  <outputDirectory>${old.defaults}/storm-0.9</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.storm</groupId>
+                  <artifactId>storm-core</artifactId>
+                  <version>0.10.2</version>
+                  <outputDirectory>${old.defaults}/storm-0.10</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.storm</groupId>
+                  <artifactId>storm-core</artifactId>
+                  <version>1.2.4</version>
+                  <outputDirectory>${old.defaults}/storm-1</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.storm</groupId>
+                  <artifactId>storm-client</artifactId>
+                  <version>2.5.0</version>
+                  <outputDirectory>${old.defaults}/storm-2</outputDirectory>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

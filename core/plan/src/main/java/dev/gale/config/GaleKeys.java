@@ -59,6 +59,7 @@ public final class GaleKeys {
           WORKER_JAVA_HOME,
           WORKER_MAX_THREADS,
           WORKER_MAX_OPEN_FILES,
+          StormVersion.SETTING,
           OldSettings.LONG_KEYS);
 
   /** In a server's config: tells it from a Storm Nimbus. */

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.storm.Config;
 import org.apache.storm.policy.WaitStrategyPark;
+import org.apache.storm.policy.WaitStrategyProgressive;
 import org.jspecify.annotations.Nullable;
 
 /** Makes settings that were written for an older Storm mean what they meant there. */
@@ -27,7 +28,6 @@ public final class OldSettings {
   }
 
   /** Renames classes in the values of Storm's settings, and replaces settings that are gone. */
-  @SuppressWarnings("deprecation") // The old strategy's setting.
   public static Map<String, Object> translated(Map<String, Object> settings) {
     Map<String, Object> today = new LinkedHashMap<>(settings);
     today.replaceAll(
@@ -37,18 +37,35 @@ public final class OldSettings {
                 : renamed(value));
     Object strategy = today.get(Config.TOPOLOGY_SPOUT_WAIT_STRATEGY);
     if (SLEEPS.equals(strategy) || SPINS.equals(strategy)) {
-      long millis =
-          today.get(Config.TOPOLOGY_SLEEP_SPOUT_WAIT_STRATEGY_TIME_MS) instanceof Number given
-              ? given.longValue()
-              : 1;
-      today.put(Config.TOPOLOGY_SPOUT_WAIT_STRATEGY, WaitStrategyPark.class.getName());
-      today.put(
-          Config.TOPOLOGY_SPOUT_WAIT_PARK_MICROSEC, SPINS.equals(strategy) ? 0 : millis * 1000);
+      parkDrySpouts(today, SPINS.equals(strategy) ? 0 : sleepMillisIn(today));
     }
     if (today.get("nimbus.host") instanceof String host) {
       today.putIfAbsent(Config.NIMBUS_SEEDS, List.of(host));
     }
     return today;
+  }
+
+  /** Before Storm 2 a dry spout slept by default, so that setting how long was enough. */
+  public static void restoreSpoutSleep(Map<String, Object> conf) {
+    if (sleepMillisIn(conf) != 1
+        && versionIn(conf).filter(version -> version.isBefore(2, 0)).isPresent()
+        && WaitStrategyProgressive.class
+            .getName()
+            .equals(conf.get(Config.TOPOLOGY_SPOUT_WAIT_STRATEGY))) {
+      parkDrySpouts(conf, sleepMillisIn(conf));
+    }
+  }
+
+  @SuppressWarnings("deprecation") // The old strategy's setting.
+  private static long sleepMillisIn(Map<String, Object> conf) {
+    return conf.get(Config.TOPOLOGY_SLEEP_SPOUT_WAIT_STRATEGY_TIME_MS) instanceof Number given
+        ? given.longValue()
+        : 1;
+  }
+
+  private static void parkDrySpouts(Map<String, Object> conf, long millis) {
+    conf.put(Config.TOPOLOGY_SPOUT_WAIT_STRATEGY, WaitStrategyPark.class.getName());
+    conf.put(Config.TOPOLOGY_SPOUT_WAIT_PARK_MICROSEC, millis * 1000);
   }
 
   /** The old Storm that a config asks to be treated as, if any. */
@@ -59,6 +76,7 @@ public final class OldSettings {
 
   /** Gives what a jar of that Storm submitted the defaults and types that it had there. */
   public static void behaveAs(StormVersion version, Map<String, Object> submitted) {
+    OldDefaults.removeLaterOnes(version, submitted);
     if (version.isBefore(2, 0)) {
       // They counted batches then, and had to be powers of two.
       submitted.remove(Config.TOPOLOGY_EXECUTOR_RECEIVE_BUFFER_SIZE);

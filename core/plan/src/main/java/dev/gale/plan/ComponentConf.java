@@ -53,6 +53,7 @@ public final class ComponentConf {
                     conf.containsKey(OldSettings.LONG_KEYS) ? OldSettings.withLongs(value) : value);
               }
             });
+    OldSettings.restoreSpoutSleep(conf);
     return conf;
   }
 

@@ -3,9 +3,13 @@ package dev.gale.config;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gale.bridge.StormVersion;
+import dev.gale.plan.ComponentConf;
+import dev.gale.plan.Plan;
+import dev.gale.plan.Plans;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.Utils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,6 +49,31 @@ class OldSettingsTest {
     Map<String, Object> conf = new HashMap<>(Map.of(FALL_BACK, false));
     OldSettings.behaveAs(StormVersion.anyOf(0), conf);
     assertThat(conf).containsEntry(FALL_BACK, false);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "1.2.2, 50, WaitStrategyPark, 50000",
+    "1.2.2, 1, WaitStrategyProgressive, 100",
+    "2.4.0, 50, WaitStrategyProgressive, 100"
+  })
+  void spoutOfAnOldJarSleepsAsLongAsItSays(
+      String version, int millis, String strategy, long parkMicros) {
+    Plan plan =
+        new Plans()
+            .spout("words", 1)
+            .plan(
+                Map.of(
+                    StormVersion.SETTING,
+                    version,
+                    "topology.sleep.spout.wait.strategy.time.ms",
+                    millis));
+
+    Map<String, Object> conf = ComponentConf.of(plan, "words");
+    assertThat(conf)
+        .containsEntry("topology.spout.wait.strategy", "org.apache.storm.policy." + strategy);
+    assertThat(ObjectReader.getLong(conf.get("topology.spout.wait.park.microsec")))
+        .isEqualTo(parkMicros);
   }
 
   @Test

@@ -8,6 +8,12 @@ import java.lang.annotation.Target;
 @interface Filters {
   Class<?> in();
 
+  /**
+   * Only in the static methods of this name. The filter then also takes the version that the jar
+   * was built for, and that method's first argument.
+   */
+  String within() default "";
+
   String resultOf();
 
   /** Leaves it out for jars of this Storm and later ones. */

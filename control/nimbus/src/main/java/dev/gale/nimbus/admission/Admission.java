@@ -33,7 +33,7 @@ public record Admission(
       Utils.validateTopologyName(name);
       checkStructure(topology);
       Map<String, Object> submitted = OldSettings.translated(parse("Its config", jsonConf));
-      ConfigAssembly layers = assembly.withOverridesFrom(submitted);
+      ConfigAssembly layers = assembly.withOverridesFrom(submitted).withOldDefaultsFor(submitted);
       submitted.remove(ConfigAssembly.OVERRIDES);
       checkSettings(layers, submitted, topology);
       Map<String, Object> asSubmitted = new HashMap<>(submitted);

@@ -3,6 +3,7 @@ package dev.gale.nimbus.admission;
 import dev.gale.bridge.RefusedException;
 import dev.gale.config.ComponentSettings;
 import dev.gale.config.GaleKeys;
+import dev.gale.config.OldDefaults;
 import dev.gale.config.OldSettings;
 import dev.gale.plan.Submission;
 import java.security.Principal;
@@ -45,6 +46,11 @@ public record ConfigAssembly(Map<String, Object> clusterConf, Map<String, Object
     }
     all.putAll(overrides);
     return new ConfigAssembly(clusterConf, all);
+  }
+
+  /** Adds the defaults that only an old jar's own Storm had. */
+  ConfigAssembly withOldDefaultsFor(Map<String, Object> submitted) {
+    return new ConfigAssembly(Utils.merge(OldDefaults.askedBy(submitted), clusterConf), overrides);
   }
 
   Submission assemble(String id, String name, Map<String, Object> submitted, StormTopology user) {

@@ -2,6 +2,7 @@ package dev.gale.nimbus.admission;
 
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.cluster.Hosting;
+import dev.gale.config.OldDefaults;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -84,7 +85,8 @@ public record DaemonFeatures(Map<String, Object> conf) {
 
   private boolean isOn(String key) {
     String value = JSONValue.toJSONString(conf.get(key));
+    Object byDefault = DEFAULTS.getOrDefault(key, OldDefaults.askedBy(conf).get(key));
     return !List.of("null", "false", "\"\"", "[]", "{}").contains(value)
-        && !value.equals(JSONValue.toJSONString(DEFAULTS.get(key)));
+        && !value.equals(JSONValue.toJSONString(byDefault));
   }
 }

@@ -2,6 +2,7 @@ package dev.gale.web.dashboard;
 
 import com.google.common.collect.EvictingQueue;
 import dev.gale.bridge.cluster.Job;
+import dev.gale.config.OldDefaults;
 import dev.gale.config.Origins;
 import dev.gale.nimbus.topologies.RunningTopology;
 import dev.gale.plan.Submission;
@@ -61,7 +62,9 @@ record Details(RunningTopology topology) {
     Map<String, Object> conf = submission.conf();
     // As JSON, which is how the topology's values have travelled.
     Map<String, Object> defaults =
-        Utils.parseJson(JSONValue.toJSONString(Utils.readDefaultConfig()));
+        Utils.parseJson(
+            JSONValue.toJSONString(
+                Utils.merge(OldDefaults.askedBy(conf), Utils.readDefaultConfig())));
     List<Fields> rows = new ArrayList<>();
     new TreeMap<>(conf)
         .forEach(

@@ -34,7 +34,14 @@ public final class Shims {
       boolean changedMeaning) {}
 
   /** A static method that replaces the result of each {@code call} in the class {@code subject}. */
-  record Filter(String owner, String name, String subject, String call, StormVersion before) {}
+  record Filter(
+      String owner,
+      String name,
+      String descriptor,
+      String subject,
+      String within,
+      String call,
+      StormVersion before) {}
 
   final List<Shim> replacements = new ArrayList<>();
   final List<Shim> bridges = new ArrayList<>();
@@ -64,7 +71,9 @@ public final class Shims {
         String call = (String) valueOf(mark, "resultOf", "");
         StormVersion before =
             StormVersion.parse((String) valueOf(mark, "before", "2.x")).orElseThrow();
-        filters.add(new Filter(type.name, method.name, subjectOf(mark), call, before));
+        String within = (String) valueOf(mark, "within", "");
+        filters.add(
+            new Filter(type.name, method.name, method.desc, subjectOf(mark), within, call, before));
       }
     }
   }
