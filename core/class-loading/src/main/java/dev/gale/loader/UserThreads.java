@@ -1,5 +1,6 @@
 package dev.gale.loader;
 
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,11 @@ public final class UserThreads {
 
     /** One of the owner's threads died of an exception. */
     void threadDied(Throwable error);
+
+    /** As {@link #threadDied}, for a thread that user code started. Not every Storm minds. */
+    default void helperDied(Throwable error) {
+      threadDied(error);
+    }
 
     /** Where owners share a thread, the one whose code the current thread is in. */
     default Owner acting() {
@@ -51,17 +57,36 @@ public final class UserThreads {
           Owner owner = OWNER.get();
           if (owner == null) {
             super.uncaughtException(thread, error);
-          } else if (!(error instanceof ExitRequest)) {
+          } else if (error instanceof ExitRequest) {
+            // Its owner has been told.
+          } else if (thread instanceof OwnThread) {
             owner.threadDied(error);
+          } else {
+            usersHandler(thread)
+                .orElse((helper, thrown) -> owner.helperDied(thrown))
+                .uncaughtException(thread, error);
           }
         }
       };
 
+  /** One that Gale started, and cannot do without. */
+  private static final class OwnThread extends Thread {
+    OwnThread(String name, Runnable body) {
+      super(GROUP, body, name, 0, false);
+    }
+  }
+
   private UserThreads() {}
+
+  /** On Storm, a default handler that a topology has set takes the place of the worker's. */
+  private static Optional<Thread.UncaughtExceptionHandler> usersHandler(Thread thread) {
+    return Optional.ofNullable(Thread.getDefaultUncaughtExceptionHandler())
+        .filter(handler -> handler.getClass().getClassLoader() == thread.getContextClassLoader());
+  }
 
   /** An unstarted thread whose uncaught exceptions, and its children's, go to their owner. */
   public static Thread newThread(String name, ClassLoader loader, Runnable body) {
-    Thread thread = new Thread(GROUP, body, name, 0, false);
+    Thread thread = new OwnThread(name, body);
     thread.setContextClassLoader(loader);
     thread.setDaemon(true);
     return thread;

@@ -9,6 +9,7 @@ import dev.gale.plan.Plan;
 import dev.gale.runtime.executor.Executor;
 import dev.gale.runtime.executor.FailureReporter;
 import dev.gale.runtime.executor.Retired;
+import dev.gale.runtime.executor.HelperThreads;
 import dev.gale.runtime.executor.WorkerContext;
 import dev.gale.runtime.executor.WorkerServices;
 import dev.gale.runtime.executor.WorkerSubject;
@@ -20,6 +21,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
+import java.util.function.Predicate;
 import org.apache.storm.Config;
 import org.apache.storm.Constants;
 import org.apache.storm.shade.com.google.common.collect.Lists;
@@ -35,6 +37,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
   private final FailureReporter failures;
   private final ErrorMask errorMask;
   private final ThreadScheduler scheduler;
+  private final Predicate<Throwable> isFatalInHelper;
   private final ExecutorService sharedPool;
   private final WorkerExecutors executors;
   private final WorkerSubject subject;
@@ -55,6 +58,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
       throws UnknownHostException {
     name = plan.name() + "-worker-" + index;
     Map<String, Object> conf = plan.submission().conf();
+    isFatalInHelper = error -> HelperThreads.isFatal(error, conf);
     shutdownWait =
         Duration.ofSeconds(
             ObjectReader.getInt(conf.get(Config.SUPERVISOR_WORKER_SHUTDOWN_SLEEP_SECS)));
@@ -191,6 +195,15 @@ final class StormWorker implements Worker, UserThreads.Owner {
       failures.failedToStop("a thread of " + name + " failed while it stopped", error);
     } else {
       failures.failOver(Constants.SYSTEM_COMPONENT_ID, error);
+    }
+  }
+
+  @Override
+  public void helperDied(Throwable error) {
+    if (isClosed || isFatalInHelper.test(error)) {
+      threadDied(error);
+    } else {
+      failures.reported(Constants.SYSTEM_COMPONENT_ID, error, true);
     }
   }
 

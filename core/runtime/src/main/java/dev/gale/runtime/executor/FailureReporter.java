@@ -42,7 +42,7 @@ public final class FailureReporter {
   }
 
   /** An error that user code reported, and carried on after. */
-  void reported(String component, Throwable thrown, boolean isKept) {
+  public void reported(String component, Throwable thrown, boolean isKept) {
     Throwable error = mask.on(thrown);
     LOG.error("{}: {} reported an error", topology, component, error);
     if (isKept) {

@@ -351,6 +351,15 @@ abstract class Instance implements UserThreads.Owner {
     }
   }
 
+  @Override
+  public final void helperDied(Throwable error) {
+    if (isLive() && !HelperThreads.isFatal(error, executor.worker.plan().submission().conf())) {
+      executor.reportError(error);
+    } else {
+      threadDied(error);
+    }
+  }
+
   /** On a thread of its own, as on Storm, since the executor's may be stuck. */
   final Scheduler.SteppingThread startCleanup() {
     String name = executor.worker.plan().name() + "-" + executor.planned + "-cleanup";
