@@ -192,6 +192,16 @@
                   <version>0.10.0</version>
                 </artifactItem>
                 <artifactItem>
+                  <groupId>org.bouncycastle</groupId>
+                  <artifactId>bcprov-jdk15on</artifactId>
+                  <version>1.54</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.codahale.metrics</groupId>
+                  <artifactId>metrics-core</artifactId>
+                  <version>3.0.2</version>
+                </artifactItem>
+                <artifactItem>
                   <groupId>org.python</groupId>
                   <artifactId>jython-standalone</artifactId>
                   <version>2.7.4</version>

@@ -14,10 +14,13 @@ final class ClassRewriter extends ClassVisitor {
     super(Opcodes.ASM9, writer);
   }
 
-  /** Returns {@code classFile} itself if it names no method that matters. */
-  static byte[] rewrite(byte[] classFile) {
+  /**
+   * Returns {@code classFile} itself if it names no method that matters. Throws {@link
+   * ClassFormatError} rather than let through a class that may end the JVM.
+   */
+  static byte[] rewrite(String className, byte[] classFile) {
     try {
-      ClassReader reader = new ClassReader(classFile);
+      ClassReader reader = new AnyVersionReader(classFile);
       if (!namesMethodThatMatters(reader)) {
         return classFile;
       }
@@ -25,8 +28,14 @@ final class ClassRewriter extends ClassVisitor {
       ClassWriter writer = new ClassWriter(reader, 0);
       reader.accept(new ClassRewriter(writer), 0);
       return writer.toByteArray();
-    } catch (RuntimeException tooNewOrCorrupt) {
-      return classFile; // The JVM has the better message.
+    } catch (RuntimeException e) {
+      ClassFormatError error =
+          new ClassFormatError(
+              ("The class %s is malformed (%s), so Gale cannot redirect its calls of System.exit"
+                      + " or of the system class loader")
+                  .formatted(className, e));
+      error.initCause(e);
+      throw error;
     }
   }
 

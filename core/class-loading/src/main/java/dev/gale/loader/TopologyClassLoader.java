@@ -58,7 +58,7 @@ public final class TopologyClassLoader extends URLClassLoader {
   public TopologyClassLoader(ClassPath classPath, ClassLoader host) {
     // Nothing is delegated to the parent. It is set because ServiceLoader finds the providers in
     // JDK modules, and Log4j its context, by walking up from here.
-    super(urls(Stream.concat(classPath.platform().stream(), classPath.user().stream())), host);
+    super(urls(Stream.concat(classPath.platformInUse().stream(), classPath.user().stream())), host);
     this.host = host;
     this.userFiles = new URLClassLoader(urls(classPath.user().stream()), null);
   }
@@ -92,7 +92,7 @@ public final class TopologyClassLoader extends URLClassLoader {
     try {
       ClassFile file = classFiles.read(url, path);
       definePackageOf(name, file);
-      byte[] bytes = ClassRewriter.rewrite(file.bytes());
+      byte[] bytes = ClassRewriter.rewrite(name, file.bytes());
       return defineClass(name, bytes, 0, bytes.length, file.source());
     } catch (IOException e) {
       throw new ClassNotFoundException(name, e);

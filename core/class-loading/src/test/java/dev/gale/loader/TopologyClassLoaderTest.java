@@ -1,10 +1,13 @@
 package dev.gale.loader;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.gale.bridge.ClassPath;
 import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -18,6 +21,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.objectweb.asm.Attribute;
+import org.objectweb.asm.ByteVector;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Opcodes;
 
 class TopologyClassLoaderTest {
   @TempDir Path dir;
@@ -108,6 +115,58 @@ class TopologyClassLoaderTest {
       Class<?> probe = loader.loadClass("app.Probe");
       assertThat(probe.getSigners()).hasSize(1);
       assertThatThrownBy(() -> run(probe)).isInstanceOf(UserThreads.ExitRequest.class);
+    }
+  }
+
+  @Test
+  void classOfAJavaNewerThanAsmIsRewrittenAndKeepsItsVersion() throws Exception {
+    byte[] future =
+        Files.readAllBytes(classes("user", "app", "System.exit(7);").resolve("app/Probe.class"));
+    future[7] = 120;
+
+    byte[] rewritten = ClassRewriter.rewrite("app.Probe", future);
+
+    assertThat(new String(rewritten, ISO_8859_1)).contains("dev/gale/loader/UserThreads");
+    assertThat(rewritten[7]).isEqualTo((byte) 120);
+  }
+
+  @Test
+  void classThatMayExitAndThatOnlyTheJvmCanReadIsRefused() throws Exception {
+    ClassWriter writer = new ClassWriter(0);
+    writer.visit(Opcodes.V17, Opcodes.ACC_PUBLIC, "Odd", null, "java/lang/Object", null);
+    writer.newMethod("java/lang/System", "exit", "(I)V", false);
+    writer.visitAttribute(
+        new Attribute("RuntimeInvisibleAnnotations") {
+          @Override
+          protected ByteVector write(
+              ClassWriter unused, byte[] code, int size, int stack, int vars) {
+            return new ByteVector().putShort(99); // That many, and none follows.
+          }
+        });
+    Files.write(dir.resolve("Odd.class"), writer.toByteArray());
+
+    try (var plain = new URLClassLoader(new URL[] {dir.toUri().toURL()});
+        var loader = loader(dir.resolve("none"), dir)) {
+      assertThat(plain.loadClass("Odd").getName()).isEqualTo("Odd");
+      assertThatThrownBy(() -> loader.loadClass("Odd"))
+          .isInstanceOf(ClassFormatError.class)
+          .hasMessageContainingAll("The class Odd is malformed", "System.exit");
+    }
+  }
+
+  @Test
+  void platformJarThatTheLinkedJarReplacesIsOutOfSightAltogether() throws Exception {
+    classes("platform", "lib", "");
+    Path platform = jar("lib-2.0", classes("platform", "lib.newer", ""));
+    Path classes = classes("user", "lib", "");
+    Files.createDirectories(classes.resolve(ClassPath.REPLACED_JARS).getParent());
+    Files.writeString(classes.resolve(ClassPath.REPLACED_JARS), "other-\nlib-");
+    Path user = jar("user", classes);
+
+    try (var loader = loader(platform, user)) {
+      assertThat(originOf(loader.loadClass("lib.Probe"))).isEqualTo(user);
+      assertThatThrownBy(() -> loader.loadClass("lib.newer.Probe"))
+          .isInstanceOf(ClassNotFoundException.class);
     }
   }
 

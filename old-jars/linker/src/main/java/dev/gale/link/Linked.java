@@ -10,6 +10,11 @@ import java.util.List;
  * @param jars the user's or their copies, in the order given, and then what Gale adds
  * @param mainClass its name in those jars
  * @param gaps what that main may need of Storm, and would not find
+ * @param unreadableClasses those that may need linking, and are left as they are
  */
 public record Linked(
-    List<Path> jars, String mainClass, DetectedVersion detectedVersion, List<String> gaps) {}
+    List<Path> jars,
+    String mainClass,
+    DetectedVersion detectedVersion,
+    List<String> gaps,
+    List<String> unreadableClasses) {}

@@ -113,6 +113,7 @@ public record Linker(List<Path> platform, Path legacy, Path cache, Consumer<Stri
         Program program = new Program(jars, linkTarget, given)) {
       notes.setProperty("version", program.detectedVersion().version().toString());
       notes.setProperty("evidence", program.detectedVersion().evidence());
+      notes.setProperty("unreadable", String.join("\n", program.unreadableClasses()));
       if (program.needsRewriting()) {
         for (int i = 0; i < jars.size(); i++) {
           progress.accept(
@@ -191,6 +192,7 @@ public record Linker(List<Path> platform, Path legacy, Path cache, Consumer<Stri
             StormVersion.parse(notes.getProperty("version")).orElseThrow(),
             notes.getProperty("evidence"));
     List<String> gaps = notes.getProperty("gaps." + main, "").lines().toList();
-    return new Linked(linked, main.replace('/', '.'), detectedVersion, gaps);
+    List<String> unreadable = notes.getProperty("unreadable").lines().toList();
+    return new Linked(linked, main.replace('/', '.'), detectedVersion, gaps, unreadable);
   }
 }

@@ -53,7 +53,8 @@ class MigrationIT {
         .containsExactly("FAILS ", "FAILS 0.9.5", "FAILS 0.10.0", "RUNS 2.x");
     JsonNode nine = audits.get(1);
     assertThat(texts(nine.get("mains")))
-        .containsExactly("com.acme.Antique", "com.acme.Broken", "com.acme.Readers");
+        .containsExactly(
+            "com.acme.Antique", "com.acme.Broken", "com.acme.Heirloom", "com.acme.Readers");
     assertThat(texts(nine.get("features"))).contains("Trident", "Nimbus client");
     assertThat(texts(nine.get("connectors"))).containsExactly("storm-kafka (offsets in ZooKeeper)");
     assertThat(nine.get("reachableGaps").toString())

@@ -1,5 +1,6 @@
 package dev.gale.link;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,6 +15,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -98,6 +100,32 @@ class JarsFuzzTest {
 
     bytes[bytes.length / 2] ^= 1;
     assertThatThrownBy(() -> link(write(bytes))).hasMessageContaining(ENTRY + " is damaged");
+  }
+
+  @Test
+  void classThatCannotBeLinkedIsNamedByTheSubmitAndByTheAudit() throws IOException {
+    for (int length : new int[] {oldClass.length / 4, oldClass.length - 20}) {
+      Path jar = write(Fixtures.zipOf(ENTRY, Arrays.copyOf(oldClass, length)));
+
+      assertThat(link(jar).unreadableClasses()).containsExactly("com.acme.Antique");
+      try (LinkTarget linkTarget = new LinkTarget(PLATFORM, LEGACY)) {
+        assertThat(Auditor.audit(List.of(jar), linkTarget, null).reasons())
+            .anyMatch(reason -> reason.problem().endsWith("or linked: com.acme.Antique."));
+      }
+    }
+  }
+
+  @Test
+  void classOfAJavaNewerThanAsmIsLinked() throws IOException {
+    oldClass[7] = 120;
+    Linked linked = link(write(Fixtures.zipOf(ENTRY, oldClass)));
+
+    assertThat(linked.unreadableClasses()).isEmpty();
+    try (ZipFile copy = new ZipFile(linked.jars().get(0).toFile())) {
+      byte[] rewritten = copy.getInputStream(copy.getEntry(ENTRY)).readAllBytes();
+      assertThat(new String(rewritten, ISO_8859_1)).doesNotContain("backtype/");
+      assertThat(rewritten[7]).isEqualTo((byte) 120);
+    }
   }
 
   private Linked link(Path jar) throws IOException {

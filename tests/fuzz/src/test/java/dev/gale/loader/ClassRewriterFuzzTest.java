@@ -15,12 +15,14 @@ class ClassRewriterFuzzTest {
   }
 
   @Test
-  void damagedClassIsLeftForTheJvmToRefuse() throws IOException {
+  void damagedClassIsRefusedAsTheJvmWouldRefuseIt() throws IOException {
     try (InputStream in = getClass().getResourceAsStream("ClassRewriterFuzzTest$Exiting.class")) {
       byte[] sample = in.readAllBytes();
-      assertThat(ClassRewriter.rewrite(sample)).isNotEqualTo(sample);
+      assertThat(ClassRewriter.rewrite("Exiting", sample)).isNotEqualTo(sample);
 
-      Fuzzer.of(1500, sample).feed(ClassRewriter::rewrite);
+      Fuzzer.of(1500, sample)
+          .refusingWith(ClassFormatError.class)
+          .feed(bytes -> ClassRewriter.rewrite("Exiting", bytes));
     }
   }
 }

@@ -53,6 +53,12 @@ public record Linking(UserProgram program, List<String> settings) {
               given.mainClass(),
               String.join("\n  ", linked.gaps().stream().limit(GAPS_SHOWN).toList()));
     }
+    if (!linked.unreadableClasses().isEmpty()) {
+      Logging.console()
+          .warn(
+              "These classes are malformed, so they are not linked against today's Storm. If the topology uses one, build it again.\n  {}",
+              String.join("\n  ", linked.unreadableClasses().stream().limit(GAPS_SHOWN).toList()));
+    }
     StormVersion builtFor = linked.detectedVersion().version();
     return new Linking(
         new UserProgram(linked.jars(), linked.mainClass(), given.args()),

@@ -43,7 +43,7 @@ record WorkerClassPath(List<String> shared, List<String> own) {
     if (!ahead.isEmpty()) {
       shared.add(jarOf(ahead, cache).toString());
     }
-    shared.addAll(jars.platform());
+    shared.addAll(jars.platformInUse());
     return new WorkerClassPath(shared, own);
   }
 

@@ -190,6 +190,11 @@ public final class Auditor {
         "It uses classes that it does not hold: ",
         ofKind(List.copyOf(near), Gap.Kind.LIBRARY),
         "Pass what Storm had in its lib and extlib folders with --jars, here too.");
+    addNames(
+        Verdict.REVIEW,
+        "It holds malformed classes, which cannot be checked or linked: ",
+        program.unreadableClasses(),
+        "If a topology uses one, build it again.");
     if (usage.interpreters().contains(Usage.PYTHON_2)) {
       reasons.add(
           new Reason(
@@ -253,7 +258,10 @@ public final class Auditor {
   }
 
   private void add(Verdict verdict, String lead, List<Gap> gaps, String fix) {
-    List<String> things = gaps.stream().map(Gap::what).distinct().toList();
+    addNames(verdict, lead, gaps.stream().map(Gap::what).distinct().toList(), fix);
+  }
+
+  private void addNames(Verdict verdict, String lead, List<String> things, String fix) {
     if (!things.isEmpty()) {
       String examples = things.stream().limit(EXAMPLES).collect(Collectors.joining(", "));
       String rest =

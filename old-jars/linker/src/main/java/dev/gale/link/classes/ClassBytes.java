@@ -2,6 +2,7 @@ package dev.gale.link.classes;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.gale.loader.AnyVersionReader;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
@@ -13,7 +14,7 @@ public final class ClassBytes {
 
   public static Optional<ClassReader> reader(byte @Nullable [] bytes) {
     try {
-      return Optional.ofNullable(bytes).map(ClassReader::new);
+      return Optional.ofNullable(bytes).map(AnyVersionReader::new);
     } catch (RuntimeException damaged) {
       return Optional.empty();
     }

@@ -5,6 +5,7 @@ import dev.gale.link.classes.ClassBytes;
 import dev.gale.link.classes.Hierarchy;
 import java.util.Optional;
 import java.util.Set;
+import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.commons.ClassRemapper;
@@ -47,11 +48,7 @@ public record ClassRewriter(
     Changes changes = new Changes();
     ClassNode type = new ClassNode();
     var renaming = new ClassRemapper(type, remapper(renames, changes));
-    // Objects that the old cluster stored must stay readable, and the default id follows the names.
-    boolean hasSerialId =
-        (original.access & Opcodes.ACC_INTERFACE) == 0
-            && hierarchy.isSubtype(renames.ofClass(original.name), "java/io/Serializable");
-    original.accept(hasSerialId ? new SerialVersionUIDAdder(renaming) : renaming);
+    original.accept(keepingSerialId(original, renames.ofClass(original.name), hierarchy, renaming));
 
     new CallSites(hierarchy, shims, type, changes, isFromBacktype).mend();
     new Bridges(hierarchy, shims, type, changes).add();
@@ -59,6 +56,17 @@ public record ClassRewriter(
       type.methods.forEach(method -> renameLookUps(method, changes));
     }
     return new Result(type, changes);
+  }
+
+  /**
+   * Objects that the old cluster stored must stay readable, and the default id follows the names.
+   */
+  static ClassVisitor keepingSerialId(
+      ClassNode type, String nameInHierarchy, Hierarchy hierarchy, ClassVisitor renaming) {
+    boolean hasSerialId =
+        (type.access & Opcodes.ACC_INTERFACE) == 0
+            && hierarchy.isSubtype(nameInHierarchy, "java/io/Serializable");
+    return hasSerialId ? new SerialVersionUIDAdder(renaming) : renaming;
   }
 
   /** With nothing changed but its names. */

@@ -6,6 +6,7 @@ import dev.gale.bridge.ClassPath;
 import dev.gale.guard.ArchiveLimits;
 import dev.gale.link.classes.ClassSource;
 import dev.gale.link.fix.ClassRewriter;
+import dev.gale.link.fix.Relocation;
 import dev.gale.link.fix.Renames;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -13,6 +14,7 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -37,12 +39,14 @@ public final class JarRewriter {
       Pattern.compile("META-INF/services/.+|(?!META-INF/).*\\.(ya?ml|properties|json|conf|xml)");
 
   private final Program program;
+  private final Relocation relocation;
   private final ZipFile in;
   private final ZipArchiveOutputStream out;
   private final Set<String> written = new HashSet<>();
 
   private JarRewriter(Program program, ZipFile in, ZipArchiveOutputStream out) {
     this.program = program;
+    relocation = program.libraries.relocation();
     this.in = in;
     this.out = out;
   }
@@ -57,10 +61,19 @@ public final class JarRewriter {
       for (ZipArchiveEntry entry : Collections.list(in.getEntries())) {
         rewriter.add(entry);
       }
-      for (var override : (isFirst ? program.overrides() : Map.<String, byte[]>of()).entrySet()) {
-        rewriter.write(
-            ClassPath.OVERRIDES + override.getKey() + ClassSource.SUFFIX, override.getValue());
+      if (isFirst) {
+        rewriter.addChangesToPlatform();
       }
+    }
+  }
+
+  private void addChangesToPlatform() throws IOException {
+    for (Map.Entry<String, byte[]> override : program.overrides().entrySet()) {
+      write(ClassPath.OVERRIDES + override.getKey() + ClassSource.SUFFIX, override.getValue());
+    }
+    List<String> replaced = program.libraries.replacedJars();
+    if (!replaced.isEmpty()) {
+      write(ClassPath.REPLACED_JARS, String.join("\n", replaced).getBytes(ISO_8859_1));
     }
   }
 
@@ -77,13 +90,21 @@ public final class JarRewriter {
     if (program.scan.isReplaced(name)) {
       return;
     }
-    Optional<ClassRewriter.Result> changed =
+    Optional<ClassRewriter.Result> linked =
         program.scan.concerned.contains(name) || prefixLength > 0
             ? program.rewriter.rewrite(contentOf(entry)).filter(result -> result.changes().hasAny())
             : Optional.empty();
+    Optional<byte[]> changed = linked.map(ClassRewriter.Result::toBytes);
+    if (!relocation.isEmpty()) {
+      byte[] content = changed.isPresent() ? changed.get() : contentOf(entry);
+      if (relocation.concerns(content)) {
+        changed = relocation.rewrite(content, program.hierarchy());
+      }
+    }
     if (changed.isPresent()) {
       String prefix = entry.getName().substring(0, prefixLength);
-      write(prefix + changed.get().type().name + ClassSource.SUFFIX, changed.get().toBytes());
+      String newName = relocation.ofPath(linked.map(result -> result.type().name).orElse(name));
+      write(prefix + newName + ClassSource.SUFFIX, changed.get());
     } else {
       copyRaw(entry);
     }
@@ -92,21 +113,27 @@ public final class JarRewriter {
   private void addResource(ZipArchiveEntry entry) throws IOException {
     String name = entry.getName();
     boolean isData = entry.getSize() > ArchiveLimits.LOADED_ENTRY_BYTES;
-    if (program.scan.isFromBacktype() && MAY_NAME_CLASSES.matcher(name).matches() && !isData) {
+    boolean hasNewNames = program.scan.isFromBacktype() || !relocation.isEmpty();
+    if (hasNewNames && MAY_NAME_CLASSES.matcher(name).matches() && !isData) {
       String text = new String(contentOf(entry), ISO_8859_1);
       String service = name.startsWith(SERVICES) ? name.substring(SERVICES.length()) : "";
       write(
-          service.isEmpty() ? name : SERVICES + program.renames.inText(service),
-          program.renames.inText(text).getBytes(ISO_8859_1));
+          service.isEmpty() ? name : SERVICES + withNewNames(service),
+          withNewNames(text).getBytes(ISO_8859_1));
     } else {
       copyRaw(entry);
     }
     // A class that has moved looks for its files beside itself, and other code at the old path.
-    if (!entry.isDirectory() && !Renames.inNewPackage(name).equals(name)) {
+    String moved = relocation.ofPath(Renames.inNewPackage(name));
+    if (!entry.isDirectory() && !moved.equals(name)) {
       try (InputStream content = in.getInputStream(entry)) {
-        write(Renames.inNewPackage(name), content);
+        write(moved, content);
       }
     }
+  }
+
+  private String withNewNames(String text) {
+    return relocation.inText(program.scan.isFromBacktype() ? program.renames.inText(text) : text);
   }
 
   private byte[] contentOf(ZipArchiveEntry entry) throws IOException {

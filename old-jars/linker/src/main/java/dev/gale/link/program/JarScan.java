@@ -1,5 +1,7 @@
 package dev.gale.link.program;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.gale.bridge.StormVersion;
 import dev.gale.link.classes.ClassBytes;
 import dev.gale.link.classes.Jars;
@@ -22,6 +24,7 @@ final class JarScan {
   private static final Pattern KRYO = Pattern.compile("com/esotericsoftware/|org/objenesis/");
   private static final Pattern CLOJURE_FUNCTION =
       Pattern.compile("org/apache/storm/(.*/)?[a-z][^/]*");
+  private static final Pattern NAMES_STORM = Pattern.compile("(apache|backtype)/storm/");
   private static final List<String> BACKTYPE = List.of("backtype/storm/", "storm/trident/");
 
   /** A {@code prepare} or {@code open} that would not have compiled before Storm 2. */
@@ -93,7 +96,13 @@ final class JarScan {
   private void inspect(String name) {
     byte[] bytes = jars.read(name);
     ClassReader reader = ClassBytes.reader(bytes).orElse(null);
-    if (bytes == null || reader == null) {
+    if (bytes == null) {
+      return;
+    }
+    if (reader == null) {
+      if (NAMES_STORM.matcher(new String(bytes, ISO_8859_1)).find()) {
+        concerned.add(name); // So that it is reported.
+      }
       return;
     }
     String constants = ClassBytes.constants(bytes, reader);

@@ -7,6 +7,7 @@ import dev.gale.link.classes.Hierarchy;
 import dev.gale.link.classes.Jars;
 import dev.gale.link.fix.ClassRewriter;
 import dev.gale.link.fix.Filters;
+import dev.gale.link.fix.Relocation;
 import dev.gale.link.fix.Renames;
 import dev.gale.link.program.LinkTarget.Extra;
 import java.io.IOException;
@@ -34,6 +35,8 @@ public final class Program implements AutoCloseable {
   final JarScan scan;
   final Renames renames;
   final ClassRewriter rewriter;
+  final OwnLibraries libraries;
+  private final Hierarchy hierarchy;
   private final List<Extra> offered;
 
   private final Jars extras;
@@ -74,7 +77,10 @@ public final class Program implements AutoCloseable {
         .forEach(name -> originalNames.putIfAbsent(Renames.inNewPackage(name), name));
     rewriter =
         new ClassRewriter(
-            renames, new Hierarchy(this::outline), linkTarget.shims, scan.isFromBacktype());
+            renames,
+            new Hierarchy(name -> outline(name, OwnLibraries.NONE)),
+            linkTarget.shims,
+            scan.isFromBacktype());
     scan.concerned.parallelStream()
         .forEach(
             name ->
@@ -82,6 +88,10 @@ public final class Program implements AutoCloseable {
                     .flatMap(rewriter::rewrite)
                     .ifPresent(result -> rewritten.put(name, result)));
     detectedVersion = stated.orElseGet(this::guessVersion);
+    // Only now, as the version may follow from what had to be rewritten.
+    libraries = OwnLibraries.in(own, detectedVersion.version());
+    own.classNames().filter(libraries::cover).forEach(name -> originalNames.put(name, name));
+    hierarchy = new Hierarchy(name -> outline(name, libraries));
   }
 
   /** Fat jars carry copies of XML and logging APIs, which never get loaded. */
@@ -147,14 +157,32 @@ public final class Program implements AutoCloseable {
   }
 
   public Hierarchy hierarchy() {
-    return rewriter.hierarchy();
+    return hierarchy;
   }
 
   /** Whether the jars cannot run as they are. */
   public boolean needsRewriting() {
     return scan.hasOldKryo
+        || !libraries.isEmpty()
         || detectedVersion.version().readsJsonNumbersAsLong()
         || rewritten.values().stream().anyMatch(result -> result.changes().hasAny());
+  }
+
+  /** The classes that may need rewriting and cannot be parsed, under their names in the jars. */
+  public List<String> unreadableClasses() {
+    Relocation relocation = libraries.relocation();
+    Stream<String> toRelocate =
+        relocation.isEmpty()
+            ? Stream.empty()
+            : own.classNames()
+                .filter(name -> relocation.concerns(Objects.requireNonNull(own.read(name))))
+                .filter(name -> ClassBytes.whole(own.read(name)).isEmpty());
+    return Stream.concat(
+            scan.concerned.stream().filter(name -> !rewritten.containsKey(name)), toRelocate)
+        .map(name -> name.replace('/', '.'))
+        .distinct()
+        .sorted()
+        .toList();
   }
 
   /** The user's classes, under their new names. */
@@ -194,10 +222,10 @@ public final class Program implements AutoCloseable {
   }
 
   /** In the order of the topology's class loader. */
-  private Optional<ClassNode> outline(String name) {
+  private Optional<ClassNode> outline(String name, OwnLibraries kept) {
     boolean isOwnKryo = name.startsWith("com/esotericsoftware/") && originalNames.containsKey(name);
     Optional<ClassNode> given =
-        isOwnKryo
+        isOwnKryo || kept.cover(name)
             ? Optional.empty()
             : ClassBytes.outline(
                 (isOldStateClass(name) ? linkTarget.oldState : linkTarget.platform).read(name));
