@@ -86,7 +86,15 @@ public final class UserThreads {
 
   /** An unstarted thread whose uncaught exceptions, and its children's, go to their owner. */
   public static Thread newThread(String name, ClassLoader loader, Runnable body) {
-    Thread thread = new OwnThread(name, body);
+    return prepared(new OwnThread(name, body), loader);
+  }
+
+  /** As {@link #newThread}, for a pool of user code's tasks. It counts as one that they started. */
+  public static Thread newHelper(String name, ClassLoader loader, Runnable body) {
+    return prepared(new Thread(GROUP, body, name, 0, false), loader);
+  }
+
+  private static Thread prepared(Thread thread, ClassLoader loader) {
     thread.setContextClassLoader(loader);
     thread.setDaemon(true);
     return thread;

@@ -8,8 +8,8 @@ import dev.gale.loader.UserThreads;
 import dev.gale.plan.Plan;
 import dev.gale.runtime.executor.Executor;
 import dev.gale.runtime.executor.FailureReporter;
-import dev.gale.runtime.executor.Retired;
 import dev.gale.runtime.executor.HelperThreads;
+import dev.gale.runtime.executor.Retired;
 import dev.gale.runtime.executor.WorkerContext;
 import dev.gale.runtime.executor.WorkerServices;
 import dev.gale.runtime.executor.WorkerSubject;
@@ -72,7 +72,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
     sharedPool =
         new SharedPool(
             ObjectReader.getInt(conf.get(Config.TOPOLOGY_WORKER_SHARED_THREAD_POOL_SIZE)),
-            body -> thread("shared", body));
+            body -> UserThreads.newHelper(name + "-shared", loader, owned(body)));
     WorkerContext context =
         new WorkerContext(
             plan, index, hostName, host.port(index), files.code(), files.pids(), sharedPool);
@@ -95,12 +95,14 @@ final class StormWorker implements Worker, UserThreads.Owner {
   }
 
   private Thread thread(String role, Runnable body) {
-    Runnable owned =
-        () -> {
-          UserThreads.workFor(this);
-          subject.runAs(body);
-        };
-    return UserThreads.newThread(name + "-" + role, loader, owned);
+    return UserThreads.newThread(name + "-" + role, loader, owned(body));
+  }
+
+  private Runnable owned(Runnable body) {
+    return () -> {
+      UserThreads.workFor(this);
+      subject.runAs(body);
+    };
   }
 
   @Override

@@ -22,6 +22,8 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import org.bouncycastle.asn1.sec.SECNamedCurves;
 import org.bouncycastle.jce.provider.BouncyCastleProvider;
 
@@ -83,9 +85,11 @@ public final class Heirloom {
   /** Not registered with Kryo. */
   private record Parcel(int number) implements Serializable {}
 
+  @SuppressWarnings("NullAway.Init") // Storm calls prepare first.
   private static final class Clerk extends BaseBasicBolt {
     private final String file;
     private String name = "";
+    private transient Executor sharedPool;
     private int count;
 
     Clerk(String file) {
@@ -95,23 +99,30 @@ public final class Heirloom {
     @Override
     public void prepare(Map conf, TopologyContext context) {
       name = "clerk " + context.getThisTaskIndex();
+      sharedPool = context.getSharedExecutor();
       noteSurroundings(file, name);
       note(file, name + ": interval " + conf.get("topology.state.checkpoint.interval.ms"));
     }
 
     @Override
     public void execute(Tuple input, BasicOutputCollector out) {
-      Thread helper =
-          new Thread(
-              () -> {
-                throw new IllegalStateException("one look-up failed");
-              });
-      helper.start();
-      while (helper.isAlive()) {
-        Utils.sleep(1);
-      }
+      failIn(task -> new Thread(task).start());
+      failIn(sharedPool);
       count++;
       note(file, name + ": " + input.getValue(0) + " makes " + count);
+    }
+
+    /** Returns once the thread has died. */
+    private static void failIn(Executor threads) {
+      CompletableFuture<Thread> helper = new CompletableFuture<>();
+      threads.execute(
+          () -> {
+            helper.complete(Thread.currentThread());
+            throw new IllegalStateException("one look-up failed");
+          });
+      while (helper.join().isAlive()) {
+        Utils.sleep(1);
+      }
     }
 
     @Override
