@@ -36,7 +36,7 @@ class OldSurroundingsIT {
     try (Gale gale =
         Gale.start(dir, "local", FOR_0_9, "com.acme.Heirloom", notes, "--jars", LIBRARIES)) {
       awaitNotes("null", 1000);
-      gale.awaitConsole("one look-up failed");
+      assertThat(gale.log()).contains("clerk reported an error", "one look-up failed");
       assertThat(gale.console()).doesNotContain("crashed", "may need", "no effect");
     }
   }
