@@ -5,12 +5,13 @@ import static java.nio.file.StandardOpenOption.CREATE;
 
 import backtype.storm.Config;
 import backtype.storm.StormSubmitter;
+import backtype.storm.spout.SpoutOutputCollector;
 import backtype.storm.task.TopologyContext;
-import backtype.storm.testing.FeederSpout;
 import backtype.storm.topology.BasicOutputCollector;
 import backtype.storm.topology.OutputFieldsDeclarer;
 import backtype.storm.topology.TopologyBuilder;
 import backtype.storm.topology.base.BaseBasicBolt;
+import backtype.storm.topology.base.BaseRichSpout;
 import backtype.storm.tuple.Fields;
 import backtype.storm.tuple.Tuple;
 import backtype.storm.tuple.Values;
@@ -37,11 +38,8 @@ public final class Heirloom {
 
   public static void main(String[] args) throws Exception {
     noteSurroundings(args[0], "main");
-    FeederSpout spout = new FeederSpout(new Fields("parcel"));
-    spout.feed(new Values(new Parcel(1)));
-    spout.feed(new Values(new Parcel(2)));
     TopologyBuilder builder = new TopologyBuilder();
-    builder.setSpout("spout", spout);
+    builder.setSpout("spout", new Post());
     builder.setBolt("clerk", new Clerk(args[0]), 2).allGrouping("spout");
     Config conf = new Config();
     Map<?, ?> usual = Utils.readStormConfig();
@@ -84,6 +82,29 @@ public final class Heirloom {
 
   /** Not registered with Kryo. */
   private record Parcel(int number) implements Serializable {}
+
+  @SuppressWarnings("NullAway.Init") // Storm calls open first.
+  private static final class Post extends BaseRichSpout {
+    private transient SpoutOutputCollector out;
+    private int sent;
+
+    @Override
+    public void open(Map conf, TopologyContext context, SpoutOutputCollector collector) {
+      out = collector;
+    }
+
+    @Override
+    public void nextTuple() {
+      if (sent < 2) {
+        out.emit(new Values(new Parcel(++sent)));
+      }
+    }
+
+    @Override
+    public void declareOutputFields(OutputFieldsDeclarer declarer) {
+      declarer.declare(new Fields("parcel"));
+    }
+  }
 
   @SuppressWarnings("NullAway.Init") // Storm calls prepare first.
   private static final class Clerk extends BaseBasicBolt {
