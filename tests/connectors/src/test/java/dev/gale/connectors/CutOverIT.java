@@ -120,6 +120,7 @@ class CutOverIT {
     ProcessBuilder check =
         new ProcessBuilder(Build.CHECKOUT.galeCommand().toString(), "check", "--nimbus", nimbus);
     check.environment().put("GALE_DIR", folder.resolve("check").toString());
+    check.environment().put("HOME", folder.toString()); // Away from ~/.storm.
     check.environment().put("GALE_JAVA_OPTS", Build.QUICK_START);
     try (ChildProcess process = ChildProcess.start("check", check, folder)) {
       process.awaitSuccess(Build.DEADLINE);

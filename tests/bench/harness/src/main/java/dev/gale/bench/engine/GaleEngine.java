@@ -56,6 +56,7 @@ public final class GaleEngine implements Engine {
 
     ProcessBuilder builder = new ProcessBuilder(command);
     builder.environment().put("GALE_DIR", directory.toString());
+    builder.environment().put("HOME", directory.toString()); // Away from ~/.storm.
     builder
         .environment()
         .merge(JAVA_OPTIONS, String.join(" ", javaOptions), (user, ours) -> ours + " " + user);
