@@ -10,7 +10,8 @@ import java.util.concurrent.locks.ReentrantLock;
  *
  * <p>The owner raises a flag and then checks that the bias stands, with no fence between the two.
  * The revoking thread supplies that fence: to take a thread's stack trace the JVM must stop it at a
- * safepoint, which orders its memory accesses.
+ * safepoint, which orders its memory accesses. That is HotSpot's promise and not the language's, so
+ * tests/stress races the lock with jcstress.
  */
 public final class BiasedLock extends Padded {
   private static final VarHandle IS_OWNER_INSIDE =
