@@ -65,6 +65,7 @@
     <module>tests/e2e</module>
     <module>tests/formats</module>
     <module>tests/fuzz</module>
+    <module>tests/simulator</module>
     <module>tests/stress</module>
     <module>tests/bench/topologies</module>
     <module>tests/bench/harness</module>

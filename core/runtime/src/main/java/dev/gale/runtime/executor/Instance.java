@@ -373,6 +373,7 @@ abstract class Instance implements UserThreads.Owner {
     cleaner = Thread.currentThread();
     UserThreads.workFor(this);
     shells.endAfter(this::closeTasks);
+    cleaner = null;
     return false;
   }
 
