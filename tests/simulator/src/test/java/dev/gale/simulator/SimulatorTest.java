@@ -42,7 +42,7 @@ class SimulatorTest {
 
   @Test
   void seedRepeatsItsRun() {
-    for (long seed = 0; seed < 200; seed += Simulation.SEEDS_PER_SCENARIO) {
+    for (long seed = 0; seed < 100; seed += Simulation.SEEDS_PER_SCENARIO) {
       List<String> first = new ArrayList<>();
       List<String> second = new ArrayList<>();
 

@@ -16,7 +16,9 @@ class StressCheck {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
-    command.addAll(List.of(("-v " + System.getProperty("jcstress", "-m quick")).split(" ", -1)));
+    // Each race takes some stack traces, so the usual strides would outlast an iteration.
+    command.addAll(List.of("-v", "-strideSize", "64", "-strideCount", "1"));
+    command.addAll(List.of(System.getProperty("jcstress", "-m quick").split(" ", -1)));
     Path log = Path.of("target", "jcstress.log");
 
     Process jcstress =
