@@ -192,6 +192,16 @@
                   <version>0.10.0</version>
                 </artifactItem>
                 <artifactItem>
+                  <groupId>org.bouncycastle</groupId>
+                  <artifactId>bcprov-jdk15on</artifactId>
+                  <version>1.54</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.codahale.metrics</groupId>
+                  <artifactId>metrics-core</artifactId>
+                  <version>3.0.2</version>
+                </artifactItem>
+                <artifactItem>
                   <groupId>org.python</groupId>
                   <artifactId>jython-standalone</artifactId>
                   <version>2.7.4</version>
@@ -225,6 +235,32 @@
                   <groupId>org.objenesis</groupId>
                   <artifactId>objenesis</artifactId>
                   <version>2.1</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <id>s3</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.gaul</groupId>
+                  <artifactId>s3proxy</artifactId>
+                  <version>2.6.0</version>
+                  <classifier>jar-with-dependencies</classifier>
+                  <outputDirectory>${project.build.directory}/s3</outputDirectory>
+                  <destFileName>s3proxy.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.flink</groupId>
+                  <artifactId>flink-s3-fs-hadoop</artifactId>
+                  <version>${flink.version}</version>
+                  <outputDirectory>${project.build.directory}/s3/plugins/s3</outputDirectory>
+                  <destFileName>flink-s3-fs-hadoop.jar</destFileName>
                 </artifactItem>
               </artifactItems>
             </configuration>

@@ -1,5 +1,6 @@
 package dev.gale.loader;
 
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,11 @@ public final class UserThreads {
 
     /** One of the owner's threads died of an exception. */
     void threadDied(Throwable error);
+
+    /** As {@link #threadDied}, for a thread that user code started. Not every Storm minds. */
+    default void helperDied(Throwable error) {
+      threadDied(error);
+    }
 
     /** Where owners share a thread, the one whose code the current thread is in. */
     default Owner acting() {
@@ -51,17 +57,44 @@ public final class UserThreads {
           Owner owner = OWNER.get();
           if (owner == null) {
             super.uncaughtException(thread, error);
-          } else if (!(error instanceof ExitRequest)) {
+          } else if (error instanceof ExitRequest) {
+            // Its owner has been told.
+          } else if (thread instanceof OwnThread) {
             owner.threadDied(error);
+          } else {
+            usersHandler(thread)
+                .orElse((helper, thrown) -> owner.helperDied(thrown))
+                .uncaughtException(thread, error);
           }
         }
       };
 
+  /** One that Gale started, and cannot do without. */
+  private static final class OwnThread extends Thread {
+    OwnThread(String name, Runnable body) {
+      super(GROUP, body, name, 0, false);
+    }
+  }
+
   private UserThreads() {}
+
+  /** On Storm, a default handler that a topology has set takes the place of the worker's. */
+  private static Optional<Thread.UncaughtExceptionHandler> usersHandler(Thread thread) {
+    return Optional.ofNullable(Thread.getDefaultUncaughtExceptionHandler())
+        .filter(handler -> handler.getClass().getClassLoader() == thread.getContextClassLoader());
+  }
 
   /** An unstarted thread whose uncaught exceptions, and its children's, go to their owner. */
   public static Thread newThread(String name, ClassLoader loader, Runnable body) {
-    Thread thread = new Thread(GROUP, body, name, 0, false);
+    return prepared(new OwnThread(name, body), loader);
+  }
+
+  /** As {@link #newThread}, for a pool of user code's tasks. It counts as one that they started. */
+  public static Thread newHelper(String name, ClassLoader loader, Runnable body) {
+    return prepared(new Thread(GROUP, body, name, 0, false), loader);
+  }
+
+  private static Thread prepared(Thread thread, ClassLoader loader) {
     thread.setContextClassLoader(loader);
     thread.setDaemon(true);
     return thread;
@@ -89,6 +122,21 @@ public final class UserThreads {
   /** Makes the current thread, and those it starts from now on, work for {@code owner}. */
   public static void workFor(Owner owner) {
     OWNER.set(owner);
+  }
+
+  /** Wraps a task for a pool, so that it works for the current thread's owner, if that has one. */
+  public static Runnable forCurrentOwner(Runnable task) {
+    Owner owner = OWNER.get();
+    if (owner == null) {
+      return task;
+    }
+    Owner acting = owner.acting();
+    return () -> {
+      Owner before = OWNER.get();
+      OWNER.set(acting);
+      task.run();
+      OWNER.set(before); // Not if it throws: the thread then dies, and its owner is told.
+    };
   }
 
   /** Stands in for {@code System.exit} in a topology's classes. */

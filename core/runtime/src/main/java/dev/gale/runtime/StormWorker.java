@@ -6,28 +6,22 @@ import dev.gale.bridge.worker.WorkerHost;
 import dev.gale.control.Control;
 import dev.gale.loader.UserThreads;
 import dev.gale.plan.Plan;
-import dev.gale.plan.StreamTable;
-import dev.gale.runtime.checkpoint.WorkerCuts;
 import dev.gale.runtime.executor.Executor;
 import dev.gale.runtime.executor.FailureReporter;
+import dev.gale.runtime.executor.HelperThreads;
+import dev.gale.runtime.executor.Retired;
 import dev.gale.runtime.executor.WorkerContext;
 import dev.gale.runtime.executor.WorkerServices;
 import dev.gale.runtime.executor.WorkerSubject;
-import dev.gale.runtime.metrics.FlinkMetrics;
-import dev.gale.runtime.routing.Router;
 import dev.gale.runtime.sampling.SamplingRuns;
 import dev.gale.runtime.shell.PidFiles;
-import dev.gale.runtime.transport.Exchange;
 import dev.gale.secrets.ErrorMask;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.apache.storm.Config;
 import org.apache.storm.Constants;
 import org.apache.storm.shade.com.google.common.collect.Lists;
@@ -42,7 +36,8 @@ final class StormWorker implements Worker, UserThreads.Owner {
   private final ClassLoader loader = Thread.currentThread().getContextClassLoader();
   private final FailureReporter failures;
   private final ErrorMask errorMask;
-  private final ScheduledThreadPoolExecutor timer;
+  private final ThreadScheduler scheduler;
+  private final Predicate<Throwable> isFatalInHelper;
   private final ExecutorService sharedPool;
   private final WorkerExecutors executors;
   private final WorkerSubject subject;
@@ -63,6 +58,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
       throws UnknownHostException {
     name = plan.name() + "-worker-" + index;
     Map<String, Object> conf = plan.submission().conf();
+    isFatalInHelper = error -> HelperThreads.isFatal(error, conf);
     shutdownWait =
         Duration.ofSeconds(
             ObjectReader.getInt(conf.get(Config.SUPERVISOR_WORKER_SHUTDOWN_SLEEP_SECS)));
@@ -71,27 +67,17 @@ final class StormWorker implements Worker, UserThreads.Owner {
     String hostName = Utils.localHostname();
     errorMask = new ErrorMask(plan.submission());
     failures = new FailureReporter(plan.name(), host, hostName, host.port(index), errorMask);
-    // Executors may still set a timer while they stop.
-    timer =
-        new ScheduledThreadPoolExecutor(
-            1, body -> thread("timer", body), new ThreadPoolExecutor.DiscardPolicy());
-    timer.setRemoveOnCancelPolicy(true);
+    scheduler =
+        new ThreadScheduler(loader, subject, body -> thread("timer", body), this::threadDied);
     sharedPool =
-        Executors.newFixedThreadPool(
+        new SharedPool(
             ObjectReader.getInt(conf.get(Config.TOPOLOGY_WORKER_SHARED_THREAD_POOL_SIZE)),
-            body -> thread("shared", body));
+            body -> UserThreads.newHelper(name + "-shared", loader, owned(body)));
     WorkerContext context =
         new WorkerContext(
             plan, index, hostName, host.port(index), files.code(), files.pids(), sharedPool);
-    StreamTable streams = new StreamTable(plan.systemTopology());
-    Exchange exchange = new Exchange(plan, streams, host, timer, failures::failOver);
-    WorkerCuts cuts = new WorkerCuts(host, exchange);
-    var surroundings = new Router.Surroundings(plan, context.forWorker(), streams);
-    FlinkMetrics flinkMetrics = new FlinkMetrics(host, context.metrics);
-    var services =
-        new WorkerServices(
-            plan, context, surroundings, exchange, timer, failures, flinkMetrics, subject, cuts);
-    executors = new WorkerExecutors(index, services, loader, shutdownWait);
+    var services = WorkerServices.of(plan, context, host, scheduler, failures, subject);
+    executors = new WorkerExecutors(index, services, shutdownWait);
     List<Executor> all = executors.all;
     plugins = new WorkerPlugins(plan.submission(), context);
     blobsAndLogs = new BlobAndLogUpdater(conf, host);
@@ -100,20 +86,23 @@ final class StormWorker implements Worker, UserThreads.Owner {
             hostName, Lists.transform(all, Executor::sampled), body -> thread("sampler", body));
     reporter = new Reporter(index, hostName, all, sampling, host);
     starter = thread("start", this::start);
-    flusher = thread("flusher", exchange.timedFlush());
+    flusher = thread("flusher", services.exchange().timedFlush());
     metrics =
         thread(
             "metrics",
-            new MetricsUpdater(plan, context.port(), all, context.metrics, flinkMetrics));
+            new MetricsUpdater(
+                plan, context.port(), all, context.metrics, services.flinkMetrics()));
   }
 
   private Thread thread(String role, Runnable body) {
-    Runnable owned =
-        () -> {
-          UserThreads.workFor(this);
-          subject.runAs(body);
-        };
-    return UserThreads.newThread(name + "-" + role, loader, owned);
+    return UserThreads.newThread(name + "-" + role, loader, owned(body));
+  }
+
+  private Runnable owned(Runnable body) {
+    return () -> {
+      UserThreads.workFor(this);
+      subject.runAs(body);
+    };
   }
 
   @Override
@@ -139,14 +128,14 @@ final class StormWorker implements Worker, UserThreads.Owner {
     }
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // It ends with the timer.
   private void start() {
     blobsAndLogs.prepare();
     subject.refresh();
     plugins.start();
     executors.all.forEach(Executor::start);
     metrics.start();
-    timer.scheduleWithFixedDelay(reporter, 0, 1, TimeUnit.SECONDS);
+    scheduler.execute(reporter);
+    scheduler.withFixedDelay(Duration.ofSeconds(1), reporter);
     isUp = true;
     blobsAndLogs.follow();
   }
@@ -169,7 +158,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
   @Override
   public void requestReport() {
     if (isUp) {
-      timer.execute(reporter::send);
+      scheduler.execute(reporter::send);
     }
   }
 
@@ -198,13 +187,25 @@ final class StormWorker implements Worker, UserThreads.Owner {
     threadDied(exit);
   }
 
-  /** No executor can restart for a worker hook or a shared thread, so the topology does. */
+  /** No executor can restart for a worker hook or the timer, so the topology does. */
   @Override
   public void threadDied(Throwable error) {
+    if (Retired.hasEndedOnlyATask(error)) {
+      return;
+    }
     if (isClosed) {
       failures.failedToStop("a thread of " + name + " failed while it stopped", error);
     } else {
       failures.failOver(Constants.SYSTEM_COMPONENT_ID, error);
+    }
+  }
+
+  @Override
+  public void helperDied(Throwable error) {
+    if (isClosed || isFatalInHelper.test(error)) {
+      threadDied(error);
+    } else {
+      failures.reported(Constants.SYSTEM_COMPONENT_ID, error, true);
     }
   }
 
@@ -229,6 +230,6 @@ final class StormWorker implements Worker, UserThreads.Owner {
     sampling.close();
     flusher.interrupt();
     metrics.interrupt();
-    timer.shutdownNow();
+    scheduler.close();
   }
 }

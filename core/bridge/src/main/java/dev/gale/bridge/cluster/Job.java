@@ -64,6 +64,24 @@ public interface Job {
     return Optional.empty();
   }
 
+  /** Where its own checkpoints are, if it takes any. */
+  default Optional<String> checkpointFolder() {
+    return Optional.empty();
+  }
+
+  /** How far its workers are with reading the state that it starts from, for as long as they do. */
+  default Optional<String> restoreProgress() {
+    return Optional.empty();
+  }
+
+  /** How many entries of their state its bolts had gone through at the last {@link #reports}. */
+  default long scannedEntries() {
+    return 0;
+  }
+
+  /** For a job that another process deployed: waits as {@link Cluster#deploy} does. */
+  default void awaitStart() {}
+
   /** The URL of its page in Flink's dashboard. */
   default Optional<String> webPage() {
     return Optional.empty();

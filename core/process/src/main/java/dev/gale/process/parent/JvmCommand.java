@@ -1,5 +1,6 @@
 package dev.gale.process.parent;
 
+import dev.gale.bridge.CompilerDirective;
 import dev.gale.bridge.Deployment;
 import dev.gale.bridge.GarbageCollector;
 import dev.gale.bridge.WorkerSetup;
@@ -75,6 +76,7 @@ record JvmCommand(Deployment deployment, TaskManagerSetup taskManager, int port,
     List<String> flags = new ArrayList<>(DEFAULTS);
     flags.addAll(JvmFlags.FRUGAL);
     flags.addAll(JvmFlags.COMMON);
+    flags.addAll(CompilerDirective.flags());
     flags.addAll(
         GarbageCollector.flagsBeside(
             Stream.concat(users.stream(), JvmFlags.VARIABLES.stream().map(this::variable))

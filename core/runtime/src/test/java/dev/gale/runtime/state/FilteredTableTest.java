@@ -16,6 +16,8 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class FilteredTableTest {
   private static final byte[] VALUE = {1};
@@ -108,15 +110,18 @@ class FilteredTableTest {
     assertThat(found(-1, 200_000)).isEqualTo(present.size() + 1);
   }
 
-  @Test
-  void storeIsAskedForEveryKeyOnceThereAreMoreThanTheBudgetAllows() {
-    table = new FilteredTable(store, 70_000);
-    assertThat(found(0, 10)).isZero();
-    IntStream.range(0, 80_000).forEach(number -> write(number, VALUE));
-    store.gets = 0;
+  @ParameterizedTest(name = "{0} bytes")
+  @CsvSource({"10000000, 2000", "200000, 20000"})
+  void storeIsAskedAboutFewNewKeysEvenBeyondTheBudget(long bytes, int mostGets) {
+    table = new FilteredTable(store, bytes);
 
-    assertThat(found(0, 90_000)).isEqualTo(80_000);
-    assertThat(store.gets).isEqualTo(90_000);
+    for (int number = 0; number < 200_000; number++) {
+      assertThat(table.get(key(number))).isNull();
+      write(number, VALUE);
+    }
+
+    assertThat(store.gets).isLessThan(mostGets);
+    assertThat(found(0, 200_000)).isEqualTo(200_000);
   }
 
   @Test

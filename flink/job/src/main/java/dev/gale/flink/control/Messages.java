@@ -42,6 +42,9 @@ public final class Messages {
   /** From a worker. */
   public record Report(byte[] report) implements Event {}
 
+  /** From a worker with state, when it is asked for a report: the entries that it has scanned. */
+  public record Scanned(long entries) implements Event {}
+
   /** From a worker. */
   public record Failure(ComponentError error) implements Event {}
 
@@ -97,6 +100,9 @@ public final class Messages {
    * @param hasStarted whether this JobManager has seen all workers start
    * @param hasFailed whether it has seen an attempt fail
    * @param failure the first cause that it was told of
+   * @param placedWorkers how many have a slot
+   * @param readyWorkers how many of those have read their state and started
+   * @param scannedEntries the sum of the last {@link Scanned} of each
    */
   public record Status(
       boolean hasStarted,
@@ -105,7 +111,10 @@ public final class Messages {
       byte[] control,
       List<byte[]> reports,
       List<ComponentError> errors,
-      List<CheckpointRecord> checkpoints)
+      List<CheckpointRecord> checkpoints,
+      int placedWorkers,
+      int readyWorkers,
+      long scannedEntries)
       implements Response {}
 
   private Messages() {}

@@ -7,6 +7,7 @@ import dev.gale.flink.control.Launch;
 import dev.gale.flink.control.Messages;
 import dev.gale.flink.rest.Causes;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -16,6 +17,9 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.runtime.checkpoint.CheckpointCoordinator;
 import org.apache.flink.runtime.jobgraph.OperatorID;
 import org.apache.flink.runtime.operators.coordination.CoordinationRequest;
 import org.apache.flink.runtime.operators.coordination.CoordinationRequestHandler;
@@ -31,6 +35,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class TopologyCoordinator implements OperatorCoordinator, CoordinationRequestHandler {
   private static final long REPORT_WAIT_MILLIS = 1000;
+  private static final long WATCH_PERIOD_SECONDS = 2;
 
   private final Context context;
   private final Launch launch;
@@ -38,12 +43,16 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
   private final Map<Integer, SubtaskGateway> gateways = new HashMap<>();
   private final Set<Integer> ready = new HashSet<>();
   private final WorkerReports reports = new WorkerReports();
+  private final Map<Integer, Long> scannedByWorker = new HashMap<>();
   private final RecentErrors errors = new RecentErrors();
   private final WorkerAssignment assignment;
   private final Set<Integer> yetToStop = new HashSet<>();
   private final CompletableFuture<CoordinationResponse> stopped = new CompletableFuture<>();
   private final @Nullable CutCoordinator cuts;
+  private final CheckpointWatch watch;
+  private volatile boolean isClosed;
   private byte[] control;
+  private boolean isControlUnstored;
   private boolean hasStarted;
   private boolean hasFailed;
   private @Nullable String failure;
@@ -60,6 +69,37 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
             ? null
             : new CutCoordinator(
                 launch, checkpointing, this::sendToAll, this::report, InstantSource.system());
+    watch = new CheckpointWatch(intervalOf(launch), System::nanoTime, this::triggerCheckpoint);
+  }
+
+  private static Duration intervalOf(Launch launch) {
+    Checkpointing wanted = launch.deployment().checkpointing();
+    if (wanted == null) {
+      return Duration.ZERO;
+    }
+    Configuration options = Configuration.fromMap(launch.flinkOptions());
+    return options
+        .getOptional(CheckpointingOptions.CHECKPOINTING_INTERVAL)
+        .orElse(wanted.interval())
+        .plus(options.get(CheckpointingOptions.MIN_PAUSE_BETWEEN_CHECKPOINTS));
+  }
+
+  /** As a periodic one, which Flink turns down while the job stops with a savepoint. */
+  private CompletableFuture<?> triggerCheckpoint() {
+    CheckpointCoordinator flink = context.getCheckpointCoordinator();
+    return flink == null ? CompletableFuture.completedFuture(null) : flink.triggerCheckpoint(true);
+  }
+
+  /** On the JVM's timer, as Flink calls nothing here while checkpoints fail. */
+  private void watchCheckpoints(@Nullable ComponentError reported) {
+    CompletableFuture.delayedExecutor(WATCH_PERIOD_SECONDS, TimeUnit.SECONDS, Runnable::run)
+        .execute(
+            () -> {
+              if (!isClosed) {
+                String trouble = watch.check();
+                watchCheckpoints(trouble == null ? null : report(trouble, reported));
+              }
+            });
   }
 
   public static Provider provider(OperatorID operator, Launch launch) {
@@ -91,15 +131,28 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
       return statusWithFreshReports();
     }
     if (request instanceof Messages.SetControl set) {
-      try {
-        controlFile.write(set.control());
-      } catch (IOException e) {
-        return CompletableFuture.failedFuture(e);
-      }
       control = set.control();
+      storeControl();
       sendControlIfAllReady();
+    } else if (isControlUnstored) {
+      storeControl();
     }
     return CompletableFuture.completedFuture(status());
+  }
+
+  /** A topology that fills the disk must still obey a kill or deactivate. */
+  private void storeControl() {
+    try {
+      controlFile.write(control);
+      isControlUnstored = false;
+    } catch (IOException e) {
+      if (!isControlUnstored) {
+        report(
+            "The last command took effect but cannot be stored, so the loss of the JobManager would undo it: "
+                + e);
+      }
+      isControlUnstored = true;
+    }
   }
 
   /** A worker that is frozen holds up no client. */
@@ -125,7 +178,10 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
         control,
         reports.latest(),
         errors.all(),
-        cuts == null ? List.of() : cuts.records());
+        cuts == null ? List.of() : cuts.records(),
+        gateways.size(),
+        ready.size(),
+        scannedByWorker.values().stream().mapToLong(Long::longValue).sum());
   }
 
   @Override
@@ -146,6 +202,8 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
       if (cuts != null) {
         cuts.reportIfStuck();
       }
+    } else if (event instanceof Messages.Scanned scanned) {
+      scannedByWorker.put(worker, scanned.entries());
     } else if (event instanceof Messages.Failure failure) {
       errors.add(failure.error());
     } else if (cuts != null && event instanceof Messages.CutDone done) {
@@ -158,8 +216,19 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
   }
 
   private void report(String trouble) {
-    LoggerFactory.getLogger("dev.gale.console").warn("{}: {}", launch.deployment().name(), trouble);
-    errors.add(new ComponentError("__system", trouble, System.currentTimeMillis(), "", 0, false));
+    report(trouble, null);
+  }
+
+  private ComponentError report(String trouble, @Nullable ComponentError earlier) {
+    var error = new ComponentError("__system", trouble, System.currentTimeMillis(), "", 0, false);
+    if (earlier == null) {
+      LoggerFactory.getLogger("dev.gale.console")
+          .warn("{}: {}", launch.deployment().name(), trouble);
+      errors.add(error);
+    } else {
+      errors.renew(earlier, error);
+    }
+    return error;
   }
 
   @Override
@@ -176,6 +245,7 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
     reports.expectNothingFrom(worker);
     ready.remove(worker);
     hasFailed = true;
+    watch.setRunning(false);
     if (cuts != null) {
       cuts.attemptFailed();
     }
@@ -204,6 +274,7 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
   private void sendControlIfAllReady() {
     if (isAllReady()) {
       hasStarted = true;
+      watch.setRunning(true);
       Runnable send = () -> sendToAll(new Messages.SetControl(control));
       if (cuts == null) {
         send.run();
@@ -227,6 +298,7 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
       // It began just before a failure. Flink gives it up at the restart, but may not say so.
       result.completeExceptionally(new IllegalStateException("The topology is restarting"));
     } else {
+      watch.cutting(result);
       cuts.request(checkpointId, result);
     }
   }
@@ -234,6 +306,7 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
   @Override
   public void resetToCheckpoint(long checkpointId, byte @Nullable [] data) throws IOException {
     ready.clear();
+    watch.setRunning(false);
     if (cuts != null) {
       cuts.reset(checkpointId, data);
     }
@@ -250,6 +323,7 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
   @Override
   public void notifyCheckpointComplete(long checkpointId) {
     if (cuts != null) {
+      watch.completed();
       cuts.completed(checkpointId);
     }
   }
@@ -263,9 +337,14 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
 
   @Override
   public void start() throws IOException {
-    control = controlFile.read().orElse(control);
+    control = controlFile.recover(this::report).orElse(control);
+    if (cuts != null) {
+      watchCheckpoints(null);
+    }
   }
 
   @Override
-  public void close() {}
+  public void close() {
+    isClosed = true;
+  }
 }

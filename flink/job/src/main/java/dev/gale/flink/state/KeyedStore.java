@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.LongAdder;
 import org.apache.flink.api.common.state.MapStateDescriptor;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.base.StringSerializer;
@@ -39,6 +40,7 @@ public final class KeyedStore implements StateStore {
   private final InternalMapState<Integer, String, String, String> tables;
   private final String launch;
   private boolean isClosed;
+  private final LongAdder scanned = new LongAdder();
 
   public KeyedStore(KeyedStateBackend<Integer> backend, String launch) throws Exception {
     this.backend = backend;
@@ -117,6 +119,11 @@ public final class KeyedStore implements StateStore {
         });
   }
 
+  /** How many entries its tables' scans have returned. */
+  public long scannedEntries() {
+    return scanned.sum();
+  }
+
   /** A thread that came later would reach freed native memory. */
   public synchronized void close() {
     isClosed = true;
@@ -125,6 +132,7 @@ public final class KeyedStore implements StateStore {
   private final class KeyedTable implements Table {
     private final String id;
     private final Integer key;
+    private long deletions;
 
     KeyedTable(String id, Integer key) {
       this.id = id;
@@ -169,6 +177,7 @@ public final class KeyedStore implements StateStore {
                 puts); // First, so that no snapshot lacks a value that moves to another key.
             for (byte[] gone : deleted) {
               entries.remove(gone);
+              deletions++;
             }
             return true;
           });
@@ -176,6 +185,7 @@ public final class KeyedStore implements StateStore {
 
     @Override
     public Iterator<Map.Entry<byte[], byte[]>> scan() {
+      long deletionsAtStart = access(() -> deletions);
       Iterator<Map.Entry<byte[], byte[]>> stored = access(entries::iterator);
       return new Iterator<>() {
         @Override
@@ -185,8 +195,18 @@ public final class KeyedStore implements StateStore {
 
         @Override
         public Map.Entry<byte[], byte[]> next() {
-          // Flink's entries decode on demand, in buffers that all threads share.
-          return access(() -> Map.Entry.copyOf(stored.next()));
+          scanned.increment();
+          return access(
+              () -> {
+                // Flink's entries decode on demand, in buffers that all threads share.
+                Map.Entry<byte[], byte[]> entry = Map.Entry.copyOf(stored.next());
+                // Flink reads on by seeking the last entry and skipping one, even if that is gone.
+                if (deletions != deletionsAtStart && !entries.contains(entry.getKey())) {
+                  stored.remove();
+                }
+                boolean unused = stored.hasNext(); // Reads on before another entry is deleted.
+                return entry;
+              });
         }
       };
     }
