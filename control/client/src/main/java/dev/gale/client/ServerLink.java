@@ -4,7 +4,7 @@ import dev.gale.bridge.ClusterException;
 import dev.gale.client.NimbusProxy.Call;
 import dev.gale.config.GaleKeys;
 import dev.gale.nimbus.admission.RebalanceWarnings;
-import dev.gale.nimbus.admission.WorkerJvm;
+import dev.gale.nimbus.admission.JvmSettings;
 import dev.gale.nimbus.calls.GaleCall;
 import dev.gale.nimbus.lifecycle.Lifecycle;
 import dev.gale.store.Document;
@@ -73,7 +73,7 @@ final class ServerLink implements AutoCloseable {
     }
     if (call.method().getName().startsWith("submitTopology")) {
       // A submission's reply has no room for warnings.
-      WorkerJvm.warnings(serverConf, (String) call.args()[2], (StormTopology) call.args()[3])
+      JvmSettings.warnings(serverConf, (String) call.args()[2], (StormTopology) call.args()[3])
           .forEach(Progress.CONSOLE::warn);
     }
     try {

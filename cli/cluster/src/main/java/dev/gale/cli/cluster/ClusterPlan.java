@@ -38,10 +38,6 @@ record ClusterPlan(
   static final ObjectMapper JSON =
       new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
 
-  ClusterPlan {
-    given = Objects.requireNonNullElseGet(given, StartOptions::new); // An earlier plan has none.
-  }
-
   /** {@code drpc} is null if the cluster serves none. */
   record Ports(int server, int flink, int zooKeeper, @Nullable DrpcPorts drpc) {}
 

@@ -1,4 +1,6 @@
 package dev.gale.cli.cluster;
+import java.util.concurrent.ThreadLocalRandom;
+import java.net.BindException;
 
 import dev.gale.bridge.RefusedException;
 import dev.gale.cli.cluster.ClusterPlan.DrpcPorts;
@@ -15,7 +17,13 @@ import org.jspecify.annotations.Nullable;
 /** Settles a cluster's ports before any of its processes starts. */
 final class PortChoice {
   private static final int FLINK_PORT = 8081;
-  private static final String STOP = "'gale cluster stop', which ends the topologies that use it";
+  
+  /** Above the ports that topologies derive from their workers', as in {@code 1%ID%}. */
+  private static final int FIRST_FREE_CHOICE = 20_000;
+
+private static final int FIRST_EPHEMERAL = 32_768;
+private static final int MAX_ATTEMPTS = 100;
+private static final String STOP = "'gale cluster stop', which ends the topologies that use it";
 
   /** All are held at once, so that no two are the same. */
   private final List<ServerSocket> held = new ArrayList<>();
@@ -58,16 +66,30 @@ final class PortChoice {
     }
   }
 
-  private int claim(int port, String flag) {
-    try {
-      ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress());
-      held.add(socket);
-      return socket.getLocalPort();
+  private int claim(int port, String flag) { try { return port == 0 ? holdAny() : hold(port);
     } catch (IOException | IllegalArgumentException e) {
       throw new RefusedException(
           "Cannot listen on port %d (%s). Choose another with %s."
               .formatted(port, e.getMessage(), flag),
           e);
     }
+  }
+
+  /** A port of the kernel's choice could go to an outgoing connection before a daemon binds it. */
+  private int holdAny() throws IOException {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return hold(ThreadLocalRandom.current().nextInt(FIRST_FREE_CHOICE, FIRST_EPHEMERAL));
+      } catch (BindException taken) {
+        if (attempt == MAX_ATTEMPTS) {
+          throw taken;
+        }
+      }
+    }
+  }
+
+  private int hold(int port) throws IOException {
+    held.add(new ServerSocket(port, 1, InetAddress.getLoopbackAddress()));
+    return port;
   }
 }

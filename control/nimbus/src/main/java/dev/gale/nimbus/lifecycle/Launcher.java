@@ -13,7 +13,7 @@ import dev.gale.console.Console;
 import dev.gale.control.Control;
 import dev.gale.guard.JarCheck;
 import dev.gale.loader.TopologyClassLoader;
-import dev.gale.nimbus.admission.WorkerJvm;
+import dev.gale.nimbus.admission.JvmSettings;
 import dev.gale.nimbus.jars.LocalJars;
 import dev.gale.nimbus.jars.StoredJars;
 import dev.gale.nimbus.topologies.Rebalance;
@@ -177,7 +177,7 @@ public record Launcher(Cluster cluster, ClassPath classPath) {
       Plan plan, Control control, LocalJars jars, @Nullable Restore restore) {
     return plan.toDeployment(
         new ClassPath(classPath.platform(), jars.files()),
-        WorkerJvm.setupOf(plan),
+        JvmSettings.setupOf(plan),
         control.toBytes(),
         restore);
   }

@@ -10,7 +10,7 @@ import dev.gale.console.Console;
 import dev.gale.control.Control;
 import dev.gale.nimbus.admission.Admission;
 import dev.gale.nimbus.admission.NamedClasses;
-import dev.gale.nimbus.admission.WorkerJvm;
+import dev.gale.nimbus.admission.JvmSettings;
 import dev.gale.nimbus.jars.LocalJars;
 import dev.gale.nimbus.topologies.Rebalance;
 import dev.gale.nimbus.topologies.RunningTopology;
@@ -103,7 +103,7 @@ public final class Lifecycle {
       ownBlobs = BlobUse.ownBlobsOf(topology); // After the check, so the caller may delete these.
       try (LocalJars jars = launcher.gather(jar, BlobUse.dependenciesOf(topology))) {
         NamedClasses.check(plan.submission(), jars);
-        WorkerJvm.check(topologies.cluster().hosting(), plan).forEach(Console.LOG::warn);
+        JvmSettings.check(topologies.cluster().hosting(), plan).forEach(Console.LOG::warn);
         then.accept(jars);
       }
     } catch (RefusedException e) {

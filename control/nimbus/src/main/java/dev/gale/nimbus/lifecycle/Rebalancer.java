@@ -9,7 +9,7 @@ import dev.gale.nimbus.admission.Admission;
 import dev.gale.nimbus.admission.NamedClasses;
 import dev.gale.nimbus.admission.RebalanceWarnings;
 import dev.gale.nimbus.admission.RebalancedPlan;
-import dev.gale.nimbus.admission.WorkerJvm;
+import dev.gale.nimbus.admission.JvmSettings;
 import dev.gale.nimbus.jars.LocalJars;
 import dev.gale.nimbus.topologies.Rebalance;
 import dev.gale.nimbus.topologies.RunningTopology;
@@ -80,7 +80,7 @@ public record Rebalancer(
         throw new RefusedException(
             "The new config changes where its state is kept. Use 'gale upgrade' for that.");
       }
-      WorkerJvm.check(topologies.cluster().hosting(), next).forEach(Console.LOG::warn);
+      JvmSettings.check(topologies.cluster().hosting(), next).forEach(Console.LOG::warn);
       blobUse.checkLinks(next);
       try (LocalJars jars = launcher.fetch(topology.id())) {
         NamedClasses.check(next.submission(), jars);

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.gale.bridge.WorkerSetup;
 import dev.gale.bridge.cluster.Hosting;
-import dev.gale.nimbus.admission.WorkerJvm;
+import dev.gale.nimbus.admission.JvmSettings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-class WorkerJvmTest {
+class JvmSettingsTest {
   private final FakeCluster cluster = new FakeCluster();
   private final GaleNimbus nimbus = cluster.newNimbus();
 
@@ -142,6 +142,6 @@ class WorkerJvmTest {
 
   private List<String> warningsOn(Hosting hosting, String conf) {
     cluster.hosting = hosting;
-    return WorkerJvm.warnings(Utils.parseJson(nimbus.getNimbusConf()), conf, wordCount());
+    return JvmSettings.warnings(Utils.parseJson(nimbus.getNimbusConf()), conf, wordCount());
   }
 }

@@ -24,7 +24,7 @@ import org.apache.storm.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** What a topology asks of its workers' JVMs. */
-public final class WorkerJvm {
+public final class JvmSettings {
   private static final String CLASSPATH_BEGINNING_ENABLED =
       "storm.topology.classpath.beginning.enabled";
   private static final String START_TIMEOUT_SECS = "supervisor.worker.start.timeout.secs";
@@ -42,7 +42,7 @@ public final class WorkerJvm {
   private final Map<String, Object> conf;
   private final ResourceHints hints;
 
-  private WorkerJvm(Map<String, Object> conf, StormTopology topology) {
+  private JvmSettings(Map<String, Object> conf, StormTopology topology) {
     this.conf = conf;
     hints = new ResourceHints(conf, topology);
   }
@@ -60,7 +60,7 @@ public final class WorkerJvm {
       Map<String, Object> conf = Utils.merge(nimbusConf, submitted);
       conf.putAll(new ConfigAssembly(Map.of(), Map.of()).withOverridesFrom(submitted).overrides());
       Hosting hosting = Hosting.valueOf(String.valueOf(nimbusConf.get(ShownConf.HOSTING)));
-      return new WorkerJvm(conf, topology).check(hosting);
+      return new JvmSettings(conf, topology).check(hosting);
     } catch (RefusedException | IllegalArgumentException refusedByTheServerToo) {
       return List.of();
     }
@@ -68,11 +68,11 @@ public final class WorkerJvm {
 
   /** Returns warnings, and throws {@link RefusedException} where results would differ. */
   public static List<String> check(Hosting hosting, Plan plan) {
-    return new WorkerJvm(plan.submission().conf(), plan.submission().topology()).check(hosting);
+    return new JvmSettings(plan.submission().conf(), plan.submission().topology()).check(hosting);
   }
 
   public static WorkerSetup setupOf(Plan plan) {
-    return new WorkerJvm(plan.submission().conf(), plan.submission().topology()).setup(plan);
+    return new JvmSettings(plan.submission().conf(), plan.submission().topology()).setup(plan);
   }
 
   private List<String> check(Hosting hosting) {
