@@ -29,6 +29,9 @@ final class Topic implements ClientFactory<String, Journal.Message> {
   private final transient Simulation simulation;
   private final Map<TopicPartition, OffsetAndMetadata> commits = new HashMap<>();
 
+  /** A spout that was stuck through a failover may still commit an older offset. */
+  private final Map<TopicPartition, Integer> highestCommits = new HashMap<>();
+
   Topic(Simulation simulation, int partitionCount) {
     this.simulation = simulation;
     for (int i = 0; i < partitionCount; i++) {
@@ -40,7 +43,8 @@ final class Topic implements ClientFactory<String, Journal.Message> {
     List<Journal.Message> left = new ArrayList<>();
     for (int i = 0; i < partitions.size(); i++) {
       List<Journal.Message> log = partitions.get(i);
-      left.addAll(log.subList(committedIn(new TopicPartition(NAME, i)), log.size()));
+      left.addAll(
+          log.subList(highestCommits.getOrDefault(new TopicPartition(NAME, i), 0), log.size()));
     }
     return left;
   }
@@ -56,6 +60,7 @@ final class Topic implements ClientFactory<String, Journal.Message> {
           partitions.get(partition.partition()).get(offset), "was committed to Kafka");
     }
     commits.put(partition, commit);
+    highestCommits.merge(partition, (int) commit.offset(), Math::max);
   }
 
   @Override
