@@ -232,7 +232,8 @@ public final class GaleNimbus
     blobs.closeIdleTransfers();
     List<RunningTopology> all = topologies.all();
     adopt(all);
-    all.forEach(blobUse::announceTo);
+    // A rebalance holds its topology's lease for as long as the restore takes.
+    all.stream().filter(each -> each.rebalance().isEmpty()).forEach(blobUse::announceTo);
     lifecycle.sweep(all);
   }
 

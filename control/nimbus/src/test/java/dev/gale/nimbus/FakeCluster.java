@@ -211,6 +211,11 @@ public final class FakeCluster implements Cluster {
       }
 
       @Override
+      public boolean isVisible() {
+        return showsCheckpoints;
+      }
+
+      @Override
       public Optional<Left> leftIn(String jobFolder) {
         Optional<String> own = latestIn(jobFolder.substring(1));
         Optional<String> any = latestIn(jobFolder.split("/", -1)[1]);

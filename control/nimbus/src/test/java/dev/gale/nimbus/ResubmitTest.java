@@ -18,6 +18,7 @@ import dev.gale.nimbus.lifecycle.ScheduledOperations;
 import dev.gale.nimbus.topologies.RunningTopology;
 import dev.gale.nimbus.topologies.Topologies;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -152,6 +153,21 @@ class ResubmitTest {
     cluster.showsCheckpoints = false;
 
     assertRefused(stateful("words", 2), "cannot be seen");
+
+    cluster.storage().files.clear(); // As for a client on another machine.
+
+    assertRefused(stateful("words", 2), "cannot be seen");
+  }
+
+  @Test
+  void uptimeCountsFromTheResubmit() throws Exception {
+    cluster.checkpoint();
+    kill();
+    Instant before = Instant.now().truncatedTo(ChronoUnit.MILLIS);
+
+    submit("{}", stateful("words", 2));
+
+    assertThat(nimbus.topologies().byName("a").startedAt()).isAfterOrEqualTo(before);
   }
 
   @Test

@@ -50,7 +50,8 @@ class StoredFormatsTest {
             Instant.ofEpochSecond(9),
             "n",
             Control.Handover.NONE,
-            List.of());
+            List.of(),
+            null);
     assertThat(Control.fromBytes(CONTROL.getBytes(UTF_8))).isEqualTo(expected);
     assertThat(Control.fromBytes(expected.toBytes())).isEqualTo(expected);
   }

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *     {@link #ALL_COMPONENTS}
  * @param killAt set once the topology is killed, to when its job is to be cancelled
  * @param notice what its operator should know, such as why the last rebalance was undone
+ * @param resumedAt when it was submitted, if it has the id of an earlier run
  */
 @RecordBuilder
 public record Control(
@@ -28,7 +29,8 @@ public record Control(
     @Nullable Instant killAt,
     @Nullable String notice,
     Handover handover,
-    List<SamplingRequest> samplingRequests)
+    List<SamplingRequest> samplingRequests,
+    @Nullable Instant resumedAt)
     implements ControlBuilder.With {
   /** While one job takes over from another, nothing that either does is committed. */
   public enum Handover {
@@ -52,7 +54,17 @@ public record Control(
   }
 
   public Control(boolean active, Map<String, String> credentials) {
-    this(active, credentials, Map.of(), Map.of(), Map.of(), null, null, Handover.NONE, List.of());
+    this(
+        active,
+        credentials,
+        Map.of(),
+        Map.of(),
+        Map.of(),
+        null,
+        null,
+        Handover.NONE,
+        List.of(),
+        null);
   }
 
   public Control withEventPercent(String component, double percent) {
@@ -96,6 +108,9 @@ public record Control(
     if (killAt != null) {
       fields.put("killAt", killAt.toEpochMilli());
     }
+    if (resumedAt != null) {
+      fields.put("resumedAt", resumedAt.toEpochMilli());
+    }
     if (notice != null) {
       fields.put("notice", notice);
     }
@@ -118,7 +133,8 @@ public record Control(
         stored.has("handover") ? stored.constant("handover", Handover.class) : Handover.NONE,
         stored.has("watches")
             ? stored.children("watches").stream().map(SamplingRequest::of).toList()
-            : List.of());
+            : List.of(),
+        stored.has("resumedAt") ? Instant.ofEpochMilli(stored.number("resumedAt")) : null);
   }
 
   @Override

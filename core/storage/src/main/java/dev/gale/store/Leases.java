@@ -32,7 +32,7 @@ public final class Leases {
   private static final Duration RENEWAL = Duration.ofSeconds(4);
 
   /** Only a long restore holds a lease for longer. */
-  private static final Duration MAX_WAIT = Duration.ofMinutes(5);
+  public static final Duration MAX_WAIT = Duration.ofMinutes(5);
 
   private final Supplier<Storage> storage;
   private final InstantSource clock;

@@ -1,29 +1,29 @@
 package dev.gale.cli.cluster;
-import java.util.concurrent.ThreadLocalRandom;
-import java.net.BindException;
 
 import dev.gale.bridge.RefusedException;
 import dev.gale.cli.cluster.ClusterPlan.DrpcPorts;
 import dev.gale.cli.cluster.ClusterPlan.Ports;
 import java.io.IOException;
+import java.net.BindException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
 import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Settles a cluster's ports before any of its processes starts. */
 final class PortChoice {
   private static final int FLINK_PORT = 8081;
-  
+
   /** Above the ports that topologies derive from their workers', as in {@code 1%ID%}. */
   private static final int FIRST_FREE_CHOICE = 20_000;
 
-private static final int FIRST_EPHEMERAL = 32_768;
-private static final int MAX_ATTEMPTS = 100;
-private static final String STOP = "'gale cluster stop', which ends the topologies that use it";
+  private static final int FIRST_EPHEMERAL = 32_768;
+  private static final int MAX_ATTEMPTS = 100;
+  private static final String STOP = "'gale cluster stop', which ends the topologies that use it";
 
   /** All are held at once, so that no two are the same. */
   private final List<ServerSocket> held = new ArrayList<>();
@@ -66,7 +66,9 @@ private static final String STOP = "'gale cluster stop', which ends the topologi
     }
   }
 
-  private int claim(int port, String flag) { try { return port == 0 ? holdAny() : hold(port);
+  private int claim(int port, String flag) {
+    try {
+      return port == 0 ? holdAny() : hold(port);
     } catch (IOException | IllegalArgumentException e) {
       throw new RefusedException(
           "Cannot listen on port %d (%s). Choose another with %s."

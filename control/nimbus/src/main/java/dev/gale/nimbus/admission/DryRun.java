@@ -21,7 +21,8 @@ public record DryRun(Map<String, Object> clusterConf, Hosting hosting) {
         new Admission(layers, ZooKeeperChoice.CONFIGURED, Console.LOG::warn)
             .admit(id, name, jsonConf, topology);
     try {
-      JvmSettings.check(hosting, plan).forEach(warning -> Console.LOG.warn("{}: {}", name, warning));
+      JvmSettings.check(hosting, plan)
+          .forEach(warning -> Console.LOG.warn("{}: {}", name, warning));
       return plan;
     } catch (RefusedException e) {
       throw Admission.refusal("run", name, e);

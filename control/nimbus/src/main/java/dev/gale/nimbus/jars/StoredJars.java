@@ -59,6 +59,10 @@ public record StoredJars(Storage storage) {
     return Optional.of(jars);
   }
 
+  public boolean has(String id) throws IOException {
+    return Document.read(storage, folderOf(id) + INDEX).isPresent();
+  }
+
   /** Returns the keys of the topology's own blobs. */
   public List<String> delete(String id) throws IOException {
     return deleteFolder(FileNames.of(id));

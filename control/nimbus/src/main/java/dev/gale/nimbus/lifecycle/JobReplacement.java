@@ -67,6 +67,14 @@ final class JobReplacement {
 
   /** Returns once the new job runs. Throws {@link ClusterException} with any other outcome. */
   void finish() {
+    if (isUpgrade()
+        && job != null
+        && !rebalance.replaces(job)
+        && isConfirmed(job)
+        && !launcher.keeps(Rebalance.nextJarsOf(rebalance.id()))) {
+      deleteRecord(); // A process that had lost its lease wrote it again after the end.
+      return;
+    }
     try (LocalJars oldJars = launcher.fetch(rebalance.id());
         LocalJars newJars =
             isUpgrade() ? launcher.fetch(Rebalance.nextJarsOf(rebalance.id())) : null) {

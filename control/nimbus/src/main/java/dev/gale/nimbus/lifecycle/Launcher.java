@@ -80,6 +80,10 @@ public record Launcher(Cluster cluster, ClassPath classPath) {
   }
 
   /** The jars that {@link #keep} stored. */
+  boolean keeps(String id) {
+    return isEmbedded() || StorageCalls.get("read the topology's jars", () -> stored().has(id));
+  }
+
   LocalJars fetch(String id) {
     Optional<LocalJars> kept =
         StorageCalls.get("read the topology's jars", () -> stored().fetch(id));

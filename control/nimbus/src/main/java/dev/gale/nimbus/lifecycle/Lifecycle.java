@@ -2,6 +2,7 @@ package dev.gale.nimbus.lifecycle;
 
 import dev.gale.blob.Upload;
 import dev.gale.bridge.ClusterException;
+import dev.gale.bridge.Deadline;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.cluster.Job;
 import dev.gale.bridge.state.Restore;
@@ -9,8 +10,8 @@ import dev.gale.config.GaleKeys;
 import dev.gale.console.Console;
 import dev.gale.control.Control;
 import dev.gale.nimbus.admission.Admission;
-import dev.gale.nimbus.admission.NamedClasses;
 import dev.gale.nimbus.admission.JvmSettings;
+import dev.gale.nimbus.admission.NamedClasses;
 import dev.gale.nimbus.jars.LocalJars;
 import dev.gale.nimbus.topologies.Rebalance;
 import dev.gale.nimbus.topologies.RunningTopology;
@@ -267,25 +268,38 @@ public final class Lifecycle {
 
   /** Deactivates the topology now, and cancels its job after {@code wait}. */
   public void kill(RunningTopology topology, Duration wait) throws NotAliveException {
-    if (topology.rebalance().isPresent() && topology.isUnconfirmed()) {
-      // The lease is held for as long as the new job takes to start, and no tuple is in flight.
-      callOffRebalance(topology.id());
-      stop(topology);
-      if (topologies.findById(topology.id()).isEmpty()) {
+    String id = topology.id();
+    Deadline deadline = Deadline.after(Leases.MAX_WAIT, "a rebalance");
+    for (RunningTopology now = topology;
+        now.rebalance().isPresent() && !deadline.hasPassed();
+        now = topologies.byId(id)) {
+      if (now.isUnconfirmed()) {
+        // The lease is held for as long as the new job takes to start, and no tuple is in flight.
+        callOffRebalance(id);
+        stop(now);
+        if (topologies.findById(id).isEmpty()) {
+          return;
+        }
+      }
+      Optional<Leases.Lease> free = topologies.tryLease(id);
+      if (free.isPresent()) {
+        kill(free.get(), id, wait);
         return;
       }
+      deadline.pause();
     }
-    kill(topology.id(), wait);
+    kill(topologies.lease(id), id, wait);
   }
 
-  private void kill(String id, Duration wait) throws NotAliveException {
-    try (var lease = topologies.lease(id)) {
+  private void kill(Leases.Lease lease, String id, Duration wait) throws NotAliveException {
+    try (lease) {
       RunningTopology topology = topologies.byId(id);
       lease.requireHeld();
       if (topology.hasRebalanceRecord()) {
         callOffRebalance(id);
       }
-      operations.schedule(id, markKilled(topology, wait), () -> stop(topology));
+      Duration drain = topology.isUnconfirmed() ? Duration.ZERO : wait;
+      operations.schedule(id, markKilled(topology, drain), () -> stop(topology));
     }
   }
 
@@ -373,7 +387,7 @@ public final class Lifecycle {
     if (!ids.isEmpty() && launcher.isEmbedded()) {
       for (String id : ids) {
         try {
-          kill(id, wait);
+          kill(topologies.lease(id), id, wait);
         } catch (NotAliveException ended) {
           submitted.ended(id, null);
         }

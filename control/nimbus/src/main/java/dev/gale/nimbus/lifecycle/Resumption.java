@@ -28,6 +28,11 @@ record Resumption(Cluster cluster, Plan plan, Set<String> dropped) {
   Optional<Restore> decide() {
     Optional<LastRun> last = lastRun(cluster, plan.name());
     if (last.isEmpty()) {
+      if (!plan.state().managed().isEmpty() && !cluster.savedStates().isVisible()) {
+        throw refusal(
+            "The checkpoints cannot be seen from here, so it is not known whether a run of this name left state.",
+            null);
+      }
       Optional<String> unknown =
           plan.state().managed().isEmpty()
               ? Optional.empty()
@@ -64,7 +69,7 @@ record Resumption(Cluster cluster, Plan plan, Set<String> dropped) {
       throw refusal(
           "The last run of this name on this cluster left %s, but another job has since left %s."
               .formatted(left.checkpoint().orElseThrow(), left.newer().get()),
-          null);
+          left.checkpoint().orElseThrow());
     }
     // A job with no checkpoint has acked nothing.
     return left.checkpoint()

@@ -8,6 +8,7 @@ import dev.gale.bridge.state.Restore;
 import dev.gale.control.Control;
 import dev.gale.nimbus.admission.Admission;
 import dev.gale.nimbus.admission.StateRequest;
+import dev.gale.nimbus.topologies.LastRun;
 import dev.gale.nimbus.topologies.RunningTopology;
 import dev.gale.nimbus.topologies.Topologies;
 import dev.gale.nimbus.topologies.TopologyIds;
@@ -15,6 +16,7 @@ import dev.gale.plan.Plan;
 import dev.gale.plan.StateLayout;
 import dev.gale.plan.Submission;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -52,6 +54,7 @@ public record Submitter(
       return;
     }
     Control control = new Control(active, entriesOf(options.get_creds()));
+    Control resumed = control.withResumedAt(Instant.now());
     String path = request.savepoint();
     Cluster cluster = topologies.cluster();
     if (path != null) {
@@ -65,7 +68,7 @@ public record Submitter(
       } catch (RefusedException e) {
         throw Admission.refusal("restore", name, e);
       }
-      lifecycle.start(plan, control, jar, () -> Optional.of(new Restore(path, request.dropped())));
+      lifecycle.start(plan, resumed, jar, () -> Optional.of(new Restore(path, request.dropped())));
       return;
     }
     Plan fresh = admission.admit(TopologyIds.create(name), name, jsonConf, topology);
@@ -74,9 +77,10 @@ public record Submitter(
       return;
     }
     // Storm's Kafka spouts go on from their commits only under the id that made them.
-    Plan plan =
-        Resumption.lastRun(cluster, name).map(last -> withId(fresh, last.id())).orElse(fresh);
-    lifecycle.start(plan, control, jar, new Resumption(cluster, plan, request.dropped())::decide);
+    Optional<LastRun> last = Resumption.lastRun(cluster, name);
+    Plan plan = last.map(run -> withId(fresh, run.id())).orElse(fresh);
+    Resumption resumption = new Resumption(cluster, plan, request.dropped());
+    lifecycle.start(plan, last.isPresent() ? resumed : control, jar, resumption::decide);
   }
 
   private static Plan withId(Plan plan, String id) {

@@ -145,9 +145,9 @@ public final class RunningTopology {
     return control().map(Control::killAt);
   }
 
-  /** From the id, since a rebalance replaces the job. */
+  /** Not the job's time, since a rebalance replaces the job. */
   public Instant startedAt() {
-    return TopologyIds.timeOf(id);
+    return control().map(Control::resumedAt).orElseGet(() -> TopologyIds.timeOf(id));
   }
 
   /** How long a kill or rebalance waits by default: until every tuple is acked or has timed out. */

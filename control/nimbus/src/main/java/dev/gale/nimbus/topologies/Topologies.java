@@ -122,7 +122,11 @@ public record Topologies(Cluster cluster, Leases leases) {
    */
   public void confirm(Job job, boolean active) {
     Control control = Control.fromBytes(job.control());
-    if (control.isUnconfirmed() && control.killAt() == null) {
+    if (control.isUnconfirmed() && control.killAt() != null) {
+      throw new ClusterException(
+          "Topology '%s' was killed as it started.".formatted(job.deployment().name()), null);
+    }
+    if (control.isUnconfirmed()) {
       if (cluster.hosting() != Hosting.EMBEDDED) {
         StorageCalls.run("record the start", () -> LastRun.record(cluster.storage(), job));
       }

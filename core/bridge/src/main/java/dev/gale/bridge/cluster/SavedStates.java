@@ -34,6 +34,11 @@ public interface SavedStates {
     return false;
   }
 
+  /** False if only Flink can read the folder for checkpoints. */
+  default boolean isVisible() {
+    return true;
+  }
+
   /** The newest checkpoint that a topology has left, if this process can see it. */
   Optional<String> latestIn(String folder);
 

@@ -51,7 +51,7 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
   private final @Nullable CutCoordinator cuts;
   private final CheckpointWatch watch;
   private volatile boolean isClosed;
-  private byte[] control;
+  private volatile byte[] control;
   private boolean isControlUnstored;
   private boolean hasStarted;
   private boolean hasFailed;
@@ -134,14 +134,12 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
       control = set.control();
       storeControl();
       sendControlIfAllReady();
-    } else if (isControlUnstored) {
-      storeControl();
     }
     return CompletableFuture.completedFuture(status());
   }
 
   /** A topology that fills the disk must still obey a kill or deactivate. */
-  private void storeControl() {
+  private synchronized void storeControl() {
     try {
       controlFile.write(control);
       isControlUnstored = false;
@@ -150,8 +148,23 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
         report(
             "The last command took effect but cannot be stored, so the loss of the JobManager would undo it: "
                 + e);
+        storeControlLater();
       }
       isControlUnstored = true;
+    }
+  }
+
+  private void storeControlLater() {
+    CompletableFuture.delayedExecutor(WATCH_PERIOD_SECONDS, TimeUnit.SECONDS)
+        .execute(this::storeControlAgain);
+  }
+
+  private synchronized void storeControlAgain() {
+    if (isControlUnstored && !isClosed) {
+      storeControl();
+      if (isControlUnstored) {
+        storeControlLater();
+      }
     }
   }
 

@@ -27,17 +27,18 @@ public final class JobMain {
     Configuration cluster = Configuration.fromMap(flink.getConfiguration().toMap());
     launch = FlinkInternals.recoveryRoot(cluster).map(launch::withRecoveryRoot).orElse(launch);
     JobTranslator.translate(launch, flink);
-    if (cluster.get(WorkerOptions.PLACE) == Place.CONTAINER) {
-      resumeOwnCheckpoint(launch, flink);
-    }
+    resumeOwnCheckpoint(launch, cluster.get(WorkerOptions.PLACE), flink);
     flink.executeAsync();
   }
 
   /**
    * Without high availability, the JobManager that YARN or Kubernetes starts next knows of none.
    */
-  static void resumeOwnCheckpoint(Launch launch, StreamExecutionEnvironment flink)
+  static void resumeOwnCheckpoint(Launch launch, Place place, StreamExecutionEnvironment flink)
       throws IOException {
+    if (place == Place.MACHINE) {
+      return;
+    }
     JobID job = JobID.fromHexString(launch.id());
     StorageRetry.within(
             STORAGE_OUTAGE,

@@ -25,9 +25,6 @@ public final class CheckpointOptions {
     options.set(CheckpointingOptions.CHECKPOINTING_TIMEOUT, TIMEOUT);
     // Acks wait for the next one, so a failed checkpoint loses nothing.
     options.set(CheckpointingOptions.TOLERABLE_FAILURE_NUMBER, Integer.MAX_VALUE);
-    options.set(
-        CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION,
-        ExternalizedCheckpointRetention.RETAIN_ON_CANCELLATION);
     return options;
   }
 
@@ -50,6 +47,10 @@ public final class CheckpointOptions {
     options.set(CheckpointingOptions.CHECKPOINT_STORAGE, "filesystem");
     options.set(CheckpointingOptions.CREATE_CHECKPOINT_SUB_DIR, true);
     options.set(CheckpointingOptions.ENABLE_UNALIGNED, false);
+    // A resubmit takes a job that left no checkpoint for one that acked nothing.
+    options.set(
+        CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION,
+        ExternalizedCheckpointRetention.RETAIN_ON_CANCELLATION);
     options.set(StateBackendOptions.STATE_BACKEND, "rocksdb");
     // Otherwise Flink would delete the savepoint that a failed upgrade goes back to.
     options.set(StateRecoveryOptions.RESTORE_MODE, RecoveryClaimMode.NO_CLAIM);

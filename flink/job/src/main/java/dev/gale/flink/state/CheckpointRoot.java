@@ -77,6 +77,18 @@ public record CheckpointRoot(@Nullable String uri, @Nullable String savepoints)
   }
 
   @Override
+  public boolean isVisible() {
+    try {
+      if (uri != null) {
+        FlinkStorage.filesOf(new org.apache.flink.core.fs.Path(uri));
+      }
+      return true;
+    } catch (IOException onlyTheClusterCanReachIt) {
+      return false;
+    }
+  }
+
+  @Override
   public Optional<String> latestIn(String folder) {
     return folder(folder).flatMap(CheckpointFolder::latest);
   }

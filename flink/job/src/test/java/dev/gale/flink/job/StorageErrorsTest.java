@@ -3,15 +3,18 @@ package dev.gale.flink.job;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.gale.bridge.Deadline;
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.control.Messages;
 import dev.gale.flink.coordinator.TopologyCoordinator;
+import dev.gale.process.parent.TaskManagerSetup.Place;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -33,6 +36,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** A JobManager outlasts the errors of its storage. */
 class StorageErrorsTest {
@@ -60,14 +65,15 @@ class StorageErrorsTest {
     FileSystem.initialize(new Configuration(), null);
   }
 
-  @Test
-  void newJobManagerFindsItsCheckpoint() throws Exception {
+  @ParameterizedTest
+  @EnumSource(names = {"CONTAINER", "POD"})
+  void newJobManagerFindsItsCheckpoint(Place place) throws Exception {
     Path checkpoint = root.resolve("checkpoints/name/" + launch.id() + "/chk-7");
     Files.writeString(Files.createDirectories(checkpoint).resolve("_metadata"), "whole");
     errorsToCome.set(3);
     StreamExecutionEnvironment flink = new StreamExecutionEnvironment();
 
-    JobMain.resumeOwnCheckpoint(launch, flink);
+    JobMain.resumeOwnCheckpoint(launch, place, flink);
 
     assertThat(flink.getConfiguration().get(StateRecoveryOptions.SAVEPOINT_PATH))
         .endsWith(checkpoint.toString());
@@ -104,7 +110,8 @@ class StorageErrorsTest {
     assertThat(status.errors().get(0).stackTrace()).contains("cannot be stored");
 
     Files.delete(obstacle);
-    ask(coordinator, new Messages.GetStatus());
+    assertThat(Deadline.after(Duration.ofMinutes(1), "it").await(() -> Files.exists(controlFile)))
+        .isTrue();
     assertThat(controlFile).hasContent("killed");
   }
 
