@@ -22,9 +22,13 @@ final class AnyClassKryo extends Kryo {
   /** The id of a class that is stored by its name, as all are but the primitives and String. */
   static final int BY_NAME = -1;
 
+  /** Only for keys. */
+  private final @Nullable SortedElements order;
+
   private @Nullable Consumer<Registration> listener;
 
-  AnyClassKryo() {
+  AnyClassKryo(@Nullable SortedElements order) {
+    this.order = order;
     setRegistrationRequired(false);
     setClassLoader(Thread.currentThread().getContextClassLoader());
     setDefaultSerializer(CompatibleFieldSerializer.class);
@@ -67,9 +71,10 @@ final class AnyClassKryo extends Kryo {
             || (type.getName().startsWith("java.")
                 && Modifier.isPublic(type.getModifiers())
                 && hasPlainConstructor(type));
-    return isByElements && !isOnlyElements && Serializable.class.isAssignableFrom(type)
-        ? new JavaSerializer()
-        : usual;
+    if (isByElements && !isOnlyElements && Serializable.class.isAssignableFrom(type)) {
+      return new JavaSerializer();
+    }
+    return order == null ? usual : order.inPlaceOf(usual, type);
   }
 
   private static boolean hasPlainConstructor(Class<?> type) {

@@ -38,7 +38,9 @@ final class KeyMigration {
   void run(boolean areClassesTheSame, Runnable beforeWriting) {
     if (hasOutdatedKey(areClassesTheSame ? SAMPLE : Long.MAX_VALUE)) {
       beforeWriting.run();
-      dropSuperseded();
+      if (!codec.hasClassesNote) {
+        dropSuperseded();
+      }
       moveOutdated();
     }
   }

@@ -9,6 +9,7 @@ import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -57,15 +58,21 @@ final class Reachable {
   private final IdentityHashMap<Object, Integer> found = new IdentityHashMap<>();
 
   private final Deque<Object> nearestFirst = new ArrayDeque<>();
+  private final long maxObjects;
   private long steps;
   private boolean isComplete = Map.class.getModule().isOpen("java.util", getClass().getModule());
 
-  Reachable(Object bolt, Thread thread) {
-    add(bolt);
-    add(thread);
+  /** The tasks of a worker search at the same cut, so each has a limit of its own. */
+  Reachable(long maxObjects, Object... roots) {
+    this.maxObjects = Math.min(MAX_OBJECTS, maxObjects);
+    Stream.of(roots).forEach(this::add);
     while (!nearestFirst.isEmpty()) {
       enter(nearestFirst.remove());
     }
+  }
+
+  static Set<Object> from(Object root) {
+    return new Reachable(MAX_OBJECTS, root).found.keySet();
   }
 
   private static Stream<Field> fieldsOf(Class<?> type) {
@@ -110,7 +117,7 @@ final class Reachable {
     if (object == null || (Immutables.include(object) && !(object instanceof Enum))) {
       return;
     }
-    if (found.size() >= MAX_OBJECTS) {
+    if (found.size() >= maxObjects) {
       isComplete = false;
     } else if (found.putIfAbsent(object, 0) == null) {
       nearestFirst.add(object);

@@ -4,6 +4,7 @@ import com.esotericsoftware.kryo.Kryo;
 import com.esotericsoftware.kryo.Registration;
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
+import com.esotericsoftware.kryo.serializers.JavaSerializer;
 import com.esotericsoftware.kryo.util.MapReferenceResolver;
 import java.util.HashSet;
 import java.util.List;
@@ -28,6 +29,9 @@ final class StateCodec {
 
   final StoredClasses classes = new StoredClasses();
 
+  /** False for new state, and for that of format 1. */
+  final boolean hasClassesNote;
+
   private final String component;
   private final AnyClassKryo keys;
   private final AnyClassKryo values;
@@ -40,9 +44,9 @@ final class StateCodec {
   /** Throws if today's classes would misread the state that {@code classesNote} was saved with. */
   StateCodec(Map<String, Object> conf, TopologyContext context, @Nullable String classesNote) {
     component = context.getThisComponentId();
-    keys = newKryo(conf, context);
-    keys.setReferences(false); // Equal keys need equal bytes, whichever objects they share.
-    values = newKryo(conf, context);
+    hasClassesNote = classesNote != null;
+    keys = newKeyKryo(conf, context);
+    values = newKryo(conf, context, null);
     values.setReferences(true);
     // One that a decorator has set may write other bytes.
     if (values.getReferenceResolver().getClass() == MapReferenceResolver.class) {
@@ -67,8 +71,15 @@ final class StateCodec {
     }
   }
 
-  private static AnyClassKryo newKryo(Map<String, Object> conf, TopologyContext context) {
-    AnyClassKryo kryo = new AnyClassKryo();
+  private static AnyClassKryo newKeyKryo(Map<String, Object> conf, TopologyContext context) {
+    AnyClassKryo kryo = newKryo(conf, context, new SortedElements(() -> newKeyKryo(conf, context)));
+    kryo.setReferences(false); // Equal keys need equal bytes, whichever objects they share.
+    return kryo;
+  }
+
+  private static AnyClassKryo newKryo(
+      Map<String, Object> conf, TopologyContext context, @Nullable SortedElements order) {
+    AnyClassKryo kryo = new AnyClassKryo(order);
     StormSerializers.addTo(kryo, context);
     int firstOfUsers = kryo.getNextRegistrationId();
     for (String setting :
@@ -100,7 +111,14 @@ final class StateCodec {
   byte[] writeValue(Object value, List<Object> parts) {
     this.parts = parts;
     try {
-      return write(values, value);
+      byte[] stored = write(values, value);
+      for (Object part : List.copyOf(parts)) {
+        // Kryo does not see what is in these.
+        if (values.getSerializer(part.getClass()) instanceof JavaSerializer) {
+          parts.addAll(Reachable.from(part));
+        }
+      }
+      return stored;
     } finally {
       this.parts = null;
       if (parts.isEmpty()) {

@@ -25,7 +25,9 @@ final class TaskState {
   /** The first and last few values of a call are the likely ones to be in its local variables. */
   private static final int LOANS_ON_STACK = 64;
 
-  private static final int BYTES_PER_EVICTED = 512;
+  private static final int BYTES_PER_EVICTED = 256;
+
+  private static final int BYTES_PER_SEARCHED = 16;
 
   final BiasedLock lock = new BiasedLock(Thread.currentThread());
   final StateCodec codec;
@@ -47,12 +49,13 @@ final class TaskState {
   private final Function<String, StateStore.Table> tables;
   private final BooleanSupplier mayWrite;
   private final long maxEvicted;
+  private final long maxSearched;
   private final Map<String, ManagedState<?, ?>> states = new HashMap<>();
   private long limit;
   private int loansBeforeCall;
   private boolean hasMadeRoomInCall;
 
-  /** Whether a value has changed after a search had not found it. */
+  /** Whether a search was cut short, or a value has changed after one had not found it. */
   private boolean hidesValues;
 
   private long idleBytesSinceSearch;
@@ -77,6 +80,7 @@ final class TaskState {
     this.budget = budget;
     this.mayWrite = mayWrite;
     maxEvicted = Math.max(budget, heapShare) / BYTES_PER_EVICTED;
+    maxSearched = heapShare / BYTES_PER_SEARCHED;
     limit = budget;
   }
 
@@ -132,7 +136,8 @@ final class TaskState {
   }
 
   private Reachable search() {
-    Reachable reachable = new Reachable(bolt, thread);
+    Reachable reachable = new Reachable(maxSearched, bolt, thread);
+    hidesValues |= !reachable.isComplete();
     stepsOfSearch = reachable.steps();
     idleBytesSinceSearch = 0;
     return reachable;

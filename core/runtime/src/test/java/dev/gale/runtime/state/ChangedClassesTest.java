@@ -100,6 +100,24 @@ class ChangedClassesTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "tags(n)",
+        "withA(new java.util.HashSet<>(n % 2 == 0 ? 16 : 512), n)",
+        "java.util.Set.of(\"a\", \"d\", n)",
+        "java.util.Map.of(\"a\", withA(new java.util.HashSet<>(), n), \"d\", n)"
+      })
+  void keysThatHoldSetsOrMapsAreFoundAfterARestore(String key) throws Exception {
+    deploy(
+        "static Object withA(java.util.Set<Object> s, int n) { s.add(\"a\"); s.add(\"d\"); s.add(n); return s; }"
+            + "static Object tags(int n) { var m = new java.util.HashMap<>(); m.put(\"a\", n); m.put(\"d\", n); return m; }",
+        key);
+    fill();
+
+    assertHasEveryKeyOnce();
+  }
+
   @Test
   void restoreWithTheSameClassesDoesNotReadEveryKey() throws Exception {
     deploy(keyClass(""), "new Key(n)");
@@ -140,6 +158,20 @@ class ChangedClassesTest {
     assertThatThrownBy(stored::restored)
         .hasMessageContainingAll(
             "two of its keys have become one", "App$Key", "--drop-state count");
+  }
+
+  @Test
+  void keyThatWouldTakeThePlaceOfAStoredOneIsRefused() throws Exception {
+    deploy(keyClass(""), "new Key(n)");
+    fill();
+    deploy(keyClass("String region;"), "new Key(n)");
+    StoredTask other = new StoredTask();
+    TaskState task = other.start(new Object(), BUDGET, Map.of());
+    stateOf(task).put(keys.apply(1), -1);
+    other.save(task);
+    stored.entries.putAll(other.entries);
+
+    assertThatThrownBy(stored::restored).hasMessageContaining("two of its keys have become one");
   }
 
   @Test

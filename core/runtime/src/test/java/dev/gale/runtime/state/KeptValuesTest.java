@@ -8,6 +8,7 @@ import com.esotericsoftware.kryo.KryoSerializable;
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -76,6 +77,21 @@ class KeptValuesTest {
     stored.save(task);
 
     assertThat((List<?>) stored.restored().get("whole")).singleElement().isEqualTo(new long[] {7});
+  }
+
+  @Test
+  void listBehindAWrapperMayBeKept() {
+    start(SMALL);
+    List<Integer> list = new ArrayList<>();
+    fields.put("list", list);
+    state.put("wrapped", Collections.synchronizedList(list));
+    passOtherTuplesAndCuts();
+    System.gc();
+
+    list.add(7);
+    stored.save(task);
+
+    assertThat(stored.restored().get("wrapped")).isEqualTo(List.of(7));
   }
 
   @Test
