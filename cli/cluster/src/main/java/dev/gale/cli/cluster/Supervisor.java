@@ -63,6 +63,10 @@ public final class Supervisor {
     if (isStopping) {
       return Optional.empty();
     }
+    if (daemon.name().equals("jobmanager")) {
+      JobResults.deleteDamaged(directory.recovery())
+          .forEach(file -> say("deleted " + file + ", which was damaged"));
+    }
     Path work = directory.work().resolve(daemon.name());
     FileUtils.deleteDirectory(work.toFile()); // A killed process leaves its files behind.
     Files.createDirectories(work.resolve(DaemonCommands.TEMPORARY_FOLDER));

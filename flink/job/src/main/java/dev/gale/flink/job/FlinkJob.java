@@ -316,6 +316,7 @@ public final class FlinkJob implements Job {
                 .handle((status, failure) -> true)
                 .completeOnTimeout(false, STOP_WAIT.toSeconds(), TimeUnit.SECONDS),
             action);
+        DiskReserve.release(launch);
         persist(() -> client.cancel(id), termination, action);
       }
     } catch (ClusterException e) {

@@ -12,6 +12,7 @@ import dev.gale.bridge.cluster.Machine;
 import dev.gale.bridge.cluster.SavedStates;
 import dev.gale.flink.Target;
 import dev.gale.flink.control.Launch;
+import dev.gale.flink.job.DiskReserve;
 import dev.gale.flink.job.FlinkJob;
 import dev.gale.flink.job.JobWatch;
 import dev.gale.flink.job.UndoOnExit;
@@ -121,6 +122,9 @@ public final class SessionCluster implements Cluster {
       settings.progress().accept("Waiting for the workers of " + name);
       // A restore may be long, and meanwhile the topology must be listed, so that it can be killed.
       Job job = FlinkJob.awaitStart(watch, id, launch, restoring -> known.put(id, restoring));
+      if (site.hosting() == Hosting.LOCAL_CLUSTER && site.storage().root().matches("(file:)?/.*")) {
+        DiskReserve.setAside(launch);
+      }
       known.put(id, job);
       return job;
     } finally {

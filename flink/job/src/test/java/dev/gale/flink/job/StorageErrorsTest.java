@@ -7,15 +7,19 @@ import dev.gale.flink.control.Launch;
 import dev.gale.flink.control.Messages;
 import dev.gale.flink.coordinator.TopologyCoordinator;
 import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.flink.api.common.JobID;
+import org.apache.flink.client.program.ClusterClient;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.core.fs.FileSystem;
@@ -102,6 +106,32 @@ class StorageErrorsTest {
     Files.delete(obstacle);
     ask(coordinator, new Messages.GetStatus());
     assertThat(controlFile).hasContent("killed");
+  }
+
+  @Test
+  void reserveIsFreedBeforeFlinkIsAskedToCancel() {
+    DiskReserve.setAside(launch);
+    Path reserve = controlFile.resolveSibling("reserve");
+    assertThat(reserve).isNotEmptyFile();
+    CompletableFuture<Object> end = new CompletableFuture<>();
+    List<Boolean> wasHeld = new ArrayList<>();
+    InvocationHandler flink =
+        (proxy, method, arguments) -> {
+          if (method.getName().equals("cancel")) {
+            wasHeld.add(Files.exists(reserve));
+            end.cancel(false);
+          }
+          return method.getName().equals("requestJobResult")
+              ? end
+              : CompletableFuture.completedFuture(launch);
+        };
+    Class<?>[] type = {ClusterClient.class};
+    var client =
+        (ClusterClient<?>) Proxy.newProxyInstance(getClass().getClassLoader(), type, flink);
+
+    FlinkJob.attach(client, new JobID()).cancel();
+
+    assertThat(wasHeld).containsExactly(false);
   }
 
   private OperatorCoordinator started() throws Exception {
