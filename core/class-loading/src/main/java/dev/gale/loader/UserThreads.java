@@ -81,8 +81,8 @@ public final class UserThreads {
   /** On Storm, a default handler that a topology has set takes the place of the worker's. */
   private static Optional<Thread.UncaughtExceptionHandler> usersHandler(Thread thread) {
     return Optional.ofNullable(Thread.getDefaultUncaughtExceptionHandler())
-// An embedded run's ZooKeeper sets one, which only logs.
-.filter(handler -> !handler.getClass().getName().startsWith("org.apache.storm."))
+        // An embedded run's ZooKeeper sets one, which only logs.
+        .filter(handler -> !handler.getClass().getName().startsWith("org.apache.storm."))
         .filter(handler -> handler.getClass().getClassLoader() == thread.getContextClassLoader());
   }
 

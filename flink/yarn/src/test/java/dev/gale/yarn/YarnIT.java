@@ -262,7 +262,7 @@ class YarnIT {
     var files = hadoop.hdfs().listFiles(STORAGE, true);
     while (files.hasNext()) {
       var file = files.next().getPath();
-      if (!file.toString().matches(".*/(blobs|checkpoints)/.*")) {
+      if (!file.toString().matches(".*/(blobs|checkpoints|runs)/.*")) {
         names.add(file.getName());
       }
     }

@@ -32,6 +32,9 @@ final class EventLoop {
   /** The longest time that a step takes, and the unit of all delays. */
   long pace;
 
+  /** The emits that had to be crashed, because all threads share one stack. */
+  int forcedCrashes;
+
   private final Queue<Event> events =
       new PriorityQueue<>(Comparator.comparingLong(Event::dueAt).thenComparingLong(Event::order));
   private final List<SimulatedThread> awake = new ArrayList<>();

@@ -54,6 +54,7 @@ final class SimulatedThread implements Scheduler.SteppingThread {
     boolean isAlone = loop.threads.stream().noneMatch(other -> other != this && other.isInStep);
     if (!loop.threads.contains(this) || (!isAlone && waitsInStep > MAX_WAITS_ON_TOP_OF_ANOTHER)) {
       // It may be waiting for a thread that lies below it on the one real stack.
+      loop.forcedCrashes += loop.threads.contains(this) ? 1 : 0;
       throw new PlannedFailure();
     }
     loop.runFor(nanos);

@@ -16,6 +16,11 @@ final class Simulation {
   static final int SEEDS_PER_SCENARIO = 10;
 
   private static final int MAX_TURNS_TO_FINISH = 300_000;
+  static final String GIVEN_UP = "given up";
+
+  /** With more, it is the simulator that keeps a run from finishing. */
+  private static final int MAX_FORCED_CRASHES = 20;
+
   private static final int TURNS_BETWEEN_LOOKS = 16;
   private static final int MAX_TURNS_TO_A_CHECKPOINT = 600;
   private static final long FLUSH_PERIOD_NANOS = 1_000_000;
@@ -32,6 +37,7 @@ final class Simulation {
   final SimulatedJob job;
 
   private AssertionError violation;
+  private boolean isGivenUp;
   private int burstsLeft;
   private int faultsLeft;
   private long nextBurstTurn;
@@ -82,10 +88,16 @@ final class Simulation {
           loop.takeTurn();
         }
       }
+    } catch (AssertionError e) {
+      if (!isGivenUp) {
+        throw e;
+      }
     } finally {
       job.loseJobManager();
     }
-    if (violation != null) {
+    if (isGivenUp) {
+      trace.note(GIVEN_UP, loop.forcedCrashes);
+    } else if (violation != null) {
       throw violation;
     }
   }
@@ -109,7 +121,8 @@ final class Simulation {
 
   private void beforeEachTurn() {
     long turn = loop.turns();
-    if (turn > lastTurn) {
+    if (turn > lastTurn && violation == null) {
+      isGivenUp = loop.forcedCrashes > MAX_FORCED_CRASHES;
       List<String> left = sources.unfinished().stream().map(message -> message.name).toList();
       require(false, "These never finish: %s", left);
     }

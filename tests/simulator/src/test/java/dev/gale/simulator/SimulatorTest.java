@@ -31,6 +31,7 @@ class SimulatorTest {
     }
     System.out.println(SEEDS + " seeds from " + FIRST + ": " + new TreeMap<>(counts));
 
+    assertThat(counts.getOrDefault(Simulation.GIVEN_UP, 0L)).isLessThanOrEqualTo(SEEDS / 2000);
     if (SEEDS >= USUAL_SEEDS) {
       assertThat(counts.keySet())
           .as("What the runs must have been through")

@@ -42,7 +42,8 @@ import org.slf4j.LoggerFactory;
 
 /** Blobs and log levels reach real workers. Each call comes from a Nimbus of its own. */
 class WorkerControlIT {
-  private static final Path LINK = Path.of("rules-of-WorkerControlIT");
+  private static final String LINK = "rules";
+  private static final List<Path> LINKS = new CopyOnWriteArrayList<>();
   private static final List<String> SEEN_AT_OPEN = new CopyOnWriteArrayList<>();
 
   private static Cluster cluster;
@@ -50,8 +51,11 @@ class WorkerControlIT {
   private static final class RuleReader extends BaseRichSpout {
     @Override
     public void open(Map<String, Object> conf, TopologyContext context, SpoutOutputCollector out) {
+      // In this JVM the worker's directory is not the working directory.
+      Path link = Path.of(context.getCodeDir()).resolveSibling(LINK);
+      LINKS.add(link);
       try {
-        SEEN_AT_OPEN.add(Files.exists(LINK) ? Files.readString(LINK) : "nothing");
+        SEEN_AT_OPEN.add(Files.exists(link) ? Files.readString(link) : "nothing");
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
@@ -64,7 +68,7 @@ class WorkerControlIT {
     public void declareOutputFields(OutputFieldsDeclarer declarer) {}
   }
 
-  /** Flink in this JVM, which says that it is the kind whose working directory is Gale's. */
+  /** Flink in this JVM, which says that it is a cluster that takes blobs. */
   @BeforeAll
   static void start(@TempDir Path directory) {
     Cluster flink = EmbeddedCluster.start(directory, 1, Map.of());
@@ -82,6 +86,7 @@ class WorkerControlIT {
   @BeforeEach
   void forget() {
     SEEN_AT_OPEN.clear();
+    LINKS.clear();
   }
 
   @AfterAll
@@ -96,11 +101,13 @@ class WorkerControlIT {
     eventually(() -> SEEN_AT_OPEN.equals(List.of("first", "first")));
 
     update("live", "second");
-    eventually(() -> Files.readString(LINK).equals("second"));
+    for (Path link : LINKS) {
+      eventually(() -> Files.readString(link).equals("second"));
+    }
     assertThat(SEEN_AT_OPEN).hasSize(2);
 
     kill();
-    assertThat(Files.exists(LINK, NOFOLLOW_LINKS)).isFalse();
+    assertThat(LINKS).hasSize(2).noneMatch(link -> Files.exists(link, NOFOLLOW_LINKS));
   }
 
   @Test
