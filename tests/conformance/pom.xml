@@ -193,7 +193,7 @@
                 <configuration>
                   <!-- The task runtime. gale-cluster runs the rest on several workers. -->
                   <includes>
-                    <include>%regex[.*/(acking|routing|unruly|values|beyondstorm|state)/.*Test.class]</include>
+                    <include>%regex[.*/(acking|routing|unruly|libraries|config|values|beyondstorm|state)/.*Test.class]</include>
                   </includes>
                   <excludedGroups>not-on-gale-workers</excludedGroups>
                   <reportsDirectory>${project.build.directory}/surefire-reports/gale-workers</reportsDirectory>
@@ -224,7 +224,7 @@
                 <configuration>
                   <!-- gale-workers has run these on several workers, at a fraction of the cost. -->
                   <excludes>
-                    <exclude>%regex[.*/(acking|routing|unruly)/.*]</exclude>
+                    <exclude>%regex[.*/(acking|routing|unruly|libraries|config)/.*]</exclude>
                     <exclude>%regex[.*/(Backlog|Crash|SaturatedLoop)Test.*]</exclude>
                     <exclude>**/*$*</exclude>
                   </excludes>

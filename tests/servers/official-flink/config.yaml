@@ -27,3 +27,6 @@ cluster.registration.error-delay: 1 s
 high-availability.type: zookeeper
 high-availability.zookeeper.client.session-timeout: 12 s
 high-availability.zookeeper.client.tolerate-suspended-connections: true
+
+# Workers inherit it. They end before the optimizing compiler pays.
+env.java.opts.taskmanager: -XX:TieredStopAtLevel=1

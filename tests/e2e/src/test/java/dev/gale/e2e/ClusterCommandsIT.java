@@ -55,6 +55,7 @@ class ClusterCommandsIT {
         gale.ok(
             "cluster",
             "start",
+            Gale.QUICK_JVMS,
             "--taskmanagers",
             2,
             "--port",

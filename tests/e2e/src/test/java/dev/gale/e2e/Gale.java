@@ -15,6 +15,9 @@ import java.util.stream.Stream;
 
 /** One run of bin/gale, with a working directory and a $GALE_DIR of its own. */
 final class Gale implements AutoCloseable {
+  /** For a cluster whose JVMs end before the optimizing compiler pays. */
+  static final String QUICK_JVMS = "-Denv.java.opts.taskmanager=-XX:TieredStopAtLevel=1";
+
   static final Path CHECKOUT = Path.of("../..").toAbsolutePath().normalize();
   static final Path FIXTURES = Path.of("target/fixtures.jar").toAbsolutePath();
 

@@ -68,7 +68,8 @@ class MultilangIT {
     Shell gale = new Shell(dir, ENVIRONMENT);
     Path scripts = SOURCES.resolve("resources");
     assertThat(gale.fails(1, "shell", scripts, "echo")).contains("needs a server");
-    gale.ok("cluster", "start", "--taskmanagers", 1, "--port", 0, "--flink-port", 0);
+    gale.ok(
+        "cluster", "start", Gale.QUICK_JVMS, "--taskmanagers", 1, "--port", 0, "--flink-port", 0);
     try {
       String[] given = gale.ok("shell", scripts, "echo", "a b", "-m").strip().split(" ", -1);
       assertThat(given).hasSize(6).startsWith("a", "b", "-m", "127.0.0.1");

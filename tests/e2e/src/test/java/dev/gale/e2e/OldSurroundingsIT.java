@@ -48,7 +48,8 @@ class OldSurroundingsIT {
             dir.resolve("server.yaml"),
             "shop.owner: ann\ntopology.state.checkpoint.interval.ms: 4321");
     Shell gale = new Shell(dir, Map.of());
-    gale.ok("cluster", "start", "--port", 0, "--flink-port", 0, "--config", servers);
+    gale.ok(
+        "cluster", "start", Gale.QUICK_JVMS, "--port", 0, "--flink-port", 0, "--config", servers);
     try {
       gale.ok("jar", FOR_0_9, "com.acme.Heirloom", notes, "--jars", LIBRARIES);
       awaitNotes("ann", 4321);

@@ -153,7 +153,14 @@ class S3StorageIT {
     s3.flinkOptions().forEach((key, value) -> yaml.append("  %s: '%s'\n".formatted(key, value)));
     Path config = Files.writeString(dir.resolve("s3.yaml"), yaml);
     gale.ok(
-        "cluster", "start", "--taskmanagers=1", "--port=0", "--flink-port=0", "--config", config);
+        "cluster",
+        "start",
+        Gale.QUICK_JVMS,
+        "--taskmanagers=1",
+        "--port=0",
+        "--flink-port=0",
+        "--config",
+        config);
     try {
       gale.ok("blobstore", "create", "motto", "-f", Files.writeString(dir.resolve("1"), "first"));
       gale.ok("blobstore", "update", "motto", "-f", Files.writeString(dir.resolve("2"), "second"));

@@ -253,7 +253,7 @@ public final class FlinkJob implements Job {
 
   @Override
   public void logs(Consumer<String> lines) {
-    WorkerLogs.read(RestApi.behind(client), id, deployment().id(), lines);
+    WorkerLogs.read(RestApi.behind(client), id, deployment(), lines);
   }
 
   @Override

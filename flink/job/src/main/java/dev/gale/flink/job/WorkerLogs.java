@@ -2,12 +2,15 @@ package dev.gale.flink.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.gale.bridge.Deployment;
 import dev.gale.bridge.cluster.Machine;
 import dev.gale.flink.rest.RestApi;
 import dev.gale.flink.rest.TaskManagers;
 import dev.gale.process.parent.WorkerLog;
 import java.net.URLEncoder;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -19,14 +22,17 @@ import org.apache.flink.api.common.JobID;
 final class WorkerLogs {
   private WorkerLogs() {}
 
-  static void read(RestApi flink, JobID job, String topologyId, Consumer<String> lines) {
-    Pattern own = WorkerLog.namesOf(topologyId);
+  static void read(RestApi flink, JobID job, Deployment deployment, Consumer<String> lines) {
+    Pattern own = WorkerLog.namesOf(deployment.id());
+    List<String> sharedLogs = new ArrayList<>();
     Set<String> hosting = taskManagersOf(flink, job);
     // The TaskManagers of one machine share a folder for logs.
     Map<String, String> pathByFile = new TreeMap<>();
     for (Machine taskManager : TaskManagers.of(flink)) {
       if (hosting.contains(taskManager.id())) {
-        String logs = "/taskmanagers/" + URLEncoder.encode(taskManager.id(), UTF_8) + "/logs";
+        String root = "/taskmanagers/" + URLEncoder.encode(taskManager.id(), UTF_8);
+        sharedLogs.add(root + "/log");
+        String logs = root + "/logs";
         for (var file : flink.get(logs).path("logs")) {
           String name = file.path("name").asText();
           if (own.matcher(name).matches() && file.path("size").asLong() > 0) {
@@ -36,10 +42,8 @@ final class WorkerLogs {
       }
     }
     if (pathByFile.isEmpty()) {
-      lines.accept(
-          "(No live TaskManager has a worker's log of "
-              + topologyId
-              + ". See the logs of the TaskManagers themselves.)");
+      ThreadLogs threads = new ThreadLogs(deployment);
+      sharedLogs.forEach(path -> flink.readLines(path, threads.filter(lines)));
     }
     pathByFile.values().forEach(path -> flink.readLines(path, lines));
   }
