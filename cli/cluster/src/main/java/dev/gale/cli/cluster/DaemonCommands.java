@@ -2,6 +2,7 @@ package dev.gale.cli.cluster;
 
 import static java.util.stream.Collectors.joining;
 
+import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.gale.bridge.GarbageCollector;
 import dev.gale.cli.cluster.ClusterPlan.Daemon;
 import dev.gale.flink.guard.RestGuard;
@@ -182,6 +183,9 @@ record DaemonCommands(ClusterDirectory directory, String clusterId, Installation
             flag -> flag.matches("(--add-opens=|-Dfile.encoding=|-Dsun.misc.|-XX:-UsePerfData).*"))
         .forEach(command::add);
     command.addAll(JvmFlags.FRUGAL);
+    if (canTrimNativeHeap()) {
+      command.add(JvmFlags.TRIM_NATIVE_HEAP);
+    }
     command.addAll(List.of("-XX:MinHeapFreeRatio=20", "-XX:MaxHeapFreeRatio=40"));
     Stream<String> fromEnvironment =
         JvmFlags.VARIABLES.stream().map(System::getenv).filter(Objects::nonNull);
@@ -190,5 +194,15 @@ record DaemonCommands(ClusterDirectory directory, String clusterId, Installation
       command.add("-XX:+UseSerialGC"); // It grows a heap the least, and no daemon keeps much there.
     }
     return command;
+  }
+
+  private static boolean canTrimNativeHeap() {
+    try {
+      ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
+          .getVMOption("TrimNativeHeapInterval");
+      return true;
+    } catch (IllegalArgumentException noSuchFlag) {
+      return false;
+    }
   }
 }

@@ -24,6 +24,9 @@ import java.util.stream.Stream;
 record JvmCommand(Deployment deployment, TaskManagerSetup taskManager, int port, Path directory) {
   private static final List<String> DEFAULTS =
       List.of(
+          // Options written for Java 8 often name flags that are gone.
+          "-XX:+IgnoreUnrecognizedVMOptions",
+          JvmFlags.TRIM_NATIVE_HEAP,
           // Any thread may be the one that meets the full heap, and many would carry on.
           "-XX:+ExitOnOutOfMemoryError",
           // Its sampler wakes twenty times a second.

@@ -42,12 +42,12 @@ public final class JvmFlags {
   /** Keep a JVM small while it is quiet, and hold back none that is busy. */
   public static final List<String> FRUGAL =
       List.of(
-          // For the flags below that a JDK lacks, and for users' flags from Java 8 that are gone.
-          "-XX:+IgnoreUnrecognizedVMOptions",
           "-Xms16m",
           // Or loading classes would cause full collections.
-          "-XX:MetaspaceSize=128m",
-          "-XX:TrimNativeHeapInterval=30000");
+          "-XX:MetaspaceSize=128m");
+
+  /** Gives back what the compilers have used. Early updates of Java 17 lack it. */
+  public static final String TRIM_NATIVE_HEAP = "-XX:TrimNativeHeapInterval=30000";
 
   /** A quote with no partner is an ordinary character. */
   private static final Pattern WORD = Pattern.compile("(?:\"[^\"]*+\"|'[^']*+'|\\S)++");
