@@ -89,7 +89,7 @@ final class SortedElements {
   }
 
   private Set<?> sorted(Collection<?> set) {
-    Map<Object, byte[]> bytes = new IdentityHashMap<>();
+    IdentityHashMap<Object, byte[]> bytes = new IdentityHashMap<>();
     set.forEach(element -> bytes.put(element, bytesOf(element)));
     Set<Object> sorted = new LinkedHashSet<>();
     bytes.entrySet().stream()
