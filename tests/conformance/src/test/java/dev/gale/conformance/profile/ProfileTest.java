@@ -194,7 +194,10 @@ class ProfileTest extends ConformanceTest {
         });
   }
 
-  /** There is no second try, unless the JVM that all these topologies share stood still. */
+  /**
+   * There is no second try, unless the JVM or the timer that all these topologies share stood
+   * still, which shows as collections or as late acks.
+   */
   private void expectNothing(RunningTopology topology) {
     checks.add(
         () -> {
@@ -203,7 +206,8 @@ class ProfileTest extends ConformanceTest {
               () -> {
                 seen.add(0, profile(topology));
                 assertThat(seen.get(0).findings())
-                    .noneMatch(finding -> finding.kind() == Finding.Kind.GARBAGE_COLLECTION);
+                    .extracting(Finding::kind)
+                    .doesNotContain(Finding.Kind.GARBAGE_COLLECTION, Finding.Kind.MAX_PENDING);
               });
           assertThat(seen.get(0).findings()).isEmpty();
           return seen.get(0);
