@@ -194,10 +194,7 @@ class ProfileTest extends ConformanceTest {
         });
   }
 
-  /**
-   * There is no second try, unless the JVM or the timer that all these topologies share stood
-   * still, which shows as collections or as late acks.
-   */
+  /** There is no second try, unless the JVM that all these topologies share stood still. */
   private void expectNothing(RunningTopology topology) {
     checks.add(
         () -> {
@@ -206,8 +203,7 @@ class ProfileTest extends ConformanceTest {
               () -> {
                 seen.add(0, profile(topology));
                 assertThat(seen.get(0).findings())
-                    .extracting(Finding::kind)
-                    .doesNotContain(Finding.Kind.GARBAGE_COLLECTION, Finding.Kind.MAX_PENDING);
+                    .noneMatch(finding -> finding.kind() == Finding.Kind.GARBAGE_COLLECTION);
               });
           assertThat(seen.get(0).findings()).isEmpty();
           return seen.get(0);
