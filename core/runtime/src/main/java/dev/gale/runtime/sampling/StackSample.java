@@ -49,6 +49,9 @@ record StackSample(Activity activity, String frame, boolean isNative) {
     if (calls(frames, RUNTIME, "awaitCredit") || calls(frames, RUNTIME, "awaitOwnCredit")) {
       return nowhere(Activity.BACK_PRESSURED);
     }
+    if (calls(frames, RUNTIME + "executor.DrySpoutWait", "await")) {
+      return nowhere(Activity.IDLE);
+    }
     if (calls(frames, WakeUpSignal.class.getName(), "await")) {
       boolean isCapped = isSpout && !calls(frames, RUNTIME + "executor.Executor", "pauseFor");
       return nowhere(isCapped ? Activity.AT_MAX_PENDING : Activity.IDLE);
