@@ -3,6 +3,7 @@ package dev.gale.web;
 import dev.gale.server.UiApp;
 import dev.gale.web.dashboard.Assets;
 import dev.gale.web.dashboard.DashboardApi;
+import dev.gale.web.dashboard.LogsApi;
 import dev.gale.web.http.RequestAuthorizer;
 import dev.gale.web.http.Routes;
 import dev.gale.web.live.KafkaLag;
@@ -37,6 +38,7 @@ public final class WebApp implements UiApp {
               new StormApi(backend, lag).addTo(routes);
               new Prometheus(backend.cluster(), lag).addTo(routes);
               new DashboardApi(backend, lag).addTo(routes);
+              new LogsApi(backend.cluster()).addTo(routes);
               new Assets().addTo(config.routes);
             });
     server.start();

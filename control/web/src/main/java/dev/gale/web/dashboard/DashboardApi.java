@@ -33,7 +33,6 @@ public record DashboardApi(UiApp.Backend backend, KafkaLag lag) {
     routes.read(TOPOLOGY, READ, r -> live.one(topologyIn(r)));
     routes.read(TOPOLOGY + "/graph", READ, r -> GraphLayout.of(topologyIn(r).plan()));
     routes.read(TOPOLOGY + "/errors", READ, r -> new Details(topologyIn(r)).errors());
-    routes.read(TOPOLOGY + "/logs", READ, r -> new Details(topologyIn(r)).lastLogLines());
     routes.read(TOPOLOGY + "/config", READ, r -> new Details(topologyIn(r)).config());
     routes.read(
         TOPOLOGY + "/flink",

@@ -1,6 +1,5 @@
 package dev.gale.web.dashboard;
 
-import com.google.common.collect.EvictingQueue;
 import dev.gale.bridge.cluster.Job;
 import dev.gale.config.OldDefaults;
 import dev.gale.config.Origins;
@@ -12,7 +11,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Queue;
 import java.util.TreeMap;
 import org.apache.storm.Config;
 import org.apache.storm.daemon.StormCommon;
@@ -22,8 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The dashboard's tabs of records and text, without the topology's secrets. */
 record Details(RunningTopology topology) {
-  private static final int LOG_LINES = 1000;
-
   List<Fields> errors() {
     Secrets secrets = Secrets.of(topology.plan().submission());
     return topology.ask(Job::errors).stream()
@@ -47,13 +43,6 @@ record Details(RunningTopology topology) {
                     .with("millis", checkpoint.millis())
                     .with("stage", checkpoint.stage().name()))
         .toList();
-  }
-
-  List<String> lastLogLines() {
-    Secrets secrets = Secrets.of(topology.plan().submission());
-    Queue<String> last = EvictingQueue.create(LOG_LINES);
-    topology.job().ifPresent(job -> job.logs(last::add));
-    return last.stream().map(secrets::hideIn).toList();
   }
 
   /** The topology's settings, and then each component's own. */

@@ -17,20 +17,6 @@ export function Errors({ topology }) {
       </details>`)}<//></section>`;
 }
 
-/** Flink serves only whole logs, so this one is not live. */
-export function Logs({ topology }) {
-  const log = useData(galePath(topology.id, '/logs'));
-  const [filter, setFilter] = useState('');
-  return html`<section class="card">
-    <div class="bar">
-      <${Filter} label="Filter the last 1,000 lines" onChange=${setFilter} />
-      <div class="buttons"><button onClick=${log.reload}>Refresh</button></div>
-    </div>
-    <${Loaded} from=${log}>${(lines) => html`
-      <div class="log"><pre>${lines.filter((line) => line.toLowerCase().includes(filter)).join('\n') || 'No lines.'}</pre></div>`}<//>
-  </section>`;
-}
-
 const settingColumns = [
   { title: 'Setting', text: true, value: (row) => row.key, show: (key) => html`<code>${key}</code>` },
   { title: 'Value', text: true, value: (row) => JSON.stringify(row.value), show: (value) => html`<code>${value}</code>` },

@@ -4,9 +4,10 @@ import { TopologyActions } from './actions.js';
 import { Charts } from './charts.js';
 import { Checkpoints, Savepoint } from './checkpoints.js';
 import { Components, Tasks } from './components.js';
-import { Config, Errors, Logs } from './details.js';
+import { Config, Errors } from './details.js';
 import { count, duration, millis, plural, rate } from './format.js';
 import { Graph } from './graph.js';
+import { Logs } from './logs.js';
 import { Lag, Loaded, Status, Tile } from './parts.js';
 import { Profile } from './profile.js';
 
