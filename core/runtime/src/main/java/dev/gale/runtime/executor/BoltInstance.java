@@ -130,15 +130,19 @@ final class BoltInstance extends Instance implements Receiver {
   void takeTurn() {
     catchUp();
     // Its tuples come by call, so an empty inbox does not mean that none waits.
-    if (ticksDue.get() > 0 && scheduler.nanoTime() - dataFirstUntil >= 0) {
+    if (isTickDueDespiteTuples()) {
       tick();
+      if (ticksDue.get() > 0) {
+        // Raising the signal until then would keep the thread spinning.
+        ringAfter(dataFirstUntil - scheduler.nanoTime());
+      }
     }
     // No more than is here now. A batch may be empty, if a later one has overtaken it.
     long left = inbox.backlog() + 1;
     while (left-- > 0 && isLive() && inbox.deliver(this)) {
       hasCreditAgain();
     }
-    if (ticksDue.get() > 0 || !inbox.isEmpty()) {
+    if (!inbox.isEmpty()) {
       wakeUp.raise();
     }
   }
@@ -153,6 +157,10 @@ final class BoltInstance extends Instance implements Receiver {
   /** Ticks go ahead of waiting tuples. If they pile up, they take at most half of the time. */
   private boolean isTickDue() {
     return ticksDue.get() > 0 && (inbox.isEmpty() || scheduler.nanoTime() - dataFirstUntil >= 0);
+  }
+
+  private boolean isTickDueDespiteTuples() {
+    return ticksDue.get() > 0 && scheduler.nanoTime() - dataFirstUntil >= 0;
   }
 
   private void tick() {
