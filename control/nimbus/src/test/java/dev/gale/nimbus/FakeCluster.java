@@ -8,6 +8,7 @@ import dev.gale.bridge.cluster.Cluster;
 import dev.gale.bridge.cluster.Hosting;
 import dev.gale.bridge.cluster.Job;
 import dev.gale.bridge.cluster.SavedStates;
+import dev.gale.bridge.state.Notes;
 import dev.gale.bridge.state.Restore;
 import dev.gale.control.Control;
 import dev.gale.plan.Submission;
@@ -49,6 +50,9 @@ public final class FakeCluster implements Cluster {
 
   /** The layouts of the checkpoints that exist, by path, oldest first. */
   final Map<String, String> checkpoints = Collections.synchronizedMap(new LinkedHashMap<>());
+
+  /** What every checkpoint has noted. */
+  volatile Notes notes = Notes.NONE;
 
   volatile boolean showsCheckpoints = true;
 
@@ -201,6 +205,11 @@ public final class FakeCluster implements Cluster {
       @Override
       public String layoutOf(String path) {
         return checkpoints.get(path);
+      }
+
+      @Override
+      public Notes notesOf(String path) {
+        return notes;
       }
 
       @Override

@@ -6,9 +6,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.esotericsoftware.kryo.serializers.EnumNameSerializer;
 import dev.gale.bridge.ClassPath;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.cluster.Hosting;
+import dev.gale.bridge.state.Notes;
 import dev.gale.bridge.state.Restore;
 import dev.gale.nimbus.calls.GaleCall;
 import dev.gale.nimbus.jars.StoredJars;
@@ -17,6 +19,7 @@ import dev.gale.nimbus.lifecycle.Lifecycle;
 import dev.gale.nimbus.lifecycle.ScheduledOperations;
 import dev.gale.nimbus.topologies.RunningTopology;
 import dev.gale.nimbus.topologies.Topologies;
+import dev.gale.store.Document;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -124,6 +127,73 @@ class ResubmitTest {
     assertRefused(stateful("words", 3), "misrouted", "--drop-state keep");
     assertRefused(wordCount(), "orphaned", "--drop-state keep");
     assertRefused(stateful("lines", 2), "the tuples of words", "--from-savepoint '" + last + "'");
+  }
+
+  private enum Kind {
+    SALE,
+    CLICK,
+    VIEW;
+
+    static {
+      if (Kind.class.getName() != null) {
+        throw new AssertionError("Nimbus has run the topology's code");
+      }
+    }
+  }
+
+  record Sum(int total) {}
+
+  private void noteOfTheState(String kind, Class<?> type, String... parts) {
+    byte[] note = Document.encode(Map.of(kind, Map.of(type.getName(), List.of(parts))));
+    cluster.notes = new Notes(Map.of("keep", Map.of("classes of task 1", new String(note, UTF_8))));
+  }
+
+  @Test
+  void upgradeWhoseClassesWouldMisreadTheStateStopsNothing() {
+    String upgrade = "{\"gale.upgrade\": \"a\"}";
+    noteOfTheState("enums", Kind.class, "CLICK", "VIEW");
+    assertThatThrownBy(() -> submit(upgrade, stateful("words", 2)))
+        .isInstanceOf(InvalidTopologyException.class)
+        .hasMessageContainingAll(
+            "$Kind", "[CLICK, VIEW]", "[SALE, CLICK, VIEW]", "--drop-state keep");
+
+    noteOfTheState("records", Sum.class, "count int", "total int");
+    assertThatThrownBy(() -> submit(upgrade, stateful("words", 2)))
+        .hasMessageContainingAll("$Sum", "[count int, total int]", "[total int]");
+
+    assertThat(cluster.jobs).hasSize(1);
+    assertThat(cluster.last().control.active()).isTrue();
+  }
+
+  @Test
+  void classesThatWouldMisreadTheStateNeedItDroppedOrASerializer() throws Exception {
+    String last = cluster.checkpoint();
+    kill();
+    noteOfTheState("enums", Kind.class, "CLICK", "VIEW");
+
+    for (String conf : List.of("{}", "{\"gale.from.savepoint\": \"" + last + "\"}")) {
+      assertThatThrownBy(() -> submit(conf, stateful("words", 2))).hasMessageContaining("misread");
+    }
+    assertThat(cluster.jobs()).isEmpty();
+
+    String serializer = "{\"topology.kryo.register\": [{\"%s\": \"%s\"}]}";
+    submit(
+        serializer.formatted(Kind.class.getName(), EnumNameSerializer.class.getName()),
+        stateful("words", 2));
+    kill();
+    submit("{\"gale.drop.state\": [\"keep\"]}", stateful("words", 2));
+    assertThat(start()).isEqualTo(new Restore(last, Set.of("keep")));
+  }
+
+  @Test
+  void enumMayHaveGrownAtItsEnd() throws Exception {
+    String last = cluster.checkpoint();
+    kill();
+    noteOfTheState("enums", Kind.class, "SALE", "CLICK");
+
+    submit("{}", stateful("words", 2));
+
+    assertThat(start()).isEqualTo(new Restore(last, Set.of()));
   }
 
   @Test

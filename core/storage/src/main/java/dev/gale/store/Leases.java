@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -32,7 +33,7 @@ public final class Leases {
   private static final Duration RENEWAL = Duration.ofSeconds(4);
 
   /** Only a long restore holds a lease for longer. */
-  public static final Duration MAX_WAIT = Duration.ofMinutes(5);
+  private static final Duration MAX_WAIT = Duration.ofMinutes(5);
 
   private final Supplier<Storage> storage;
   private final InstantSource clock;
@@ -54,17 +55,34 @@ public final class Leases {
    * @param subject what is leased, in words that fit a message
    */
   public Lease take(String subject) {
-    return tryTake(subject, MAX_WAIT)
-        .orElseThrow(
-            () ->
-                new ClusterException("Another command is still at work on " + subject + ".", null));
+    return takeUnless(subject, () -> false).orElseThrow();
+  }
+
+  /** Like {@link #take}, but empty once {@code isNeedless}, which it asks while it waits. */
+  public Optional<Lease> takeUnless(String subject, BooleanSupplier isNeedless) {
+    Deadline deadline = Deadline.after(MAX_WAIT, subject);
+    return tryUntil(
+        subject,
+        deadline,
+        () -> {
+          if (deadline.hasPassed()) {
+            throw new ClusterException(
+                "Another command is still at work on " + subject + ".", null);
+          }
+          return isNeedless.getAsBoolean();
+        });
   }
 
   /** Empty if another holds the lease for all of {@code wait}. */
   public Optional<Lease> tryTake(String subject, Duration wait) {
-    for (Deadline deadline = Deadline.after(wait, subject); ; deadline.pause()) {
+    Deadline deadline = Deadline.after(wait, subject);
+    return tryUntil(subject, deadline, deadline::hasPassed);
+  }
+
+  private Optional<Lease> tryUntil(String subject, Deadline pace, BooleanSupplier givesUp) {
+    for (; ; pace.pause()) {
       Optional<Lease> lease = tryTake(subject);
-      if (lease.isPresent() || deadline.hasPassed()) {
+      if (lease.isPresent() || givesUp.getAsBoolean()) {
         return lease;
       }
     }

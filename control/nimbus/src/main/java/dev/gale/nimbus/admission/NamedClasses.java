@@ -4,10 +4,6 @@ import dev.gale.bridge.RefusedException;
 import dev.gale.nimbus.jars.LocalJars;
 import dev.gale.plan.Submission;
 import dev.gale.store.StorageCalls;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.storm.Config;
@@ -48,12 +44,7 @@ public final class NamedClasses {
     StorageCalls.run(
         "read the topology's jars",
         () -> {
-          List<URL> urls = new ArrayList<>();
-          for (String jar : jars.files()) {
-            urls.add(Path.of(jar).toUri().toURL());
-          }
-          try (var loader =
-              new URLClassLoader(urls.toArray(URL[]::new), Config.class.getClassLoader())) {
+          try (var loader = jars.newLoader()) {
             new NamedClasses(loader).check(submission);
             WorkerHooks.check(submission.topology(), loader);
           }

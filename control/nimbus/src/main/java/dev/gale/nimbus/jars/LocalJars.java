@@ -1,10 +1,13 @@
 package dev.gale.nimbus.jars;
 
 import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.storm.Config;
 import org.apache.storm.shade.org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +50,17 @@ public final class LocalJars implements AutoCloseable {
 
   public List<String> files() {
     return List.copyOf(files);
+  }
+
+  /**
+   * For looking at their classes, behind Storm's. Initialize none, as that runs the user's code.
+   */
+  public URLClassLoader newLoader() throws IOException {
+    List<URL> urls = new ArrayList<>();
+    for (String jar : files) {
+      urls.add(Path.of(jar).toUri().toURL());
+    }
+    return new URLClassLoader(urls.toArray(URL[]::new), Config.class.getClassLoader());
   }
 
   /** If not, this process's class loader has them all. */

@@ -2,7 +2,6 @@ package dev.gale.nimbus.lifecycle;
 
 import dev.gale.blob.Upload;
 import dev.gale.bridge.ClusterException;
-import dev.gale.bridge.Deadline;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.cluster.Job;
 import dev.gale.bridge.state.Restore;
@@ -79,6 +78,9 @@ public final class Lifecycle {
             }
             blobUse.checkLinks(plan);
             Restore restore = state.get().orElse(null);
+            if (restore != null) {
+              new SavedClasses(topologies.cluster().savedStates(), plan, jars).check(restore);
+            }
             sweep(topologies.all()); // Without a server, only a submit cleans up.
             deploy(
                 plan,
@@ -269,26 +271,25 @@ public final class Lifecycle {
   /** Deactivates the topology now, and cancels its job after {@code wait}. */
   public void kill(RunningTopology topology, Duration wait) throws NotAliveException {
     String id = topology.id();
-    Deadline deadline = Deadline.after(Leases.MAX_WAIT, "a rebalance");
-    for (RunningTopology now = topology;
-        now.rebalance().isPresent() && !deadline.hasPassed();
-        now = topologies.byId(id)) {
-      if (now.isUnconfirmed()) {
-        // The lease is held for as long as the new job takes to start, and no tuple is in flight.
-        callOffRebalance(id);
-        stop(now);
-        if (topologies.findById(id).isEmpty()) {
-          return;
-        }
-      }
-      Optional<Leases.Lease> free = topologies.tryLease(id);
-      if (free.isPresent()) {
-        kill(free.get(), id, wait);
-        return;
-      }
-      deadline.pause();
+    Optional<Leases.Lease> lease = topologies.leaseUnless(id, () -> stopIfBeingReplaced(id));
+    if (lease.isPresent()) {
+      kill(lease.get(), id, wait);
     }
-    kill(topologies.lease(id), id, wait);
+  }
+
+  /**
+   * A rebalance holds the lease for as long as its new job takes to start, while no tuple is in
+   * flight. Returns whether the topology has ended.
+   */
+  private boolean stopIfBeingReplaced(String id) {
+    Optional<RunningTopology> replaced =
+        topologies.findById(id).filter(now -> now.rebalance().isPresent() && now.isUnconfirmed());
+    if (replaced.isEmpty()) {
+      return false;
+    }
+    callOffRebalance(id);
+    stop(replaced.get());
+    return topologies.findById(id).isEmpty();
   }
 
   private void kill(Leases.Lease lease, String id, Duration wait) throws NotAliveException {

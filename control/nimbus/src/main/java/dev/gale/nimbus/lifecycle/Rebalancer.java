@@ -100,6 +100,9 @@ public record Rebalancer(
           topologies.findById(id).orElseThrow(() -> new RefusedException("It has just ended."));
       Topologies.requireNoKillOrRebalance(topology);
       StateLayout.of(topology.plan()).checkSuccessor(StateLayout.of(next), dropped);
+      Job job = Topologies.jobOf(topology);
+      new SavedClasses(topologies.cluster().savedStates(), next, jars)
+          .checkSuccessorOf(job, dropped);
       blobUse.checkLinks(next);
       launcher.fetch(id).close(); // A rollback needs the old jars.
       lease.requireHeld();
@@ -107,7 +110,6 @@ public record Rebalancer(
           Rebalance.nextJarsOf(id), jars, BlobUse.ownBlobsOf(next.submission().topology()));
       Rebalance upgrade =
           describe(topology, next, wait, new StateTransfer(true, dropped, null, null));
-      Job job = Topologies.jobOf(topology);
       JobReplacement replacement = new JobReplacement(this, lease, upgrade, job);
       replacement.begin(topology);
       finish(

@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.storm.generated.NotAliveException;
@@ -87,6 +88,10 @@ public record Topologies(Cluster cluster, Leases leases) {
    */
   public Leases.Lease lease(String id) {
     return leases.take(subjectOf(id));
+  }
+
+  public Optional<Leases.Lease> leaseUnless(String id, BooleanSupplier isNeedless) {
+    return leases.takeUnless(subjectOf(id), isNeedless);
   }
 
   public Optional<Leases.Lease> tryLease(String id) {

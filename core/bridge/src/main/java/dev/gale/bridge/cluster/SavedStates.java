@@ -2,6 +2,7 @@ package dev.gale.bridge.cluster;
 
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.state.Checkpointing;
+import dev.gale.bridge.state.Notes;
 import java.util.Map;
 import java.util.Optional;
 
@@ -23,6 +24,11 @@ public interface SavedStates {
 
   /** The {@link Checkpointing#layout} of the job that wrote it. */
   String layoutOf(String path);
+
+  /** What its executors noted in it. */
+  default Notes notesOf(String path) {
+    return Notes.NONE;
+  }
 
   /** For a job with these Flink options, which may name another directory. */
   default SavedStates asSetBy(Map<String, String> flinkOptions) {

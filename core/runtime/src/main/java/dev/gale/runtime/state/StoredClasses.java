@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.esotericsoftware.kryo.Kryo;
 import com.esotericsoftware.kryo.Registration;
 import com.esotericsoftware.kryo.serializers.JavaSerializer;
+import dev.gale.plan.PlacedTypes;
 import dev.gale.store.Document;
 import java.io.IOException;
 import java.io.InputStream;
@@ -62,12 +63,7 @@ final class StoredClasses {
           type.getName(),
           Stream.of(type.getEnumConstants()).map(value -> ((Enum<?>) value).name()).toList());
     } else if (type.isRecord() && serializer.equals("RecordSerializer")) {
-      records.put(
-          type.getName(),
-          Stream.of(type.getRecordComponents())
-              .map(part -> part.getName() + " " + part.getType().getTypeName())
-              .sorted()
-              .toList());
+      records.put(type.getName(), PlacedTypes.componentsOf(type));
     }
     note = null;
   }
@@ -110,29 +106,9 @@ final class StoredClasses {
     if (keys.equals(keysBefore) && !keys.containsValue(VARIES)) {
       tables.addAll(before.texts("tables"));
     }
-    for (Map.Entry<String, List<String>> old :
-        before.entries("enums", Document::texts).entrySet()) {
-      meet(old.getKey(), ofValues);
-      List<String> was = old.getValue();
-      List<String> is = enums.getOrDefault(old.getKey(), was);
-      if (was.stream()
-          .anyMatch(name -> is.contains(name) && is.indexOf(name) != was.indexOf(name))) {
-        return Optional.of(
-            "the enum %s is stored by the place of its constants, which were %s and are %s"
-                .formatted(old.getKey(), was, is));
-      }
-    }
-    for (Map.Entry<String, List<String>> old :
-        before.entries("records", Document::texts).entrySet()) {
-      meet(old.getKey(), ofValues);
-      List<String> is = records.getOrDefault(old.getKey(), old.getValue());
-      if (!is.equals(old.getValue())) {
-        return Optional.of(
-            "the record %s is stored by the place of its components, which were %s and are %s"
-                .formatted(old.getKey(), old.getValue(), is));
-      }
-    }
-    return Optional.empty();
+    PlacedTypes placed = PlacedTypes.in(before);
+    placed.names().forEach(name -> meet(name, ofValues));
+    return placed.misreadBy(new PlacedTypes(enums, records));
   }
 
   private static void meet(String name, Kryo kryo) {

@@ -2,6 +2,7 @@ package dev.gale.flink.state;
 
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.cluster.SavedStates;
+import dev.gale.bridge.state.Notes;
 import dev.gale.flink.rest.Causes;
 import dev.gale.flink.storage.FlinkStorage;
 import java.io.FileNotFoundException;
@@ -96,6 +97,15 @@ public record CheckpointRoot(@Nullable String uri, @Nullable String savepoints)
   @Override
   public Optional<Left> leftIn(String jobFolder) {
     return CheckpointFolder.leftIn(jobFolder);
+  }
+
+  @Override
+  public Notes notesOf(String path) {
+    try {
+      return SavedFiles.manifestOf(path).notes();
+    } catch (IOException | RuntimeException e) {
+      throw new ClusterException("Cannot read " + path + ": " + Causes.rootOf(e) + ".", e);
+    }
   }
 
   @Override

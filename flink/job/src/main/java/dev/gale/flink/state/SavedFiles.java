@@ -42,17 +42,29 @@ final class SavedFiles {
       var location = AbstractFsCheckpointStorageAccess.resolveCheckpointPointer(path);
       new Checksums(location.getExclusiveCheckpointDir().toString()).verify();
       Collection<OperatorState> operators = operatorsIn(location);
-      ByteStreamStateHandle stored =
-          find(VertexName.HEAD, operators)
-              .map(OperatorState::getCoordinatorState)
-              .orElseThrow(() -> new IOException("it is from a Flink job that is not a topology"));
-      Manifest manifest = Manifest.fromBytes(stored.getData());
+      Manifest manifest = manifestIn(operators);
       Optional<OperatorState> state = find(VertexName.STATE, operators);
       if (state.isPresent()) {
         checkKeyedState(state.get());
       }
       return manifest;
     }
+  }
+
+  /** Reads only the {@code _metadata} file. */
+  static Manifest manifestOf(String path) throws IOException {
+    try (var unused = TemporaryClassLoaderContext.of(FLINK)) {
+      return manifestIn(
+          operatorsIn(AbstractFsCheckpointStorageAccess.resolveCheckpointPointer(path)));
+    }
+  }
+
+  private static Manifest manifestIn(Collection<OperatorState> operators) throws IOException {
+    ByteStreamStateHandle stored =
+        find(VertexName.HEAD, operators)
+            .map(OperatorState::getCoordinatorState)
+            .orElseThrow(() -> new IOException("it is from a Flink job that is not a topology"));
+    return Manifest.fromBytes(stored.getData());
   }
 
   private static Collection<OperatorState> operatorsIn(CompletedCheckpointStorageLocation location)
