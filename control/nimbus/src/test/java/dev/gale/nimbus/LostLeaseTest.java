@@ -7,10 +7,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.gale.bridge.cluster.Hosting;
+import dev.gale.control.WorkerReport;
 import dev.gale.nimbus.FakeCluster.FakeJob;
 import dev.gale.nimbus.jars.StoredJars;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
 import org.apache.storm.generated.RebalanceOptions;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -82,6 +85,28 @@ class LostLeaseTest {
 
     assertThat(other.getTopologySummaries()).isEmpty();
     assertThat(cluster.last().wasEverActive).isFalse();
+  }
+
+  @Test
+  void recordThatIsWrittenAgainAfterItsUpgradeHasEndedRestartsNothing() throws Exception {
+    submit(slow);
+    Map<String, byte[]> late = new HashMap<>();
+    cluster.afterDeploy =
+        job -> {
+          late.putAll(cluster.storage().files);
+          late.keySet().removeIf(path -> !path.startsWith("rebalances/"));
+          job.reports.add(
+              new WorkerReport(0, "", 0, Map.of(), Map.of(), true, true, 0, Map.of(), 0).toBytes());
+        };
+    String upgrade = "{\"gale.upgrade\": \"a\", \"gale.upgrade.wait.secs\": 0}";
+    slow.submitTopology("a", "", upgrade, wordCount());
+
+    cluster.storage().files.putAll(late);
+    assertThat(other.getTopologySummaryByName("a").get_status()).isEqualTo("REBALANCING");
+    finishElsewhere();
+
+    assertThat(cluster.jobs).hasSize(2);
+    assertOnlyJobIs(cluster.last());
   }
 
   @Test
