@@ -13,6 +13,7 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.apache.storm.shade.com.google.common.util.concurrent.Uninterruptibles;
@@ -46,6 +47,11 @@ final class ThreadScheduler implements Scheduler, AutoCloseable {
   @Override
   public Random random() {
     return ThreadLocalRandom.current();
+  }
+
+  @Override
+  public void pause(Duration time) {
+    LockSupport.parkNanos(time.toNanos());
   }
 
   @Override

@@ -21,6 +21,7 @@ class RealClockTest {
             "dev.gale.runtime.checkpoint",
             "dev.gale.runtime.executor",
             "dev.gale.runtime.routing",
+            "dev.gale.runtime.state",
             "dev.gale.runtime.transport")
         .should()
         .accessTargetWhere(

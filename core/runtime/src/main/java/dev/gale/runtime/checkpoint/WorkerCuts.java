@@ -6,7 +6,9 @@ import dev.gale.bridge.worker.CheckpointParticipant;
 import dev.gale.bridge.worker.WorkerHost;
 import dev.gale.control.Control;
 import dev.gale.plan.PlannedExecutor;
+import dev.gale.runtime.sync.Scheduler;
 import dev.gale.runtime.transport.Exchange;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +18,13 @@ import java.util.concurrent.CopyOnWriteArrayList;
  * Passes cuts and commits to a worker's executors, and tells Flink when all have cut. Thread-safe.
  */
 public final class WorkerCuts implements CheckpointParticipant {
+  /** In a loop, the cut may be waiting for the very task that waits for its snapshot. */
+  private static final Duration MAX_SNAPSHOT_WAIT = Duration.ofSeconds(5);
+
+  private static final Duration SNAPSHOT_POLL = Duration.ofMillis(1);
+
   private final WorkerHost host;
+  private final Scheduler scheduler;
   private final Exchange exchange;
   private final List<Runnable> wakeUps = new CopyOnWriteArrayList<>();
   private volatile Notes restored = Notes.NONE;
@@ -38,8 +46,9 @@ public final class WorkerCuts implements CheckpointParticipant {
   private int arrived;
   private Notes gathered = Notes.NONE;
 
-  public WorkerCuts(WorkerHost host, Exchange exchange) {
+  public WorkerCuts(WorkerHost host, Exchange exchange, Scheduler scheduler) {
     this.host = host;
+    this.scheduler = scheduler;
     this.exchange = exchange;
   }
 
@@ -142,6 +151,16 @@ public final class WorkerCuts implements CheckpointParticipant {
   /** Whether state that has passed this cut may reach the store before the next one. */
   public boolean mayWriteAfter(long cut) {
     return saved >= Math.max(cut, idleCut);
+  }
+
+  /** Waits a while for {@link #mayWriteAfter}, unless the thread is interrupted. */
+  public void awaitSnapshotOf(long cut) {
+    long start = scheduler.nanoTime();
+    while (!mayWriteAfter(cut)
+        && scheduler.nanoTime() - start < MAX_SNAPSHOT_WAIT.toNanos()
+        && !Thread.currentThread().isInterrupted()) {
+      scheduler.pause(SNAPSHOT_POLL);
+    }
   }
 
   public Map<String, String> restoredNotesOf(String component) {

@@ -41,7 +41,7 @@ public record WorkerServices(
         failures,
         new FlinkMetrics(host, context.metrics),
         subject,
-        new WorkerCuts(host, exchange));
+        new WorkerCuts(host, exchange, scheduler));
   }
 
   /** For the executors that start from a checkpoint. */
@@ -57,6 +57,6 @@ public record WorkerServices(
         failures,
         flinkMetrics,
         subject,
-        new WorkerCuts(cuts.host(), next));
+        new WorkerCuts(cuts.host(), next, scheduler));
   }
 }

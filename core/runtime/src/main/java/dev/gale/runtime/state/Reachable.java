@@ -6,6 +6,7 @@ import java.lang.reflect.Modifier;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,9 +15,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The objects that a bolt can reach by fields, static ones too, and by its thread's thread-locals.
- * A weak reference could not tell this: it misses a part of a value, and it loses the last changes
- * of a value that the bolt lets go of. The search runs none of the user's code. Not thread-safe.
+ * The objects that a bolt can reach by fields, by its thread's thread-locals, and by the static
+ * fields of its jars. A weak reference could not tell this: it misses a part of a value, and it
+ * loses the last changes of a value that the bolt lets go of. The search runs none of the user's
+ * code. Not thread-safe.
  */
 final class Reachable {
   /** What is in more values than this is a constant, which must not keep them all on the heap. */
@@ -46,7 +48,7 @@ final class Reachable {
         protected List<Field> computeValue(Class<?> type) {
           List<Field> fields = new ArrayList<>();
           for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
-            if (NOT_ENTERED.stream().noneMatch(owner.getName()::startsWith)) {
+            if (isEntered(owner)) {
               fieldsOf(owner).filter(Reachable::isFollowed).forEach(fields::add);
             }
           }
@@ -65,7 +67,23 @@ final class Reachable {
   /** The tasks of a worker search at the same cut, so each has a limit of its own. */
   Reachable(long maxObjects, Object... roots) {
     this.maxObjects = Math.min(MAX_OBJECTS, maxObjects);
-    Stream.of(roots).forEach(this::add);
+    searchFrom(Stream.of(roots));
+  }
+
+  /**
+   * Goes on from the static fields of every class in the jars of the objects that it has found, as
+   * the bolt needs no reference to get at those.
+   */
+  Reachable andStaticFields() {
+    Set<Class<?>> met = new HashSet<>();
+    found.keySet().forEach(object -> met.add(object.getClass()));
+    met.removeIf(type -> !isEntered(type));
+    searchFrom(StaticFields.valuesInJarsOf(met));
+    return this;
+  }
+
+  private void searchFrom(Stream<?> roots) {
+    roots.forEach(this::add);
     while (!nearestFirst.isEmpty()) {
       enter(nearestFirst.remove());
     }
@@ -75,7 +93,11 @@ final class Reachable {
     return new Reachable(MAX_OBJECTS, root).found.keySet();
   }
 
-  private static Stream<Field> fieldsOf(Class<?> type) {
+  static boolean isEntered(Class<?> type) {
+    return NOT_ENTERED.stream().noneMatch(type.getName()::startsWith);
+  }
+
+  static Stream<Field> fieldsOf(Class<?> type) {
     try {
       return Stream.of(type.getDeclaredFields());
     } catch (LinkageError aFieldsClassIsMissing) {

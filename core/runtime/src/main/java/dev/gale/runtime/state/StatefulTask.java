@@ -2,6 +2,7 @@ package dev.gale.runtime.state;
 
 import dev.gale.bridge.PrivateField;
 import dev.gale.config.GaleKeys;
+import dev.gale.plan.PlacedTypes;
 import dev.gale.plan.Plan;
 import dev.gale.plan.StatePlan;
 import dev.gale.runtime.checkpoint.WorkerCuts;
@@ -63,7 +64,7 @@ public final class StatefulTask implements IBolt {
         StatePlan.keyGroupOf(component, place, context.getComponentTasks(component).size());
     Map<String, String> restored = cuts.restoredNotesOf(component);
     txidsKey = "txids of task " + place;
-    classesKey = "classes of task " + place;
+    classesKey = PlacedTypes.NOTE_PREFIX + place;
     long heapShare = Runtime.getRuntime().maxMemory() / HEAP_PARTS / statefulTasksInWorker();
     TaskState opened =
         new TaskState(
@@ -74,7 +75,7 @@ public final class StatefulTask implements IBolt {
                 ? (megabytes.longValue() << 20) / statefulTasksInWorker()
                 : heapShare,
             heapShare,
-            () -> cuts.mayWriteAfter(lastCut));
+            new LastSnapshot());
     state = opened;
     context.setTaskData(ManagedStateProvider.TASK_STATE, opened);
     conf.put(Config.TOPOLOGY_STATE_PROVIDER, ManagedStateProvider.class.getName());
@@ -88,6 +89,18 @@ public final class StatefulTask implements IBolt {
     bolt.initState(own);
     opened.isPinning = false;
     recover(restored.get(txidsKey));
+  }
+
+  private final class LastSnapshot implements TaskState.Snapshot {
+    @Override
+    public boolean isTaken() {
+      return cuts.mayWriteAfter(lastCut);
+    }
+
+    @Override
+    public void await() {
+      cuts.awaitSnapshotOf(lastCut);
+    }
   }
 
   private int statefulTasksInWorker() {

@@ -4,17 +4,19 @@ import dev.gale.bridge.state.StateStore;
 import dev.gale.runtime.sync.BiasedLock;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The states of one task, and the heap that their caches share. Thread-safe. */
 final class TaskState {
-  /** In a loop, the cut may be waiting for this very task. */
-  private static final long MAX_WAIT_NANOS = TimeUnit.SECONDS.toNanos(5);
+  /** Flink's snapshot of the task's last cut, which must hold no later change. */
+  interface Snapshot {
+    boolean isTaken();
+
+    /** It may return before the snapshot is taken. */
+    void await();
+  }
 
   /** So much of values that seem to be unchanged may be compared at each cut: some 1,500. */
   private static final long COMPARED_BYTES = 256 * 1024;
@@ -47,7 +49,7 @@ final class TaskState {
   private final Object bolt;
   private final Thread thread = Thread.currentThread();
   private final Function<String, StateStore.Table> tables;
-  private final BooleanSupplier mayWrite;
+  private final Snapshot snapshot;
   private final long maxEvicted;
   private final long maxSearched;
   private final Map<String, ManagedState<?, ?>> states = new HashMap<>();
@@ -73,12 +75,12 @@ final class TaskState {
       StateCodec codec,
       long budget,
       long heapShare,
-      BooleanSupplier mayWrite) {
+      Snapshot snapshot) {
     this.bolt = bolt;
     this.tables = name -> new FilteredTable(tables.apply(name), Math.max(budget, heapShare) / 2);
     this.codec = codec;
     this.budget = budget;
-    this.mayWrite = mayWrite;
+    this.snapshot = snapshot;
     maxEvicted = Math.max(budget, heapShare) / BYTES_PER_EVICTED;
     maxSearched = heapShare / BYTES_PER_SEARCHED;
     limit = budget;
@@ -90,7 +92,7 @@ final class TaskState {
 
   private ManagedState<?, ?> restore(String name) {
     StateStore.Table table = tables.apply(name);
-    new KeyMigration(table, codec).run(codec.classes.areKeysCurrentIn(name), this::awaitSnapshot);
+    new KeyMigration(table, codec).run(codec.classes.areKeysCurrentIn(name), snapshot::await);
     codec.classes.setKeysCurrentIn(name);
     return new ManagedState<Object, Object>(this, table, new LentValues<>(codec, maxEvicted));
   }
@@ -136,7 +138,7 @@ final class TaskState {
   }
 
   private Reachable search() {
-    Reachable reachable = new Reachable(maxSearched, bolt, thread);
+    Reachable reachable = new Reachable(maxSearched, bolt, thread).andStaticFields();
     hidesValues |= !reachable.isComplete();
     stepsOfSearch = reachable.steps();
     idleBytesSinceSearch = 0;
@@ -179,9 +181,9 @@ final class TaskState {
     hasMadeRoomInCall = isInCall;
     findHiddenChanges(Long.MAX_VALUE);
     if (bytes > 2 * budget) {
-      awaitSnapshot();
+      snapshot.await();
     }
-    if (mayWrite.getAsBoolean()) {
+    if (snapshot.isTaken()) {
       boolean hasLoans = states.values().stream().anyMatch(ManagedState::hasMutableChanges);
       write(hasLoans ? search() : null, isInCall);
     }
@@ -190,14 +192,5 @@ final class TaskState {
       states.values().forEach(state -> state.evictDownTo(budget / 2));
     }
     limit = Math.max(budget, bytes + bytes / 4);
-  }
-
-  private void awaitSnapshot() {
-    long start = System.nanoTime();
-    while (!mayWrite.getAsBoolean()
-        && System.nanoTime() - start < MAX_WAIT_NANOS
-        && !Thread.currentThread().isInterrupted()) {
-      LockSupport.parkNanos(1_000_000);
-    }
   }
 }

@@ -35,6 +35,9 @@ public interface Scheduler extends Executor {
 
   Random random();
 
+  /** Holds up the calling thread for at most so long. An interrupt ends that, and stays set. */
+  void pause(Duration time);
+
   /** Runs a task on the timer. */
   @Override
   void execute(Runnable task);

@@ -3,6 +3,7 @@ package dev.gale.runtime.state;
 import static dev.gale.runtime.state.StoredTask.stateOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.acme.UsersJar;
 import com.esotericsoftware.kryo.Kryo;
 import com.esotericsoftware.kryo.KryoSerializable;
 import com.esotericsoftware.kryo.io.Input;
@@ -92,6 +93,26 @@ class KeptValuesTest {
     stored.save(task);
 
     assertThat(stored.restored().get("wrapped")).isEqualTo(List.of(7));
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {SMALL, LARGE})
+  void valueMayBeKeptInAStaticFieldOfAnUnrelatedClass(long budget) throws Exception {
+    Class.forName(UsersJar.NeverUsed.class.getName(), false, getClass().getClassLoader());
+    fields.put("bolt", new UsersJar.Bolt());
+    start(budget);
+    UsersJar.Registry.bucket = new long[1];
+    state.put("bucket", UsersJar.Registry.bucket);
+    passOtherTuplesAndCuts();
+    passOtherTuplesAndCuts();
+
+    UsersJar.Registry.bucket[0] = 7;
+    UsersJar.Registry.bucket = null;
+    System.gc();
+    stored.save(task);
+
+    assertThat(stored.restored().get("bucket")).isEqualTo(new long[] {7});
+    assertThat(UsersJar.hasRunAnInitializer).isFalse();
   }
 
   @Test

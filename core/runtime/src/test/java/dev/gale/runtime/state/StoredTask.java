@@ -15,7 +15,7 @@ import org.apache.storm.state.KeyValueState;
 import org.apache.storm.task.TopologyContext;
 
 /** One task's table and note, which outlast each life of its state. */
-final class StoredTask implements StateStore.Table {
+final class StoredTask implements StateStore.Table, TaskState.Snapshot {
   static final long HEAP_SHARE = 16 << 20;
 
   final NavigableMap<byte[], byte[]> entries = new ConcurrentSkipListMap<>(Arrays::compare);
@@ -47,7 +47,15 @@ final class StoredTask implements StateStore.Table {
         });
   }
 
-  /** A search does not enter the classes of this package, so {@code bolt} must be the JDK's. */
+  @Override
+  public boolean isTaken() {
+    return mayWrite;
+  }
+
+  @Override
+  public void await() {}
+
+  /** A search does not enter the classes of this package, so {@code bolt} must be of another. */
   TaskState start(Object bolt, long budget, Map<String, Object> conf) {
     TopologyContext context =
         new TopologyContext(
@@ -70,12 +78,7 @@ final class StoredTask implements StateStore.Table {
             null,
             null);
     return new TaskState(
-        bolt,
-        name -> this,
-        new StateCodec(conf, context, note),
-        budget,
-        HEAP_SHARE,
-        () -> mayWrite);
+        bolt, name -> this, new StateCodec(conf, context, note), budget, HEAP_SHARE, this);
   }
 
   void save(TaskState task) {
