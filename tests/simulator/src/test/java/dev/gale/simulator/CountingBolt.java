@@ -36,18 +36,18 @@ final class CountingBolt extends BaseStatefulBolt<KeyValueState<Long, Long>> {
   @Override
   public void execute(Tuple input) {
     relay.execute(input);
-    waitForNoSnapshot();
+    mostlySkipTheWaitForASnapshot();
   }
 
-  /**
-   * A full cache waits for Flink's snapshot by the real clock, unless its thread is interrupted.
-   */
-  private static void waitForNoSnapshot() {
-    Thread.currentThread().interrupt();
+  /** An interrupted thread does not wait. */
+  private void mostlySkipTheWaitForASnapshot() {
+    if (!relay.simulation.faults.waitsForSnapshots()) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   private void count(Journal.Emit emit) {
-    waitForNoSnapshot();
+    mostlySkipTheWaitForASnapshot();
     long prepared = state.get(Journal.txidKeyOf(relay.task), -1L);
     relay.simulation.journal.counted(emit, relay.task, prepared + 1);
     state.put(emit.id, state.get(emit.id, 0L) + 1);
@@ -56,7 +56,7 @@ final class CountingBolt extends BaseStatefulBolt<KeyValueState<Long, Long>> {
   @Override
   public void prePrepare(long txid) {
     relay.simulation.faults.inUserCode();
-    waitForNoSnapshot();
+    mostlySkipTheWaitForASnapshot();
     state.put(Journal.txidKeyOf(relay.task), txid);
   }
 

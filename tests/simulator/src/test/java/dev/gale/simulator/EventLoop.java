@@ -32,8 +32,16 @@ final class EventLoop {
   /** The longest time that a step takes, and the unit of all delays. */
   long pace;
 
-  /** The emits that had to be crashed, because all threads share one stack. */
-  int forcedCrashes;
+  /** If not, a thread that stands still runs the others on top of itself, which is far quicker. */
+  final boolean hasOwnStacks;
+
+  final List<OwnStack> stacks = new ArrayList<>();
+
+  /** Whether the shared stack may be what keeps a thread waiting. */
+  boolean needsOwnStacks;
+
+  /** Null between steps. */
+  SimulatedThread running;
 
   private final Queue<Event> events =
       new PriorityQueue<>(Comparator.comparingLong(Event::dueAt).thenComparingLong(Event::order));
@@ -43,7 +51,8 @@ final class EventLoop {
   private long scheduled;
   private long turns;
 
-  EventLoop(Random random, Runnable beforeEachTurn) {
+  EventLoop(Random random, boolean hasOwnStacks, Runnable beforeEachTurn) {
+    this.hasOwnStacks = hasOwnStacks;
     this.random = random;
     this.beforeEachTurn = beforeEachTurn;
     pace = QUICKEST_PACE << random.nextInt(7);
@@ -85,10 +94,21 @@ final class EventLoop {
 
   /** Lets the others run while the calling thread stands still in the middle of its step. */
   void runFor(long nanos) {
+    if (hasOwnStacks && running != null) {
+      running.standStill(nanos);
+      return;
+    }
     long end = now + nanos;
     after(nanos, () -> {}); // The clock must not jump further.
     while (now < end) {
       takeTurn();
+    }
+  }
+
+  void closeStacks() {
+    // A step that unwinds may start another thread.
+    while (!stacks.isEmpty()) {
+      stacks.remove(0).close();
     }
   }
 

@@ -14,6 +14,8 @@ final class Faults {
     EXCEPTION,
     /** One of them blocks, and ignores interrupts, while all else goes on. */
     BLOCKED_CALL,
+    /** The next tick takes so long that more pile up. */
+    SLOW_TICK,
     /** A thread that a spout or bolt has started calls {@code System.exit}. */
     EXIT,
     SLOW_EXECUTOR,
@@ -44,12 +46,15 @@ final class Faults {
   private int callsUntilException;
   private int callsUntilBlock;
   private final boolean haveCheckpointsTrouble;
+  private final boolean waitsForSnapshots;
+  private boolean isNextTickSlow;
   private boolean haveEnded;
 
   Faults(Simulation simulation) {
     this.simulation = simulation;
     loop = simulation.loop;
     haveCheckpointsTrouble = loop.oneIn(3);
+    waitsForSnapshots = loop.oneIn(4);
   }
 
   void inject() {
@@ -60,6 +65,10 @@ final class Faults {
     switch (kind) {
       case EXCEPTION -> callsUntilException = 1 + loop.random.nextInt(MAX_CALLS_AHEAD);
       case BLOCKED_CALL -> callsUntilBlock = 1 + loop.random.nextInt(MAX_CALLS_AHEAD);
+      case SLOW_TICK -> {
+        isNextTickSlow = true;
+        loop.skip(TimeUnit.SECONDS.toNanos(1)); // Most runs would end before it.
+      }
       case EXIT -> exit();
       case SLOW_EXECUTOR -> slowDown();
       case FROZEN_CLUSTER -> loop.skip(loop.random.nextLong(LONG_NANOS));
@@ -124,6 +133,18 @@ final class Faults {
     if (--callsUntilException == 0) {
       throw new PlannedFailure();
     }
+  }
+
+  void inTick() {
+    if (isNextTickSlow) {
+      isNextTickSlow = false;
+      loop.runFor(LONG_NANOS);
+    }
+  }
+
+  /** Whether a full cache holds up its bolt until Flink's snapshot, which takes many turns. */
+  boolean waitsForSnapshots() {
+    return waitsForSnapshots && !haveEnded;
   }
 
   /** Whether one that has just begun is to be aborted, or to have a savepoint beside it. */

@@ -55,7 +55,9 @@ class RelayBolt extends BaseRichBolt {
 
   @Override
   public void execute(Tuple input) {
-    if (!TupleUtils.isTick(input)) {
+    if (TupleUtils.isTick(input)) {
+      simulation.faults.inTick();
+    } else {
       take(input);
     }
     if (held.size() >= (TupleUtils.isTick(input) ? 1 : habits.batch())) {

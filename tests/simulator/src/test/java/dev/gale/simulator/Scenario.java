@@ -42,16 +42,21 @@ final class Scenario {
   final long timeoutNanos;
 
   private final Random random;
+
+  /** A row of single executors, which chain. By chance alone few would. */
+  private final boolean isChain;
+
   private final TopologyBuilder builder = new TopologyBuilder();
   private final Map<List<String>, Integer> copiesByStream = new HashMap<>();
   private final StringBuilder description = new StringBuilder();
 
   Scenario(Random random) {
     this.random = random;
+    isChain = oneIn(8);
     spouts =
         anyOf(List.of(List.of(KAFKA), List.of(KAFKA), List.of(MEMORY), List.of(KAFKA, MEMORY)));
     for (String spout : spouts) {
-      int executors = 1 + random.nextInt(2);
+      int executors = someExecutors();
       builder
           .setSpout(
               spout, spout.equals(KAFKA) ? new TopicSpout.Form() : new MemorySpout(), executors)
@@ -67,7 +72,11 @@ final class Scenario {
     settings.put(Config.TOPOLOGY_EXECUTOR_RECEIVE_BUFFER_SIZE, anyOf(List.of(2, 4, 8, 16, 256)));
     settings.put(Config.TOPOLOGY_MAX_SPOUT_PENDING, anyOf(List.of(0, 0, 3, 10)));
     settings.put(Config.TOPOLOGY_DISABLE_LOADAWARE_MESSAGING, !oneIn(3));
-    settings.put(GaleKeys.CHAIN, oneIn(2));
+    if (hasTimeouts) {
+      // Not in every run, as ticks would make up for a lost wake-up, like timeouts.
+      settings.put(Config.TOPOLOGY_TICK_TUPLE_FREQ_SECS, 1);
+    }
+    settings.put(GaleKeys.CHAIN, isChain || oneIn(2));
     settings.put(GaleKeys.CHECKPOINT_ACKS, !hasState && oneIn(3));
     if (oneIn(2)) {
       settings.put(GaleKeys.STATE_CACHE_MB, 0); // Every change is written as soon as it may be.
@@ -77,6 +86,10 @@ final class Scenario {
     errorMask = new ErrorMask(plan.submission());
     byte[] control = new Control(true, Map.of()).toBytes();
     deployment = plan.toDeployment(ClassPath.INHERITED, WorkerSetup.DEFAULT, control);
+  }
+
+  private int someExecutors() {
+    return isChain ? 1 : 1 + random.nextInt(2);
   }
 
   private boolean oneIn(int times) {
@@ -90,14 +103,14 @@ final class Scenario {
   private void addBolts(boolean hasState) {
     int count = 2 + random.nextInt(3);
     int stateful = hasState ? random.nextInt(count) : -1;
-    int loopStart = oneIn(3) ? random.nextInt(count) / 2 : count;
+    int loopStart = !isChain && oneIn(3) ? random.nextInt(count) / 2 : count;
     int loopEnd = loopStart + random.nextInt(Math.max(1, Math.min(3, count - loopStart)));
     List<String> earlier = new ArrayList<>(spouts);
     for (int i = 0; i < count; i++) {
       String name = "bolt" + i;
       var habits = new RelayBolt.Habits(oneIn(6) ? 2 : 1, oneIn(10) ? 3 : 1, oneIn(8));
       boolean counts = i == stateful || (hasState && oneIn(4));
-      int executors = 1 + random.nextInt(2);
+      int executors = someExecutors();
       int tasks = executors + (oneIn(4) ? 1 : 0);
       BoltDeclarer bolt =
           counts
@@ -124,7 +137,7 @@ final class Scenario {
   }
 
   private List<String> someOf(List<String> components) {
-    if (oneIn(2)) {
+    if (isChain || oneIn(2)) {
       return List.of(components.get(components.size() - 1));
     }
     List<String> shuffled = new ArrayList<>(components);

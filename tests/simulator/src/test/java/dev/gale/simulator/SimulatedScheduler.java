@@ -10,10 +10,12 @@ import java.util.function.BooleanSupplier;
 /** One worker's timer and threads, on the event loop. */
 final class SimulatedScheduler implements Scheduler {
   private final EventLoop loop;
+  private final Trace trace;
   private final List<SimulatedThread> threads = new ArrayList<>();
   private boolean isKilled;
 
-  SimulatedScheduler(EventLoop loop) {
+  SimulatedScheduler(EventLoop loop, Trace trace) {
+    this.trace = trace;
     this.loop = loop;
   }
 
@@ -35,6 +37,15 @@ final class SimulatedScheduler implements Scheduler {
   @Override
   public Random random() {
     return loop.random;
+  }
+
+  @Override
+  public void pause(Duration time) {
+    trace.note("wait for a snapshot");
+    if (isKilled) {
+      throw new PlannedFailure();
+    }
+    loop.runFor(time.toNanos());
   }
 
   @Override
@@ -97,7 +108,8 @@ final class SimulatedScheduler implements Scheduler {
 
   @Override
   public SteppingThread newThread(String name, BooleanSupplier step) {
-    SimulatedThread thread = new SimulatedThread(loop, () -> !isKilled && step.getAsBoolean());
+    SimulatedThread thread =
+        new SimulatedThread(name, loop, () -> !isKilled && step.getAsBoolean());
     threads.add(thread);
     return thread;
   }

@@ -28,7 +28,7 @@ final class SimulatedWorker implements WorkerHost {
     this.simulation = simulation;
     this.index = index;
     id = index + "@" + simulation.loop.turns();
-    scheduler = new SimulatedScheduler(simulation.loop);
+    scheduler = new SimulatedScheduler(simulation.loop, simulation.trace);
     Scenario scenario = simulation.scenario;
     core = new WorkerCore(scenario.plan, scenario.errorMask, index, this, scheduler);
   }

@@ -15,11 +15,14 @@ final class Simulation {
   /** Planning a topology costs about as much as running it. */
   static final int SEEDS_PER_SCENARIO = 10;
 
+  /** Once the faults have ended, a message must finish in every stretch of so many turns. */
   private static final int MAX_TURNS_TO_FINISH = 300_000;
-  static final String GIVEN_UP = "given up";
 
-  /** With more, it is the simulator that keeps a run from finishing. */
-  private static final int MAX_FORCED_CRASHES = 20;
+  /** Those cost more, but only there does the runtime see which thread calls it. */
+  private static final int SEEDS_PER_RUN_ON_OWN_STACKS = 100;
+
+  /** So many steps in a row, with no wait and no tuple, would burn a core. */
+  private static final int MAX_IDLE_STEPS = 500;
 
   private static final int TURNS_BETWEEN_LOOKS = 16;
   private static final int MAX_TURNS_TO_A_CHECKPOINT = 600;
@@ -36,22 +39,31 @@ final class Simulation {
   final Faults faults;
   final SimulatedJob job;
 
+  /** Ends the run as a violation does. */
+  private final AssertionError outOfStack = new AssertionError("Two threads wait on one stack");
+
   private AssertionError violation;
-  private boolean isGivenUp;
+
   private int burstsLeft;
   private int faultsLeft;
+  private long progressBefore;
   private long nextBurstTurn;
   private long nextFaultTurn;
   private long lastTurn = MAX_TURNS_TO_FINISH;
+  private int unfinishedBefore = Integer.MAX_VALUE;
   private long nextFlushAt;
 
   /** The next fault is brought forward to soon after this checkpoint is no longer the latest. */
   private Long faultAfterCheckpoint;
 
-  /** {@code listener} may be null. */
-  Simulation(Scenario scenario, long seed, Map<String, Long> counts, Consumer<String> listener) {
+  private Simulation(
+      Scenario scenario,
+      long seed,
+      boolean hasOwnStacks,
+      Map<String, Long> counts,
+      Consumer<String> listener) {
     this.scenario = scenario;
-    loop = new EventLoop(randomOf(seed), this::beforeEachTurn);
+    loop = new EventLoop(randomOf(seed), hasOwnStacks, this::beforeEachTurn);
     trace = new Trace(loop::now, counts, listener);
     journal = new Journal(this);
     sources = new Sources(this);
@@ -80,25 +92,38 @@ final class Simulation {
     return current;
   }
 
-  void run() {
+  /** {@code listener} may be null. */
+  static void run(
+      Scenario scenario, long seed, Map<String, Long> counts, Consumer<String> listener) {
+    if (seed % SEEDS_PER_RUN_ON_OWN_STACKS == 0
+        || !new Simulation(scenario, seed, false, counts, listener).run()) {
+      new Simulation(scenario, seed, true, counts, listener).run();
+    }
+  }
+
+  /** False if it has to be run again, with a stack for each thread. */
+  private boolean run() {
     makeCurrent(this);
     try {
       while (burstsLeft > 0 || faultsLeft > 0 || !sources.unfinished().isEmpty()) {
         for (int i = 0; i < TURNS_BETWEEN_LOOKS; i++) {
           loop.takeTurn();
         }
+        requireNoSpinning();
       }
+      if (violation != null) {
+        throw violation;
+      }
+      return true;
     } catch (AssertionError e) {
-      if (!isGivenUp) {
+      if (e != outOfStack) {
         throw e;
       }
+      trace.note("run again on own stacks");
+      return false;
     } finally {
       job.loseJobManager();
-    }
-    if (isGivenUp) {
-      trace.note(GIVEN_UP, loop.forcedCrashes);
-    } else if (violation != null) {
-      throw violation;
+      loop.closeStacks();
     }
   }
 
@@ -115,16 +140,30 @@ final class Simulation {
     }
   }
 
+  private void requireNoSpinning() {
+    if (journal.progress() != progressBefore) {
+      progressBefore = journal.progress();
+      loop.threads.forEach(thread -> thread.stepsWithoutWait = 0);
+    }
+    for (SimulatedThread thread : loop.threads) {
+      require(thread.stepsWithoutWait < MAX_IDLE_STEPS, "The thread %s spins", thread.name);
+    }
+  }
+
   private long someTurns() {
     return 1L + loop.random.nextInt(8 << loop.random.nextInt(7));
   }
 
   private void beforeEachTurn() {
     long turn = loop.turns();
+    if (loop.needsOwnStacks && violation == null) {
+      violation = outOfStack;
+    }
     if (turn > lastTurn && violation == null) {
-      isGivenUp = loop.forcedCrashes > MAX_FORCED_CRASHES;
       List<String> left = sources.unfinished().stream().map(message -> message.name).toList();
-      require(false, "These never finish: %s", left);
+      require(left.size() < unfinishedBefore, "These never finish: %s", left);
+      unfinishedBefore = left.size();
+      lastTurn = turn + MAX_TURNS_TO_FINISH;
     }
     if (violation != null) {
       throw violation;

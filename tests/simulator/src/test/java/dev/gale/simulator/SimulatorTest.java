@@ -31,13 +31,12 @@ class SimulatorTest {
     }
     System.out.println(SEEDS + " seeds from " + FIRST + ": " + new TreeMap<>(counts));
 
-    assertThat(counts.getOrDefault(Simulation.GIVEN_UP, 0L)).isLessThanOrEqualTo(SEEDS / 2000);
     if (SEEDS >= USUAL_SEEDS) {
       assertThat(counts.keySet())
           .as("What the runs must have been through")
           .containsAll(Stream.of(Faults.Kind.values()).map(Enum::name).toList())
           .contains("crash", "rejoin", "aborted", "savepoint", "lost frame", "skipped", "loop")
-          .contains("fault under back pressure", "preCommit", "fail");
+          .contains("fault under back pressure", "preCommit", "fail", "wait for a snapshot");
     }
   }
 
@@ -56,7 +55,7 @@ class SimulatorTest {
 
   private void run(Scenario scenario, long seed, Consumer<String> listener) {
     try {
-      new Simulation(scenario, seed, counts, listener).run();
+      Simulation.run(scenario, seed, counts, listener);
     } catch (RuntimeException | AssertionError e) {
       throw new AssertionError(
           "Seed %d: %s%nRepeat and trace it with -Dseed=%d%n%s".formatted(seed, e, seed, scenario),
