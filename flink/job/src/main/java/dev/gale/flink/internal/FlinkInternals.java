@@ -4,11 +4,13 @@ import java.util.Optional;
 import javax.net.ssl.SSLContext;
 import org.apache.flink.client.program.rest.RestClusterClient;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.runtime.client.JobInitializationException;
 import org.apache.flink.runtime.highavailability.HighAvailabilityServicesUtils;
 import org.apache.flink.runtime.highavailability.nonha.standalone.StandaloneClientHAServices;
 import org.apache.flink.runtime.jobmanager.HighAvailabilityMode;
 import org.apache.flink.runtime.net.SSLUtils;
 import org.apache.flink.runtime.util.EnvironmentInformation;
+import org.apache.flink.util.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Single calls for which Flink has no public API. An upgrade of Flink must check each. */
@@ -26,6 +28,11 @@ public final class FlinkInternals {
         ? Optional.of(
             HighAvailabilityServicesUtils.getClusterHighAvailableStoragePath(cluster).toString())
         : Optional.empty();
+  }
+
+  /** Whether the JobManager took the job, and then could not build it or read its checkpoint. */
+  public static boolean isFailureToSetUpJob(Throwable error) {
+    return ExceptionUtils.findThrowable(error, JobInitializationException.class).isPresent();
   }
 
   /** Throws if the TLS options are at fault. */
