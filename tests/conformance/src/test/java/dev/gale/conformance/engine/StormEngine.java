@@ -24,6 +24,7 @@ final class StormEngine implements Engine {
 
   StormEngine(Path directory) throws Exception {
     TimerExitGuard.install();
+    MissingFilesAsStormExpects.install();
     // LocalCluster's own ZooKeeper would listen on every interface.
     zooKeeper = LoopbackZooKeeper.start(directory.resolve("zookeeper"), 0);
 
