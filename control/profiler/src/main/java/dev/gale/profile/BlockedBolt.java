@@ -38,7 +38,7 @@ final class BlockedBolt {
       return Optional.of(Finding.withSpeedup(Kind.IO_BOUND, bolt, evidence, change, speedup));
     }
     int executors = Scaling.executorsFor(bolt, speedup);
-    speedup = Math.min(speedup, executors / bolt.sum(Component::busy));
+    speedup = Math.min(speedup, Scaling.capacity(bolt, executors));
     String change = Scaling.advise(bolt, executors, speedup, topology, advice);
     String gain =
         demand < Formats.LEAST_SPEEDUP

@@ -36,12 +36,16 @@ final class ComputingBolt {
                 bolt.hottestFrames(Activity.COMPUTING));
     double wanted = Math.min(Scaling.demand(bolt, topology), topology.headroom(bolt));
     double free = freeCores(bolt, topology);
+    int most = Scaling.usefulUpTo(bolt, bolt.size() + (int) Math.round(free));
     Optional<String> obstacle =
         bolt.whyNotScalable()
             .or(
                 () ->
-                    Math.round(free) == 0 || executed == 0
-                        ? Optional.of("no core is free for more executors")
+                    most == bolt.size() || executed == 0
+                        ? Optional.of(
+                            Math.round(free) == 0 || executed == 0
+                                ? "no core is free for more executors"
+                                : "too few cores are free to give each executor fewer tasks")
                         : Optional.empty());
     if (obstacle.isPresent()) {
       double halved =
@@ -50,10 +54,9 @@ final class ComputingBolt {
       String gain = Formats.gain(halved) + " That is with its own code twice as fast.";
       return Optional.of(new Finding(Kind.CPU_BOUND, bolt.id(), evidence, change, gain, halved));
     }
-    int executors =
-        Math.min(Scaling.executorsFor(bolt, wanted), bolt.size() + (int) Math.round(free));
+    int executors = Math.min(Scaling.executorsFor(bolt, wanted), most);
     double speedup =
-        Math.min(wanted, Math.min(executors / bolt.sum(Component::busy), (cores + free) / cores));
+        Math.min(wanted, Math.min(Scaling.capacity(bolt, executors), (cores + free) / cores));
     String change = Scaling.advise(bolt, executors, speedup, topology, advice);
     return Optional.of(Finding.withSpeedup(Kind.CPU_BOUND, bolt, evidence, change, speedup));
   }

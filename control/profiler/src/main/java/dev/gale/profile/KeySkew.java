@@ -21,7 +21,7 @@ final class KeySkew {
     return bolt.isKeyed()
         && !hot.isEmpty()
         && !cold.isEmpty()
-        && meanTuples(hot) > LEAST_RATIO * meanTuples(cold)
+        && tuplesPerTask(bolt, hot) > LEAST_RATIO * tuplesPerTask(bolt, cold)
         && cold.stream().mapToDouble(Component::busy).sum() / cold.size() < 1 / LEAST_RATIO;
   }
 
@@ -60,8 +60,13 @@ final class KeySkew {
     return Math.max(executor.perSecond().received(), executor.perSecond().executed());
   }
 
-  private static double meanTuples(List<OfExecutor> executors) {
-    return executors.stream().mapToDouble(KeySkew::tuples).sum() / executors.size();
+  /** An executor with more tasks gets more tuples, however even the keys. */
+  private static double tuplesPerTask(Component bolt, List<OfExecutor> executors) {
+    int tasks =
+        executors.stream()
+            .mapToInt(e -> bolt.planned().get(bolt.executors().indexOf(e)).tasks().size())
+            .sum();
+    return executors.stream().mapToDouble(KeySkew::tuples).sum() / tasks;
   }
 
   private static String nameOf(PlannedExecutor executor) {

@@ -32,10 +32,39 @@ final class Scaling {
     return Math.max(1, bolt.sum(executor -> executor.perSecond().received()) / executed);
   }
 
-  /** The executors for so many times the present rate; always more than now. */
+  /**
+   * The executors for so many times the present rate; always more than now. Tasks to spare are used
+   * up before any are added, since that takes only a rebalance.
+   */
   static int executorsFor(Component bolt, double speedup) {
     int needed = (int) Math.ceil(bolt.sum(Component::busy) * speedup / TARGET_LOAD);
-    return Math.min(bolt.maxExecutors(), Math.max(bolt.size() + 1, needed));
+    if (bolt.tasks() == bolt.size()) {
+      return Math.min(bolt.maxExecutors(), Math.max(bolt.size() + 1, needed));
+    }
+    int most = Math.min(bolt.tasks() / Math.max(1, needed), mostTasks(bolt, bolt.size()) - 1);
+    return dividedUp(bolt.tasks(), Math.max(1, most));
+  }
+
+  /** The largest number up to {@code limit} in which no executor is in vain, or the present one. */
+  static int usefulUpTo(Component bolt, int limit) {
+    return limit >= bolt.tasks()
+        ? limit
+        : Math.max(bolt.size(), dividedUp(bolt.tasks(), mostTasks(bolt, limit)));
+  }
+
+  /** How many times its present rate a bolt could take with so many executors. */
+  static double capacity(Component bolt, int executors) {
+    double evenlyLoaded = (double) Math.max(executors, bolt.tasks()) / mostTasks(bolt, executors);
+    return evenlyLoaded / bolt.sum(Component::busy);
+  }
+
+  /** Groupings spread tuples over tasks, so the executor with the most of them sets the pace. */
+  private static int mostTasks(Component bolt, int executors) {
+    return dividedUp(bolt.tasks(), executors);
+  }
+
+  private static int dividedUp(int dividend, int divisor) {
+    return (dividend + divisor - 1) / divisor;
   }
 
   /** Adds the changes to the advice, and puts them in words. */
@@ -44,6 +73,12 @@ final class Scaling {
     List<String> changes = new ArrayList<>();
     advice.executors(bolt, executors);
     changes.add("Raise its executors from %s to %s.".formatted(bolt.size(), executors));
+    if (executors <= bolt.tasks()) {
+      int each = mostTasks(bolt, executors);
+      changes.add(
+          "A rebalance does that, and gives each %s of its %s tasks."
+              .formatted(each == 1 ? "one" : "up to " + each, bolt.tasks()));
+    }
     if (topology.chainOf(bolt).size() > 1) {
       changes.add("That takes it out of its chain.");
     }

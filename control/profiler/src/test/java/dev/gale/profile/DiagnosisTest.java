@@ -24,6 +24,8 @@ import org.apache.storm.Config;
 import org.apache.storm.tuple.Fields;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The rules, on constructed observations. */
 class DiagnosisTest {
@@ -134,6 +136,51 @@ class DiagnosisTest {
     blocked(observed.executor("count", 0));
 
     assertThat(override()).isEqualTo(ofComponents(Map.of("count", Map.of("executors", 3))));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 700, 16, 8", "1, 200, 6, 3", "1, 0, 2, 1", "8, 10, 16, 1.1"})
+  void executorsAreAdvisedInNumbersThatSpreadTheTasks(
+      int executors, double queueGrowth, int advised, double speedup) throws Exception {
+    observed.spout().emptyCalls = 900;
+    observed
+        .bolt("lookup", executors, DiagnosisTest::blocked)
+        .setNumTasks(16)
+        .shuffleGrouping("source");
+    for (int i = 0; i < executors; i++) {
+      observed.executor("lookup", i).queueGrowth = queueGrowth;
+    }
+
+    Finding finding = only(Kind.IO_BOUND, "lookup");
+    assertThat(finding.change()).contains("A rebalance does that", "of its 16 tasks");
+    assertThat(finding.speedup()).isEqualTo(speedup);
+    assertThat(override()).isEqualTo(ofComponents(Map.of("lookup", Map.of("executors", advised))));
+  }
+
+  @Test
+  void tasksToSpareAreUsedBeforeAnyAreAddedAndUnevenOnesAreNoSkew() throws Exception {
+    observed.spout().spends(1, BACK_PRESSURED);
+    observed
+        .bolt("lookup", 12, bolt -> bolt.spends(0.48, WAITING))
+        .setNumTasks(16)
+        .fieldsGrouping("source", new Fields("word"));
+    for (int i = 0; i < 4; i++) {
+      blocked(observed.executor("lookup", i));
+      observed.executor("lookup", i).tuples = 210;
+    }
+
+    assertThat(only(Kind.IO_BOUND, "lookup").speedup()).isBetween(2.0, 2.1);
+    assertThat(override()).isEqualTo(ofComponents(Map.of("lookup", Map.of("executors", 16))));
+  }
+
+  @Test
+  void computingBoltGetsNoExecutorsThatLeaveItsFullestOneAsItIs() throws Exception {
+    observed.jvm = new Jvm("here", 7, 3, 2, 0.2, 0, 0, 0, 1 << 30);
+    observed.spout().spends(1, BACK_PRESSURED);
+    observed.bolt("hash", 2, DiagnosisTest::computing).setNumTasks(4).shuffleGrouping("source");
+
+    assertThat(only(Kind.CPU_BOUND, "hash").change()).contains("too few cores");
+    assertThat(override()).isEmpty();
   }
 
   @Test
