@@ -13,6 +13,7 @@ import dev.gale.control.Control;
 import dev.gale.nimbus.FakeCluster.FakeJob;
 import dev.gale.nimbus.admission.RebalanceWarnings;
 import dev.gale.nimbus.topologies.Rebalance;
+import dev.gale.plan.ComponentConf;
 import dev.gale.plan.Fixtures;
 import dev.gale.plan.Plan;
 import java.nio.file.Files;
@@ -92,6 +93,7 @@ class RebalanceTest {
         "count | 1 | [] | not a JSON object",
         "count | 1 | {\"topology.debug\": 3} | topology.debug must be",
         "count | 1 | {\"storm.id\": \"x\"} | storm.id cannot change",
+        "count | 1 | {\"gale.components\": {\"count\": {\"executors\": 2}}} | changes only",
         "count | 1 | {\"topology.acker.executors\": 5} | ids of other tasks",
         "count | 1 | {\"topology.auto.task.hooks\": [\"no.Such\"]} | class no.Such",
         "count | 1 | {\"topology.blobstore.map\": {\"k\": {}}} | needs the blob 'k'"
@@ -101,6 +103,18 @@ class RebalanceTest {
     options.put_to_num_executors(component, executors);
     options.set_topology_conf_overrides(conf);
     assertRefused(message);
+  }
+
+  @Test
+  void oneSpoutsMaxPendingCanChange() throws Exception {
+    options.set_topology_conf_overrides(
+        "{\"gale.components\": {\"words\": {\"topology.max.spout.pending\": 9}}}");
+    nimbus.rebalance("a", options);
+    nimbus.awaitPending();
+
+    assertThat(ComponentConf.of(Plan.of(cluster.last().submission), "words"))
+        .containsEntry("topology.max.spout.pending", 9)
+        .doesNotContainKey("gale.components");
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.gale.nimbus.admission;
 
 import dev.gale.bridge.RefusedException;
+import dev.gale.config.ComponentSettings;
 import dev.gale.config.Origins;
 import dev.gale.config.Settings;
 import dev.gale.plan.Plan;
@@ -18,6 +19,7 @@ import org.apache.storm.generated.RebalanceOptions;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.shade.net.minidev.json.JSONValue;
 import org.apache.storm.utils.Utils;
+import org.jspecify.annotations.Nullable;
 
 /** Applies a rebalance's options to a plan. Every task keeps its id, which state is filed under. */
 public final class RebalancedPlan {
@@ -54,7 +56,8 @@ public final class RebalancedPlan {
             next.conf.putIfAbsent(
                 key, Collections.frequency(before.taskToComponent().values(), component)));
     if (options.is_set_topology_conf_overrides()) {
-      next.override(Admission.parse("The new config", options.get_topology_conf_overrides()));
+      next.override(
+          new HashMap<>(Admission.parse("The new config", options.get_topology_conf_overrides())));
     }
     if (options.is_set_num_workers()) {
       next.conf.put(Config.TOPOLOGY_WORKERS, positive("workers", options.get_num_workers()));
@@ -87,6 +90,7 @@ public final class RebalancedPlan {
     Settings settings = Settings.of("The new config", overrides);
     settings.checkTypes();
     settings.refuseMisspellings();
+    setMaxPending(overrides.remove(ComponentSettings.KEY));
     for (String key : overrides.keySet()) {
       if (FIXED_KEYS.contains(key) || key.startsWith("gale.")) {
         throw new RefusedException(key + " cannot change while a topology lives.");
@@ -95,6 +99,24 @@ public final class RebalancedPlan {
     conf.putAll(overrides);
     Origins.noteRebalance(conf, overrides.keySet());
     ConfigAssembly.mergeKryoSettings(conf, components.values());
+  }
+
+  /** A spout's own limit beats the topology's, so it has to be changed in its place. */
+  private void setMaxPending(@Nullable Object setting) {
+    ComponentSettings.of(
+            setting, String.valueOf(conf.get(Config.TOPOLOGY_NAME)), components.keySet())
+        .forEach(
+            (component, changes) -> {
+              if (!Set.of(Config.TOPOLOGY_MAX_SPOUT_PENDING).containsAll(changes.keySet())) {
+                throw new RefusedException(
+                    "Of %s, a rebalance changes only %s. It takes executors with -e."
+                        .formatted(ComponentSettings.KEY, Config.TOPOLOGY_MAX_SPOUT_PENDING));
+              }
+              Map<String, Object> own = confOf(component);
+              own.putAll(changes);
+              Utils.getComponentCommon(topology, component)
+                  .set_json_conf(JSONValue.toJSONString(own));
+            });
   }
 
   private void setExecutors(String component, int count) {

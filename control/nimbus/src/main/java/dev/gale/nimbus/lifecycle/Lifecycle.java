@@ -14,6 +14,7 @@ import dev.gale.nimbus.admission.NamedClasses;
 import dev.gale.nimbus.jars.LocalJars;
 import dev.gale.nimbus.topologies.Rebalance;
 import dev.gale.nimbus.topologies.RunningTopology;
+import dev.gale.nimbus.topologies.Savepoint;
 import dev.gale.nimbus.topologies.Topologies;
 import dev.gale.plan.Plan;
 import dev.gale.store.Leases;
@@ -194,7 +195,9 @@ public final class Lifecycle {
 
   public String savepoint(RunningTopology topology, @Nullable String directory) {
     requireAbsolute(directory);
-    return checkpointedJobOf(topology).savepoint(directory);
+    String path = checkpointedJobOf(topology).savepoint(directory);
+    Savepoint.record(topologies.cluster().storage(), topology, path);
+    return path;
   }
 
   /**
@@ -224,6 +227,7 @@ public final class Lifecycle {
       Workers.drain(job, Instant.now().plus(wait));
       topologies.change(id, control -> control.withHandover(Control.Handover.SAVING));
       path = job.savepoint(directory);
+      Savepoint.record(topologies.cluster().storage(), topology, path);
     } catch (ClusterException e) {
       topologies.setActive(id, wasActive);
       throw new ClusterException(

@@ -13,6 +13,7 @@ import org.apache.storm.generated.LogLevel;
 import org.apache.storm.generated.LogLevelAction;
 import org.apache.storm.generated.NotAliveException;
 import org.apache.storm.generated.RebalanceOptions;
+import org.apache.storm.shade.net.minidev.json.JSONValue;
 import org.apache.storm.thrift.TException;
 
 /** The requests that steer a topology. */
@@ -48,6 +49,10 @@ record Operations(GaleNimbus nimbus) {
             (component, count) ->
                 options.put_to_num_executors(
                     component.toString(), Input.count("The executors of " + component, count)));
+    Map<?, ?> conf = Input.object("conf", asked.get("conf"));
+    if (!conf.isEmpty()) {
+      options.set_topology_conf_overrides(JSONValue.toJSONString(conf));
+    }
     nimbus.rebalance(nameIn(request), options);
     return done(request, "rebalance");
   }
