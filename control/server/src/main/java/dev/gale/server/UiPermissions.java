@@ -41,4 +41,15 @@ public final class UiPermissions {
       Listener.noteCaller(from, null);
     }
   }
+
+  /** Flink would write there with its own rights, and not the caller's. */
+  public void checkSavepointPath(InetAddress from, String principal, @Nullable String path)
+      throws AuthorizationException {
+    Listener.noteCaller(from, principal);
+    try {
+      authorization.checkSavepointPath(path);
+    } finally {
+      Listener.noteCaller(from, null);
+    }
+  }
 }

@@ -9,6 +9,8 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
@@ -74,8 +76,21 @@ public final class UiPort implements StormClient.Server {
               .formatted(HOST, settings.get(HOST), wayOut));
     }
     token.ensure();
-    return Optional.of(
-        new UiPort(host, bind(host, key, port, settings.get(key) == null), tls, token));
+    LastUiPort last = LastUiPort.of(settings, token);
+    List<Integer> choices = new ArrayList<>();
+    if (port != 0) {
+      choices.add(port);
+    }
+    boolean mayMove = port == 0 || settings.get(key) == null;
+    if (mayMove) {
+      last.read().ifPresent(choices::add);
+      choices.add(0);
+    }
+    ServerSocketChannel socket = bind(host, key, choices);
+    if (socket.socket().getLocalPort() != port) {
+      last.write(socket.socket().getLocalPort());
+    }
+    return Optional.of(new UiPort(host, socket, tls, token));
   }
 
   /** Always on loopback, and on another port if its own is taken, whatever a server would do. */
@@ -87,18 +102,20 @@ public final class UiPort implements StormClient.Server {
     }
     token.ensure();
     ServerHost host = ServerHost.LOOPBACK;
-    return Optional.of(new UiPort(host, bind(host, PORT, port, /* mayMove= */ true), null, token));
+    return Optional.of(new UiPort(host, bind(host, PORT, List.of(port, 0)), null, token));
   }
 
-  private static ServerSocketChannel bind(ServerHost host, String key, int port, boolean mayMove)
+  /** Takes the first of the {@code choices} that is free. */
+  private static ServerSocketChannel bind(ServerHost host, String key, List<Integer> choices)
       throws IOException {
+    int port = choices.get(0);
     ServerSocketChannel socket = ServerSocketChannel.open();
     try {
       return socket.bind(new InetSocketAddress(host.address(), port));
     } catch (IOException | IllegalArgumentException e) {
       socket.close();
-      if (mayMove && e instanceof BindException) {
-        return bind(host, key, 0, /* mayMove= */ false);
+      if (choices.size() > 1 && e instanceof BindException) {
+        return bind(host, key, choices.subList(1, choices.size()));
       }
       throw host.cannotListen(key, port, e);
     }
