@@ -35,6 +35,8 @@ record DaemonCommands(ClusterDirectory directory, String clusterId, Installation
   /** Each of Flink's actor systems would wake a hundred times a second. */
   private static final String SLOW_TICK = "-Dpekko.scheduler.tick-duration=50ms";
 
+  private static final boolean CAN_TRIM_NATIVE_HEAP = canTrimNativeHeap();
+
   /** Writes the config files, and returns the daemons in the order in which they start. */
   List<Daemon> prepare(ClusterPlan.Ports ports, FlinkSetup flink, StartOptions options)
       throws IOException {
@@ -183,7 +185,7 @@ record DaemonCommands(ClusterDirectory directory, String clusterId, Installation
             flag -> flag.matches("(--add-opens=|-Dfile.encoding=|-Dsun.misc.|-XX:-UsePerfData).*"))
         .forEach(command::add);
     command.addAll(JvmFlags.FRUGAL);
-    if (canTrimNativeHeap()) {
+    if (CAN_TRIM_NATIVE_HEAP) {
       command.add(JvmFlags.TRIM_NATIVE_HEAP);
     }
     command.addAll(List.of("-XX:MinHeapFreeRatio=20", "-XX:MaxHeapFreeRatio=40"));

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonProcessingException;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
 
 /**
  * The files in which Flink notes that a job has ended, until it has cleaned up. A full disk or a
@@ -37,7 +36,7 @@ final class JobResults {
 
   private static boolean isWhole(byte[] json) {
     try {
-      return new ObjectMapper().readTree(new String(json, StandardCharsets.UTF_8)).isObject();
+      return ClusterPlan.JSON.readTree(new String(json, StandardCharsets.UTF_8)).isObject();
     } catch (JsonProcessingException damaged) {
       return false;
     }

@@ -2,10 +2,13 @@ package dev.gale.process.parent;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.gale.bridge.Deadline;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
@@ -16,8 +19,14 @@ import java.util.Map;
  * starts without it.
  */
 final class ClassArchive {
-  /** The rename keeps workers from seeing a part. */
-  private static final String BUILD = "\"$@\" && mv classes.new classes.jsa";
+  /** The rename keeps workers from seeing a part. After a failure, the next worker tries. */
+  private static final String BUILD =
+      "\"$@\" && mv classes.new classes.jsa || rm -f classes.new classes";
+
+  static final int WORKERS_AHEAD = 6;
+
+  /** From the start of the first worker. */
+  private static final Duration MAX_WAIT = Duration.ofSeconds(15);
 
   private final Path java;
   private final String classPath;
@@ -32,16 +41,35 @@ final class ClassArchive {
     loadedClasses = own.resolve("loaded-classes");
   }
 
-  List<String> flags() {
+  /**
+   * After a TaskManager's restart all its workers start at once. The first few then go ahead to
+   * list the classes, and the rest wait a while for the archive, which saves more than it takes.
+   */
+  List<String> flags(Runnable whileWaiting) throws IOException {
     Path archive = folder.resolve("classes.jsa");
+    if (!Files.exists(archive) && !goesAhead()) {
+      Instant limit = Files.getLastModifiedTime(permit(1)).toInstant().plus(MAX_WAIT);
+      Deadline deadline = Deadline.at(limit, "a class archive");
+      for (; !Files.exists(archive) && !deadline.hasPassed(); deadline.pause()) {
+        whileWaiting.run();
+      }
+    }
     return Files.exists(archive)
-        ? List.of(
-            "-XX:SharedArchiveFile=" + archive,
-            "-Xlog:cds*=off",
-            // At a random address, each JVM would have to change every page of it.
-            "-XX:+UnlockDiagnosticVMOptions",
-            "-XX:ArchiveRelocationMode=0")
+        ? List.of("-XX:SharedArchiveFile=" + archive, "-Xlog:cds*=off")
         : List.of("-XX:DumpLoadedClassList=" + loadedClasses);
+  }
+
+  private boolean goesAhead() throws IOException {
+    for (int i = 1; i <= WORKERS_AHEAD; i++) {
+      if (permit(i).toFile().createNewFile()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private Path permit(int number) {
+    return folder.resolve("ahead-" + number);
   }
 
   /** Starts to build it, unless some worker has. Call once this worker has done some work. */

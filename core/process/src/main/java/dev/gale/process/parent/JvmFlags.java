@@ -44,7 +44,14 @@ public final class JvmFlags {
       List.of(
           "-Xms16m",
           // Or loading classes would cause full collections.
-          "-XX:MetaspaceSize=128m");
+          "-XX:MetaspaceSize=128m",
+          // Or the few collections of a start would each double the young generation.
+          "-XX:YoungGenerationSizeSupplement=0",
+          // Or a thread's main loop stays in the interpreter for its first 60,000 rounds.
+          "-XX:Tier3BackEdgeThreshold=2000",
+          // At a random address, each JVM would have to change every page of a class archive.
+          "-XX:+UnlockDiagnosticVMOptions",
+          "-XX:ArchiveRelocationMode=0");
 
   /** Gives back what the compilers have used. Early updates of Java 17 lack it. */
   public static final String TRIM_NATIVE_HEAP = "-XX:TrimNativeHeapInterval=30000";

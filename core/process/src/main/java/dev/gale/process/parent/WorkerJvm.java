@@ -89,7 +89,7 @@ final class WorkerJvm implements Closeable {
   private Connection launch(Runnable whileWaiting) throws IOException {
     new OldLogs(taskManager.logs()).delete(Instant.now());
     Path own = WorkerDirectory.ownFolderIn(directory);
-    Path arguments = writeArguments(own);
+    Path arguments = writeArguments(own, whileWaiting);
     boolean isShort = own.toString().length() <= MAX_SOCKET_FOLDER_CHARS;
     Path socketFolder = Files.createTempDirectory(isShort ? own : Path.of("/tmp"), "gale-");
     Path socket = socketFolder.resolve("socket");
@@ -113,7 +113,7 @@ final class WorkerJvm implements Closeable {
     }
   }
 
-  private Path writeArguments(Path own) throws IOException {
+  private Path writeArguments(Path own, Runnable whileWaiting) throws IOException {
     WorkerDirectory.prepare(directory, log.artifacts());
     WorkerSetup.Jvm wanted = deployment.setup().jvm();
     FileCache cache = new FileCache(taskManager.cache());
@@ -130,7 +130,7 @@ final class WorkerJvm implements Closeable {
       WorkerDirectory.linkFilesOf(Path.of("").toAbsolutePath(), directory);
     } else {
       archive = new ClassArchive(command.java(), classPath.shared(), own, cache);
-      flags.addAll(archive.flags());
+      flags.addAll(archive.flags(whileWaiting));
     }
     List<String> all = new ArrayList<>(command.flags(flags));
     all.addAll(List.of("-cp", String.join(File.pathSeparator, classPath.all())));

@@ -34,7 +34,7 @@ final class WorkerSupervisor implements Runnable {
   private static final int MAX_SILENT_SECONDS_TO_CLOSE = 5;
 
   /** By then a worker has loaded most of the classes that it will. */
-  private static final int WARM_HEARTBEATS = 5;
+  private static final int WARM_HEARTBEATS = 2;
 
   /** The answer shows a worker that its TaskManager is not frozen. */
   private static final int HEARTBEATS_PER_ANSWER = 5;
