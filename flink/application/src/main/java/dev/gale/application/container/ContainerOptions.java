@@ -25,7 +25,7 @@ public final class ContainerOptions {
   private static final MemorySize MANAGED_MEMORY = MemorySize.ofMebiBytes(16);
 
   /** The task heap is what the worker's JVM gets, so the TaskManager must not claim it too. */
-  private static final String SMALL_TASK_MANAGER = "-Xms32m";
+  private static final String SMALL_TASK_MANAGER = "-Xms32m -XX:MaxNewSize=64m";
 
   private ContainerOptions() {}
 
