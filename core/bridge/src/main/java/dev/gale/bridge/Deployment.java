@@ -38,6 +38,11 @@ public record Deployment(
     this(id, name, workers, vertices, classPath, setup, submission, control, null);
   }
 
+  public Deployment withClassPath(ClassPath jars) {
+    return new Deployment(
+        id, name, workers, vertices, jars, setup, submission, control, checkpointing);
+  }
+
   /**
    * One component.
    *

@@ -1,6 +1,6 @@
 package dev.gale.flink.job;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.toMap;
 
 import dev.gale.bridge.ClusterException;
@@ -23,9 +23,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Learns when a cluster's jobs end, with one request a second for all of them. Flink's REST client
- * would poll for each job, and take an outage of the JobManager for its end. Thread-safe; it stops
- * when its client is closed.
+ * Learns when a cluster's jobs end, with one request for all of them. Flink's REST client would
+ * poll for each job, and take an outage of the JobManager for its end. Thread-safe; it stops when
+ * its client is closed.
  */
 public final class JobWatch {
   /** One line of the cluster's list of jobs. */
@@ -35,6 +35,11 @@ public final class JobWatch {
 
   /** A new JobManager may answer before it has recovered every job. */
   private static final Duration RECOVERY_WAIT = Duration.ofSeconds(15);
+
+  private static final long MIN_PAUSE_MILLIS = 1000;
+
+  /** The JobManager asks every job in order to list them, so a fleet is listed less often. */
+  private static final long PAUSE_MILLIS_FOR_EACH_JOB = 50;
 
   private final ClusterClient<?> client;
   private final Map<JobID, CompletableFuture<Void>> watched = new ConcurrentHashMap<>();
@@ -94,7 +99,8 @@ public final class JobWatch {
   @SuppressWarnings("FutureReturnValueIgnored") // A poll handles its own failure.
   private void schedule() {
     if (!watched.isEmpty() && isScheduled.compareAndSet(false, true)) {
-      CompletableFuture.runAsync(() -> {}, CompletableFuture.delayedExecutor(1, SECONDS))
+      long pause = Math.max(MIN_PAUSE_MILLIS, PAUSE_MILLIS_FOR_EACH_JOB * watched.size());
+      CompletableFuture.runAsync(() -> {}, CompletableFuture.delayedExecutor(pause, MILLISECONDS))
           .thenCompose(due -> poll())
           .thenRun(
               () -> {

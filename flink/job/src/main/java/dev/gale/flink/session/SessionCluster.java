@@ -18,6 +18,7 @@ import dev.gale.flink.job.JobWatch;
 import dev.gale.flink.job.UndoOnExit;
 import dev.gale.flink.rest.RestApi;
 import dev.gale.flink.rest.TaskManagers;
+import dev.gale.flink.ship.JarsInStorage;
 import dev.gale.flink.ship.JobJar;
 import dev.gale.flink.state.CheckpointRoot;
 import dev.gale.flink.storage.FlinkStorage;
@@ -63,7 +64,13 @@ public final class SessionCluster implements Cluster {
       FlinkStorage storage,
       boolean isStorageShared,
       Predicate<Path> isInstalled,
-      OptionalInt zooKeeperPort) {}
+      OptionalInt zooKeeperPort) {
+
+    /** Whether this process, the JobManager and the TaskManagers have the storage on their disk. */
+    boolean isOnOneDisk() {
+      return hosting == Hosting.LOCAL_CLUSTER && storage.localFolder().isPresent();
+    }
+  }
 
   private final RestApi api;
   private final RestClusterClient<String> client;
@@ -114,15 +121,23 @@ public final class SessionCluster implements Cluster {
           run.abandon();
           settings.progress().accept("Interrupted. Cleaning up after " + name);
           run.takeBack(/* keepJob= */ isSuccessor);
+          if (!isSuccessor) {
+            tidyUpAfter(id);
+          }
         };
     starting.add(id);
     try (var unused = UndoOnExit.whileStarting(name, undo)) {
-      upload(launch, run);
-      run.run();
+      try {
+        upload(launch, run);
+        run.run();
+      } catch (ClusterException e) {
+        tidyUpAfter(id);
+        throw e;
+      }
       settings.progress().accept("Waiting for the workers of " + name);
       // A restore may be long, and meanwhile the topology must be listed, so that it can be killed.
       Job job = FlinkJob.awaitStart(watch, id, launch, restoring -> known.put(id, restoring));
-      if (site.hosting() == Hosting.LOCAL_CLUSTER && site.storage().root().matches("(file:)?/.*")) {
+      if (site.isOnOneDisk()) {
         DiskReserve.setAside(launch);
       }
       known.put(id, job);
@@ -172,7 +187,14 @@ public final class SessionCluster implements Cluster {
     Path jar = settings.scratch().resolve("job-" + launch.id() + ".jar");
     try {
       try {
-        JobJar.write(launch, jar, site.isInstalled());
+        if (site.isOnOneDisk() && JarsInStorage.suits(site.storage())) {
+          Launch stored = JarsInStorage.put(launch, site.storage(), site.isInstalled());
+          List<String> copies = stored.deployment().classPath().user();
+          JobJar.write(
+              stored, jar, site.isInstalled().or(file -> copies.contains(file.toString())));
+        } else {
+          JobJar.write(launch, jar, site.isInstalled());
+        }
         long megabytes = Math.max(1, Files.size(jar) >> 20);
         settings
             .progress()

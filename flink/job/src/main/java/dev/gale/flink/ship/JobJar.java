@@ -66,7 +66,7 @@ public final class JobJar {
     write(launch, target, jar -> false);
   }
 
-  /** Leaves out the jars that every TaskManager has at the same path. */
+  /** Leaves out the jars that every TaskManager finds at the same path. */
   public static void write(Launch launch, Path target, Predicate<Path> isInstalled)
       throws IOException {
     Manifest manifest = new Manifest();
@@ -171,21 +171,11 @@ public final class JobJar {
         user.set(i, file.toString());
       }
     }
-    ClassPath here = new ClassPath(platform, user);
-    return new Deployment(
-        shipped.id(),
-        shipped.name(),
-        shipped.workers(),
-        shipped.vertices(),
-        here,
-        shipped.setup(),
-        shipped.submission(),
-        shipped.control(),
-        shipped.checkpointing());
+    return shipped.withClassPath(new ClassPath(platform, user));
   }
 
   /** A class path would take a colon for a separator. */
-  private static String nameOf(String jar) {
+  static String nameOf(String jar) {
     return Path.of(jar).getFileName().toString().replace(File.pathSeparatorChar, '_');
   }
 

@@ -17,6 +17,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.apache.flink.configuration.Configuration;
@@ -68,6 +69,13 @@ public record FlinkStorage(String root) implements Storage {
       throw new ClusterException(
           "Cannot use " + root + " as gale.storage.dir: " + e.getMessage(), e);
     }
+  }
+
+  /** Empty unless the storage is a folder of this machine. */
+  public Optional<java.nio.file.Path> localFolder() {
+    return root.matches("(file:)?/.*")
+        ? Optional.of(java.nio.file.Path.of(new Path(root).getPath()))
+        : Optional.empty();
   }
 
   /** Storage holds code and credentials. */
