@@ -37,9 +37,10 @@ public final class JobWatch {
   private static final Duration RECOVERY_WAIT = Duration.ofSeconds(15);
 
   private static final long MIN_PAUSE_MILLIS = 1000;
+  private static final long MAX_PAUSE_MILLIS = 10_000;
 
   /** The JobManager asks every job in order to list them, so a fleet is listed less often. */
-  private static final long PAUSE_MILLIS_FOR_EACH_JOB = 50;
+  private static final int JOBS_FOR_EACH_PAUSE = 5;
 
   private final ClusterClient<?> client;
   private final Map<JobID, CompletableFuture<Void>> watched = new ConcurrentHashMap<>();
@@ -99,7 +100,8 @@ public final class JobWatch {
   @SuppressWarnings("FutureReturnValueIgnored") // A poll handles its own failure.
   private void schedule() {
     if (!watched.isEmpty() && isScheduled.compareAndSet(false, true)) {
-      long pause = Math.max(MIN_PAUSE_MILLIS, PAUSE_MILLIS_FOR_EACH_JOB * watched.size());
+      long pause =
+          Math.min(MAX_PAUSE_MILLIS, MIN_PAUSE_MILLIS * (1 + watched.size() / JOBS_FOR_EACH_PAUSE));
       CompletableFuture.runAsync(() -> {}, CompletableFuture.delayedExecutor(pause, MILLISECONDS))
           .thenCompose(due -> poll())
           .thenRun(
