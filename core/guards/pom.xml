@@ -17,5 +17,10 @@
       <groupId>dev.gale</groupId>
       <artifactId>gale-bridge</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.apache.logging.log4j</groupId>
+      <artifactId>log4j-core</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -1,31 +1,78 @@
 package dev.gale.guard;
 
+import java.util.regex.Pattern;
+
 /**
- * The names that mark a value as secret, as regular expressions to be matched without regard to
- * case. They are constants, so a class that uses them runs without this one.
+ * The one list of names that mark a value as secret, in config and in text alike. It is a regular
+ * expression because Flink's processes can be given nothing else.
  */
 public final class SecretNames {
-  private static final String WORDS = "password|passwd|passphrase|secret|token";
+  /** Of every word below, so that a search passes over other characters at once. */
+  static final String INITIALS = "acjkpstuACJKPSTU";
 
-  /** The end of a name in free text, such as a log. It has no group and a bounded length. */
-  public static final String IN_TEXT =
-      "(?:" + WORDS + "|pwd|[._-]pass|user\\.info|(?:api|access|account|private|secret)[._-]?key)";
+  private static final String KINDS_OF_KEY =
+      "api|access|account|app|application|auth|client|consumer|crypto|cipher|aes|rsa|hmac|jwt|ssh"
+          + "|ssl|tls|gpg|pgp|sas|keystore|encrypt|encryption|decryption|signing|licen[cs]e|master"
+          + "|private|secret|security|shared|subscription|admin";
 
-  /** Any part of a config key, or of the name of a JVM option in a config value. */
-  public static final String IN_CONFIG = "(?:" + WORDS + "|payload|jaas\\.config)";
+  /** They count as any word of a name: dbPassword, PGPASSWORD, password.prod, but not tokenizer. */
+  private static final String WORDS =
+      "(?i:(?:pass(?:word|wd|phrase|code)|secret|credential"
+          + "|token(?<!(?:max|num|next|page|continuation)[._-]?token)"
+          + ("|key(?<=(?:" + KINDS_OF_KEY + ")[._-]?key)")
+          + ")s?)(?:(?![A-Za-z])|(?<=[a-z])(?=[A-Z]))";
 
-  /**
-   * Found in a config key whose text is secret. A list under it may only name plug-ins, as
-   * topology.auto-credentials does.
-   */
-  public static final String KEY_OF_TEXT = IN_CONFIG + "|credentials?$|key$|\\.user\\.info$";
+  /** They count only at the end of a name: redis.auth, but not auth.user. */
+  private static final String LAST_WORDS =
+      "(?i:pass(?<!(?:by|com|sur|over|under|low|high|band|first|second|single|multi)[._-]?pass)"
+          + "|pwd?|auth(?:orization|[._-]payload)?|creds|jaas\\.config|user\\.info"
+          + "|sig(?<=[?&]sig)|signature(?<=(?:amz-|access)signature))";
 
-  /** A whole config key whose number is secret. */
-  public static final String KEY_OF_NUMBER = ".*(password|secret)";
+  /** A name that ends so tells something about a secret: password.file, tokenTtl. */
+  private static final String FACTS =
+      "file|path|dir|location|url|uri|endpoint|host|port|name|alias|type|class|classes|provider"
+          + "|source|plugin|method|algorithm|encoding|format|field|column|header|prefix|pattern"
+          + "|regex|delimiter|separator|filter|topic|table|stream|enabled|required|length|size"
+          + "|count|limit|ttl|timeout|interval|expiry|ms|millis|secs|seconds|minutes|user|version";
 
-  /** A whole config key under which all that a map or list holds is secret. */
-  public static final String KEY_OF_EVERYTHING =
-      "(.*[._-])?(pass|pwd|authorization|tokens|(api|access)[._-]?keys)|" + KEY_OF_NUMBER + "s?";
+  /** From the word that marks a name as secret to the end of that name. It has no group. */
+  static final String END_OF_NAME =
+      ("(?:" + WORDS + "[\\w.-]{0,80}+")
+          + ("(?<![._-](?i:" + FACTS + ")|(?=[A-Z])(?i:" + FACTS + "|username|filename))")
+          + "(?<!username|filename|auto-credentials)"
+          + ("|" + LAST_WORDS + "[._-]?\\d{0,3}+)");
+
+  /** Holds just behind a name whose last word is the one that marks it. */
+  static final String AFTER_WORD = "(?<=" + WORDS + "|" + LAST_WORDS + ")";
+
+  private static final Pattern SECRET = Pattern.compile(END_OF_NAME + "$");
+  private static final Pattern ENDS_IN_WORD =
+      Pattern.compile("$" + AFTER_WORD + "(?<!(?i:tokens|keys))");
+
+  /** Most keys that are on no list, such as stripe.key, open something. These only sort data. */
+  private static final Pattern OTHER_KEY =
+      Pattern.compile(
+          "(?i)(?<!(?:partition|partitioning|routing|row|sort|primary|foreign|group|grouping|shard"
+              + "|sharding|hash|message|record|tuple|field|join|lookup|dedup|index|cache|state|blob"
+              + "|object|public|id|unique|stream|event|window|metric|kafka)[._-]?)key$");
 
   private SecretNames() {}
+
+  public static boolean isSecret(String name) {
+    return SECRET.matcher(plain(name)).find();
+  }
+
+  /** Whether even a number is secret under it: db.password, but not token.bucket or max.tokens. */
+  public static boolean isSecretNumber(String name) {
+    return ENDS_IN_WORD.matcher(plain(name)).find();
+  }
+
+  /** Whether the name leaves it open, so that the value has to tell. */
+  public static boolean mayBeSecret(String name) {
+    return OTHER_KEY.matcher(name).find();
+  }
+
+  private static String plain(String name) {
+    return name.replaceAll("[^\\w.-]", ".");
+  }
 }

@@ -2,6 +2,7 @@ package dev.gale.flink.guard;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.gale.guard.SecretNames;
 import dev.gale.guard.SecretText;
 import dev.gale.guard.WebPages;
 import java.io.IOException;
@@ -43,6 +44,7 @@ public final class RestGuard implements InboundChannelHandlerFactory {
           CrossSiteFilter.class,
           MaskedConfig.class,
           WebPages.class,
+          SecretNames.class,
           SecretText.class);
 
   @Override
