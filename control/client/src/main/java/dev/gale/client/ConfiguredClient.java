@@ -2,12 +2,12 @@ package dev.gale.client;
 
 import dev.gale.bridge.ClassPath;
 import dev.gale.bridge.ClusterException;
-import dev.gale.bridge.Deployment;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.Storage;
 import dev.gale.bridge.client.ConfigSources;
 import dev.gale.bridge.client.Connection;
 import dev.gale.bridge.client.Explainer;
+import dev.gale.bridge.client.LogRequest;
 import dev.gale.bridge.client.Session;
 import dev.gale.bridge.client.StormClient;
 import dev.gale.bridge.client.TargetChoice;
@@ -18,8 +18,6 @@ import dev.gale.config.OperatorConfig;
 import dev.gale.drpc.InProcessDrpc;
 import dev.gale.nimbus.GaleNimbus;
 import dev.gale.nimbus.lifecycle.StoredTopologies;
-import dev.gale.plan.Submission;
-import dev.gale.secrets.Secrets;
 import dev.gale.server.DrpcServer;
 import dev.gale.server.NimbusServer;
 import dev.gale.server.UiApp;
@@ -38,7 +36,6 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import org.apache.storm.Config;
 import org.apache.storm.generated.Nimbus;
 import org.apache.storm.generated.NimbusSummary;
@@ -78,8 +75,8 @@ public final class ConfiguredClient implements StormClient {
   }
 
   @Override
-  public UnaryOperator<String> secretMask(Deployment topology) {
-    return Secrets.of(Submission.fromBytes(topology.submission()))::hideIn;
+  public boolean printLog(LogRequest request) throws InterruptedException {
+    return new LogPrinter(request).print();
   }
 
   @Override

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param heapMb for the topology, on top of what Flink needs
  * @param jvmOptions without the heap size, and with placeholders such as {@code %ID%} still in them
+ * @param secrets the values in its config that its log and its errors must not show
  */
 public record WorkerSetup(
     int heapMb,
@@ -19,7 +20,8 @@ public record WorkerSetup(
     double cpuCores,
     List<String> jvmOptions,
     Map<String, String> environment,
-    Jvm jvm)
+    Jvm jvm,
+    List<String> secrets)
     implements Serializable {
   /** What Storm gives a worker by default. */
   public static final WorkerSetup DEFAULT =
@@ -29,6 +31,18 @@ public record WorkerSetup(
     jvmOptions = List.copyOf(jvmOptions);
     environment = Map.copyOf(environment);
     jvm = Objects.requireNonNullElse(jvm, Jvm.DEFAULT); // A launch of format 1 has none.
+    secrets = secrets == null ? List.of() : List.copyOf(secrets);
+  }
+
+  /** For a topology with no secrets. */
+  public WorkerSetup(
+      int heapMb,
+      int offHeapMb,
+      double cpuCores,
+      List<String> jvmOptions,
+      Map<String, String> environment,
+      Jvm jvm) {
+    this(heapMb, offHeapMb, cpuCores, jvmOptions, environment, jvm, List.of());
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.gale.runtime;
 
+import dev.gale.bridge.logs.ThreadLog;
 import dev.gale.bridge.worker.CheckpointParticipant;
 import dev.gale.bridge.worker.Worker;
 import dev.gale.bridge.worker.WorkerHost;
@@ -28,6 +29,7 @@ import org.apache.storm.shade.com.google.common.collect.Lists;
 import org.apache.storm.shade.com.google.common.util.concurrent.Uninterruptibles;
 import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.Utils;
+import org.slf4j.LoggerFactory;
 
 /** One worker: starts its executors, passes on what Flink brings, and stops them. */
 final class StormWorker implements Worker, UserThreads.Owner {
@@ -36,6 +38,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
   private final ClassLoader loader = Thread.currentThread().getContextClassLoader();
   private final FailureReporter failures;
   private final ErrorMask errorMask;
+  private final ThreadLog log;
   private final ThreadScheduler scheduler;
   private final Predicate<Throwable> isFatalInHelper;
   private final ExecutorService sharedPool;
@@ -65,10 +68,12 @@ final class StormWorker implements Worker, UserThreads.Owner {
     children = new PidFiles(files.pids());
     subject = new WorkerSubject(conf);
     String hostName = Utils.localHostname();
+    log = new ThreadLog(plan.id(), host.port(index));
     errorMask = new ErrorMask(plan.submission());
     failures = new FailureReporter(plan.name(), host, hostName, host.port(index), errorMask);
     scheduler =
-        new ThreadScheduler(loader, subject, body -> thread("timer", body), this::threadDied);
+        new ThreadScheduler(
+            loader, this::runAsWorker, body -> thread("timer", body), this::threadDied);
     sharedPool =
         new SharedPool(
             ObjectReader.getInt(conf.get(Config.TOPOLOGY_WORKER_SHARED_THREAD_POOL_SIZE)),
@@ -101,8 +106,13 @@ final class StormWorker implements Worker, UserThreads.Owner {
   private Runnable owned(Runnable body) {
     return () -> {
       UserThreads.workFor(this);
-      subject.runAs(body);
+      runAsWorker(body);
     };
+  }
+
+  private void runAsWorker(Runnable body) {
+    log.use();
+    subject.runAs(body);
   }
 
   @Override
@@ -129,6 +139,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
   }
 
   private void start() {
+    LoggerFactory.getLogger(StormWorker.class).info("{} starts, with port {}", name, log.port());
     blobsAndLogs.prepare();
     subject.refresh();
     plugins.start();

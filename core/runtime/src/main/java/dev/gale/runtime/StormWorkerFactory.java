@@ -4,6 +4,7 @@ import dev.gale.bridge.Deployment;
 import dev.gale.bridge.worker.Worker;
 import dev.gale.bridge.worker.WorkerHost;
 import dev.gale.config.WorkerStormYaml;
+import dev.gale.guard.LogSecrets;
 import dev.gale.plan.Plan;
 import dev.gale.plan.Submission;
 import java.io.IOException;
@@ -19,6 +20,7 @@ public final class StormWorkerFactory implements Worker.Factory {
   @Override
   public Worker create(Deployment deployment, int index, WorkerHost host) {
     try {
+      LogSecrets.addFromConfig(deployment.setup().secrets());
       giveStormAHome();
       WorkerFiles files = new WorkerFiles(host.directory());
       files.create(deployment.classPath());

@@ -3,7 +3,6 @@ package dev.gale.runtime;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.gale.loader.UserThreads;
-import dev.gale.runtime.executor.WorkerSubject;
 import dev.gale.runtime.sync.Scheduler;
 import dev.gale.runtime.sync.WakeUpSignal;
 import java.time.Duration;
@@ -21,18 +20,21 @@ import org.apache.storm.shade.com.google.common.util.concurrent.Uninterruptibles
 /** Runs a worker on real threads, by the real clock. */
 final class ThreadScheduler implements Scheduler, AutoCloseable {
   private final ClassLoader loader;
-  private final WorkerSubject subject;
+  private final Consumer<Runnable> asWorker;
   private final ScheduledThreadPoolExecutor timer;
   private final Consumer<Throwable> onFailure;
 
-  /** {@code onFailure} takes whatever a task of the timer throws. */
+  /**
+   * {@code asWorker} runs the body of each thread, and {@code onFailure} takes whatever a task of
+   * the timer throws.
+   */
   ThreadScheduler(
       ClassLoader loader,
-      WorkerSubject subject,
+      Consumer<Runnable> asWorker,
       ThreadFactory timerThread,
       Consumer<Throwable> onFailure) {
     this.loader = loader;
-    this.subject = subject;
+    this.asWorker = asWorker;
     this.onFailure = onFailure;
     // Executors may still set a timer while they stop.
     timer = new ScheduledThreadPoolExecutor(1, timerThread, new ThreadPoolExecutor.DiscardPolicy());
@@ -96,7 +98,7 @@ final class ThreadScheduler implements Scheduler, AutoCloseable {
         () -> {
           while (step.getAsBoolean()) {}
         };
-    Thread thread = UserThreads.newThread(name, loader, () -> subject.runAs(steps));
+    Thread thread = UserThreads.newThread(name, loader, () -> asWorker.accept(steps));
     return new RealThread(thread, new WakeUpSignal(thread));
   }
 

@@ -3,10 +3,8 @@ package dev.gale.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.gale.runtime.executor.WorkerSubject;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -18,8 +16,7 @@ class ThreadSchedulerTest {
 
   @AutoClose
   private final ThreadScheduler scheduler =
-      new ThreadScheduler(
-          getClass().getClassLoader(), new WorkerSubject(Map.of()), Thread::new, failures::add);
+      new ThreadScheduler(getClass().getClassLoader(), Runnable::run, Thread::new, failures::add);
 
   private static Runnable throwing(String message) {
     return () -> {

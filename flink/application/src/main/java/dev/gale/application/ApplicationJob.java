@@ -8,6 +8,7 @@ import dev.gale.bridge.ComponentError;
 import dev.gale.bridge.Deadline;
 import dev.gale.bridge.Deployment;
 import dev.gale.bridge.cluster.Job;
+import dev.gale.bridge.logs.LogSource;
 import dev.gale.bridge.state.CheckpointRecord;
 import dev.gale.bridge.state.Restore;
 import dev.gale.flink.control.Launch;
@@ -25,7 +26,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
 import org.apache.flink.configuration.Configuration;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -181,9 +181,9 @@ final class ApplicationJob implements Job {
   }
 
   @Override
-  public void logs(Consumer<String> lines) {
+  public LogSource logs() {
     ask(new Messages.GetStatus()); // Finds the present JobManager.
-    jobManager.readLogs(lines);
+    return jobManager.logs();
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.gale.application;
 
 import dev.gale.application.container.ContainerOptions;
 import dev.gale.bridge.ClusterException;
+import dev.gale.bridge.logs.LogSource;
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.control.Messages;
 import dev.gale.flink.control.VertexName;
@@ -10,7 +11,6 @@ import dev.gale.flink.rest.FlinkCalls;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.client.program.rest.RestClusterClient;
@@ -77,8 +77,8 @@ final class JobManagerLink {
     call(rest -> FlinkCalls.await(rest.cancel(id), "cancel " + name));
   }
 
-  void readLogs(Consumer<String> lines) {
-    call(rest -> FlinkJob.attach(rest, id)).logs(lines);
+  LogSource logs() {
+    return call(rest -> FlinkJob.attach(rest, id)).logs();
   }
 
   Optional<String> webPage() {

@@ -8,6 +8,8 @@ import dev.gale.bridge.cluster.Hosting;
 import dev.gale.bridge.cluster.Job;
 import dev.gale.bridge.cluster.Machine;
 import dev.gale.bridge.cluster.SavedStates;
+import dev.gale.bridge.logs.LogFolder;
+import dev.gale.bridge.logs.LogSource;
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.guard.RestGuard;
 import dev.gale.flink.job.FlinkJob;
@@ -182,6 +184,12 @@ public final class EmbeddedCluster implements Cluster {
   @Override
   public SavedStates savedStates() {
     return CheckpointRoot.of(flinkOptions, storage.root());
+  }
+
+  @Override
+  public LogSource logs() {
+    String log = config.get(TaskManagerOptions.TASK_MANAGER_LOG_PATH);
+    return log == null ? LogSource.NONE : LogFolder.ofEmbeddedRuns(Path.of(log));
   }
 
   @Override

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * @param scratch this process's own folder, named {@code run/<pid>-<random>} by bin/gale
  */
 public record GaleDirectory(Path root, Path scratch) {
-  private static final Duration KEEP_LOGS = Duration.ofDays(14);
+  static final Duration KEEP_LOGS = Duration.ofDays(14);
 
   private static final Duration KEEP_UNUSED_JARS = Duration.ofDays(14);
 

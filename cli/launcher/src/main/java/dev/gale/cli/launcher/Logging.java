@@ -1,12 +1,17 @@
 package dev.gale.cli.launcher;
 
+import dev.gale.bridge.logs.LogFolder;
+import dev.gale.bridge.logs.LogLayout;
+import dev.gale.guard.LogSecrets;
 import dev.gale.guard.SecretText;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.apache.logging.log4j.Level;
+import org.apache.logging.log4j.core.Appender;
 import org.apache.logging.log4j.core.Filter;
+import org.apache.logging.log4j.core.config.Configuration;
 import org.apache.logging.log4j.core.config.Configurator;
 import org.apache.logging.log4j.core.config.builder.api.AppenderRefComponentBuilder;
 import org.apache.logging.log4j.core.config.builder.api.ConfigurationBuilder;
@@ -37,6 +42,9 @@ public final class Logging {
   /** Storm logs what a child process asks it to under these names. */
   private static final List<String> SHELLS =
       List.of("org.apache.storm.task.ShellBolt", "org.apache.storm.spout.ShellSpout");
+
+  static final String FILE_SIZE = "20MB";
+  static final String ROLLED_FILES = "4";
 
   private static final String TO_FILE = "file";
   private static final String AS_USER = "user";
@@ -72,10 +80,13 @@ public final class Logging {
     System.setProperty(
         "log4j2.contextSelector", "org.apache.logging.log4j.core.selector.BasicContextSelector");
     System.setProperty("log4j2.shutdownHookEnabled", "false");
+    System.setProperty(LogSecrets.PROPERTY, LogSecrets.MASKING_EVENTS);
     Logging logging = new Logging();
     logging.addAppenders(file, verbose, userConsole);
     logging.addLoggers(mainClass, verbose);
-    Configurator.initialize(logging.config.build(false));
+    Configuration started = Configurator.initialize(logging.config.build(false)).getConfiguration();
+    Appender toFile = started.getAppender(TO_FILE);
+    EmbeddedLogs.addTo(started, LogFolder.ofEmbeddedRuns(file), toFile.getLayout());
   }
 
   private void addAppenders(Path file, boolean verbose, String userConsole) {
@@ -84,13 +95,18 @@ public final class Logging {
             .newAppender(TO_FILE, "RollingFile")
             .addAttribute("fileName", file.toString())
             .addAttribute("createOnDemand", true)
-            .addAttribute("filePattern", file.toString().replace("%", "%%") + ".%i")
-            .add(layout("%d %-5p [%t] %c: %m%n"))
+            .addAttribute("filePattern", rolledNames(file.toString()))
+            .add(layout(LogLayout.PATTERN))
             .addComponent(
-                config.newComponent("SizeBasedTriggeringPolicy").addAttribute("size", "20MB"))
-            .addComponent(config.newComponent("DefaultRolloverStrategy").addAttribute("max", 4)));
+                config.newComponent("SizeBasedTriggeringPolicy").addAttribute("size", FILE_SIZE))
+            .addComponent(
+                config.newComponent("DefaultRolloverStrategy").addAttribute("max", ROLLED_FILES)));
     addConsole(AS_USER, userConsole, "%d{HH:mm:ss.SSS} %-5p %c{1}: %m%n");
     addConsole(AS_GALE, "SYSTEM_ERR", verbose ? "gale: %m%n" : "gale: %m%n%ex{none}");
+  }
+
+  static String rolledNames(String file) {
+    return file.replace("%", "%%") + ".%i";
   }
 
   private void addConsole(String name, String target, String pattern) {

@@ -9,6 +9,7 @@ import dev.gale.bridge.cluster.Hosting;
 import dev.gale.bridge.cluster.Job;
 import dev.gale.bridge.cluster.Machine;
 import dev.gale.bridge.cluster.SavedStates;
+import dev.gale.bridge.logs.LogSource;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -74,6 +75,11 @@ public final class StartingCluster implements Cluster {
   @Override
   public SavedStates savedStates() {
     return started().savedStates();
+  }
+
+  @Override
+  public LogSource logs() {
+    return started().logs();
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.gale.config.GaleKeys;
 import dev.gale.nimbus.admission.ResourceHints.Resource;
 import dev.gale.nimbus.views.ShownConf;
 import dev.gale.plan.Plan;
+import dev.gale.secrets.Secrets;
 import java.io.File;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -148,7 +149,9 @@ public final class JvmSettings {
     }
     // The JVM would refuse to start with less than it is told to begin with.
     heapMb = Math.max(heapMb, initialHeapMb);
-    return new WorkerSetup(heapMb, offHeapMb, cores, options, environment(), jvm(isHeapNamed));
+    List<String> secrets = Secrets.of(plan.submission()).values().all();
+    return new WorkerSetup(
+        heapMb, offHeapMb, cores, options, environment(), jvm(isHeapNamed), secrets);
   }
 
   private Map<String, String> environment() {

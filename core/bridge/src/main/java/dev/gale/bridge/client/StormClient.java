@@ -1,7 +1,6 @@
 package dev.gale.bridge.client;
 
 import dev.gale.bridge.ClassPath;
-import dev.gale.bridge.Deployment;
 import dev.gale.bridge.Storage;
 import dev.gale.bridge.cluster.Cluster;
 import dev.gale.bridge.cluster.Hosting;
@@ -10,7 +9,6 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,8 +54,8 @@ public interface StormClient {
 
   TargetChoice target();
 
-  /** Hides that topology's secrets in a text. */
-  UnaryOperator<String> secretMask(Deployment topology);
+  /** Returns false if no run of the topology has left a log. */
+  boolean printLog(LogRequest request) throws InterruptedException;
 
   /** Whether the target is the server of {@code gale cluster}. */
   boolean usesLocalCluster();

@@ -3,6 +3,7 @@ package dev.gale.bridge.cluster;
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.Deployment;
 import dev.gale.bridge.Storage;
+import dev.gale.bridge.logs.LogSource;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -40,6 +41,11 @@ public interface Cluster extends AutoCloseable {
   /** Its TaskManagers. None where each topology brings its own. */
   default List<Machine> machines() {
     return List.of();
+  }
+
+  /** Of its topologies, those that have ended too. None where each brings its own TaskManagers. */
+  default LogSource logs() {
+    return LogSource.NONE;
   }
 
   Hosting hosting();

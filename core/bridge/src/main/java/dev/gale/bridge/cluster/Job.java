@@ -3,6 +3,7 @@ package dev.gale.bridge.cluster;
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.ComponentError;
 import dev.gale.bridge.Deployment;
+import dev.gale.bridge.logs.LogSource;
 import dev.gale.bridge.state.CheckpointRecord;
 import dev.gale.bridge.state.Restore;
 import java.time.Instant;
@@ -10,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One deployed topology. Thread-safe; a call that fails throws {@link ClusterException}. */
@@ -38,10 +38,9 @@ public interface Job {
   /** The last ten errors of each component, newest first. They outlive failovers. */
   List<ComponentError> errors();
 
-  /** Gives the lines that the workers have logged so far, one worker after the other. */
-  default void logs(Consumer<String> lines) {
-    throw new ClusterException(
-        "These workers write to the log of the process that runs them.", null);
+  /** The logs of its workers, for a job of which {@link Cluster#logs} has none. */
+  default LogSource logs() {
+    return LogSource.NONE;
   }
 
   /** The latest ones, newest first. None unless the deployment has checkpointing. */

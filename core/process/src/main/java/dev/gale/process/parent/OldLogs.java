@@ -1,5 +1,6 @@
 package dev.gale.process.parent;
 
+import dev.gale.bridge.logs.LogName;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -18,6 +19,9 @@ import java.util.stream.Stream;
  * @param keptBytes for all ended workers together. The oldest go first.
  */
 record OldLogs(Path folder, Duration keptFor, long keptBytes) {
+  /** For a file that is about to be written, and a clock that was set. */
+  private static final Duration SLACK = Duration.ofMinutes(10);
+
   /** What one ended worker has left, with each folder after its content. */
   private record Remains(List<File> files, long bytes, long modifiedMillis) {}
 
@@ -31,7 +35,7 @@ record OldLogs(Path folder, Duration keptFor, long keptBytes) {
     List<Remains> ended = new ArrayList<>();
     for (File topology : filesIn(folder.resolve(WorkerLog.ARTIFACTS).toFile())) {
       filesIn(topology).stream()
-          .filter(OldLogs::hasEnded)
+          .filter(worker -> hasEnded(worker, now))
           .forEach(worker -> ended.add(remainsOf(worker, logs)));
     }
     ended.sort(Comparator.comparingLong(Remains::modifiedMillis).reversed());
@@ -44,17 +48,22 @@ record OldLogs(Path folder, Duration keptFor, long keptBytes) {
     }
   }
 
-  private static boolean hasEnded(File worker) {
+  /** A worker that could not start has no process id, and another process may have taken its. */
+  private static boolean hasEnded(File worker, Instant now) {
+    File pidFile = new File(worker, WorkerLog.PID_FILE);
     try {
-      String pid = Files.readString(worker.toPath().resolve(WorkerLog.PID_FILE));
-      return ProcessHandle.of(Long.parseLong(pid.strip())).isEmpty();
-    } catch (IOException | NumberFormatException justStarting) {
-      return false;
+      Instant written = Instant.ofEpochMilli(pidFile.lastModified()).plus(SLACK);
+      return ProcessHandle.of(Long.parseLong(Files.readString(pidFile.toPath()).strip()))
+          .filter(process -> process.info().startInstant().filter(written::isBefore).isEmpty())
+          .isEmpty();
+    } catch (IOException | NumberFormatException none) {
+      long changed = Math.max(worker.lastModified(), pidFile.lastModified());
+      return Instant.ofEpochMilli(changed).plus(SLACK).isBefore(now);
     }
   }
 
   private static Remains remainsOf(File worker, List<File> logs) {
-    String prefix = WorkerLog.stemOf(worker.getParentFile().getName(), worker.getName()) + ".";
+    String prefix = LogName.stemOf(worker.getParentFile().getName(), worker.getName()) + ".";
     List<File> files = new ArrayList<>();
     logs.stream().filter(log -> log.getName().startsWith(prefix)).forEach(files::add);
     try (Stream<Path> artifacts = Files.walk(worker.toPath())) {

@@ -2,6 +2,7 @@ package dev.gale.process.parent;
 
 import dev.gale.bridge.Deployment;
 import dev.gale.bridge.WorkerSetup;
+import dev.gale.guard.LogSecrets;
 import dev.gale.process.child.StandardStreams;
 import dev.gale.process.protocol.Connection;
 import java.io.Closeable;
@@ -53,7 +54,9 @@ final class WorkerJvm implements Closeable {
     this.directory = directory;
     port = WorkerPort.reserve();
     try {
-      log = new WorkerLog(taskManager.logs(), deployment.id(), port.number());
+      log =
+          new WorkerLog(
+              taskManager.logs(), deployment.id(), port.number(), deployment.setup().secrets());
     } catch (IOException e) {
       port.close();
       throw e;
@@ -125,6 +128,7 @@ final class WorkerJvm implements Closeable {
             log.writeConfig(own, taskManager.place() == TaskManagerSetup.Place.POD));
     List<String> flags = new ArrayList<>();
     flags.add("-Dlog4j.configurationFile=" + logConfig);
+    flags.add("-D" + LogSecrets.PROPERTY + "=" + LogSecrets.MASKING_EVENTS);
     flags.add("-D" + StandardStreams.LOG_CONFIG_PROPERTY + "=" + logConfig);
     if (taskManager.isInContainer()) {
       WorkerDirectory.linkFilesOf(Path.of("").toAbsolutePath(), directory);
@@ -179,6 +183,7 @@ final class WorkerJvm implements Closeable {
       if (processes != null) {
         processes.kill();
       }
+      log.close();
     }
   }
 }

@@ -3,33 +3,37 @@ package dev.gale.process.parent;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.gale.bridge.logs.LogLayout;
+import dev.gale.bridge.logs.LogName;
 import dev.gale.guard.MaskedLogs;
-import dev.gale.guard.SecretText;
+import dev.gale.guard.SecretValues;
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.regex.Pattern;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.util.List;
+import org.slf4j.LoggerFactory;
 
 /**
- * A worker's log, and the file for what its JVM prints past Java's streams. Both lie beside the
- * TaskManager's log, where Flink serves them and YARN collects them. Storm's {@code
- * workers-artifacts} folder links to the log.
+ * A worker's log, and its {@link JvmOutput}. Both lie beside the TaskManager's log, where Flink
+ * serves them and YARN collects them. Storm's {@code workers-artifacts} folder links to the log.
  */
-public final class WorkerLog {
+final class WorkerLog {
   static final String ARTIFACTS = "workers-artifacts";
   static final String PID_FILE = "worker.pid";
 
-  private static final long MAX_OUTPUT_BYTES = 10 << 20;
-  private static final int TAIL_BYTES = 4096;
+  /** Above the size at which the worker rolls it over, which one that never starts does not. */
+  private static final long MAX_BYTES = 60 << 20;
 
   /** Its paths are relative, since Log4j would take some characters of a folder for syntax. */
   private static final String CONFIG =
       """
       # Spouts and bolts still log while their JVM shuts down.
       shutdownHook = disable
-      property.pattern = %%d %%-5p [%%t] %%c: %%m%%n
+      property.pattern = %2$s
       rootLogger.level = INFO
       rootLogger.appenderRef.file.ref = file
       appender.file.name = file
@@ -59,34 +63,24 @@ public final class WorkerLog {
   private final Path folder;
   private final String stem;
   private final Path artifacts;
-  private long outputStart;
+  private final SecretValues secrets;
+  private final JvmOutput output;
+  private boolean hasStarted;
 
-  WorkerLog(Path folder, String topologyId, int port) throws IOException {
+  WorkerLog(Path folder, String topologyId, int port, List<String> secrets) throws IOException {
     this.folder = folder;
-    stem = stemOf(topologyId, Integer.toString(port));
+    this.secrets = SecretValues.NONE.and(secrets);
+    stem = LogName.stemOf(topologyId, port);
+    output = new JvmOutput(folder.resolve(stem + ".out"), this.secrets);
     artifacts = folder.resolve(ARTIFACTS).resolve(topologyId).resolve(Integer.toString(port));
     Files.createDirectories(artifacts);
     // A crash report has the JVM's flags and environment.
     Files.setPosixFilePermissions(artifacts, PosixFilePermissions.fromString("rwx------"));
     // Until the worker has one, so that nobody takes the folder for a dead worker's.
-    recordPid(ProcessHandle.current().pid());
+    writePid(ProcessHandle.current().pid());
     Path link = artifacts.resolve("worker.log");
     Files.deleteIfExists(link);
     Files.createSymbolicLink(link, artifacts.relativize(folder.resolve(stem + ".log")));
-    outputStart = output().toFile().length();
-  }
-
-  /** Matches the names of the present files of a topology's workers. */
-  public static Pattern namesOf(String topologyId) {
-    return Pattern.compile(stemOf(topologyId, "\\d+") + "\\.(log|out)");
-  }
-
-  /** A name may have any characters, and these mean nothing to Log4j, a URL or a pattern. */
-  static String stemOf(String topologyId, String port) {
-    String plain = topologyId.replaceAll("[^A-Za-z0-9_-]", "_");
-    String unique =
-        plain.equals(topologyId) ? "" : "-" + Integer.toHexString(topologyId.hashCode());
-    return plain + unique + "-worker-" + port;
   }
 
   Path artifacts() {
@@ -94,10 +88,15 @@ public final class WorkerLog {
   }
 
   Path output() {
-    return folder.resolve(stem + ".out");
+    return output.file();
   }
 
   void recordPid(long pid) throws IOException {
+    writePid(pid);
+    hasStarted = true;
+  }
+
+  private void writePid(long pid) throws IOException {
     Files.writeString(artifacts.resolve(PID_FILE), pid + "\n");
   }
 
@@ -105,28 +104,50 @@ public final class WorkerLog {
   Path writeConfig(Path own, boolean alsoToParent) throws IOException {
     Files.createSymbolicLink(own.resolve("logs"), folder);
     String config =
-        CONFIG.formatted(own.getFileName() + "/logs/" + stem + ".log")
+        CONFIG.formatted(own.getFileName() + "/logs/" + stem + ".log", LogLayout.PATTERN)
             + (alsoToParent ? CONSOLE_CONFIG.formatted(ProcessGroup.PARENTS_OUTPUT) : "");
     return Files.writeString(
         own.resolve("log4j2.properties"), MaskedLogs.masking(config), ISO_8859_1);
   }
 
-  /** The JVM only appends to its output, so that is emptied where it is. */
+  /** Call it every second. */
   void limitOutput() throws IOException {
-    if (output().toFile().length() > MAX_OUTPUT_BYTES) {
-      Files.writeString(output(), "(Gale emptied this file, which had grown too large.)\n");
-      outputStart = 0;
-    }
+    output.tidy();
   }
 
   /** The end of what this JVM has printed. */
   String lastOutput() {
-    try (RandomAccessFile file = new RandomAccessFile(output().toFile(), "r")) {
-      file.seek(Math.max(outputStart, file.length() - TAIL_BYTES));
-      byte[] tail = new byte[TAIL_BYTES];
-      return SecretText.masked(new String(tail, 0, Math.max(0, file.read(tail)), UTF_8).strip());
+    return output.end();
+  }
+
+  /** Logs why the JVM has ended, which it cannot do itself. Returns that without secrets. */
+  String recordEnd(String cause) {
+    String shown = secrets.hideIn(cause);
+    Path log = folder.resolve(stem + ".log");
+    ZonedDateTime now = ZonedDateTime.now(ZoneId.systemDefault());
+    try {
+      if (log.toFile().length() < MAX_BYTES) {
+        Files.write(
+            log,
+            LogLayout.error(now, WorkerSupervisor.class, shown).getBytes(UTF_8),
+            StandardOpenOption.CREATE,
+            StandardOpenOption.APPEND);
+      }
+    } catch (IOException diskFull) {
+      // The topology's errors have it too.
+    }
+    return shown;
+  }
+
+  /** Call it once no process is left. */
+  void close() {
+    try {
+      if (!hasStarted) {
+        Files.deleteIfExists(artifacts.resolve(PID_FILE));
+      }
+      output.tidy();
     } catch (IOException e) {
-      return "(Its output cannot be read: " + e.getMessage() + ")";
+      LoggerFactory.getLogger(WorkerLog.class).warn("Cannot tidy the files of {}", stem, e);
     }
   }
 }

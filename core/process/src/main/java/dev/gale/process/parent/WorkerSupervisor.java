@@ -58,6 +58,7 @@ final class WorkerSupervisor implements Runnable {
   /** Null until the worker is asked to stop. */
   private volatile @Nullable Deadline stopDeadline;
 
+  private @Nullable WorkerLog log;
   private int port;
   private long heartbeats;
 
@@ -95,6 +96,7 @@ final class WorkerSupervisor implements Runnable {
   public void run() {
     try (WorkerJvm jvm = new WorkerJvm(deployment, taskManager, host.directory())) {
       port = jvm.port();
+      log = jvm.log;
       supervise(jvm);
     } catch (WorkerFailure e) {
       fail(String.valueOf(e.getMessage()));
@@ -238,7 +240,8 @@ final class WorkerSupervisor implements Runnable {
     return new WorkerFailure("Gale ended the worker's JVM, because " + why + ".");
   }
 
-  private void fail(String cause) {
+  private void fail(String why) {
+    String cause = log == null ? why : log.recordEnd(why);
     LOG.warn("{}: {}", name(), cause);
     if (stopDeadline == null) {
       long now = System.currentTimeMillis();

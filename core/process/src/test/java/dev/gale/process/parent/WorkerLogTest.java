@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -20,11 +21,13 @@ class WorkerLogTest {
   /** Above any that Linux gives out. */
   private static final long NO_PROCESS = Integer.MAX_VALUE;
 
+  private static final List<String> SECRETS = List.of("sésame 7");
+
   @TempDir Path logs;
 
   @Test
   void stormsPathLeadsToTheLog() throws IOException {
-    WorkerLog log = new WorkerLog(logs, "words-1", 6700);
+    WorkerLog log = new WorkerLog(logs, "words-1", 6700, SECRETS);
     log.recordPid(42);
     Files.writeString(logs.resolve("words-1-worker-6700.log"), "a line");
 
@@ -33,19 +36,40 @@ class WorkerLogTest {
   }
 
   @Test
-  void namesOfATopologyMatchItsOwnFilesAlone() {
-    String odd = WorkerLog.stemOf("a ${b}-1", "6700") + ".log";
+  void secretsAreOverwrittenWhereverTheyFallInTheOutput() throws IOException {
+    WorkerLog log = new WorkerLog(logs, "words-1", 6700, SECRETS);
+    Files.writeString(log.output(), ".".repeat((1 << 16) - 3) + "sésame 7\nOpen, sés");
+    log.limitOutput();
+    Files.writeString(log.output(), "ame 7!", APPEND);
 
-    assertThat(odd).matches("[\\w-]+\\.log").matches(WorkerLog.namesOf("a ${b}-1"));
-    assertThat(odd).doesNotMatch(WorkerLog.namesOf("a %{b}-1"));
-    assertThat("a-1-worker-6700.out").matches(WorkerLog.namesOf("a-1"));
-    assertThat("aa-1-worker-6700.log").doesNotMatch(WorkerLog.namesOf("a-1"));
+    assertThat(log.lastOutput()).endsWith("...*****\nOpen, *****!");
+    assertThat(Files.readString(log.output())).doesNotContain("ame");
+  }
+
+  @Test
+  void endOfAJvmIsLoggedWithoutSecrets() throws IOException {
+    assertThat(new WorkerLog(logs, "words-1", 6700, SECRETS).recordEnd("No sésame 7"))
+        .isEqualTo("No *****");
+
+    assertThat(Files.readString(logs.resolve("words-1-worker-6700.log")))
+        .matches("[\\d-]+ [\\d:,]+[+-]\\d\\d:\\d\\d ERROR .*WorkerSupervisor: No \\*{5}\n");
+  }
+
+  @Test
+  void folderOfAWorkerThatCouldNotStartGoesLikeAnyOther() throws IOException {
+    new WorkerLog(logs, "failed", 6700, SECRETS).close();
+    new WorkerLog(logs, "starting", 6700, SECRETS).limitOutput();
+
+    new OldLogs(logs).delete(Instant.now().plus(Duration.ofDays(8)));
+
+    assertThat(logs.resolve("workers-artifacts").toFile().list()).containsExactly("starting");
   }
 
   @Test
   void lastOutputIsOfThisJvmAloneAndMasksSecrets() throws IOException {
-    Files.writeString(new WorkerLog(logs, "words-1", 6700).output(), "the earlier JVM's\n");
-    WorkerLog log = new WorkerLog(logs, "words-1", 6700);
+    Files.writeString(
+        new WorkerLog(logs, "words-1", 6700, SECRETS).output(), "the earlier JVM's\n");
+    WorkerLog log = new WorkerLog(logs, "words-1", 6700, SECRETS);
     assertThat(log.lastOutput()).isEmpty();
 
     Files.writeString(log.output(), "Bad flag -Ddb.password=hunter2\n", APPEND);
@@ -55,7 +79,7 @@ class WorkerLogTest {
 
   @Test
   void floodOfOutputIsEmptiedUnderItsWriter() throws IOException {
-    WorkerLog log = new WorkerLog(logs, "words-1", 6700);
+    WorkerLog log = new WorkerLog(logs, "words-1", 6700, SECRETS);
     try (OutputStream jvm = Files.newOutputStream(log.output(), CREATE, APPEND)) {
       jvm.write(new byte[10 << 20]);
       log.limitOutput();
@@ -70,7 +94,7 @@ class WorkerLogTest {
   }
 
   private Path worker(String topology, long pid, Instant lastWritten) throws IOException {
-    new WorkerLog(logs, topology, 6700).recordPid(pid);
+    new WorkerLog(logs, topology, 6700, SECRETS).recordPid(pid);
     Path file = Files.write(logs.resolve(topology + "-worker-6700.log"), new byte[100_000]);
     return Files.setLastModifiedTime(file, FileTime.from(lastWritten));
   }

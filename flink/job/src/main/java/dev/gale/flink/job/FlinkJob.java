@@ -6,11 +6,13 @@ import dev.gale.bridge.Deadline;
 import dev.gale.bridge.Deployment;
 import dev.gale.bridge.Storage;
 import dev.gale.bridge.cluster.Job;
+import dev.gale.bridge.logs.LogSource;
 import dev.gale.bridge.state.CheckpointRecord;
 import dev.gale.bridge.state.Restore;
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.control.Messages;
 import dev.gale.flink.control.VertexName;
+import dev.gale.flink.logs.TaskManagerLogs;
 import dev.gale.flink.rest.Causes;
 import dev.gale.flink.rest.FlinkCalls;
 import dev.gale.flink.rest.RestApi;
@@ -252,8 +254,8 @@ public final class FlinkJob implements Job {
   }
 
   @Override
-  public void logs(Consumer<String> lines) {
-    WorkerLogs.read(RestApi.behind(client), id, deployment(), lines);
+  public LogSource logs() {
+    return new TaskManagerLogs(RestApi.behind(client)).ofJob(id, deployment());
   }
 
   @Override

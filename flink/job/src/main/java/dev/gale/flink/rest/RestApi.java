@@ -1,12 +1,8 @@
 package dev.gale.flink.rest;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.gale.bridge.ClusterException;
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.net.ConnectException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -17,7 +13,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.UUID;
-import java.util.function.Consumer;
 import org.apache.flink.client.ClientUtils;
 import org.apache.flink.client.program.ClusterClient;
 import org.apache.flink.configuration.ConfigConstants;
@@ -108,11 +103,10 @@ public final class RestApi {
                     BodyPublishers.ofString("\r\n--" + boundary + "--\r\n"))));
   }
 
-  public void readLines(String path, Consumer<String> lines) {
-    try (var text = new BufferedReader(new InputStreamReader(send(request(path)), UTF_8))) {
-      for (String line = text.readLine(); line != null; line = text.readLine()) {
-        lines.accept(line);
-      }
+  /** The caller closes it. */
+  public InputStream open(String path) {
+    try {
+      return send(request(path));
     } catch (IOException e) {
       throw unreachable(e);
     }

@@ -10,12 +10,15 @@ import dev.gale.bridge.cluster.Hosting;
 import dev.gale.bridge.cluster.Job;
 import dev.gale.bridge.cluster.Machine;
 import dev.gale.bridge.cluster.SavedStates;
+import dev.gale.bridge.logs.LogFolder;
+import dev.gale.bridge.logs.LogSource;
 import dev.gale.flink.Target;
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.job.DiskReserve;
 import dev.gale.flink.job.FlinkJob;
 import dev.gale.flink.job.JobWatch;
 import dev.gale.flink.job.UndoOnExit;
+import dev.gale.flink.logs.TaskManagerLogs;
 import dev.gale.flink.rest.RestApi;
 import dev.gale.flink.rest.TaskManagers;
 import dev.gale.flink.ship.JarsInStorage;
@@ -245,6 +248,13 @@ public final class SessionCluster implements Cluster {
   @Override
   public List<Machine> machines() {
     return TaskManagers.of(api);
+  }
+
+  @Override
+  public LogSource logs() {
+    return site.hosting() == Hosting.LOCAL_CLUSTER
+        ? LogFolder.ofLocalCluster(settings.galeDir())
+        : new TaskManagerLogs(api);
   }
 
   @Override

@@ -9,6 +9,7 @@ import dev.gale.bridge.Deployment;
 import dev.gale.bridge.WorkerSetup;
 import dev.gale.bridge.cluster.Cluster;
 import dev.gale.bridge.cluster.Job;
+import dev.gale.bridge.logs.LogQuery;
 import dev.gale.conformance.engine.Engine;
 import dev.gale.conformance.engine.SessionEngine;
 import dev.gale.conformance.kit.Bolts;
@@ -16,6 +17,8 @@ import dev.gale.conformance.kit.ConformanceTest;
 import dev.gale.conformance.kit.Probe;
 import dev.gale.conformance.kit.RunningTopology;
 import dev.gale.conformance.kit.Spouts;
+import dev.gale.nimbus.logs.Log;
+import dev.gale.secrets.Secrets;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -84,7 +87,11 @@ class SessionTest extends ConformanceTest {
       eventually(
           () -> {
             List<String> lines = new ArrayList<>();
-            job.logs(lines::add);
+            Log.of(
+                    cluster.logs().list(name -> name.isOf(job.deployment().id()), lines::add),
+                    Secrets.UNKNOWN,
+                    lines::add)
+                .read(LogQuery.ALL, entry -> lines.add(entry.text()));
             assertThat(String.join("\n", lines))
                 .contains("Bolt 0 ready", "Bolt 1 ready", "Bolt 2 ready", "IOException: detail")
                 .doesNotContain("TaskExecutor");

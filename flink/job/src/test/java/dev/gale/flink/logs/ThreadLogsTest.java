@@ -1,4 +1,4 @@
-package dev.gale.flink.job;
+package dev.gale.flink.logs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
