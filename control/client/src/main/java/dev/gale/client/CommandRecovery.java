@@ -61,7 +61,8 @@ final class CommandRecovery {
 
   private void adoptFor(Call call) {
     String subject = subjectOf(call);
-    if (subject == null || !adopted.add(subject)) {
+    // Looking for them would wait for a JobManager that the call has just found away.
+    if (subject == null || nimbus.health().isInOutage() || !adopted.add(subject)) {
       return;
     }
     try {

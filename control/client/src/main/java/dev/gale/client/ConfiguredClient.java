@@ -13,11 +13,15 @@ import dev.gale.bridge.client.StormClient;
 import dev.gale.bridge.client.TargetChoice;
 import dev.gale.bridge.cluster.Cluster;
 import dev.gale.bridge.cluster.Hosting;
+import dev.gale.bridge.health.Verdict;
 import dev.gale.config.GaleKeys;
 import dev.gale.config.OperatorConfig;
 import dev.gale.drpc.InProcessDrpc;
 import dev.gale.nimbus.GaleNimbus;
+import dev.gale.nimbus.calls.HealthCall;
+import dev.gale.nimbus.health.HealthCheck;
 import dev.gale.nimbus.lifecycle.StoredTopologies;
+import dev.gale.nimbus.topologies.Topologies;
 import dev.gale.server.DrpcServer;
 import dev.gale.server.NimbusServer;
 import dev.gale.server.UiApp;
@@ -97,6 +101,12 @@ public final class ConfiguredClient implements StormClient {
   @Override
   public Map<String, String> rebalancesIn(Storage storage) {
     return new StoredTopologies(storage).rebalances();
+  }
+
+  @Override
+  public Map<String, Verdict> verdictsOn(Cluster cluster) {
+    HealthCheck health = new HealthCheck(Topologies.on(cluster));
+    return Verdicts.byName(Verdicts.in(HealthCall.ask(health, HealthCall.ALL)));
   }
 
   @Override
@@ -245,11 +255,13 @@ public final class ConfiguredClient implements StormClient {
   }
 
   private Connection open(Nimbus.Iface nimbus, Runnable onClose) {
+    Submitted submitted = new Submitted(nimbus);
     SubmissionProgress progress =
         new SubmissionProgress(
-            LocalDrpcUse.refused(nimbus), config.options().values().containsKey(GaleKeys.UPGRADE));
+            LocalDrpcUse.refused(submitted.nimbus()),
+            config.options().values().containsKey(GaleKeys.UPGRADE));
     routeStormTo(progress.nimbus());
-    return new NimbusConnection(progress, config, onClose);
+    return new NimbusConnection(progress, submitted, config, onClose);
   }
 
   /** StormSubmitter uploads these as blobs. */

@@ -7,6 +7,7 @@ import dev.gale.bridge.client.Connection;
 import dev.gale.bridge.client.TopologyCommands;
 import dev.gale.config.OperatorConfig;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.apache.storm.StormSubmitter;
 import org.apache.storm.generated.NimbusSummary;
@@ -14,7 +15,8 @@ import org.apache.storm.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** The commands, over a Nimbus that is in this process or behind a socket. */
-record NimbusConnection(SubmissionProgress submissions, OperatorConfig config, Runnable onClose)
+record NimbusConnection(
+    SubmissionProgress submissions, Submitted submitted, OperatorConfig config, Runnable onClose)
     implements Connection {
 
   @Override
@@ -44,6 +46,16 @@ record NimbusConnection(SubmissionProgress submissions, OperatorConfig config, R
   @Override
   public boolean hasSubmitted() {
     return submissions.hasSubmitted();
+  }
+
+  @Override
+  public void warnOfTrouble() {
+    submitted.warnOfTrouble();
+  }
+
+  @Override
+  public void awaitHealthy(Duration limit) {
+    submitted.awaitHealthy(limit);
   }
 
   @Override

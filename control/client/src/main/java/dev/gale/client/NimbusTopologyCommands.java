@@ -2,6 +2,7 @@ package dev.gale.client;
 
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.client.TopologyCommands;
+import dev.gale.bridge.health.Verdict;
 import dev.gale.guard.SecretText;
 import dev.gale.nimbus.calls.GaleCall;
 import dev.gale.nimbus.calls.Profiler;
@@ -40,12 +41,17 @@ record NimbusTopologyCommands(Nimbus.Iface nimbus, Map<String, Object> options, 
 
   @Override
   public void list(boolean json) {
-    TopologyTable table = new TopologyTable(Refusals.get(nimbus::getTopologySummaries));
+    TopologyTable table = new TopologyTable(Verdicts.from(nimbus));
     if (json) {
       table.printJson(out);
     } else {
-      table.printText(out);
+      table.printText(out, /* isTerminal= */ Terminal.isThere());
     }
+  }
+
+  @Override
+  public Map<String, Verdict> verdicts() {
+    return Verdicts.byName(Verdicts.from(nimbus));
   }
 
   @Override

@@ -10,6 +10,7 @@ import dev.gale.nimbus.admission.Admission;
 import dev.gale.nimbus.admission.ConfigAssembly;
 import dev.gale.nimbus.calls.GaleCall;
 import dev.gale.nimbus.calls.GaleCallHandler;
+import dev.gale.nimbus.health.HealthCheck;
 import dev.gale.nimbus.lifecycle.BlobUse;
 import dev.gale.nimbus.lifecycle.Launcher;
 import dev.gale.nimbus.lifecycle.Lifecycle;
@@ -59,6 +60,7 @@ public final class GaleNimbus
 
   private final Map<String, Object> clusterConf;
   private final Topologies topologies;
+  private final HealthCheck health;
   private final BlobStore blobs;
   private final BlobUse blobUse;
   private final ScheduledOperations operations = new ScheduledOperations();
@@ -98,6 +100,7 @@ public final class GaleNimbus
             Console.LOG::warn);
     Leases leases = new Leases(cluster::storage);
     topologies = new Topologies(cluster, leases);
+    health = new HealthCheck(topologies);
     Launcher launcher = new Launcher(cluster, classPath);
     blobs = new BlobStore(cluster::storage, leases, this.clusterConf);
     blobUse = new BlobUse(blobs, topologies);
@@ -109,6 +112,10 @@ public final class GaleNimbus
   @Override
   public Topologies topologies() {
     return topologies;
+  }
+
+  public HealthCheck health() {
+    return health;
   }
 
   @Override
@@ -219,7 +226,7 @@ public final class GaleNimbus
   public String getTopologyConf(String id) throws NotAliveException {
     Optional<GaleCall> call = GaleCall.in(id);
     if (call.isPresent()) {
-      return GaleCall.reply(new GaleCallHandler(topologies, lifecycle).answer(call.get()));
+      return GaleCall.reply(new GaleCallHandler(topologies, lifecycle, health).answer(call.get()));
     }
     return JSONValue.toJSONString(ShownConf.ofTopology(topologies.byId(id).submission().conf()));
   }
@@ -231,6 +238,7 @@ public final class GaleNimbus
   public void tidy() {
     blobs.closeIdleTransfers();
     List<RunningTopology> all = topologies.all();
+    health.remember(all);
     adopt(all);
     // A rebalance holds its topology's lease for as long as the restore takes.
     all.stream().filter(each -> each.rebalance().isEmpty()).forEach(blobUse::announceTo);

@@ -107,7 +107,20 @@ class GaleNimbusTest {
     var spout = ExecutorSpecificStats.spout(new SpoutStats(counts, Map.of(), Map.of()));
     ExecutorStats stats = new ExecutorStats(counts, counts, spout, 1);
     job.reports.add(
-        new WorkerReport(0, "here", 0, Map.of(0, stats), Map.of(), true, false, 0, Map.of(), 6700)
+        new WorkerReport(
+                0,
+                "here",
+                0,
+                Map.of(0, stats),
+                Map.of(),
+                true,
+                false,
+                0,
+                Map.of(),
+                6700,
+                null,
+                null,
+                null)
             .toBytes());
     job.errors.add(new ComponentError("count", "newer", 2000, "here", 6700, false));
     job.errors.add(new ComponentError("count", "older", 1000, "here", 6700, false));

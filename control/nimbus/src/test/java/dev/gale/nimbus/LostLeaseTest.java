@@ -96,7 +96,9 @@ class LostLeaseTest {
           late.putAll(cluster.storage().files);
           late.keySet().removeIf(path -> !path.startsWith("rebalances/"));
           job.reports.add(
-              new WorkerReport(0, "", 0, Map.of(), Map.of(), true, true, 0, Map.of(), 0).toBytes());
+              new WorkerReport(
+                      0, "", 0, Map.of(), Map.of(), true, true, 0, Map.of(), 0, null, null, null)
+                  .toBytes());
         };
     String upgrade = "{\"gale.upgrade\": \"a\", \"gale.upgrade.wait.secs\": 0}";
     slow.submitTopology("a", "", upgrade, wordCount());

@@ -36,7 +36,7 @@ public final class WebApp implements UiApp {
               Routes routes = new Routes(config.routes, new RequestAuthorizer(endpoint, backend));
               KafkaLag lag = new KafkaLag(backend.settings(), backend.cluster().hosting());
               new StormApi(backend, lag).addTo(routes);
-              new Prometheus(backend.cluster(), lag).addTo(routes);
+              new Prometheus(backend.cluster(), backend.nimbus().health(), lag).addTo(routes);
               new DashboardApi(backend, lag).addTo(routes);
               new LogsApi(backend.cluster()).addTo(routes);
               new Assets().addTo(config.routes);

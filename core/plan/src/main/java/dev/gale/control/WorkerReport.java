@@ -5,6 +5,7 @@ import java.io.Serializable;
 import java.util.Map;
 import org.apache.storm.generated.ExecutorStats;
 import org.apache.storm.utils.Utils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A worker's figures.
@@ -13,6 +14,8 @@ import org.apache.storm.utils.Utils;
  * @param observations by the id of their {@link SamplingRequest}
  * @param hasOpened whether every spout and bolt has
  * @param isDrained whether its spouts are inactive, with nothing pending, and its queues empty
+ * @param condition null, as is {@code usage}, if an earlier release started the worker
+ * @param recent only in a report that was asked for
  */
 public record WorkerReport(
     int worker,
@@ -24,7 +27,10 @@ public record WorkerReport(
     boolean isDrained,
     long takenAtMillis,
     Map<Integer, Vitals> vitals,
-    int port)
+    int port,
+    @Nullable WorkerCondition condition,
+    @Nullable Usage usage,
+    @Nullable Recent recent)
     implements Serializable {
 
   public WorkerReport {

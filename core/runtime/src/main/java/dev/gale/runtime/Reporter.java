@@ -2,20 +2,26 @@ package dev.gale.runtime;
 
 import dev.gale.bridge.worker.WorkerHost;
 import dev.gale.control.Observation;
+import dev.gale.control.Recent;
 import dev.gale.control.Vitals;
 import dev.gale.control.WorkerReport;
+import dev.gale.plan.Plan;
 import dev.gale.runtime.executor.Executor;
+import dev.gale.runtime.health.WorkerWatch;
 import dev.gale.runtime.sampling.SamplingRuns;
+import dev.gale.runtime.sampling.UsageMeter;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.apache.storm.generated.ExecutorStats;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Sends a worker's figures when it is asked, and unasked when it has news that somebody waits for.
- * Most topologies have nobody looking at them. Run it each second, on one thread.
+ * Sends a worker's figures when it is asked, and unasked when its condition changes or it has news
+ * that somebody waits for. Most topologies have nobody looking at them. Run it each second, on one
+ * thread.
  */
 final class Reporter implements Runnable {
   /** The time windows of the figures move on by steps of this length. */
@@ -26,6 +32,8 @@ final class Reporter implements Runnable {
   private final List<Executor> executors;
   private final SamplingRuns sampling;
   private final WorkerHost host;
+  private final WorkerWatch watch;
+  private final UsageMeter usage = new UsageMeter();
   private final long startedAtMillis = System.currentTimeMillis();
   private final long startedAtNanos = System.nanoTime();
   private long lastUptime = -PERIOD_SECONDS;
@@ -35,6 +43,7 @@ final class Reporter implements Runnable {
   private boolean isDrained;
 
   Reporter(
+      Plan plan,
       int worker,
       String hostName,
       List<Executor> executors,
@@ -45,6 +54,7 @@ final class Reporter implements Runnable {
     this.executors = executors;
     this.sampling = sampling;
     this.host = host;
+    watch = new WorkerWatch(plan, executors, startedAtMillis);
   }
 
   @Override
@@ -56,11 +66,13 @@ final class Reporter implements Runnable {
     // Twice, for the tuples that were between two workers or inside a bolt.
     isDrained = isQuiet && wasQuiet;
     wasQuiet = isQuiet;
-    if (hasOpened != hadOpened
+    boolean hasChanged = watch.look(System.currentTimeMillis());
+    if (hasChanged
+        || hasOpened != hadOpened
         || isDrained != wasDrained
         || !sampling.observations().keySet().equals(observed)
         || uptimeSeconds() - lastUptime >= PERIOD_SECONDS) {
-      send();
+      send(null);
     }
   }
 
@@ -73,7 +85,11 @@ final class Reporter implements Runnable {
   }
 
   /** For the same thread. */
-  void send() {
+  void answer() {
+    send(watch.recent());
+  }
+
+  private void send(@Nullable Recent recent) {
     long uptime = uptimeSeconds();
     Map<String, Observation> observations = sampling.observations();
     observed = observations.keySet();
@@ -81,7 +97,7 @@ final class Reporter implements Runnable {
     Map<Integer, ExecutorStats> stats = new HashMap<>();
     executors.forEach(e -> stats.put(e.planned().index(), e.counters().render(uptime)));
     Map<Integer, Vitals> vitals = new HashMap<>();
-    executors.forEach(e -> vitals.put(e.planned().index(), e.counters().vitals(e.queued())));
+    executors.forEach(e -> vitals.put(e.planned().index(), watch.vitals(e)));
     host.report(
         new WorkerReport(
                 worker,
@@ -93,7 +109,10 @@ final class Reporter implements Runnable {
                 isDrained,
                 System.currentTimeMillis(),
                 vitals,
-                host.port(worker))
+                host.port(worker),
+                watch.condition(),
+                usage.read(),
+                recent)
             .toBytes());
   }
 }

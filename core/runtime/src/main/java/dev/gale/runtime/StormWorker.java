@@ -89,7 +89,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
     sampling =
         new SamplingRuns(
             hostName, Lists.transform(all, Executor::sampled), body -> thread("sampler", body));
-    reporter = new Reporter(index, hostName, all, sampling, host);
+    reporter = new Reporter(plan, index, hostName, all, sampling, host);
     starter = thread("start", this::start);
     flusher = thread("flusher", services.exchange().timedFlush());
     metrics =
@@ -169,7 +169,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
   @Override
   public void requestReport() {
     if (isUp) {
-      scheduler.execute(reporter::send);
+      scheduler.execute(reporter::answer);
     }
   }
 

@@ -8,6 +8,7 @@ import dev.gale.bridge.ComponentError;
 import dev.gale.bridge.Deadline;
 import dev.gale.bridge.Deployment;
 import dev.gale.bridge.cluster.Job;
+import dev.gale.bridge.cluster.JobSnapshot;
 import dev.gale.bridge.logs.LogSource;
 import dev.gale.bridge.state.CheckpointRecord;
 import dev.gale.bridge.state.Restore;
@@ -46,6 +47,7 @@ final class ApplicationJob implements Job {
   private final CompletableFuture<Void> termination = new CompletableFuture<>();
   private final AtomicBoolean isWatched = new AtomicBoolean();
   private volatile boolean isClosed;
+  private @Nullable CompletableFuture<JobSnapshot> snapshot;
 
   ApplicationJob(Launch launch, Application application, LaunchRecords records) {
     this.launch = launch;
@@ -172,7 +174,30 @@ final class ApplicationJob implements Job {
 
   @Override
   public List<byte[]> reports() {
-    return ask(new Messages.GetStatus(true)).reports();
+    return ask(new Messages.GetStatus(/* withFreshReports= */ true, /* withPing= */ false))
+        .reports();
+  }
+
+  /** The link takes one call at a time, so callers share one that is under way. */
+  @Override
+  public synchronized CompletableFuture<JobSnapshot> snapshot(boolean withFreshReports) {
+    if (snapshot == null || snapshot.isDone()) {
+      var request = new Messages.GetStatus(withFreshReports, /* withPing= */ true);
+      snapshot =
+          CompletableFuture.supplyAsync(() -> jobManager.ask(request), this::runApart)
+              .thenApply(
+                  status ->
+                      status.toSnapshot(
+                          WorkersStart.restoreProgress(deployment(), status).orElse(null)));
+    }
+    return snapshot.copy();
+  }
+
+  private void runApart(Runnable task) {
+    Thread thread = new Thread(null, task, "gale-ask-" + name(), 0, false);
+    thread.setContextClassLoader(Thread.currentThread().getContextClassLoader());
+    thread.setDaemon(true);
+    thread.start();
   }
 
   @Override

@@ -1,6 +1,8 @@
 package dev.gale.cli.cluster;
 
 import dev.gale.bridge.ClusterException;
+import dev.gale.bridge.health.Health;
+import dev.gale.bridge.health.Verdict;
 import dev.gale.cli.launcher.GaleDirectory;
 import dev.gale.flink.rest.RestApi;
 import java.io.IOException;
@@ -10,8 +12,14 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.annotation.JsonIgnore;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.annotation.JsonProperty;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param dashboard Flink's
  * @param ui Gale's dashboard and REST API
  * @param load null while Flink does not answer
+ * @param topologies each with its {@code name} and {@code health}
  * @param waiting the topologies that the next start brings back, after a crash
  */
 record ClusterStatus(
@@ -31,6 +40,7 @@ record ClusterStatus(
     @Nullable String ui,
     ClusterPlan.@Nullable DrpcPorts drpc,
     @Nullable Load load,
+    List<Topology> topologies,
     List<Member> processes,
     List<String> waiting,
     String logs) {
@@ -39,11 +49,20 @@ record ClusterStatus(
 
   record Load(int topologies, int taskManagers, int slots, int freeSlots) {}
 
+  record Topology(String name, @JsonIgnore Verdict verdict) {
+    @JsonProperty
+    Map<String, @Nullable Object> health() {
+      return verdict.toFields();
+    }
+  }
+
   /** A process, whose id is null while it is down. */
   record Member(String name, @Nullable Long pid) {}
 
   /** Asks a cluster's ports. */
   static final class Probe {
+    private static final Duration ANSWER_LIMIT = Duration.ofSeconds(4);
+
     private final ClusterPlan plan;
     private final RestApi flink;
 
@@ -53,16 +72,20 @@ record ClusterStatus(
     }
 
     boolean takesSubmissions() {
+      return takesSubmissions(load());
+    }
+
+    private boolean takesSubmissions(Optional<Load> load) {
       long expected =
           plan.daemons().stream()
               .filter(daemon -> daemon.name().startsWith(DaemonCommands.TASK_MANAGER))
               .count();
-      return load().filter(load -> load.taskManagers() >= expected).isPresent() && serverListens();
+      return load.filter(known -> known.taskManagers() >= expected).isPresent() && serverListens();
     }
 
     private Optional<Load> load() {
       try {
-        JsonNode overview = flink.get("/overview");
+        JsonNode overview = flink.get("/overview", ANSWER_LIMIT);
         return Optional.of(
             new Load(
                 overview.path("jobs-running").asInt(),
@@ -93,7 +116,8 @@ record ClusterStatus(
           unstopped.isEmpty()
               ? List.of()
               : new WaitingTopologies(directory, unstopped.get()).names();
-      return new ClusterStatus(STOPPED, null, null, null, null, null, List.of(), waiting, logs);
+      return new ClusterStatus(
+          STOPPED, null, null, null, null, null, List.of(), List.of(), waiting, logs);
     }
     Processes processes = running.get();
     List<Member> members =
@@ -102,18 +126,31 @@ record ClusterStatus(
                 name -> new Member(name, processes.find(name).map(ProcessHandle::pid).orElse(null)))
             .toList();
     Probe probe = new Probe(processes.plan());
+    Optional<Load> load = probe.load();
     boolean isWhole =
-        members.stream().allMatch(member -> member.pid() != null) && probe.takesSubmissions();
+        members.stream().allMatch(member -> member.pid() != null) && probe.takesSubmissions(load);
     return new ClusterStatus(
         isWhole ? RUNNING : "degraded",
         processes.plan().serverAddress(),
         probe.flink.address(),
         uiOf(directory),
         processes.plan().ports().drpc(),
-        probe.load().orElse(null),
+        load.orElse(null),
+        topologiesOf(directory, load),
         members,
         List.of(),
         logs);
+  }
+
+  private static List<Topology> topologiesOf(ClusterDirectory directory, Optional<Load> load)
+      throws IOException {
+    if (load.isPresent() && load.get().topologies() == 0) {
+      return List.of();
+    }
+    return new ClusterHealth(directory)
+        .ask(load.isPresent()).entrySet().stream()
+            .map(entry -> new Topology(entry.getKey(), entry.getValue()))
+            .toList();
   }
 
   static @Nullable String uiOf(ClusterDirectory directory) throws IOException {
@@ -161,9 +198,28 @@ record ClusterStatus(
       out.printf(row, "Topologies", load.topologies());
       out.printf(row, "Free slots", load.freeSlots() + " of " + load.slots());
     }
+    out.printf(row, "Health", summaryOfHealth());
     out.printf(row, "Logs", logs);
     for (Member member : processes) {
       out.printf(row, member.name(), member.pid() == null ? "down" : "process " + member.pid());
     }
+    for (Topology topology : topologies) {
+      if (!topology.verdict().health().isWell()) {
+        out.println(topology.name() + " is " + topology.verdict().toLine());
+      }
+    }
+  }
+
+  private String summaryOfHealth() {
+    if (topologies.isEmpty()) {
+      return load != null && load.topologies() == 0
+          ? "no topologies"
+          : "unknown, as Flink does not answer";
+    }
+    Map<Health, Integer> counts = new EnumMap<>(Health.class);
+    topologies.forEach(topology -> counts.merge(topology.verdict().health(), 1, Integer::sum));
+    return counts.entrySet().stream()
+        .map(count -> count.getValue() + " " + count.getKey().label())
+        .collect(Collectors.joining(", "));
   }
 }

@@ -6,7 +6,7 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "list",
-    description = "Lists the running topologies.",
+    description = "Lists the running topologies, with their health.",
     footer = {"  gale list", "  gale list --json -m flink.example.com:8081"})
 public final class ListCommand extends RemoteCommand {
 

@@ -1,6 +1,7 @@
 package dev.gale.cli.command;
 
 import dev.gale.bridge.StormVersion;
+import dev.gale.bridge.client.Connection;
 import dev.gale.bridge.client.TargetChoice;
 import dev.gale.bridge.client.TargetKind;
 import dev.gale.cli.destination.Destination;
@@ -62,7 +63,7 @@ public abstract class RunCommand extends ConfiguredCommand {
         "",
         "After JAR, -t, -m, -D and the -y flags are main's. Their long names are Gale's."
       })
-  public static final class Jar extends Restoring {}
+  public static final class Jar extends Submitting {}
 
   @Command(
       name = "upgrade",
@@ -73,7 +74,7 @@ public abstract class RunCommand extends ConfiguredCommand {
         "  gale upgrade counts app-2.jar com.acme.Main prod",
         "  gale upgrade counts app-2.jar com.acme.Main --drop-state old-totals"
       })
-  public static final class Upgrade extends Restoring {
+  public static final class Upgrade extends Submitting {
     /** The first argument is given this name, so that the others are where 'jar' has them. */
     static final String NAME = "--topology-to-upgrade";
 
@@ -105,11 +106,45 @@ public abstract class RunCommand extends ConfiguredCommand {
     int run(UserProgram program, Destination destination) throws IOException, InterruptedException {
       return destination.connect(
           connection -> {
-            int status =
-                new ClusterRun(program, destination.storm(), destination.directory())
-                    .run(connection);
+            int status = submit(program, destination, connection);
             return status == 0 && !connection.hasSubmitted() ? 1 : status;
           });
+    }
+  }
+
+  /** Those that can leave a topology on a cluster. */
+  abstract static class Submitting extends Restoring {
+    @Mixin HealthOptions health = new HealthOptions();
+
+    @Override
+    List<String> stormOptions() {
+      requireAtLeast(1, "--wait-healthy-secs", health.seconds);
+      return super.stormOptions();
+    }
+
+    @Override
+    int run(UserProgram program, Destination destination) throws IOException, InterruptedException {
+      if (destination.isEmbedded()) {
+        if (health.isAsked()) {
+          throw usage(
+              "--wait-healthy needs a cluster. An embedded run shows its crashes as they come.");
+        }
+        return super.run(program, destination);
+      }
+      if (ttlSeconds != null) {
+        throw usage("--local-ttl would not stop a topology on a cluster. Use 'gale local'.");
+      }
+      return destination.connect(connection -> submit(program, destination, connection));
+    }
+
+    int submit(UserProgram program, Destination destination, Connection connection)
+        throws IOException {
+      int status =
+          new ClusterRun(program, destination.storm(), destination.directory()).run(connection);
+      if (status == 0) {
+        health.check(connection);
+      }
+      return status;
     }
   }
 
@@ -224,19 +259,13 @@ public abstract class RunCommand extends ConfiguredCommand {
     Logging.start(file, mainClass, verbose);
   }
 
+  /** Runs it in this process. */
   int run(UserProgram program, Destination destination) throws IOException, InterruptedException {
-    GaleDirectory directory = destination.directory();
-    if (destination.isEmbedded()) {
-      TargetChoice choice = destination.choice();
-      FlinkTargets.loadExtensions(choice);
-      Duration ttl = ttlSeconds == null ? null : Duration.ofSeconds(ttlSeconds);
-      return new EmbeddedRun(program, directory, ttl)
-          .run(destination.storm(), choice.flinkOptions());
-    }
-    if (ttlSeconds != null) {
-      throw usage("--local-ttl would not stop a topology on a cluster. Use 'gale local'.");
-    }
-    return destination.connect(new ClusterRun(program, destination.storm(), directory)::run);
+    TargetChoice choice = destination.choice();
+    FlinkTargets.loadExtensions(choice);
+    Duration ttl = ttlSeconds == null ? null : Duration.ofSeconds(ttlSeconds);
+    return new EmbeddedRun(program, destination.directory(), ttl)
+        .run(destination.storm(), choice.flinkOptions());
   }
 
   UserProgram program() {

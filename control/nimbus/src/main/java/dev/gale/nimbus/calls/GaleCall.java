@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * {@code getTopologyConf}, on whatever transport and login the client has. No real id has a colon.
  */
 public record GaleCall(Kind kind, String topology, Document arguments) {
+  public static final String SERVER_IS_OLDER =
+      "This server's release of Gale is older than the command. Upgrade the server.";
+
   private static final String PREFIX = "gale:";
 
   /** Each is authorized as the nearest of Storm's calls. */
@@ -24,6 +27,7 @@ public record GaleCall(Kind kind, String topology, Document arguments) {
     PROFILE("setWorkerProfiler"),
     SAVEPOINT("rebalance"),
     KILL_WITH_SAVEPOINT("killTopology"),
+    HEALTH("getClusterInfo"),
     STARTED_FROM("getTopologySummaryByName");
 
     public final String authorizedAs;
@@ -51,10 +55,7 @@ public record GaleCall(Kind kind, String topology, Document arguments) {
     Kind kind =
         Enums.getIfPresent(Kind.class, request.text("kind"))
             .toJavaUtil()
-            .orElseThrow(
-                () ->
-                    new RefusedException(
-                        "This server's release of Gale is older than the command. Upgrade the server."));
+            .orElseThrow(() -> new RefusedException(SERVER_IS_OLDER));
     return Optional.of(new GaleCall(kind, request.text("topology"), request.child("arguments")));
   }
 

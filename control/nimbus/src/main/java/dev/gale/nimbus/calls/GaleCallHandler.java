@@ -1,6 +1,7 @@
 package dev.gale.nimbus.calls;
 
 import dev.gale.bridge.state.Checkpointing;
+import dev.gale.nimbus.health.HealthCheck;
 import dev.gale.nimbus.lifecycle.Lifecycle;
 import dev.gale.nimbus.topologies.RunningTopology;
 import dev.gale.nimbus.topologies.Topologies;
@@ -10,12 +11,13 @@ import java.util.Map;
 import org.apache.storm.generated.NotAliveException;
 
 /** Nimbus's side of each {@link GaleCall}. */
-public record GaleCallHandler(Topologies topologies, Lifecycle lifecycle) {
+public record GaleCallHandler(Topologies topologies, Lifecycle lifecycle, HealthCheck health) {
 
   public Map<String, ?> answer(GaleCall call) throws NotAliveException {
     Document arguments = call.arguments();
     String directory = call.directory();
     return switch (call.kind()) {
+      case HEALTH -> HealthCall.answer(health, call.topology());
       case WATCH -> new Profiles(topologies).begin(call.topology(), arguments);
       case PROFILE -> new Profiles(topologies).result(call.topology(), arguments);
       case STARTED_FROM ->

@@ -1,8 +1,10 @@
 package dev.gale.nimbus.topologies;
 
 import dev.gale.bridge.ClusterException;
+import dev.gale.bridge.ComponentError;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.cluster.Job;
+import dev.gale.bridge.cluster.JobSnapshot;
 import dev.gale.control.Control;
 import dev.gale.plan.Plan;
 import dev.gale.plan.Submission;
@@ -32,7 +34,14 @@ public final class RunningTopology {
   private final @Nullable Rebalance rebalance;
   private final boolean isRebalanceDamaged;
   private final Supplier<Submission> submission;
-  private final Supplier<Plan> plan = Suppliers.memoize(() -> planOf(submission()));
+  private final Supplier<Plan> plan;
+
+  /**
+   * Whether its job has been asked already, and has answered with {@link #snapshot} or not at all.
+   */
+  private final boolean wasAsked;
+
+  private final @Nullable JobSnapshot snapshot;
   private final Supplier<Optional<Control>> control = Suppliers.memoize(this::askForControl);
 
   public RunningTopology(Job job, @Nullable Rebalance rebalance) {
@@ -45,6 +54,9 @@ public final class RunningTopology {
     name = job.deployment().name();
     submission = Suppliers.memoize(() -> Submission.fromBytes(job.deployment().submission()));
     this.job = job;
+    plan = Suppliers.memoize(() -> planOf(submission()));
+    wasAsked = false;
+    snapshot = null;
     this.rebalance = rebalance;
   }
 
@@ -53,8 +65,28 @@ public final class RunningTopology {
     name = rebalance.name();
     submission = rebalance::previous;
     job = null;
+    plan = Suppliers.memoize(() -> planOf(submission()));
+    wasAsked = false;
+    snapshot = null;
     isRebalanceDamaged = false;
     this.rebalance = rebalance;
+  }
+
+  private RunningTopology(RunningTopology listed, @Nullable JobSnapshot snapshot) {
+    id = listed.id;
+    name = listed.name;
+    job = listed.job;
+    rebalance = listed.rebalance;
+    isRebalanceDamaged = listed.isRebalanceDamaged;
+    submission = listed.submission;
+    plan = listed.plan;
+    wasAsked = true;
+    this.snapshot = snapshot;
+  }
+
+  /** The same, but its status, reports and errors are those of this answer, or of none. */
+  public RunningTopology asIn(@Nullable JobSnapshot answer) {
+    return new RunningTopology(this, answer);
   }
 
   /** For a submission that has been admitted. */
@@ -100,6 +132,18 @@ public final class RunningTopology {
     return control.get();
   }
 
+  public List<byte[]> reports() {
+    return wasAsked ? known(JobSnapshot::reports).orElse(List.of()) : ask(Job::reports);
+  }
+
+  public List<ComponentError> errors() {
+    return wasAsked ? known(JobSnapshot::errors).orElse(List.of()) : ask(Job::errors);
+  }
+
+  private <T> Optional<T> known(Function<JobSnapshot, T> part) {
+    return Optional.ofNullable(snapshot).map(part);
+  }
+
   /** Gives nothing if the job no longer answers because it is being killed or rebalanced. */
   public <T> List<T> ask(Function<Job, List<T>> question) {
     try {
@@ -119,7 +163,12 @@ public final class RunningTopology {
 
   private Optional<String> restoreProgress() {
     try {
-      return isUnconfirmed() ? job().flatMap(Job::restoreProgress) : Optional.empty();
+      if (!isUnconfirmed()) {
+        return Optional.empty();
+      }
+      return wasAsked
+          ? Optional.ofNullable(snapshot).map(JobSnapshot::restoreProgress)
+          : job().flatMap(Job::restoreProgress);
     } catch (ClusterException stopping) {
       return Optional.empty();
     }
@@ -173,7 +222,8 @@ public final class RunningTopology {
       return Optional.of(Objects.requireNonNull(rebalance).control());
     }
     try {
-      return Optional.of(Control.fromBytes(job.control()));
+      return (wasAsked ? known(JobSnapshot::control) : Optional.of(job.control()))
+          .map(Control::fromBytes);
     } catch (ClusterException | RefusedException e) {
       LoggerFactory.getLogger(RunningTopology.class).info("{} does not answer", id, e);
       return Optional.empty();

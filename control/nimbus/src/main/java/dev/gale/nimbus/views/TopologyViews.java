@@ -1,7 +1,6 @@
 package dev.gale.nimbus.views;
 
 import dev.gale.bridge.ComponentError;
-import dev.gale.bridge.cluster.Job;
 import dev.gale.control.WorkerReport;
 import dev.gale.nimbus.topologies.RunningTopology;
 import dev.gale.plan.Plan;
@@ -47,7 +46,7 @@ public final class TopologyViews {
   public static TopologyInfo info(RunningTopology topology, @Nullable NumErrorsChoice errors) {
     Plan plan = topology.plan();
     Map<Integer, WorkerReport> reports = new HashMap<>();
-    for (byte[] bytes : topology.ask(Job::reports)) {
+    for (byte[] bytes : topology.reports()) {
       WorkerReport report = WorkerReport.fromBytes(bytes);
       reports.put(report.worker(), report);
     }
@@ -97,7 +96,7 @@ public final class TopologyViews {
     if (choice == NumErrorsChoice.NONE) {
       return errors;
     }
-    for (ComponentError error : topology.ask(Job::errors)) {
+    for (ComponentError error : topology.errors()) {
       List<ErrorInfo> ofComponent =
           errors.computeIfAbsent(error.component(), c -> new ArrayList<>());
       if (ofComponent.size() < limit) {

@@ -4,7 +4,6 @@ import dev.gale.bridge.cluster.Job;
 import dev.gale.nimbus.calls.GaleCall;
 import dev.gale.nimbus.calls.Profiler;
 import dev.gale.nimbus.topologies.RunningTopology;
-import dev.gale.nimbus.topologies.Topologies;
 import dev.gale.server.UiApp;
 import dev.gale.web.http.Fields;
 import dev.gale.web.http.Input;
@@ -25,12 +24,9 @@ public record DashboardApi(UiApp.Backend backend, KafkaLag lag) {
   private static final String READ = "getTopology";
 
   public void addTo(Routes routes) {
-    LiveViews live = new LiveViews(new Monitor(), lag);
-    routes.read(
-        API + "/topologies",
-        "getClusterInfo",
-        r -> live.all(Topologies.on(backend.cluster()).all()));
-    routes.read(TOPOLOGY, READ, r -> live.one(topologyIn(r)));
+    LiveViews live = new LiveViews(new Monitor(backend.nimbus().health()), lag);
+    routes.read(API + "/topologies", "getClusterInfo", r -> live.all());
+    routes.read(TOPOLOGY, READ, r -> live.one(Input.topologyId(r)));
     routes.read(TOPOLOGY + "/graph", READ, r -> GraphLayout.of(topologyIn(r).plan()));
     routes.read(TOPOLOGY + "/errors", READ, r -> new Details(topologyIn(r)).errors());
     routes.read(TOPOLOGY + "/config", READ, r -> new Details(topologyIn(r)).config());
@@ -56,6 +52,6 @@ public record DashboardApi(UiApp.Backend backend, KafkaLag lag) {
   }
 
   private RunningTopology topologyIn(Context request) throws NotAliveException {
-    return Topologies.on(backend.cluster()).byId(Input.topologyId(request));
+    return backend.nimbus().health().byId(Input.topologyId(request));
   }
 }

@@ -1,6 +1,9 @@
 package dev.gale.web.dashboard;
 
+import dev.gale.bridge.ClusterException;
 import dev.gale.nimbus.topologies.RunningTopology;
+import dev.gale.plan.ComponentConf;
+import dev.gale.plan.Plan;
 import dev.gale.secrets.Secrets;
 import dev.gale.web.http.Fields;
 import dev.gale.web.live.ExecutorRates;
@@ -13,29 +16,34 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.storm.Config;
+import org.apache.storm.generated.NotAliveException;
 import org.apache.storm.generated.TopologySummary;
 
 /** The figures that the dashboard asks for every few seconds. */
 record LiveViews(Monitor monitor, KafkaLag lag) {
-  private static final Duration TIMEOUT = Duration.ofSeconds(3);
   private static final int TREND_POINTS = 30;
 
-  List<Fields> all(List<RunningTopology> topologies) {
-    Map<String, List<KafkaLag.Spout>> lags = lag.gather(topologies, Duration.ZERO);
-    Map<String, TopologyMetrics> allMetrics = monitor.gather(topologies, TIMEOUT);
-    return topologies.stream()
+  List<Fields> all() {
+    Monitor.Overview overview = monitor.all();
+    String trouble = overview.trouble();
+    if (trouble != null && overview.topologies().isEmpty()) {
+      throw new ClusterException(trouble, null);
+    }
+    Map<String, List<KafkaLag.Spout>> lags =
+        lag.gather(
+            overview.topologies().stream().map(TopologyMetrics::topology).toList(), Duration.ZERO);
+    return overview.topologies().stream()
         .map(
-            topology -> {
-              TopologyMetrics metrics = allMetrics.get(topology.id());
-              return (metrics == null ? new Fields().with("status", "UNKNOWN") : headline(metrics))
-                  .with(identity(topology, lags));
-            })
+            metrics ->
+                headline(metrics).with("trouble", trouble).with(identity(metrics.topology(), lags)))
         .toList();
   }
 
-  Fields one(RunningTopology topology) {
+  Fields one(String id) throws NotAliveException {
+    TopologyMetrics metrics = monitor.one(id);
+    RunningTopology topology = metrics.topology();
     Map<String, List<KafkaLag.Spout>> lags = lag.gather(List.of(topology), Duration.ZERO);
-    TopologyMetrics metrics = monitor.await(topology);
     return headline(metrics)
         .with(identity(topology, lags))
         .with("isCheckpointed", topology.plan().state().isCheckpointed())
@@ -77,6 +85,9 @@ record LiveViews(Monitor monitor, KafkaLag lag) {
     List<TopologyMetrics.Point> history = metrics.history();
     return figures(metrics.spouts())
         .with("status", summary.get_status())
+        .with("health", metrics.verdict().toFields())
+        .with("isStale", metrics.isStale())
+        .with("ageMillis", metrics.ageMillis())
         .with("owner", summary.get_owner())
         .with("uptime", summary.get_uptime_secs())
         .with("workers", summary.get_num_workers())
@@ -90,6 +101,7 @@ record LiveViews(Monitor monitor, KafkaLag lag) {
   }
 
   private static Fields component(TopologyMetrics metrics, String id, Load load) {
+    Plan plan = metrics.topology().plan();
     Fields inputs = new Fields();
     metrics.edges().stream()
         .filter(edge -> edge.to().equals(id))
@@ -101,6 +113,8 @@ record LiveViews(Monitor monitor, KafkaLag lag) {
     return figures(load)
         .with("id", id)
         .with("isSpout", load.executors().get(0).executor().isSpout())
+        .with("leader", plan.chains().leaderOf(id).orElse(null))
+        .with("maxPending", ComponentConf.of(plan, id).get(Config.TOPOLOGY_MAX_SPOUT_PENDING))
         .with("isHeldBack", metrics.isHeldBack(id))
         .with("holdsSendersBack", load.holdsSendersBack())
         .with("inputRates", inputs)
@@ -120,7 +134,7 @@ record LiveViews(Monitor monitor, KafkaLag lag) {
         .with("emitRate", load.perSecond(ExecutorTotals::emitted))
         .with("executeRate", load.perSecond(ExecutorTotals::executed))
         .with("ackRate", load.perSecond(ExecutorTotals::acked))
-        .with("failRate", load.perSecond(ExecutorTotals::failed))
+        .with("failRate", load.failRate())
         .with("emitted", load.total(ExecutorTotals::emitted))
         .with("failed", load.total(ExecutorTotals::failed))
         .with("ackMillis", load.ackMillis())

@@ -24,8 +24,8 @@ import org.slf4j.LoggerFactory;
 final class CachedQuery<T> {
   private static final int THREADS = 16;
 
-  /** How long an answer stands in for a newer one that is late. */
-  private static final Duration STALE_LIMIT = Duration.ofSeconds(30);
+  /** How long an answer stands in for a newer one, which slow brokers may take minutes over. */
+  private static final Duration STALE_LIMIT = Duration.ofMinutes(5);
 
   private final Function<RunningTopology, T> query;
   private final Cache<String, T> fresh;

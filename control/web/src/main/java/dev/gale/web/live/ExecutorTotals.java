@@ -1,5 +1,6 @@
 package dev.gale.web.live;
 
+import dev.gale.control.Totals;
 import dev.gale.control.Vitals;
 import dev.gale.control.WorkerReport;
 import dev.gale.plan.PlannedExecutor;
@@ -73,6 +74,20 @@ public record ExecutorTotals(
         failed,
         executedFrom,
         Objects.requireNonNullElse(report.vitals().get(executor.index()), Vitals.NONE));
+  }
+
+  /** The same executor at an earlier time. */
+  ExecutorTotals at(long millis, Totals then) {
+    return new ExecutorTotals(
+        host,
+        port,
+        startedAtMillis,
+        millis,
+        then.emitted(),
+        then.acked(),
+        then.failed(),
+        then.executedFrom(),
+        then.vitals());
   }
 
   public long executed() {

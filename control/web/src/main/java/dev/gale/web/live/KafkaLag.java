@@ -23,13 +23,19 @@ import org.jspecify.annotations.Nullable;
 /** How far Kafka spouts are behind, by the offsets that their groups have committed. */
 public final class KafkaLag {
   private static final String DISABLED = "ui.disable.spout.lag.monitoring";
-  private static final int TIMEOUT_MILLIS = 10_000;
 
+  private static final String CANNOT_READ = "Cannot read the offsets from Kafka: ";
   private static final String TOPICS = LagConnection.PREFIX + "topics";
   private static final String GROUP = LagConnection.PREFIX + "groupid";
 
-  /** {@code error} says why there are no partitions. */
-  public record Spout(String id, List<Partition> partitions, @Nullable String error) {}
+  /**
+   * One reading.
+   *
+   * @param error says why there are no partitions
+   * @param isUp also if the brokers were only too slow for it
+   */
+  public record Spout(
+      String id, List<Partition> partitions, @Nullable String error, boolean isUp, Duration took) {}
 
   /** {@code committed} is -1 until the group has committed. */
   public record Partition(String topic, int number, long committed, long head) {
@@ -55,13 +61,6 @@ public final class KafkaLag {
   /** By topology id. Those whose brokers take longer are left out until they have answered. */
   public Map<String, List<Spout>> gather(List<RunningTopology> topologies, Duration timeout) {
     return lags.gather(topologies, timeout);
-  }
-
-  /** For a topology that {@link #gather} has left out. */
-  List<Spout> unanswered(RunningTopology topology) {
-    return confsOfSpouts(topology).keySet().stream()
-        .map(id -> new Spout(id, List.of(), "Kafka has not answered yet."))
-        .toList();
   }
 
   private List<Spout> measure(RunningTopology topology) {
@@ -90,49 +89,64 @@ public final class KafkaLag {
   private Spout measure(RunningTopology topology, String id, Map<String, Object> conf) {
     ClassLoader before = Thread.currentThread().getContextClassLoader();
     Thread.currentThread().setContextClassLoader(Admin.class.getClassLoader());
-    try (Admin kafka = Admin.create(adminSettings(conf))) {
-      return new Spout(id, partitions(kafka, conf), null);
+    BrokerWait wait = new BrokerWait();
+    try {
+      return new Spout(id, read(conf, wait), null, true, wait.elapsed());
     } catch (RefusedException e) {
-      return new Spout(id, List.of(), e.getMessage());
+      return new Spout(id, List.of(), e.getMessage(), false, wait.elapsed());
+    } catch (BrokerWait.GaveUp e) {
+      return new Spout(id, List.of(), CANNOT_READ + e.getMessage(), e.isOnlySlow, wait.elapsed());
     } catch (KafkaException | ExecutionException | InterruptedException e) {
-      String error = "Cannot read the offsets from Kafka: " + Throwables.getRootCause(e);
-      return new Spout(id, List.of(), Secrets.of(topology.plan().submission()).hideIn(error));
+      String error =
+          Secrets.of(topology.plan().submission()).hideIn(CANNOT_READ + Throwables.getRootCause(e));
+      return new Spout(id, List.of(), error, false, wait.elapsed());
     } finally {
       Thread.currentThread().setContextClassLoader(before);
     }
   }
 
+  private List<Partition> read(Map<String, Object> conf, BrokerWait wait)
+      throws BrokerWait.GaveUp, ExecutionException, InterruptedException {
+    Admin kafka = Admin.create(adminSettings(conf));
+    try {
+      return partitions(kafka, conf, wait);
+    } finally {
+      kafka.close(Duration.ZERO); // It would wait for the request that has been given up.
+    }
+  }
+
   private Map<String, Object> adminSettings(Map<String, Object> conf) {
     Map<String, Object> settings = connection.settingsOf(conf);
-    settings.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, TIMEOUT_MILLIS);
-    settings.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, TIMEOUT_MILLIS);
+    // The wait gives up before the client does.
+    int millis = (int) BrokerWait.LIMIT.multipliedBy(2).toMillis();
+    settings.put(
+        AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, (int) BrokerWait.LONGEST_SILENCE.toMillis());
+    settings.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, millis);
     return settings;
   }
 
-  private static List<Partition> partitions(Admin kafka, Map<String, Object> conf)
-      throws ExecutionException, InterruptedException {
+  private static List<Partition> partitions(Admin kafka, Map<String, Object> conf, BrokerWait wait)
+      throws BrokerWait.GaveUp, ExecutionException, InterruptedException {
     List<String> topics =
         Splitter.on(',').omitEmptyStrings().splitToList(String.valueOf(conf.get(TOPICS)));
     var committed =
-        kafka
-            .listConsumerGroupOffsets(String.valueOf(conf.get(GROUP)))
-            .partitionsToOffsetAndMetadata()
-            .get();
+        wait.await(
+            kafka,
+            kafka
+                .listConsumerGroupOffsets(String.valueOf(conf.get(GROUP)))
+                .partitionsToOffsetAndMetadata());
     if (topics.isEmpty()) {
       // A spout that picks its topics by a pattern names none.
       topics = committed.keySet().stream().map(TopicPartition::topic).distinct().toList();
     }
     Map<TopicPartition, OffsetSpec> ends = new HashMap<>();
-    for (var topic : kafka.describeTopics(topics).allTopicNames().get().values()) {
+    for (var topic : wait.await(kafka, kafka.describeTopics(topics).allTopicNames()).values()) {
       for (var partition : topic.partitions()) {
         ends.put(new TopicPartition(topic.name(), partition.partition()), OffsetSpec.latest());
       }
     }
     List<Partition> partitions = new ArrayList<>();
-    kafka
-        .listOffsets(ends)
-        .all()
-        .get()
+    wait.await(kafka, kafka.listOffsets(ends).all())
         .forEach(
             (partition, end) -> {
               var own = committed.get(partition);

@@ -13,6 +13,10 @@ public record Load(List<ExecutorRates> executors) {
     return executors.stream().mapToDouble(executor -> executor.perSecond(count)).sum();
   }
 
+  public double failRate() {
+    return executors.stream().mapToDouble(ExecutorRates::failRate).sum();
+  }
+
   public long total(ToLongFunction<ExecutorTotals> count) {
     return executors.stream().map(ExecutorRates::now).mapToLong(count).sum();
   }

@@ -2,91 +2,80 @@ package dev.gale.web.live;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import dev.gale.bridge.cluster.Job;
+import dev.gale.control.Recent;
 import dev.gale.control.WorkerReport;
-import dev.gale.nimbus.topologies.RunningTopology;
-import dev.gale.nimbus.views.TopologyViews;
-import dev.gale.plan.Plan;
-import dev.gale.plan.PlannedExecutor;
+import dev.gale.nimbus.health.HealthCheck;
+import dev.gale.nimbus.health.Survey;
+import dev.gale.nimbus.health.TopologyHealth;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import org.apache.storm.Config;
-import org.apache.storm.utils.ObjectReader;
-import org.apache.storm.utils.Utils;
+import org.apache.storm.generated.NotAliveException;
+import org.jspecify.annotations.Nullable;
 
-/** Turns workers' totals into rates. It asks only when a page is requested. */
+/**
+ * Gives topologies' verdicts and present figures within seconds. It asks only when a page is
+ * requested, and keeps the last figures for when no new ones come. Thread-safe.
+ */
 public final class Monitor {
-  /** Longer than workers take between reports, so that no new report means no new tuples. */
-  private static final Duration PERIOD = Duration.ofMillis(1800);
+  /** So long, all pages that list the topologies share one answer. */
+  private static final Duration FRESH = Duration.ofSeconds(1);
 
-  private static final Duration HISTORY = Duration.ofMinutes(10);
+  /** As in {@link Survey}. */
+  public record Overview(List<TopologyMetrics> topologies, @Nullable String trouble) {}
 
-  private final Cache<String, TopologyMetrics> latest =
-      CacheBuilder.newBuilder().expireAfterWrite(HISTORY).build();
-  private final CachedQuery<TopologyMetrics> allMetrics =
-      new CachedQuery<>("monitor", PERIOD, this::measure);
+  private final HealthCheck health;
+  private final Cache<String, Figures> latest =
+      CacheBuilder.newBuilder().expireAfterAccess(Duration.ofMillis(Recent.HISTORY_MILLIS)).build();
+  private @Nullable Overview overview;
+  private long overviewAtNanos;
 
-  public TopologyMetrics await(RunningTopology topology) {
-    return allMetrics.await(topology);
+  public Monitor(HealthCheck health) {
+    this.health = health;
   }
 
-  /** By id. Topologies that take longer to answer are left out. */
-  public Map<String, TopologyMetrics> gather(List<RunningTopology> topologies, Duration timeout) {
-    return allMetrics.gather(topologies, timeout);
+  public synchronized Overview all() {
+    if (overview == null || System.nanoTime() - overviewAtNanos > FRESH.toNanos()) {
+      Survey survey = health.survey(topology -> true, /* withFreshReports= */ true);
+      overview =
+          new Overview(survey.topologies().stream().map(this::measure).toList(), survey.trouble());
+      overviewAtNanos = System.nanoTime();
+    }
+    return overview;
   }
 
-  private TopologyMetrics measure(RunningTopology topology) {
-    TopologyMetrics last = latest.getIfPresent(topology.id());
-    Map<String, Load> components = loads(topology, last == null ? Map.of() : last.components());
+  public TopologyMetrics one(String id) throws NotAliveException {
+    return measure(health.of(id));
+  }
+
+  private TopologyMetrics measure(TopologyHealth found) {
+    String id = found.topology().id();
     long now = System.currentTimeMillis();
-    List<TopologyMetrics.Point> history =
-        new ArrayList<>(last == null ? List.of() : last.history());
-    history.removeIf(point -> point.millis() < now - HISTORY.toMillis());
-    Load spouts = TopologyMetrics.spoutsAmong(components);
-    history.add(
-        new TopologyMetrics.Point(
-            now,
-            spouts.perSecond(ExecutorTotals::emitted),
-            spouts.perSecond(ExecutorTotals::acked),
-            spouts.perSecond(ExecutorTotals::failed),
-            spouts.ackMillis()));
-    TopologyMetrics metrics =
-        new TopologyMetrics(
-            TopologyViews.summary(topology), components, topology.plan().edges(), history);
-    latest.put(topology.id(), metrics);
-    return metrics;
+    Figures last = latest.getIfPresent(id);
+    List<WorkerReport> reports = found.reports();
+    boolean isPresent = found.hasAllWorkers() && !reports.isEmpty();
+    Figures figures = last;
+    if (isPresent || figures == null) {
+      figures = Figures.of(found.topology().plan(), reports, takenAt(found, now), last);
+      latest.put(id, figures);
+    }
+    long age = figures.takenAtMillis() == 0 ? -1 : Math.max(0, now - figures.takenAtMillis());
+    return new TopologyMetrics(
+        found.topology(),
+        found.verdict(),
+        figures.components(),
+        figures.history(),
+        age,
+        !isPresent || age > Recent.STEP_MILLIS);
   }
 
-  private static Map<String, Load> loads(RunningTopology topology, Map<String, Load> last) {
-    Map<PlannedExecutor, ExecutorTotals> before = new HashMap<>();
-    last.values().forEach(load -> load.executors().forEach(a -> before.put(a.executor(), a.now())));
-    Map<Integer, WorkerReport> reports = new HashMap<>();
-    for (byte[] bytes : topology.ask(Job::reports)) {
-      WorkerReport report = WorkerReport.fromBytes(bytes);
-      reports.put(report.worker(), report);
+  /** By this machine's clock, which the workers' and the JobManager's need not match. */
+  private static long takenAt(TopologyHealth found, long now) {
+    if (found.reports().isEmpty()) {
+      return 0;
     }
-    Plan plan = topology.plan();
-    int queueSize =
-        ObjectReader.getInt(
-            plan.submission().conf().get(Config.TOPOLOGY_EXECUTOR_RECEIVE_BUFFER_SIZE));
-    Map<String, Load> loads = new LinkedHashMap<>();
-    for (String component : plan.flowOrder()) {
-      List<ExecutorRates> executors = new ArrayList<>();
-      for (PlannedExecutor executor : plan.executorsOf(component)) {
-        WorkerReport report = reports.get(executor.worker());
-        ExecutorTotals now =
-            report == null ? ExecutorTotals.NONE : ExecutorTotals.of(executor, report);
-        executors.add(
-            new ExecutorRates(
-                executor, before.getOrDefault(executor, ExecutorTotals.NONE), now, queueSize));
-      }
-      loads.put(component, new Load(executors));
+    if (!found.hasAllWorkers()) {
+      return found.reports().stream().mapToLong(WorkerReport::takenAtMillis).min().orElseThrow();
     }
-    loads.keySet().removeIf(Utils::isSystemId);
-    return loads;
+    return now - found.condition().map(job -> job.now() - job.oldestReportAt()).orElse(0L);
   }
 }

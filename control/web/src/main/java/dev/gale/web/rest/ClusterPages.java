@@ -1,13 +1,13 @@
 package dev.gale.web.rest;
 
+import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.cluster.Machine;
-import dev.gale.nimbus.topologies.Topologies;
-import dev.gale.secrets.Secrets;
+import dev.gale.nimbus.health.Survey;
+import dev.gale.nimbus.health.TopologyHealth;
+import dev.gale.nimbus.views.TopologyViews;
 import dev.gale.server.UiApp;
 import dev.gale.web.http.Fields;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.ToIntFunction;
 import org.apache.storm.generated.NimbusSummary;
 import org.apache.storm.generated.TopologySummary;
@@ -17,8 +17,10 @@ import org.apache.storm.utils.VersionInfo;
 /** The summaries of the whole cluster. A TaskManager stands for a supervisor. */
 record ClusterPages(UiApp.Backend backend, Caller caller) {
   Fields cluster() {
-    List<TopologySummary> topologies = backend.nimbus().getTopologySummaries();
-    List<Machine> machines = backend.cluster().machines();
+    List<TopologyHealth> found = survey();
+    List<TopologySummary> topologies =
+        found.stream().map(each -> TopologyViews.summary(each.topology())).toList();
+    List<Machine> machines = backend.nimbus().health().machines();
     IVersionInfo version = VersionInfo.OUR_FULL_VERSION;
     return new Fields()
         .with("user", caller.user())
@@ -36,10 +38,9 @@ record ClusterPages(UiApp.Backend backend, Caller caller) {
         .with(slots(sum(machines, Machine::slots), sum(machines, Machine::freeSlots)))
         .with("tasksTotal", sum(topologies, TopologySummary::get_num_tasks))
         .with("executorsTotal", sum(topologies, TopologySummary::get_num_executors))
-        .withEach("totalMem totalCpu availMem availCpu fragmentedMem fragmentedCpu", 0.0)
-        .withEach("memAssignedPercentUtil cpuAssignedPercentUtil", "0.0")
+        .with(Resources.ofCluster(machines, found))
         .withEach("availGenerics totalGenerics", "")
-        .with(Summaries.withoutResources())
+        .with(Summaries.displayOfResources())
         .with(Summaries.operatorsLinks(backend.settings()));
   }
 
@@ -58,29 +59,31 @@ record ClusterPages(UiApp.Backend backend, Caller caller) {
   }
 
   Fields supervisors() {
+    List<Machine> machines = backend.nimbus().health().machines();
+    List<TopologyHealth> found = survey();
     return new Fields()
         .with(
             "supervisors",
-            backend.cluster().machines().stream().map(ClusterPages::supervisor).toList())
+            machines.stream()
+                .map(each -> supervisor(each).with(Resources.ofMachine(each, machines, found)))
+                .toList())
         .with(caller.logViewer())
-        .with(Summaries.withoutResources());
+        .with(Summaries.displayOfResources());
   }
 
   Fields topologies() {
-    List<TopologySummary> topologies = backend.nimbus().getTopologySummaries();
-    Map<String, Secrets> secrets = new HashMap<>();
-    if (topologies.stream().anyMatch(TopologySummary::is_set_sched_status)) {
-      Topologies.on(backend.cluster())
-          .all()
-          .forEach(each -> secrets.put(each.id(), Secrets.of(each.plan().submission())));
-    }
     return new Fields()
-        .with(
-            "topologies",
-            topologies.stream()
-                .map(t -> Summaries.topology(t, secrets.getOrDefault(t.get_id(), Secrets.UNKNOWN)))
-                .toList())
-        .with(Summaries.withoutResources());
+        .with("topologies", survey().stream().map(Summaries::topology).toList())
+        .with(Summaries.displayOfResources());
+  }
+
+  private List<TopologyHealth> survey() {
+    Survey survey =
+        backend.nimbus().health().survey(topology -> true, /* withFreshReports= */ false);
+    if (survey.trouble() != null) {
+      throw new ClusterException(survey.trouble(), null);
+    }
+    return survey.topologies();
   }
 
   private static Fields supervisor(Machine machine) {
@@ -91,7 +94,6 @@ record ClusterPages(UiApp.Backend backend, Caller caller) {
         .with("blacklisted", machine.isBlocked())
         .with(slots(machine.slots(), machine.freeSlots()))
         .with("version", VersionInfo.getVersion())
-        .withEach("totalMem totalCpu usedMem usedCpu availMem availCpu", 0.0)
         .withEach("logLink totalGenericResources usedGenericResources availGenericResources", "");
   }
 

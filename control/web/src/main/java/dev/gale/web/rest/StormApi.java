@@ -1,6 +1,5 @@
 package dev.gale.web.rest;
 
-import dev.gale.nimbus.topologies.Topologies;
 import dev.gale.secrets.Secrets;
 import dev.gale.server.UiApp;
 import dev.gale.web.http.Fields;
@@ -61,7 +60,7 @@ public record StormApi(UiApp.Backend backend, KafkaLag lag) {
   private Fields lag(Context request) throws NotAliveException {
     Fields spouts = new Fields();
     for (KafkaLag.Spout spout :
-        lag.await(Topologies.on(backend.cluster()).byId(Input.topologyId(request)))) {
+        lag.await(backend.nimbus().health().byId(Input.topologyId(request)))) {
       Fields fields = new Fields().with("spoutId", spout.id()).with("spoutType", "KAFKA");
       spouts.with(
           spout.id(),

@@ -1,15 +1,18 @@
 package dev.gale.web.rest;
 
+import dev.gale.nimbus.health.TopologyHealth;
+import dev.gale.nimbus.views.TopologyViews;
 import dev.gale.secrets.Secrets;
 import dev.gale.web.http.Fields;
 import java.util.Map;
 import org.apache.storm.generated.TopologySummary;
 
-/** Fields that several pages share. Gale reserves no resources, so those are all zero. */
+/** Fields that several pages share. */
 final class Summaries {
   private Summaries() {}
 
-  static Fields topology(TopologySummary topology, Secrets secrets) {
+  static Fields topology(TopologyHealth found) {
+    TopologySummary topology = TopologyViews.summary(found.topology());
     return StormFormat.id(topology.get_id())
         .with("name", topology.get_name())
         .with("owner", topology.get_owner())
@@ -19,25 +22,19 @@ final class Summaries {
         .with("workersTotal", topology.get_num_workers())
         .with("executorsTotal", topology.get_num_executors())
         .with("replicationCount", 1)
-        .with("schedulerInfo", secrets.hideInNotice(topology))
+        .with(
+            "schedulerInfo",
+            topology.is_set_sched_status()
+                ? Secrets.of(found.topology().submission()).hideInNotice(topology)
+                : null)
         .with("topologyVersion", topology.get_topology_version())
         .with("stormVersion", topology.get_storm_version())
-        .with(requested())
-        .with(assigned())
-        .withEach("requestedTotalMem assignedTotalMem", 0.0)
+        .with(Resources.ofTopology(found))
         .withEach("requestedGenericResources assignedGenericResources", "");
   }
 
-  static Fields requested() {
-    return new Fields().withEach("requestedMemOnHeap requestedMemOffHeap requestedCpu", 0.0);
-  }
-
-  static Fields assigned() {
-    return new Fields().withEach("assignedMemOnHeap assignedMemOffHeap assignedCpu", 0.0);
-  }
-
-  static Fields withoutResources() {
-    return new Fields().with("schedulerDisplayResource", false);
+  static Fields displayOfResources() {
+    return new Fields().with("schedulerDisplayResource", true);
   }
 
   static Fields operatorsLinks(Map<String, Object> settings) {

@@ -2,9 +2,12 @@ package dev.gale.web.rest;
 
 import static dev.gale.web.rest.StormFormat.decimal;
 
+import dev.gale.bridge.ClusterException;
 import dev.gale.control.Control;
+import dev.gale.nimbus.health.Footprint;
+import dev.gale.nimbus.health.TopologyHealth;
 import dev.gale.nimbus.topologies.RunningTopology;
-import dev.gale.nimbus.topologies.Topologies;
+import dev.gale.nimbus.views.PageViews;
 import dev.gale.nimbus.views.TopologyViews;
 import dev.gale.secrets.Secrets;
 import dev.gale.server.UiApp;
@@ -28,6 +31,7 @@ import org.apache.storm.generated.ExecutorInfo;
 import org.apache.storm.generated.ExecutorSummary;
 import org.apache.storm.generated.GlobalStreamId;
 import org.apache.storm.generated.NotAliveException;
+import org.apache.storm.generated.NumErrorsChoice;
 import org.apache.storm.generated.TopologyPageInfo;
 import org.apache.storm.generated.TopologyStats;
 import org.apache.storm.generated.WorkerSummary;
@@ -40,26 +44,34 @@ final class TopologyPages {
 
   private final UiApp.Backend backend;
   private final Caller caller;
+  private final TopologyHealth found;
   private final RunningTopology topology;
   private final Secrets secrets;
 
   TopologyPages(UiApp.Backend backend, Caller caller, String id) throws NotAliveException {
     this.backend = backend;
     this.caller = caller;
-    topology = Topologies.on(backend.cluster()).byId(id);
+    found = backend.nimbus().health().of(id);
+    topology = found.topology();
+    if (found.snapshot() == null && topology.rebalance().isEmpty()) {
+      throw new ClusterException(found.verdict().reason(), null);
+    }
     secrets = Secrets.of(topology.plan().submission());
   }
 
-  Fields topology() throws NotAliveException {
-    TopologyPageInfo page =
-        backend.nimbus().getTopologyPageInfo(topology.id(), caller.window(), caller.wantsSystem());
+  Fields topology() {
+    TopologyPageInfo page = new PageViews(topology, caller.wantsSystem()).topology(caller.window());
     Map<String, Object> conf = Utils.parseJson(page.get_topology_conf());
-    return Summaries.topology(TopologyViews.summary(topology), secrets)
+    Fields summary = Summaries.topology(found);
+    return summary
         .with(common(Control.ALL_COMPONENTS))
+        .with("requestedRegularOnHeapMem", summary.get("requestedMemOnHeap"))
+        .with("requestedRegularOffHeapMem", summary.get("requestedMemOffHeap"))
+        .with("assignedRegularOnHeapMem", summary.get("assignedMemOnHeap"))
+        .with("assignedRegularOffHeapMem", summary.get("assignedMemOffHeap"))
         .withEach(
-            "requestedRegularOnHeapMem requestedSharedOnHeapMem requestedRegularOffHeapMem"
-                + " requestedSharedOffHeapMem assignedRegularOnHeapMem assignedSharedOnHeapMem"
-                + " assignedRegularOffHeapMem assignedSharedOffHeapMem",
+            "requestedSharedOnHeapMem requestedSharedOffHeapMem"
+                + " assignedSharedOnHeapMem assignedSharedOffHeapMem",
             0.0)
         .with("msgTimeout", conf.get(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS))
         .with("topologyStats", totals(page.get_topology_stats()))
@@ -71,20 +83,18 @@ final class TopologyPages {
         .with(Summaries.operatorsLinks(backend.settings()));
   }
 
-  Fields workers() throws NotAliveException {
+  Fields workers() {
     List<Fields> workers =
-        backend.nimbus().getTopologyInfo(topology.id()).get_executors().stream()
+        TopologyViews.info(topology, NumErrorsChoice.NONE).get_executors().stream()
             .map(TopologyPages::place)
             .distinct()
             .toList();
     return new Fields().with("hostPortList", workers).with(caller.logViewer());
   }
 
-  Fields component(String id) throws NotAliveException {
+  Fields component(String id) {
     ComponentPageInfo page =
-        backend
-            .nimbus()
-            .getComponentPageInfo(topology.id(), id, caller.window(), caller.wantsSystem());
+        new PageViews(topology, caller.wantsSystem()).component(id, caller.window());
     List<Fields> errors =
         page.get_errors().stream()
             .sorted(Comparator.comparingInt(ErrorInfo::get_error_time_secs))
@@ -100,7 +110,7 @@ final class TopologyPages {
             .with("componentType", page.get_component_type().name().toLowerCase(Locale.ROOT))
             .with("executors", page.get_num_executors())
             .with("tasks", page.get_num_tasks())
-            .with(Summaries.requested())
+            .with(Resources.ofComponent(topology, id))
             .with("requestedGenericResources", "")
             .withEach("profilingAndDebuggingCapable profileActionEnabled", false)
             .with("profilerActive", List.of())
@@ -127,7 +137,7 @@ final class TopologyPages {
         .with("windowHint", StormFormat.window(caller.window()))
         .with("debug", sampled.isPresent())
         .with("samplingPct", sampled.orElse(USUAL_SAMPLING_PERCENT))
-        .with(Summaries.withoutResources());
+        .with(Summaries.displayOfResources());
   }
 
   private static List<Fields> totals(TopologyStats stats) {
@@ -156,7 +166,13 @@ final class TopologyPages {
         .with("executorsTotal", worker.get_num_executors())
         .with("componentNumTasks", worker.get_component_to_num_tasks())
         .with("workerLogLink", caller.logLink(topology.id()))
-        .with(Summaries.assigned());
+        .with(
+            Resources.assigned(
+                Footprint.of(
+                    List.of(found),
+                    report ->
+                        report.port() == worker.get_port()
+                            && report.host().equals(worker.get_host()))));
   }
 
   private Fields componentRow(String id, ComponentAggregateStats stats) {
@@ -167,7 +183,7 @@ final class TopologyPages {
             .with(isSpout ? "encodedSpoutId" : "encodedBoltId", Utils.urlEncodeUtf8(id))
             .with("executors", stats.get_common_stats().get_num_executors())
             .with("tasks", stats.get_common_stats().get_num_tasks())
-            .with(Summaries.requested())
+            .with(Resources.ofComponent(topology, id))
             .with("requestedGenericResourcesComp", "");
     if (!stats.is_set_last_error()) {
       return row.withEach("lastError errorHost errorWorkerLogLink", "")

@@ -1,6 +1,7 @@
 package dev.gale.bridge.client;
 
 import java.nio.file.Path;
+import java.time.Duration;
 
 /**
  * A connection to a cluster that outlives this process. Commands print what Storm's print. One that
@@ -23,6 +24,14 @@ public interface Connection extends AutoCloseable {
   Upload upload(Path jar);
 
   boolean hasSubmitted();
+
+  /**
+   * Tells of what is known to be wrong with the topologies that were submitted, without waiting.
+   */
+  void warnOfTrouble();
+
+  /** Returns once they run well, and throws with the cause if one does not. */
+  void awaitHealthy(Duration limit);
 
   /** Waits for the kills and rebalances that this process carries out. Topologies run on. */
   @Override

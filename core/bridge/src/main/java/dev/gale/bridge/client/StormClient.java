@@ -4,6 +4,7 @@ import dev.gale.bridge.ClassPath;
 import dev.gale.bridge.Storage;
 import dev.gale.bridge.cluster.Cluster;
 import dev.gale.bridge.cluster.Hosting;
+import dev.gale.bridge.health.Verdict;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -68,6 +69,9 @@ public interface StormClient {
 
   /** The names, by id, of the topologies that a cluster's storage holds in mid-rebalance. */
   Map<String, String> rebalancesIn(Storage storage);
+
+  /** By the topology's name. Unlike a {@link #connect connection}, it changes nothing. */
+  Map<String, Verdict> verdictsOn(Cluster cluster);
 
   /** Deletes what the storage holds of topologies that have gone with their cluster. */
   void forget(Set<String> topologyIds, Storage storage);

@@ -1,5 +1,6 @@
 package dev.gale.bridge.client;
 
+import dev.gale.bridge.health.Verdict;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -38,6 +39,9 @@ public interface TopologyCommands {
   record LoggerLevel(String logger, String level, int seconds) {}
 
   void list(boolean json);
+
+  /** By the topology's name. */
+  Map<String, Verdict> verdicts();
 
   void kill(String name, @Nullable Integer waitSeconds);
 

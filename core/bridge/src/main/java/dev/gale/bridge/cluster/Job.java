@@ -35,6 +35,20 @@ public interface Job {
   /** A present report of each worker that answers within a second, and the last of the others. */
   List<byte[]> reports();
 
+  /**
+   * One request, which is not repeated and may never be answered. It also finds out whether the
+   * workers' TaskManagers answer.
+   *
+   * @param withFreshReports as {@link #reports} gives them, at a cost to each worker
+   */
+  default CompletableFuture<JobSnapshot> snapshot(boolean withFreshReports) {
+    int workers = deployment().workers();
+    String restore = restoreProgress().orElse(null);
+    return CompletableFuture.completedFuture(
+        new JobSnapshot(
+            control(), reports(), errors(), checkpoints(), restore, workers, workers, null));
+  }
+
   /** The last ten errors of each component, newest first. They outlive failovers. */
   List<ComponentError> errors();
 

@@ -53,6 +53,9 @@ public interface WorkerHost {
 
   void reportError(ComponentError error);
 
+  /** Whoever watches the worker's JVM has heard nothing from it for so long, or for 0 s again. */
+  default void reportSilence(long seconds) {}
+
   /** Adds a metric to Flink's. */
   void addMetric(Metric metric);
 

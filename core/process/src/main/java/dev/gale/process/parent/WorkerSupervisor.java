@@ -33,6 +33,9 @@ final class WorkerSupervisor implements Runnable {
   /** A JVM that is frozen cannot close, so a kill does not wait for it. */
   private static final int MAX_SILENT_SECONDS_TO_CLOSE = 5;
 
+  /** From then on its topology is short of a worker, long before the JVM is given up. */
+  private static final int SILENT_SECONDS_TO_REPORT = 6;
+
   /** By then a worker has loaded most of the classes that it will. */
   private static final int WARM_HEARTBEATS = 2;
 
@@ -156,12 +159,18 @@ final class WorkerSupervisor implements Runnable {
     while (true) {
       Message message = open.receive(TICK);
       if (message != null) {
+        if (watchdog.silentSeconds() >= SILENT_SECONDS_TO_REPORT) {
+          host.reportSilence(0);
+        }
         watchdog.heardFromWorker();
         take(message);
       }
       if (message == null || message.kind() == Kind.HEARTBEAT) {
         String offence =
             (message == null ? watchdog.afterSilentSecond() : watchdog.inspect()).orElse(null);
+        if (watchdog.silentSeconds() == SILENT_SECONDS_TO_REPORT) {
+          host.reportSilence(SILENT_SECONDS_TO_REPORT);
+        }
         Deadline stop = stopDeadline;
         if (stop != null
             && (stop.hasPassed() || watchdog.silentSeconds() > MAX_SILENT_SECONDS_TO_CLOSE)) {

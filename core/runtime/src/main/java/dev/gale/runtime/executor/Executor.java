@@ -4,7 +4,9 @@ import dev.gale.control.Control;
 import dev.gale.loader.UserThreads;
 import dev.gale.plan.PlannedExecutor;
 import dev.gale.runtime.checkpoint.Markers;
+import dev.gale.runtime.health.Watched;
 import dev.gale.runtime.sampling.Sampled;
+import dev.gale.runtime.sampling.ThreadPosition;
 import dev.gale.runtime.stats.ExecutorCounters;
 import dev.gale.runtime.sync.Scheduler;
 import dev.gale.runtime.sync.WakeUpSignal;
@@ -20,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * The thread of one run of tasks. It runs an {@link Instance} of them, and a new one after each
  * crash. Its queues and counts outlive the instances.
  */
-public final class Executor {
+public final class Executor implements Watched {
   /** How long a crashed instance may take to clean up before its successor starts. */
   private static final Duration CLEANUP_WAIT = Duration.ofSeconds(3);
 
@@ -171,20 +173,40 @@ public final class Executor {
     return planned.isSpout() ? isSpoutQuiet && !control.active() : queued() == 0;
   }
 
+  @Override
   public PlannedExecutor planned() {
     return planned;
   }
 
+  @Override
   public ExecutorCounters counters() {
     return counters;
   }
 
+  @Override
   public boolean isBackPressured() {
     return endpoint.outbox().isBackPressured();
   }
 
+  @Override
   public long queued() {
     return endpoint.inbox().backlog();
+  }
+
+  @Override
+  public boolean isOpening() {
+    State now = state;
+    return now == State.STARTING || now == State.OPENING || now == State.BACKING_OFF;
+  }
+
+  @Override
+  public boolean isWaiting() {
+    return wakeUp.isAwaited();
+  }
+
+  @Override
+  public ThreadPosition position() {
+    return ThreadPosition.of(wakeUp.owner());
   }
 
   public Sampled sampled() {

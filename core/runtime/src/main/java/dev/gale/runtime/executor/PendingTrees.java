@@ -167,9 +167,7 @@ final class PendingTrees implements Tracking<Object> {
     try {
       instance.executor.endpoint.ackInbox().drain();
       if (isTimeoutOver.getAsBoolean()) {
-        int endedInTime = ledger.endedCount();
-        ledger.rotate();
-        instance.executor.counters.timedOutAtLastSweep.set(ledger.endedCount() - endedInTime);
+        instance.executor.counters.timedOutAtLastSweep.set(failOverdueTrees());
       }
       ended = ledger.endedCount();
     } finally {
@@ -181,6 +179,15 @@ final class PendingTrees implements Tracking<Object> {
     return ended > 0;
   }
 
+  /** Returns how many there were. */
+  private int failOverdueTrees() {
+    int endedInTime = ledger.endedCount();
+    ledger.rotate();
+    int overdue = ledger.endedCount() - endedInTime;
+    instance.executor.counters.timedOut.addAndGet(overdue);
+    return overdue;
+  }
+
   private boolean settleByCuts(SpoutCuts cuts, BooleanSupplier isTimeoutOver) {
     EndedTrees due;
     boolean held = lock.lock();
@@ -188,7 +195,7 @@ final class PendingTrees implements Tracking<Object> {
       cuts.advance();
       // Tuples may be queued in front of a marker, and replaying those would count them twice.
       if (!cuts.isCutting() && isTimeoutOver.getAsBoolean()) {
-        ledger.rotate();
+        failOverdueTrees();
         cuts.sortEnded();
       }
       due = cuts.takeDue();

@@ -37,7 +37,7 @@ final class JvmMeter {
         Runtime.getRuntime().maxMemory());
   }
 
-  private static long cpuNanos() {
+  static long cpuNanos() {
     return ProcessHandle.current().info().totalCpuDuration().map(Duration::toNanos).orElse(0L);
   }
 

@@ -1,5 +1,6 @@
 package dev.gale.runtime.stats;
 
+import dev.gale.control.Totals;
 import dev.gale.control.Vitals;
 import java.util.HashMap;
 import java.util.List;
@@ -13,6 +14,7 @@ import org.apache.storm.generated.ExecutorSpecificStats;
 import org.apache.storm.generated.ExecutorStats;
 import org.apache.storm.generated.GlobalStreamId;
 import org.apache.storm.generated.SpoutStats;
+import org.apache.storm.utils.Utils;
 
 /** The counters of one executor, across its restarts, and Storm's view of them. */
 public final class ExecutorCounters {
@@ -32,6 +34,9 @@ public final class ExecutorCounters {
   /** The trees that a spout failed when it last looked for timeouts. */
   public final AtomicLong timedOutAtLastSweep = new AtomicLong();
 
+  /** And those of all times. */
+  public final AtomicLong timedOut = new AtomicLong();
+
   private final boolean isSpout;
   private final Map<GlobalStreamId, StreamCounters> byStream = new ConcurrentHashMap<>();
   private final List<TimeWindow> windows =
@@ -48,17 +53,54 @@ public final class ExecutorCounters {
 
   /** For any thread. */
   public long total(ToLongFunction<StreamCounters> count) {
-    return byStream.values().stream().mapToLong(count).sum();
+    long sum = 0;
+    for (StreamCounters counts : byStream.values()) {
+      sum += count.applyAsLong(counts);
+    }
+    return sum;
+  }
+
+  /** As {@link #total}, without ticks, metrics and the system's other streams. */
+  public long ofUserStreams(ToLongFunction<StreamCounters> count) {
+    long sum = 0;
+    for (var stream : byStream.entrySet()) {
+      if (isUsers(stream.getKey())) {
+        sum += count.applyAsLong(stream.getValue());
+      }
+    }
+    return sum;
+  }
+
+  private static boolean isUsers(GlobalStreamId stream) {
+    return !Utils.isSystemId(stream.get_streamId());
   }
 
   /** For any thread. */
-  public Vitals vitals(long queued) {
+  public Totals totals(Vitals vitals) {
+    Map<String, Long> executedFrom = new HashMap<>();
+    byStream.forEach(
+        (stream, counts) -> {
+          if (counts.executed > 0 && isUsers(stream)) {
+            executedFrom.merge(stream.get_componentId(), counts.executed, Long::sum);
+          }
+        });
+    return new Totals(
+        ofUserStreams(c -> c.emitted),
+        ofUserStreams(c -> c.acked),
+        ofUserStreams(c -> c.failed),
+        executedFrom,
+        vitals);
+  }
+
+  /** For any thread. */
+  public Vitals vitals(long queued, long stalledNanos) {
     return new Vitals(
         total(c -> c.ackNanos),
         total(c -> c.ackSamples),
         total(c -> c.executeNanos),
         total(c -> c.executeSamples),
-        queued);
+        queued,
+        stalledNanos);
   }
 
   /** A copy that does not change. */

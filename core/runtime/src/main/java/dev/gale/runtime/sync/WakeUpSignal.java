@@ -58,6 +58,11 @@ public final class WakeUpSignal extends Padded {
     return (int) STATE.getOpaque(this) == RAISED;
   }
 
+  /** Whether its thread waits here now. For any thread. */
+  public boolean isAwaited() {
+    return (int) STATE.getOpaque(this) >= WAITING;
+  }
+
   /** Returns whether the signal had been raised. */
   public boolean clear() {
     return isRaised() && (int) STATE.getAndSet(this, CLEAR) == RAISED;

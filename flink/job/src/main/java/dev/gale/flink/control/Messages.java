@@ -1,6 +1,8 @@
 package dev.gale.flink.control;
 
 import dev.gale.bridge.ComponentError;
+import dev.gale.bridge.cluster.JobCondition;
+import dev.gale.bridge.cluster.JobSnapshot;
 import dev.gale.bridge.state.CheckpointRecord;
 import dev.gale.bridge.state.Notes;
 import java.util.List;
@@ -48,6 +50,17 @@ public final class Messages {
   /** From a worker. */
   public record Failure(ComponentError error) implements Event {}
 
+  /** From a TaskManager: it has not heard from the worker's JVM for so long, or for 0 s again. */
+  public record Silence(long seconds) implements Event {}
+
+  /** To every subtask, which does nothing. That it arrives shows that its TaskManager is alive. */
+  public record Ping() implements Event {
+    @Override
+    public boolean isLossTolerant() {
+      return true;
+    }
+  }
+
   /** From a client to the coordinator, and from there to every worker. */
   public record SetControl(byte[] control) implements Event, Request {}
 
@@ -84,10 +97,11 @@ public final class Messages {
    * From a client.
    *
    * @param withFreshReports whether the workers are asked first
+   * @param withPing whether their TaskManagers are
    */
-  public record GetStatus(boolean withFreshReports) implements Request {
+  public record GetStatus(boolean withFreshReports, boolean withPing) implements Request {
     public GetStatus() {
-      this(false);
+      this(false, false);
     }
   }
 
@@ -103,6 +117,7 @@ public final class Messages {
    * @param placedWorkers how many have a slot
    * @param readyWorkers how many of those have read their state and started
    * @param scannedEntries the sum of the last {@link Scanned} of each
+   * @param condition null from a job of an earlier release
    */
   public record Status(
       boolean hasStarted,
@@ -114,8 +129,37 @@ public final class Messages {
       List<CheckpointRecord> checkpoints,
       int placedWorkers,
       int readyWorkers,
-      long scannedEntries)
-      implements Response {}
+      long scannedEntries,
+      @Nullable JobCondition condition)
+      implements Response {
+
+    public Status with(JobCondition latest) {
+      return new Status(
+          hasStarted,
+          hasFailed,
+          failure,
+          control,
+          reports,
+          errors,
+          checkpoints,
+          placedWorkers,
+          readyWorkers,
+          scannedEntries,
+          latest);
+    }
+
+    public JobSnapshot toSnapshot(@Nullable String restoreProgress) {
+      return new JobSnapshot(
+          control,
+          reports,
+          errors,
+          checkpoints,
+          restoreProgress,
+          placedWorkers,
+          readyWorkers,
+          condition);
+    }
+  }
 
   private Messages() {}
 }

@@ -54,9 +54,13 @@ final class CheckpointWatch {
     cause = null;
   }
 
+  synchronized Duration sinceLast() {
+    return Duration.ofNanos(nanoClock.getAsLong() - since);
+  }
+
   /** Call every few seconds. Returns what is wrong now, if anything. */
   synchronized @Nullable String check() {
-    Duration waited = Duration.ofNanos(nanoClock.getAsLong() - since);
+    Duration waited = sinceLast();
     Duration overdue = waited.minus(interval.multipliedBy(MISSED_INTERVALS));
     if (!isRunning || overdue.isNegative()) {
       return null;

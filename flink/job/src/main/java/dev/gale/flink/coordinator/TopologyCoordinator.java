@@ -9,6 +9,7 @@ import dev.gale.flink.rest.Causes;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -45,6 +46,7 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
   private final WorkerReports reports = new WorkerReports();
   private final Map<Integer, Long> scannedByWorker = new HashMap<>();
   private final RecentErrors errors = new RecentErrors();
+  private final ConditionRecord condition = new ConditionRecord(InstantSource.system());
   private final WorkerAssignment assignment;
   private final Set<Integer> yetToStop = new HashSet<>();
   private final CompletableFuture<CoordinationResponse> stopped = new CompletableFuture<>();
@@ -97,6 +99,7 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
             () -> {
               if (!isClosed) {
                 String trouble = watch.check();
+                condition.checkpoints(trouble, watch.sinceLast());
                 watchCheckpoints(trouble == null ? null : report(trouble, reported));
               }
             });
@@ -127,8 +130,13 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
       sendToAll(stop);
       return stopped;
     }
-    if (request instanceof Messages.GetStatus get && get.withFreshReports() && isAllReady()) {
-      return statusWithFreshReports();
+    if (request instanceof Messages.GetStatus get && isAllReady()) {
+      var status =
+          get.withFreshReports()
+              ? statusWithFreshReports()
+              : CompletableFuture.completedFuture(status());
+      var pings = get.withPing() ? pingAll() : CompletableFuture.completedFuture(null);
+      return status.thenCombine(pings, (known, unused) -> known.with(condition.now()));
     }
     if (request instanceof Messages.SetControl set) {
       control = set.control();
@@ -170,14 +178,34 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
 
   /** A worker that is frozen holds up no client. */
   @SuppressWarnings("FutureReturnValueIgnored") // A lost request costs only a fresh report.
-  private CompletableFuture<CoordinationResponse> statusWithFreshReports() {
+  private CompletableFuture<Messages.Status> statusWithFreshReports() {
     for (int subtask : reports.expectFrom(ready)) {
       Objects.requireNonNull(gateways.get(subtask)).sendEvent(new Messages.RequestReport());
     }
     return reports
         .renewal()
-        .<CoordinationResponse>thenApply(renewed -> status())
+        .thenApply(renewed -> status())
         .completeOnTimeout(status(), REPORT_WAIT_MILLIS, TimeUnit.MILLISECONDS);
+  }
+
+  /**
+   * Flink takes seconds to notice a dead TaskManager, and half a minute for a frozen one. A ping
+   * that fails is waited out too, so that this answer already tells of the silence.
+   */
+  private CompletableFuture<Void> pingAll() {
+    CompletableFuture<Void> answered = new CompletableFuture<>();
+    List<CompletableFuture<Void>> pings = new ArrayList<>();
+    gateways.forEach(
+        (subtask, gateway) -> {
+          condition.asked(subtask);
+          pings.add(
+              gateway.sendEvent(new Messages.Ping()).thenRun(() -> condition.answered(subtask)));
+        });
+    var unused =
+        CompletableFuture.allOf(pings.toArray(CompletableFuture<?>[]::new))
+            .thenRun(() -> answered.complete(null));
+    return answered.completeOnTimeout(
+        null, ConditionRecord.ANSWER_LIMIT.toMillis() + 1, TimeUnit.MILLISECONDS);
   }
 
   private Messages.Status status() {
@@ -194,7 +222,8 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
         cuts == null ? List.of() : cuts.records(),
         gateways.size(),
         ready.size(),
-        scannedByWorker.values().stream().mapToLong(Long::longValue).sum());
+        scannedByWorker.values().stream().mapToLong(Long::longValue).sum(),
+        condition.now());
   }
 
   @Override
@@ -211,6 +240,7 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
       ready.add(worker);
       sendControlIfAllReady();
     } else if (event instanceof Messages.Report report) {
+      condition.reported(worker);
       reports.add(worker, assignment.workerAt(worker), report.report());
       if (cuts != null) {
         cuts.reportIfStuck();
@@ -219,6 +249,11 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
       scannedByWorker.put(worker, scanned.entries());
     } else if (event instanceof Messages.Failure failure) {
       errors.add(failure.error());
+      if (failure.error().isCrash()) {
+        condition.crashed(failure.error().component());
+      }
+    } else if (event instanceof Messages.Silence silence) {
+      condition.silent(worker, silence.seconds());
     } else if (cuts != null && event instanceof Messages.CutDone done) {
       cuts.cutDone(worker, done);
     } else if (cuts != null && event instanceof Messages.Saved saved) {
@@ -258,6 +293,7 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
     reports.expectNothingFrom(worker);
     ready.remove(worker);
     hasFailed = true;
+    condition.lost(reason == null ? null : Causes.rootOf(reason));
     watch.setRunning(false);
     if (cuts != null) {
       cuts.attemptFailed();
@@ -287,6 +323,7 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
   private void sendControlIfAllReady() {
     if (isAllReady()) {
       hasStarted = true;
+      condition.allReady();
       watch.setRunning(true);
       Runnable send = () -> sendToAll(new Messages.SetControl(control));
       if (cuts == null) {
@@ -337,6 +374,7 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
   public void notifyCheckpointComplete(long checkpointId) {
     if (cuts != null) {
       watch.completed();
+      condition.checkpoints(null, Duration.ZERO);
       cuts.completed(checkpointId);
     }
   }

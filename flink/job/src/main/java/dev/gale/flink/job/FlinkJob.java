@@ -6,6 +6,7 @@ import dev.gale.bridge.Deadline;
 import dev.gale.bridge.Deployment;
 import dev.gale.bridge.Storage;
 import dev.gale.bridge.cluster.Job;
+import dev.gale.bridge.cluster.JobSnapshot;
 import dev.gale.bridge.logs.LogSource;
 import dev.gale.bridge.state.CheckpointRecord;
 import dev.gale.bridge.state.Restore;
@@ -245,7 +246,16 @@ public final class FlinkJob implements Job {
 
   @Override
   public List<byte[]> reports() {
-    return ask(new Messages.GetStatus(true)).reports();
+    return ask(new Messages.GetStatus(/* withFreshReports= */ true, /* withPing= */ false))
+        .reports();
+  }
+
+  @Override
+  public CompletableFuture<JobSnapshot> snapshot(boolean withFreshReports) {
+    return send(new Messages.GetStatus(withFreshReports, /* withPing= */ true))
+        .thenApply(
+            status ->
+                status.toSnapshot(WorkersStart.restoreProgress(deployment(), status).orElse(null)));
   }
 
   @Override

@@ -69,7 +69,11 @@ public final class RestApi {
   }
 
   public JsonNode get(String path) {
-    return json(request(path).timeout(QUERY_TIMEOUT));
+    return get(path, QUERY_TIMEOUT);
+  }
+
+  public JsonNode get(String path, Duration limit) {
+    return json(request(path).timeout(limit));
   }
 
   public void delete(String path) {

@@ -23,7 +23,9 @@ public final class TaskManagers {
               host.find() ? host.group(1) : "localhost",
               manager.path("slotsNumber").asInt(),
               manager.path("freeSlots").asInt(),
-              manager.path("blocked").asBoolean()));
+              manager.path("blocked").asBoolean(),
+              manager.at("/hardware/cpuCores").asInt(),
+              manager.at("/hardware/physicalMemory").asLong()));
     }
     return machines;
   }

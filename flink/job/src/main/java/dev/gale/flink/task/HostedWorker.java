@@ -205,6 +205,11 @@ final class HostedWorker implements WorkerHost {
   }
 
   @Override
+  public void reportSilence(long seconds) {
+    tell(new Messages.Silence(seconds));
+  }
+
+  @Override
   public synchronized void addMetric(Metric metric) {
     metrics.add(metric);
     HeadOperator host = head;

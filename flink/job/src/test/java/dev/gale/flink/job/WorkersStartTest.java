@@ -82,7 +82,7 @@ class WorkersStartTest {
 
   private static Messages.Status status(int placed, int ready) {
     return new Messages.Status(
-        ready == 2, false, null, NONE, List.of(), List.of(), List.of(), placed, ready, 0);
+        ready == 2, false, null, NONE, List.of(), List.of(), List.of(), placed, ready, 0, null);
   }
 
   static Deployment deployment(Restore restore) {
