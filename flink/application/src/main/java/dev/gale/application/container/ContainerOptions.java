@@ -2,6 +2,7 @@ package dev.gale.application.container;
 
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.WorkerSetup;
+import dev.gale.flink.control.JobShape;
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.job.SlotRecovery;
 import dev.gale.flink.task.WorkerOptions;
@@ -44,6 +45,7 @@ public final class ContainerOptions {
           null);
     }
     Configuration options = memory(launch.deployment().setup(), user);
+    sizeNetwork(new JobShape(launch.deployment()), user, options);
     options.set(TaskManagerOptions.NUM_TASK_SLOTS, 1);
     options.set(WorkerOptions.PLACE, Place.CONTAINER);
     options.set(WebOptions.SUBMIT_ENABLE, false);
@@ -59,6 +61,23 @@ public final class ContainerOptions {
   /** Adds JVM flags where the user's own can still override them. */
   public static void prepend(Configuration options, ConfigOption<String> jvmOptions, String flags) {
     options.set(jvmOptions, (flags + " " + options.get(jvmOptions, "")).strip());
+  }
+
+  /** Flink would go by the heap, which says nothing about edges and workers. */
+  private static void sizeNetwork(JobShape shape, Configuration user, Configuration options) {
+    if (user.keySet().stream().anyMatch(key -> key.startsWith("taskmanager.memory.network."))) {
+      return;
+    }
+    long bytes =
+        shape.networkBuffers() * user.get(TaskManagerOptions.MEMORY_SEGMENT_SIZE).getBytes();
+    MemorySize size =
+        new MemorySize(
+            Math.max(bytes, TaskManagerOptions.NETWORK_MEMORY_MIN.defaultValue().getBytes()));
+    options.set(TaskManagerOptions.NETWORK_MEMORY_MIN, size);
+    // With a total and a task heap from the user, the network must take what is left.
+    if (!user.contains(TaskManagerOptions.TASK_HEAP_MEMORY)) {
+      options.set(TaskManagerOptions.NETWORK_MEMORY_MAX, size);
+    }
   }
 
   /** Flink refuses sizes that do not add up, so a total from the user replaces Gale's parts. */

@@ -3,6 +3,7 @@ package dev.gale.flink.job;
 import dev.gale.bridge.Deployment;
 import dev.gale.bridge.state.Checkpointing;
 import dev.gale.bridge.state.StateStore;
+import dev.gale.flink.control.JobShape;
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.control.VertexName;
 import dev.gale.flink.state.CheckpointFolder;
@@ -29,10 +30,10 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperatorFactory;
 
 /**
- * Turns a deployment into a Flink job: a vertex for each component, two of Gale's own for the
- * feedback channel, and one for managed state. Every vertex has one subtask in each worker's slot.
- * The head also feeds the components that have no input, with barriers only, which makes the job
- * one failover region.
+ * Turns a deployment into a Flink job: a vertex for each component unless it is large, two of
+ * Gale's own for the feedback channel, and one for managed state. Every vertex has one subtask in
+ * each worker's slot. The head also feeds the components that have no input, with barriers only,
+ * which makes the job one failover region.
  */
 public final class JobTranslator {
   private static final String CO_LOCATION_GROUP = "workers";
@@ -141,7 +142,7 @@ public final class JobTranslator {
     }
 
     Map<String, SingleOutputStreamOperator<Tuple2<Integer, byte[]>>> vertices = new HashMap<>();
-    for (Deployment.Vertex component : launch.deployment().vertices()) {
+    for (Deployment.Vertex component : new JobShape(launch.deployment()).componentVertices()) {
       VertexName port = new VertexName(component.component());
       DataStream<Tuple2<Integer, byte[]>> input =
           component.inputs().stream()

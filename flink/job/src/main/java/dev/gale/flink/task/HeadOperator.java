@@ -2,6 +2,7 @@ package dev.gale.flink.task;
 
 import dev.gale.bridge.Deployment;
 import dev.gale.bridge.worker.Worker;
+import dev.gale.flink.control.JobShape;
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.control.Messages;
 import dev.gale.flink.control.VertexName;
@@ -91,7 +92,7 @@ final class HeadOperator extends PortOperator {
     hosted = current;
     current.attach(this);
     int portsOfGale = hasState() ? 3 : 2;
-    slot.host(current, deployment.vertices().size() + portsOfGale)
+    slot.host(current, new JobShape(deployment).componentVertices().size() + portsOfGale)
         .runAfterBoth(current.started(), () -> tell(new Messages.Ready(current.id)));
     getProcessingTimeService()
         .scheduleWithFixedDelay(

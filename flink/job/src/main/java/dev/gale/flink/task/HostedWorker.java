@@ -8,6 +8,7 @@ import dev.gale.bridge.state.Notes;
 import dev.gale.bridge.state.StateStore;
 import dev.gale.bridge.worker.Worker;
 import dev.gale.bridge.worker.WorkerHost;
+import dev.gale.flink.control.JobShape;
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.control.Messages;
 import dev.gale.flink.control.VertexName;
@@ -161,7 +162,9 @@ final class HostedWorker implements WorkerHost {
 
   @Override
   public Wire edge(String from, String to) {
-    return wire(new VertexName(from), new VertexName(to));
+    return new JobShape(launch.deployment()).hasComponentVertices()
+        ? wire(new VertexName(from), new VertexName(to))
+        : feedback();
   }
 
   @Override
