@@ -60,7 +60,8 @@ class RelayBolt extends BaseRichBolt {
     } else {
       take(input);
     }
-    if (held.size() >= (TupleUtils.isTick(input) ? 1 : habits.batch())) {
+    boolean holds = !TupleUtils.isTick(input) && simulation.letsBoltsHoldTuples();
+    if (held.size() >= (holds ? habits.batch() : 1)) {
       passOn();
     }
   }

@@ -15,8 +15,11 @@ final class Simulation {
   /** Planning a topology costs about as much as running it. */
   static final int SEEDS_PER_SCENARIO = 10;
 
-  /** Once the faults have ended, a message must finish in every stretch of so many turns. */
+  /** Once the faults have ended, a message should finish in every stretch of so many turns. */
   private static final int MAX_TURNS_TO_FINISH = 300_000;
+
+  /** In so many none need, if tuples still move. One message can become thousands in a loop. */
+  private static final int MAX_SLOW_STRETCHES = 10;
 
   /** Those cost more, but only there does the runtime see which thread calls it. */
   private static final int SEEDS_PER_RUN_ON_OWN_STACKS = 100;
@@ -51,6 +54,8 @@ final class Simulation {
   private long nextFaultTurn;
   private long lastTurn = MAX_TURNS_TO_FINISH;
   private int unfinishedBefore = Integer.MAX_VALUE;
+  private long progressBeforeStretch;
+  private int slowStretches;
   private long nextFlushAt;
 
   /** The next fault is brought forward to soon after this checkpoint is no longer the latest. */
@@ -140,6 +145,24 @@ final class Simulation {
     }
   }
 
+  private void requireProgress() {
+    List<String> left = sources.unfinished().stream().map(message -> message.name).toList();
+    if (left.size() >= unfinishedBefore) {
+      slowStretches++;
+      require(
+          journal.progress() > progressBeforeStretch && slowStretches <= MAX_SLOW_STRETCHES,
+          "These never finish: %s",
+          left);
+    }
+    unfinishedBefore = left.size();
+    progressBeforeStretch = journal.progress();
+  }
+
+  /** As on Storm, a row of bolts that each wait for a tick can outlast the timeout every time. */
+  boolean letsBoltsHoldTuples() {
+    return slowStretches == 0 || scenario.timeoutNanos == Long.MAX_VALUE;
+  }
+
   private void requireNoSpinning() {
     if (journal.progress() != progressBefore) {
       progressBefore = journal.progress();
@@ -160,9 +183,7 @@ final class Simulation {
       violation = outOfStack;
     }
     if (turn > lastTurn && violation == null) {
-      List<String> left = sources.unfinished().stream().map(message -> message.name).toList();
-      require(left.size() < unfinishedBefore, "These never finish: %s", left);
-      unfinishedBefore = left.size();
+      requireProgress();
       lastTurn = turn + MAX_TURNS_TO_FINISH;
     }
     if (violation != null) {
