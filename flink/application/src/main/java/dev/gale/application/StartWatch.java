@@ -55,7 +55,7 @@ public final class StartWatch {
     }
   }
 
-  /** The workers run and read their state, which has no limit. */
+  /** The workers run and read their state, which has a limit of its own. */
   void observeRestore() {
     firstSeen = null;
     blockedSince = null;

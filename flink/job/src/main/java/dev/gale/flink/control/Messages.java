@@ -47,6 +47,9 @@ public final class Messages {
   /** From a worker with state, when it is asked for a report: the entries that it has scanned. */
   public record Scanned(long entries) implements Event {}
 
+  /** From a worker that restores its state: what that takes on its disk so far. */
+  public record Restoring(long bytes) implements Event {}
+
   /** From a worker. */
   public record Failure(ComponentError error) implements Event {}
 
@@ -117,6 +120,7 @@ public final class Messages {
    * @param placedWorkers how many have a slot
    * @param readyWorkers how many of those have read their state and started
    * @param scannedEntries the sum of the last {@link Scanned} of each
+   * @param restoredBytes the same for {@link Restoring}, or 0 if none has told
    * @param condition null from a job of an earlier release
    */
   public record Status(
@@ -130,6 +134,7 @@ public final class Messages {
       int placedWorkers,
       int readyWorkers,
       long scannedEntries,
+      long restoredBytes,
       @Nullable JobCondition condition)
       implements Response {
 
@@ -145,6 +150,7 @@ public final class Messages {
           placedWorkers,
           readyWorkers,
           scannedEntries,
+          restoredBytes,
           latest);
     }
 

@@ -45,6 +45,7 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
   private final Set<Integer> ready = new HashSet<>();
   private final WorkerReports reports = new WorkerReports();
   private final Map<Integer, Long> scannedByWorker = new HashMap<>();
+  private final Map<Integer, Long> restoredByWorker = new HashMap<>();
   private final RecentErrors errors = new RecentErrors();
   private final ConditionRecord condition = new ConditionRecord(InstantSource.system());
   private final WorkerAssignment assignment;
@@ -223,6 +224,7 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
         gateways.size(),
         ready.size(),
         scannedByWorker.values().stream().mapToLong(Long::longValue).sum(),
+        restoredByWorker.values().stream().mapToLong(Long::longValue).sum(),
         condition.now());
   }
 
@@ -247,6 +249,8 @@ public final class TopologyCoordinator implements OperatorCoordinator, Coordinat
       }
     } else if (event instanceof Messages.Scanned scanned) {
       scannedByWorker.put(worker, scanned.entries());
+    } else if (event instanceof Messages.Restoring restoring) {
+      restoredByWorker.put(worker, restoring.bytes());
     } else if (event instanceof Messages.Failure failure) {
       errors.add(failure.error());
       if (failure.error().isCrash()) {

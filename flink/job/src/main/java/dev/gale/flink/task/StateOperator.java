@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class StateOperator extends PortOperator {
   private final String launchId;
   private final Set<String> dropped;
+  private final transient RestoreMeter meter;
   private transient volatile @Nullable KeyedStore store;
 
   StateOperator(
@@ -24,10 +25,13 @@ final class StateOperator extends PortOperator {
     super(parameters, VertexName.STATE, launchId);
     this.launchId = launchId;
     this.dropped = dropped;
+    meter = new RestoreMeter(parameters.getContainingTask().getEnvironment(), slot);
+    meter.start();
   }
 
   @Override
   public void open() throws Exception {
+    meter.stop();
     KeyedStateBackend<Integer> backend = getKeyedStateBackend();
     KeyedStore.verifyFilesOf(backend);
     KeyedStore opened = new KeyedStore(backend, launchId);
@@ -57,6 +61,7 @@ final class StateOperator extends PortOperator {
 
   @Override
   public void close() throws Exception {
+    meter.stop();
     slot.close(); // Bolts may read their state as they clean up.
     KeyedStore opened = store;
     if (opened != null) {

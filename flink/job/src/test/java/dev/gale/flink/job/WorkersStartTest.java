@@ -11,8 +11,10 @@ import dev.gale.bridge.state.Checkpointing;
 import dev.gale.bridge.state.Restore;
 import dev.gale.flink.control.Messages;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
@@ -26,6 +28,7 @@ class WorkersStartTest {
   private final Deque<Messages.Status> answers = new ArrayDeque<>();
   private final List<Boolean> wasRestoring = new ArrayList<>();
   private boolean isTimeUp;
+  private Instant now = Instant.EPOCH;
 
   @Test
   void onlyTheTimeBetweenGettingSlotsAndReadingTheStateHasNoLimit() {
@@ -36,6 +39,27 @@ class WorkersStartTest {
     assertThat(wasRestoring).containsExactly(false, false, true, true);
     assertThat(WorkersStart.restoreProgress(deployment(SAVED), status(2, 1)).orElseThrow())
         .contains("/saved", "1 of 2 workers");
+  }
+
+  @Test
+  void restoreGoesOnWhileItGrowsAndIsGivenUpOnceItStalls() {
+    for (int minute = 1; minute <= 60; minute++) {
+      answers.add(status(2, 0, Math.min(minute, 30) << 20));
+    }
+
+    assertThatThrownBy(() -> await(SAVED))
+        .hasMessageContainingAll("read nothing for 10 minutes", "/saved (30 MB so far)");
+    assertThat(wasRestoring).hasSize(40);
+  }
+
+  @Test
+  void restoreThatCannotBeMeasuredHasNoLimit() {
+    answers.addAll(Collections.nCopies(60, status(2, 0)));
+    answers.add(status(2, 2));
+
+    await(SAVED);
+
+    assertThat(wasRestoring).hasSize(60);
   }
 
   @Test
@@ -73,16 +97,33 @@ class WorkersStartTest {
           @Override
           public void pause(Optional<Messages.Status> status, boolean isRestoring) {
             wasRestoring.add(isRestoring);
+            now = now.plusSeconds(60);
             if (isTimeUp && !isRestoring) {
               throw new ClusterException("too late", null);
             }
           }
-        });
+        },
+        () -> now);
   }
 
   private static Messages.Status status(int placed, int ready) {
+    return status(placed, ready, 0);
+  }
+
+  private static Messages.Status status(int placed, int ready, long bytes) {
     return new Messages.Status(
-        ready == 2, false, null, NONE, List.of(), List.of(), List.of(), placed, ready, 0, null);
+        ready == 2,
+        false,
+        null,
+        NONE,
+        List.of(),
+        List.of(),
+        List.of(),
+        placed,
+        ready,
+        0,
+        bytes,
+        null);
   }
 
   static Deployment deployment(Restore restore) {
