@@ -2,6 +2,7 @@ package dev.gale.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.client.LogRequest;
 import dev.gale.bridge.cluster.Cluster;
 import dev.gale.bridge.logs.LogFolder;
@@ -27,6 +28,9 @@ final class LogPrinter {
 
   /** Flink serves only whole files, and keeps its copy of each for this long. */
   private static final Duration REMOTE_POLL = Duration.ofSeconds(3);
+
+  /** Enough for a new JobManager to take over. */
+  private static final Duration MAX_SILENCE = Duration.ofMinutes(1);
 
   private static final int ENTRIES_PER_CHECK = 256;
   private static final int MAX_OTHER_RUNS = 3;
@@ -56,14 +60,29 @@ final class LogPrinter {
     if (run.running() == null) {
       sayWhichRun(run);
     }
-    for (boolean goesOn = request.follows(); goesOn && !System.out.checkError(); ) {
-      Optional<RunningTopology> running = lookUp(run);
-      goesOn = running.isPresent() || isEmbeddedAndAlive(run);
-      Thread.sleep(poll().toMillis());
-      run = new LoggedRun(run.id(), running.orElse(null), source);
-      print(follower.newIn(run.log(this::warn)), null);
+    if (request.follows()) {
+      follow(run.id(), follower);
     }
     return true;
+  }
+
+  /** Reads once more when the run has ended, for its last words. */
+  private void follow(String id, LogFollower follower) throws InterruptedException {
+    long lastAnswer = System.nanoTime();
+    for (boolean isAlive = true; isAlive && !System.out.checkError(); ) {
+      Thread.sleep(poll().toMillis());
+      try {
+        RunningTopology running = lookUp(id).orElse(null);
+        isAlive = running != null || isEmbeddedAndAlive(id);
+        print(follower.newIn(new LoggedRun(id, running, source).log(this::warn)), null);
+        lastAnswer = System.nanoTime();
+      } catch (ClusterException e) {
+        if (System.nanoTime() - lastAnswer > MAX_SILENCE.toNanos()) {
+          throw e;
+        }
+        warn(e.getMessage() + " Trying again.");
+      }
+    }
   }
 
   private void print(Log log, @Nullable Integer tail) {
@@ -83,7 +102,7 @@ final class LogPrinter {
   }
 
   private void sayWhichRun(LoggedRun run) {
-    if (isEmbeddedAndAlive(run) || run.id().equals(request.nameOrId())) {
+    if (isEmbeddedAndAlive(run.id()) || run.id().equals(request.nameOrId())) {
       return;
     }
     List<String> earlier =
@@ -98,16 +117,16 @@ final class LogPrinter {
         earlier.isEmpty() ? "" : " Earlier runs: " + String.join(", ", earlier));
   }
 
-  private Optional<RunningTopology> lookUp(LoggedRun run) {
+  private Optional<RunningTopology> lookUp(String id) {
     Cluster cluster = request.cluster();
-    return cluster == null || isEmbeddedAndAlive(run)
+    return cluster == null || isEmbeddedAndAlive(id)
         ? Optional.empty()
-        : Topologies.on(cluster).findById(run.id());
+        : Topologies.on(cluster).findById(id);
   }
 
-  private boolean isEmbeddedAndAlive(LoggedRun run) {
+  private boolean isEmbeddedAndAlive(String id) {
     LogFolder embedded = request.embeddedRuns();
-    return embedded != null && embedded.hasWriter(run.id());
+    return embedded != null && embedded.hasWriter(id);
   }
 
   private Duration poll() {

@@ -33,13 +33,13 @@ public final class SecretNames {
       "file|path|dir|location|url|uri|endpoint|host|port|name|alias|type|class|classes|provider"
           + "|source|plugin|method|algorithm|encoding|format|field|column|header|prefix|pattern"
           + "|regex|delimiter|separator|filter|topic|table|stream|enabled|required|length|size"
-          + "|count|limit|ttl|timeout|interval|expiry|ms|millis|secs|seconds|minutes|user|version";
+          + "|count|limit|ttl|timeout|interval|expiry|ms|millis|secs|seconds|minutes|user|version" + "|configkeys";
 
   /** From the word that marks a name as secret to the end of that name. It has no group. */
   static final String END_OF_NAME =
       ("(?:" + WORDS + "[\\w.-]{0,80}+")
-          + ("(?<![._-](?i:" + FACTS + ")|(?=[A-Z])(?i:" + FACTS + "|username|filename))")
-          + "(?<!username|filename|auto-credentials)"
+          + ("(?<![._-](?i:" + FACTS + ")|(?=[A-Z])(?i:" + FACTS + "))")
+          + "(?<!(?i:name)|auto-credentials)"
           + ("|" + LAST_WORDS + "[._-]?\\d{0,3}+)");
 
   /** Holds just behind a name whose last word is the one that marks it. */

@@ -1,6 +1,7 @@
 package dev.gale.nimbus.logs;
 
 import dev.gale.bridge.ClusterException;
+import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.cluster.Cluster;
 import dev.gale.bridge.logs.LogFile;
 import dev.gale.bridge.logs.LogName;
@@ -25,14 +26,14 @@ public record LoggedRun(String id, @Nullable RunningTopology running, LogSource 
   /** The run of that id, or the one of that name that is running, or else its last. */
   public static Optional<LoggedRun> find(
       String nameOrId, @Nullable Cluster cluster, LogSource source, Consumer<String> warnings) {
-    ClusterException silence = null;
+    RuntimeException silence = null;
     try {
       Optional<RunningTopology> running =
           cluster == null ? Optional.empty() : on(cluster, nameOrId);
       if (running.isPresent()) {
         return running.map(topology -> new LoggedRun(topology.id(), topology, source));
       }
-    } catch (ClusterException e) {
+    } catch (ClusterException | RefusedException e) {
       silence = e;
     }
     List<String> ids = idsOf(nameOrId, source, warnings);
@@ -40,7 +41,7 @@ public record LoggedRun(String id, @Nullable RunningTopology running, LogSource 
       if (ids.isEmpty()) {
         throw silence;
       }
-      warnings.accept(silence.getMessage());
+      warnings.accept("Cannot tell whether " + nameOrId + " is alive. " + silence.getMessage());
     }
     return ids.stream().findFirst().map(id -> new LoggedRun(id, null, source));
   }
