@@ -33,7 +33,8 @@ public final class SecretNames {
       "file|path|dir|location|url|uri|endpoint|host|port|name|alias|type|class|classes|provider"
           + "|source|plugin|method|algorithm|encoding|format|field|column|header|prefix|pattern"
           + "|regex|delimiter|separator|filter|topic|table|stream|enabled|required|length|size"
-          + "|count|limit|ttl|timeout|interval|expiry|ms|millis|secs|seconds|minutes|user|version" + "|configkeys";
+          + "|count|limit|ttl|timeout|interval|expiry|ms|millis|secs|seconds|minutes|user|version"
+          + "|configkeys";
 
   /** From the word that marks a name as secret to the end of that name. It has no group. */
   static final String END_OF_NAME =

@@ -50,10 +50,28 @@ class SecretTextTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "app.partition.key", "routingKey", "key", "app.tokenizer", "secretary", "passenger",
-        "cache.bypass", "author", "auth.user", "app.payload", "password.file", "passwordFile",
-        "token.ttl", "tokenEndpointUrl", "maxTokens", "nextPageToken", "secret.name", "keyspace",
-        "ssl.keystore.location", "key.deserializer", "aws.credentials.provider", "secret.username",
+        "app.partition.key",
+        "routingKey",
+        "key",
+        "app.tokenizer",
+        "secretary",
+        "passenger",
+        "cache.bypass",
+        "author",
+        "auth.user",
+        "app.payload",
+        "password.file",
+        "passwordFile",
+        "token.ttl",
+        "tokenEndpointUrl",
+        "maxTokens",
+        "nextPageToken",
+        "secret.name",
+        "keyspace",
+        "ssl.keystore.location",
+        "key.deserializer",
+        "aws.credentials.provider",
+        "secret.username",
         "hdfsCredentialsConfigKeys"
       })
   void anOrdinaryNameIsOneInConfigAndInText(String name) {
