@@ -105,6 +105,13 @@ class ArchiveIT {
   }
 
   @Test
+  void holdsTheAlertRulesAndTheGrafanaDashboard() {
+    for (String file : List.of("monitoring/alerts.yml", "monitoring/grafana.json")) {
+      assertThat(installation.resolve(file)).hasSameTextualContentAs(Path.of("src/main", file));
+    }
+  }
+
+  @Test
   void namesTheLicenceOfWhatItHolds() {
     assertThat(installation.resolve("LICENSE")).isNotEmptyFile();
     assertThat(installation.resolve("licenses/THIRD-PARTY.txt"))

@@ -1,5 +1,6 @@
 package dev.gale.flink;
 
+import org.jspecify.annotations.Nullable;
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.Deployment;
 import dev.gale.bridge.Storage;
@@ -57,6 +58,7 @@ public final class EmbeddedCluster implements Cluster {
   private final FlinkStorage storage;
   private final List<Job> jobs = new CopyOnWriteArrayList<>();
   private final Semaphore freeSlots;
+ private @Nullable RestApi api;
 
   private EmbeddedCluster(
       MiniCluster flink,
@@ -178,7 +180,15 @@ public final class EmbeddedCluster implements Cluster {
 
   @Override
   public List<Machine> machines() {
-    return TaskManagers.of(new RestApi(webAddress().toString(), config));
+    return TaskManagers.of(api());
+  }
+
+  /** Each has threads of its own, and every scrape of the metrics asks. */
+  private synchronized RestApi api() {
+    if (api == null) {
+      api = new RestApi(webAddress().toString(), config);
+    }
+    return api;
   }
 
   @Override

@@ -81,7 +81,9 @@ final class Judge {
   }
 
   private Optional<Verdict> silent() {
-    return Optional.ofNullable(job.silence()).map(trouble -> of(Health.SHORT_OF_WORKERS, trouble));
+    boolean isGivenUp = evidence.job().readyWorkers() < evidence.workers();
+    return Optional.ofNullable(job.silence())
+        .map(trouble -> isGivenUp ? missingWorkers() : of(Health.SHORT_OF_WORKERS, trouble));
   }
 
   private Optional<Verdict> crashLooping() {
@@ -140,15 +142,20 @@ final class Judge {
         || (isDeploying && !hasLasted(job.changedAt(), LONGEST_START))) {
       return Optional.of(new Verdict(Health.STARTING, "Its workers are starting.", since));
     }
+    return Optional.of(missingWorkers());
+  }
+
+  private Verdict missingWorkers() {
     String reason =
-        "%d of %d workers run, and %d have a slot."
-            .formatted(evidence.job().readyWorkers(), workers, evidence.job().placedWorkers());
+        "%d of %d workers run.".formatted(evidence.job().readyWorkers(), evidence.workers());
+    if (evidence.job().placedWorkers() < evidence.workers()) {
+      reason += " They wait for a TaskManager with free slots, or for Flink to restart them.";
+    }
     String loss = job.loss();
-    return Optional.of(
-        new Verdict(
-            Health.SHORT_OF_WORKERS,
-            loss == null ? reason : reason + " Flink says: " + quote(loss),
-            since));
+    return new Verdict(
+        Health.SHORT_OF_WORKERS,
+        loss == null ? reason : reason + " Flink says: " + quote(loss),
+        at(job.changedAt()));
   }
 
   /** What an earlier worker has said tells nothing of its successor. */

@@ -53,6 +53,9 @@ public record ExecutorRates(
   public double busy() {
     long millis = now.takenAtMillis() - before.takenAtMillis();
     long stalled = now.vitals().stalledNanos() - before.vitals().stalledNanos();
+    if (stalled > 0 && before.vitals().stalledNanos() > 0 && gain(ExecutorTotals::executed) == 0) {
+      return 1; // One call throughout, whose length is known only to the second.
+    }
     double unfinished = millis <= 0 ? 0 : stalled / 1e6 / millis;
     return Math.max(0, Math.min(1, shareOfCalls() - followersShare + unfinished));
   }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param loss why Flink last restarted the job's tasks, if it has said
  * @param reportingWorkers how many have reported since they were started
  * @param oldestReportAt when the least recent of their reports came
- * @param silence a worker or TaskManager that does not answer, which Flink has yet to give up
+ * @param silence a worker or TaskManager that does not answer, until Flink has replaced it
  * @param mendedAt when a silence or the failure of checkpoints last ended
  */
 public record JobCondition(

@@ -34,7 +34,7 @@ final class WorkerSupervisor implements Runnable {
   private static final int MAX_SILENT_SECONDS_TO_CLOSE = 5;
 
   /** From then on its topology is short of a worker, long before the JVM is given up. */
-  private static final int SILENT_SECONDS_TO_REPORT = 6;
+  private static final int SILENT_SECONDS_TO_REPORT = 5;
 
   /** By then a worker has loaded most of the classes that it will. */
   private static final int WARM_HEARTBEATS = 2;

@@ -26,7 +26,17 @@ public record ThreadPosition(int placeInChain, boolean isAtWork, String stack) {
         all.length > 0 && !WAITS.contains(activity),
         Stream.of(own)
             .limit(MAX_FRAMES)
-            .map(frame -> "\tat " + frame)
+            .map(ThreadPosition::lineOf)
             .collect(Collectors.joining("\n")));
+  }
+
+  /** Without the class loader and module that a live thread's frames name. */
+  private static String lineOf(StackTraceElement frame) {
+    return "\tat "
+        + new StackTraceElement(
+            frame.getClassName(),
+            frame.getMethodName(),
+            frame.getFileName(),
+            frame.getLineNumber());
   }
 }

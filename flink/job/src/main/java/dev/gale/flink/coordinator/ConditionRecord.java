@@ -33,6 +33,10 @@ final class ConditionRecord {
   private long changedAt;
   private long restarts;
   private @Nullable String loss;
+  
+  /** A silence that has ended in the loss of the workers lasts until they, or a crash, are heard. */
+  private @Nullable Trouble fatalSilence;
+
   private @Nullable Trouble checkpoints;
   private long mendedAt;
 
@@ -46,15 +50,16 @@ final class ConditionRecord {
       isRunning = true;
       changedAt = clock.millis();
       loss = null;
+ fatalSilence = null;
     }
   }
 
   /** A subtask has ended, and so all will. */
   synchronized void lost(@Nullable String cause) {
     if (isRunning) {
-      Trouble silence = silence();
-      isRunning = false;
-      changedAt = silence == null ? clock.millis() : silence.since();
+      fatalSilence = silence();
+ isRunning = false;
+ changedAt = fatalSilence == null ? clock.millis() : fatalSilence.since();
       restarts++;
     }
     loss = loss == null ? cause : loss;
@@ -90,7 +95,8 @@ final class ConditionRecord {
 
   synchronized void crashed(String component) {
     long now = clock.millis();
-    Crashes before = crashes.get(component);
+    fatalSilence = null;
+Crashes before = crashes.get(component);
     long total = before == null ? 1 : before.total() + 1;
     if (before == null || now - before.lastAt() > LONGEST_GAP.toMillis()) {
       crashes.put(component, new Crashes(component, total, 1, now, now, 0));
@@ -138,8 +144,7 @@ final class ConditionRecord {
                     since ->
                         new Trouble(
                             "A worker's JVM is frozen, or collects garbage all the time.", since)))
-        .min(Comparator.comparingLong(Trouble::since))
-        .orElse(null);
+        .min(Comparator.comparingLong(Trouble::since)).orElse(fatalSilence);
   }
 
   private boolean isOverdue(long askedAt) {
