@@ -1,5 +1,6 @@
 package com.acme;
 
+import org.apache.storm.generated.StormTopology;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.storm.Config;
@@ -20,6 +21,11 @@ public final class Numbers {
       case "nothing" -> {
         return;
       }
+      case "bar" -> {
+        StormSubmitter.submitTopologyWithProgressBar("numbers", conf, topologyOf(new Sink()));
+        System.out.printf("main %s%n", "goes on");
+        return;
+      }
       case "mistyped" -> conf.put(Config.TOPOLOGY_DEBUG, "yes");
       case "misspelt" -> conf.put("topology.max.spout.pendng", 5);
       default -> {}
@@ -36,14 +42,18 @@ public final class Numbers {
   }
 
   static void submit(String name, Config conf, Sink sink) throws Exception {
+    conf.registerSerialization(Parcel.class);
+    StormSubmitter.submitTopology(name, conf, topologyOf(sink));
+  }
+
+  private static StormTopology topologyOf(Sink sink) {
     TopologyBuilder builder = new TopologyBuilder();
     builder.setSpout("numbers", new NumberSpout());
     builder
         .setBolt("sink", sink, 2)
         .allGrouping("numbers")
         .addConfigurations(Map.of("layer.component", "component", "layer.override", "component"));
-    conf.registerSerialization(Parcel.class);
-    StormSubmitter.submitTopology(name, conf, builder.createTopology());
+    return builder.createTopology();
   }
 
   private static void kill(String name) throws Exception {

@@ -1,5 +1,8 @@
 package dev.gale.cli;
 
+import dev.gale.cli.command.ConfiguredCommand;
+import dev.gale.cli.command.MisspeltOptions;
+import java.util.List;
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.RefusedException;
 import dev.gale.cli.command.ArgumentOrder;
@@ -50,9 +53,15 @@ public final class Main {
   public static CommandLine commandLine(String... args) {
     CommandLine gale = new CommandLine(new Main());
     CommandTable.addTo(gale, args.length == 0 ? "" : args[0]);
+    MisspeltOptions misspelt = new MisspeltOptions(List.of(args));
     return gale.setExpandAtFiles(false)
         .setOverwrittenOptionsAllowed(true)
-        .setParameterExceptionHandler((error, line) -> reportUsage(error))
+        .setExecutionStrategy(
+            parsed -> {
+              misspelt.warnings(parsed).forEach(line -> gale.getErr().println("gale: " + line));
+              return new CommandLine.RunLast().execute(parsed);
+            })
+        .setParameterExceptionHandler((error, line) -> reportUsage(error, misspelt))
         .setExecutionExceptionHandler(Main::reportFailure);
   }
 
@@ -67,7 +76,7 @@ public final class Main {
     return gale.execute(ArgumentOrder.optionsFirst(gale, args));
   }
 
-  private static int reportUsage(ParameterException error) {
+  private static int reportUsage(ParameterException error, MisspeltOptions misspelt) {
     CommandLine command = error.getCommandLine();
     if (!command.getSubcommands().isEmpty() && !(error instanceof UnmatchedArgumentException)) {
       command.usage(command.getErr()); // No command was named, so show them.
@@ -78,9 +87,15 @@ public final class Main {
                 && !unmatched.isUnknownOption()
                 && !command.getSubcommands().isEmpty()
             ? "Unknown command: " + unmatched.getUnmatched().get(0)
-            : error.getMessage();
-    command.getErr().println(SecretText.masked("gale: " + complaint));
-    UnmatchedArgumentException.printSuggestions(error, command.getErr());
+            : String.valueOf(error.getMessage());
+    List<String> suggestions = misspelt.suggestions(command.getCommandSpec());
+    if (suggestions.isEmpty() || !complaint.startsWith("Unknown option")) {
+      command.getErr().println(SecretText.masked("gale: " + complaint));
+    }
+    suggestions.forEach(line -> command.getErr().println("gale: " + line));
+    if (suggestions.isEmpty()) {
+      UnmatchedArgumentException.printSuggestions(error, command.getErr());
+    }
     command.getErr().printf("See '%s --help'.%n", command.getCommandSpec().qualifiedName());
     return CommandLine.ExitCode.USAGE;
   }
@@ -90,7 +105,11 @@ public final class Main {
     if (!(error instanceof RefusedException || error instanceof ClusterException)) {
       throw error;
     }
-    command.getErr().println(SecretText.masked("gale: " + error.getMessage()));
+    String message = String.valueOf(error.getMessage());
+    if (command.getCommand() instanceof ConfiguredCommand configured) {
+      message = configured.withSources(message);
+    }
+    command.getErr().println(SecretText.masked("gale: " + message));
     if (command.getParseResult().hasMatchedOption("--verbose")) {
       command.getErr().println(SecretText.masked(ExceptionUtils.getStackTrace(error)));
     }

@@ -1,5 +1,6 @@
 package dev.gale.client;
 
+import dev.gale.config.SettingSources;
 import dev.gale.bridge.ClassPath;
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.RefusedException;
@@ -121,7 +122,7 @@ public final class ConfiguredClient implements StormClient {
   }
 
   private Session embed(Cluster cluster, Supplier<OptionalInt> zooKeeperPort, Runnable afterClose) {
-    GaleNimbus nimbus = nimbusOver(cluster, config.clusterConf(), zooKeeperPort);
+    GaleNimbus nimbus = nimbusOver(cluster, config.clusterConf(), zooKeeperPort, config.sources());
     routeStormTo(LocalDrpcUse.inLocalMode(nimbus));
     // As under storm local, whatever drpc.servers says: a local run must not take a real server's
     // requests.
@@ -142,7 +143,7 @@ public final class ConfiguredClient implements StormClient {
     if (cluster.hosting() == Hosting.EMBEDDED) {
       embed(cluster, cluster::zooKeeperPort, () -> {});
     } else {
-      connect(cluster);
+      routeStormTo(LocalDrpcUse.refused(nimbusOfCommand(cluster)));
       hostLocalClusters(cluster);
     }
   }
@@ -159,10 +160,14 @@ public final class ConfiguredClient implements StormClient {
 
   @Override
   public Connection connect(Cluster cluster) {
+    GaleNimbus nimbus = nimbusOfCommand(cluster);
+    return open(CommandRecovery.around(nimbus), () -> awaitPending(nimbus));
+  }
+
+  private GaleNimbus nimbusOfCommand(Cluster cluster) {
     Map<String, Object> clusterConf = config.clusterConf();
     clusterConf.putAll(OperatorConfig.forStorm(config.localCluster(), config.stormYaml()));
-    GaleNimbus nimbus = nimbusOver(cluster, clusterConf, cluster::zooKeeperPort);
-    return open(CommandRecovery.around(nimbus), () -> awaitPending(nimbus));
+    return nimbusOver(cluster, clusterConf, cluster::zooKeeperPort, config.sources());
   }
 
   @Override
@@ -170,7 +175,7 @@ public final class ConfiguredClient implements StormClient {
     config.publishOverridesForServer();
     publishDependencies();
     ServerLink link = new ServerLink(config.all(), config.usesLocalCluster());
-    return open(link.nimbus(), link::close);
+    return open(Refusals.withSources(link.nimbus(), config.sources()), link::close);
   }
 
   /** As for {@code storm nimbus}, {@code -c} changes the cluster's config here. */
@@ -181,7 +186,7 @@ public final class ConfiguredClient implements StormClient {
     if (drpc != null && ObjectReader.getStrings(clusterConf.get(Config.DRPC_SERVERS)).isEmpty()) {
       clusterConf.putAll(drpc.settingsFor(cluster.hosting()));
     }
-    GaleNimbus nimbus = nimbusOver(cluster, clusterConf, cluster::zooKeeperPort);
+    GaleNimbus nimbus = nimbusOver(cluster, clusterConf, cluster::zooKeeperPort, config.sources().onServer());
     NimbusServer server = NimbusServer.start(nimbus, config.all());
     showInUi(nimbus, cluster, server::leader, config.all());
     return new Server() {
@@ -240,18 +245,22 @@ public final class ConfiguredClient implements StormClient {
 
   @Override
   public Optional<String> explain(Throwable error) {
-    return Refusals.explain(error);
+    return Refusals.explain(error, config.sources());
+  }
+
+  @Override
+  public String withSources(String refusal) {
+    return config.sources().addTo(refusal);
   }
 
   private GaleNimbus nimbusOver(
-      Cluster cluster, Map<String, Object> clusterConf, Supplier<OptionalInt> zooKeeperPort) {
-
+      Cluster cluster, Map<String, Object> clusterConf, Supplier<OptionalInt> zooKeeperPort, SettingSources sources) {
     return new GaleNimbus(
         cluster,
         classPath,
         clusterConf,
         OperatorConfig.forStorm(config.overrides()),
-        ZooKeeperChoice.of(operatorsSettings(), zooKeeperPort));
+        ZooKeeperChoice.of(operatorsSettings(), zooKeeperPort), sources);
   }
 
   private Connection open(Nimbus.Iface nimbus, Runnable onClose) {

@@ -1,5 +1,6 @@
 package dev.gale.client;
 
+import java.time.ZoneId;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.client.TopologyCommands;
 import dev.gale.bridge.health.Verdict;
@@ -147,8 +148,10 @@ record NimbusTopologyCommands(Nimbus.Iface nimbus, Map<String, Object> options, 
   }
 
   @Override
-  public void printErrors(String name) {
-    out.println(Json.of(Refusals.get(() -> errorReport(name))));
+  public void printErrors(String name, boolean json) {
+    ErrorReport report = Refusals.get(() -> ErrorReport.ask(nimbus, name));
+    out.println(
+        json || !Terminal.isThere() ? report.toJson() : report.toText(ZoneId.systemDefault()));
   }
 
   @Override
@@ -181,26 +184,6 @@ record NimbusTopologyCommands(Nimbus.Iface nimbus, Map<String, Object> options, 
       out.println("Uploaded new creds to topology: " + name);
     }
     return uploaded;
-  }
-
-  /** As on Storm, a topology that is not running is part of the report, and not a failure. */
-  private Map<String, Object> errorReport(String name) throws TException {
-    GetInfoOptions latestOnly = new GetInfoOptions();
-    latestOnly.set_num_err_choice(NumErrorsChoice.ONE);
-    Map<String, String> latest = new TreeMap<>();
-    try {
-      nimbus
-          .getTopologyInfoByNameWithOpts(name, latestOnly)
-          .get_errors()
-          .forEach(
-              (id, errors) -> errors.forEach(error -> latest.putIfAbsent(id, error.get_error())));
-    } catch (NotAliveException e) {
-      return Map.of("Failure", "No topologies running with name " + name);
-    }
-    Map<String, Object> report = new LinkedHashMap<>();
-    report.put("Topology Name", name);
-    report.put("Comp-Errors", latest);
-    return report;
   }
 
   private String idOf(String name) throws TException {

@@ -1,5 +1,8 @@
 package dev.gale.client;
 
+import org.apache.storm.utils.Utils;
+import org.apache.storm.generated.Nimbus;
+import dev.gale.config.SettingSources;
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.RefusedException;
 import dev.gale.config.Settings;
@@ -16,6 +19,8 @@ import org.apache.storm.thrift.TApplicationException;
 
 /** Turns the exceptions by which Storm's API says no into messages for the user. */
 final class Refusals {
+  private static final String NO_BLOB =
+      "topology.blobstore.map names a blob that 'gale blobstore' lacks: ";
 
   interface Query<T> {
     T get() throws Exception;
@@ -26,6 +31,21 @@ final class Refusals {
   }
 
   private Refusals() {}
+
+  /** Adds the client's files to the refusals of a server, which knows only its own. */
+  static Nimbus.Iface withSources(Nimbus.Iface server, SettingSources sources) {
+    return NimbusProxy.of(
+        call -> {
+          try {
+            return call.on(server);
+          } catch (InvalidTopologyException e) {
+            if (call.method().getName().startsWith("submitTopology")) {
+              e.set_msg(sources.addToServers(e.get_msg(), Utils.parseJson((String) call.args()[2])));
+            }
+            throw e;
+          }
+        });
+  }
 
   /** Throws {@link RefusedException} or {@link ClusterException} for whatever goes wrong. */
   static <T> T get(Query<T> query) {
@@ -53,6 +73,11 @@ final class Refusals {
           action.run();
           return true;
         });
+  }
+
+  /** Nimbus names the files of the settings that it refuses. StormSubmitter's own check does not. */
+  static Optional<String> explain(Throwable error, SettingSources sources) {
+    return explain(error).map(text -> text.startsWith(NO_BLOB) ? sources.addTo(text) : text);
   }
 
   static Optional<String> explain(Throwable error) {
@@ -95,8 +120,7 @@ final class Refusals {
             "is either not allowed or it already exists on the cluster$",
             "already exists on the cluster. Kill it first, or choose another name.")
         .replaceFirst(
-            "^Key not found: ",
-            "topology.blobstore.map names a blob that 'gale blobstore' lacks: ");
+"^Key not found: ", NO_BLOB);
   }
 
   private static boolean thrownBy(String classPrefix, Throwable error) {

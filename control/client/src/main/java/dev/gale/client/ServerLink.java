@@ -1,5 +1,6 @@
 package dev.gale.client;
 
+import dev.gale.nimbus.calls.StartingState;
 import dev.gale.bridge.ClusterException;
 import dev.gale.client.NimbusProxy.Call;
 import dev.gale.config.GaleKeys;
@@ -81,7 +82,9 @@ final class ServerLink implements AutoCloseable {
         warnAbout(client.getClient(), (String) call.args()[0], (RebalanceOptions) call.args()[1]);
       }
       Object result = call.on(client.getClient());
-      if (call.method().getName().startsWith("submitTopology")) {
+      // An upgrade has more to say about its state.
+      if (call.method().getName().startsWith("submitTopology")
+          && !conf.containsKey(GaleKeys.UPGRADE)) {
         showStart(client.getClient(), (String) call.args()[0], (StormTopology) call.args()[3]);
       }
       return result;
@@ -98,9 +101,9 @@ final class ServerLink implements AutoCloseable {
   private static void showStart(Nimbus.Iface server, String name, StormTopology topology) {
     try {
       if (topology.get_spouts().containsKey(CheckpointSpout.CHECKPOINT_COMPONENT_ID)) {
-        Document start = GaleCall.send(server, GaleCall.Kind.STARTED_FROM, name, Map.of());
-        if (start.has("path")) {
-          Progress.CONSOLE.info(Lifecycle.GOES_ON, name, start.text("path"));
+        String path = StartingState.ask(server, name).path();
+        if (path != null) {
+          Progress.CONSOLE.info(Lifecycle.GOES_ON, name, path);
         }
       }
     } catch (TException e) {

@@ -25,9 +25,9 @@ import org.apache.storm.utils.Utils;
 /** Explains what a main has submitted, or what a real Nimbus runs. It only reads from that. */
 record StormExplainer(Map<String, Object> clientConf) implements Explainer {
   @Override
-  public String explain(Deployment deployment, boolean asGraphviz) {
+  public String explain(Deployment deployment, Hosting hosting, boolean asGraphviz) {
     try {
-      return Explanation.of(Plan.of(Submission.fromBytes(deployment.submission())), asGraphviz);
+      return Explanation.of(Plan.of(Submission.fromBytes(deployment.submission())), hosting, asGraphviz);
     } catch (InvalidTopologyException e) {
       throw new RefusedException(e.get_msg(), e);
     }
@@ -69,7 +69,7 @@ record StormExplainer(Map<String, Object> clientConf) implements Explainer {
               topology.get_name(),
               asSubmitted(nimbus.getTopologyConf(id)),
               nimbus.getUserTopology(id));
-      out.println(Explanation.of(plan, false));
+      out.println(Explanation.of(plan, dryRun.hosting(), false));
       return true;
     } catch (InvalidTopologyException refusal) {
       out.println(refusal.get_msg() + "\n");

@@ -1,5 +1,13 @@
 package dev.gale.client;
 
+import dev.gale.nimbus.admission.StateRequest;
+import dev.gale.nimbus.calls.StartingState;
+import org.apache.storm.thrift.TException;
+import dev.gale.bridge.RefusedException;
+import dev.gale.bridge.ClusterException;
+import java.util.Optional;
+import java.util.Set;
+import java.util.List;
 import dev.gale.client.NimbusProxy.Call;
 import java.nio.ByteBuffer;
 import java.util.Map;
@@ -67,13 +75,32 @@ final class SubmissionProgress {
   }
 
   private @Nullable Object submit(Call call) throws Throwable {
-    Object name = call.args()[0];
+    String name = (String) call.args()[0];
+    Optional<StartingState> before = isUpgrade ? stateOf(name) : Optional.empty();
     try (Progress deploying =
         Progress.of((isUpgrade ? "Upgrading '" : "Deploying '") + name + "'")) {
       call.on(target);
     }
     submitted = true;
+    before.ifPresent(state -> showState(name, state, (String) call.args()[2]));
     System.out.println("Finished submitting topology: " + name); // Scripts look for Storm's words.
     return null;
+  }
+
+  private void showState(String name, StartingState before, String jsonConf) {
+    Set<String> dropped = StateRequest.in(Map.of(), jsonConf).dropped();
+    stateOf(name)
+        .map(after -> after.afterUpgradeOf(before, dropped))
+        .orElse(List.of("Nimbus did not say what state it has started from."))
+        .forEach(line -> Progress.CONSOLE.info("{}: {}", name, line));
+  }
+
+  /** Whatever keeps this from being known is for the submit itself to report. */
+  private Optional<StartingState> stateOf(String name) {
+    try {
+      return Optional.of(StartingState.ask(target, name));
+    } catch (TException | ClusterException | RefusedException e) {
+      return Optional.empty();
+    }
   }
 }

@@ -97,10 +97,15 @@ public record Component(
     return new Input(source.get_componentId(), source.get_streamId(), how);
   }
 
-  String tasks() {
+  int taskCount() {
+    return executors.stream().mapToInt(executor -> executor.tasks().size()).sum();
+  }
+
+  /** As in "id 3" or "ids 4-5". */
+  String taskIds() {
     int first = executors.get(0).firstTask();
     int last = executors.get(executors.size() - 1).lastTask();
-    return first == last ? Integer.toString(first) : first + "-" + last;
+    return first == last ? "id " + first : "ids " + first + "-" + last;
   }
 
   /** The first that is not one of Storm's wrappers. */

@@ -1,5 +1,11 @@
 package dev.gale.explain;
 
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.Map;
+import dev.gale.nimbus.admission.JvmSettings;
+import dev.gale.config.Settings;
+import dev.gale.bridge.cluster.Hosting;
 import dev.gale.bridge.client.Explainer;
 import dev.gale.nimbus.admission.DaemonFeatures;
 import dev.gale.plan.Edge;
@@ -13,16 +19,18 @@ public final class Explanation {
   static final int OWN_ZOOKEEPER_PORT = Explainer.OWN_ZOOKEEPER_PORT;
 
   private final Plan plan;
+  private final Hosting hosting;
   private final List<Component> components;
   private final StringBuilder out = new StringBuilder();
 
-  private Explanation(Plan plan) {
+  private Explanation(Plan plan, Hosting hosting) {
     this.plan = plan;
+    this.hosting = hosting;
     components = Component.allOf(plan);
   }
 
-  public static String of(Plan plan, boolean asGraphviz) {
-    Explanation explanation = new Explanation(plan);
+  public static String of(Plan plan, Hosting hosting, boolean asGraphviz) {
+    Explanation explanation = new Explanation(plan, hosting);
     if (asGraphviz) {
       explanation.draw();
     } else {
@@ -43,13 +51,14 @@ public final class Explanation {
     out.append("\nGraph\n");
     for (Component component : components) {
       out.append(
-          "  %s %s (%s): executors %d, tasks %s\n"
+          "  %s %s (%s): %s, %s (%s)\n"
               .formatted(
                   component.isSpout() ? "spout" : "bolt",
                   component.id(),
                   component.mainClass(),
-                  component.executors().size(),
-                  component.tasks()));
+                  count(component.executors().size(), "executor"),
+                  count(component.taskCount(), "task"),
+                  component.taskIds()));
       for (Component.Input input : component.inputs()) {
         String loop = closesLoop(input, component) ? ", closes a loop" : "";
         String chained =
@@ -62,11 +71,23 @@ public final class Explanation {
     CutOver cutOver = new CutOver(plan, components);
     section("Guarantee", cutOver.guarantees, "");
     section("Offsets", cutOver.offsets, "None that Gale knows of: the spouts' own code decides.");
-    section(
-        "Settings with no effect",
-        new DaemonFeatures(plan.submission().conf()).withoutEffect(),
-        "None.");
+    section("Settings with no effect", withoutEffect(), "None in the topology's config.");
     section("Cut-over risks", cutOver.risks, "None found.");
+  }
+
+  /** It begins with a submit's own warnings, so that the two cannot disagree. */
+  private List<String> withoutEffect() {
+    Map<String, Object> conf = plan.submission().conf();
+    Set<String> lines = new LinkedHashSet<>(JvmSettings.check(hosting, plan));
+    lines.addAll(new DaemonFeatures(conf).withoutEffect(hosting));
+    Settings.of(Settings.SUBMITTED, conf)
+        .misspeltKeys()
+        .forEach((key, meant) -> lines.add("%s: unknown. Did you mean %s?".formatted(key, meant)));
+    return List.copyOf(lines);
+  }
+
+  private static String count(int number, String noun) {
+    return number + " " + noun + (number == 1 ? "" : "s");
   }
 
   private boolean closesLoop(Component.Input input, Component component) {
@@ -90,7 +111,7 @@ public final class Explanation {
               .formatted(
                   id,
                   component.isSpout() ? "ellipse" : "box",
-                  quoted.apply(component.id() + "\ntasks " + component.tasks())));
+                  quoted.apply(component.id() + "\ntask " + component.taskIds())));
       for (Component.Input input : component.inputs()) {
         out.append(
             "  %s -> %s [label=%s];\n"

@@ -1,5 +1,6 @@
 package dev.gale.nimbus;
 
+import dev.gale.config.SettingSources;
 import dev.gale.blob.BlobStore;
 import dev.gale.blob.Upload;
 import dev.gale.bridge.ClassPath;
@@ -59,6 +60,7 @@ public final class GaleNimbus
     implements ReadCalls, ControlCalls, BlobCalls, UnsupportedCalls, AutoCloseable {
 
   private final Map<String, Object> clusterConf;
+  private final SettingSources sources;
   private final Topologies topologies;
   private final HealthCheck health;
   private final BlobStore blobs;
@@ -75,7 +77,7 @@ public final class GaleNimbus
       ClassPath classPath,
       Map<String, Object> clusterConf,
       Map<String, Object> overrides) {
-    this(cluster, classPath, clusterConf, overrides, ZooKeeperChoice.CONFIGURED);
+    this(cluster, classPath, clusterConf, overrides, ZooKeeperChoice.CONFIGURED, SettingSources.NONE);
   }
 
   /**
@@ -85,13 +87,16 @@ public final class GaleNimbus
    * @param classPath its user part holds the classes of topologies that come with no upload
    * @param clusterConf defaults.yaml and storm.yaml
    * @param overrides take precedence over every other layer of config
+   * @param sources the files that those two came from
    */
   public GaleNimbus(
       Cluster cluster,
       ClassPath classPath,
       Map<String, Object> clusterConf,
       Map<String, Object> overrides,
-      ZooKeeperChoice zooKeeper) {
+      ZooKeeperChoice zooKeeper,
+      SettingSources sources) {
+    this.sources = sources;
     this.clusterConf = new HashMap<>(clusterConf);
     Admission admission =
         new Admission(
@@ -150,7 +155,13 @@ public final class GaleNimbus
       StormTopology topology,
       SubmitOptions options)
       throws AlreadyAliveException, InvalidTopologyException, AuthorizationException {
-    submitter.submit(name, jar, jsonConf, topology, options);
+    try {
+      submitter.submit(name, jar, jsonConf, topology, options);
+    } catch (InvalidTopologyException e) {
+      Object submitted = jsonConf == null ? null : JSONValue.parse(jsonConf);
+      e.set_msg(sources.addTo(e.get_msg(), submitted instanceof Map<?, ?> conf ? conf : Map.of()));
+      throw e;
+    }
   }
 
   /**

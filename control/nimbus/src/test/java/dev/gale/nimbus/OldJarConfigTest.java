@@ -1,5 +1,6 @@
 package dev.gale.nimbus;
 
+import dev.gale.bridge.cluster.Hosting;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gale.bridge.ClassPath;
@@ -24,7 +25,7 @@ class OldJarConfigTest {
 
     assertThat(conf).containsEntry(SEND_BUFFER, 1024).containsEntry("nimbus.host", "localhost");
     assertThat(Origins.of(conf, SEND_BUFFER)).isEmpty();
-    assertThat(new DaemonFeatures(conf).withoutEffect()).isEmpty();
+    assertThat(new DaemonFeatures(conf).withoutEffect(Hosting.SESSION)).isEmpty();
   }
 
   @Test
@@ -37,7 +38,7 @@ class OldJarConfigTest {
         .containsEntry("topology.fall.back.on.java.serialization", true)
         .containsEntry("topology.message.timeout.secs", 30L)
         .containsEntry("worker.heap.memory.mb", 2048);
-    assertThat(new DaemonFeatures(conf).withoutEffect()).isEmpty();
+    assertThat(new DaemonFeatures(conf).withoutEffect(Hosting.SESSION)).isEmpty();
   }
 
   private static Map<String, Object> confAfterSubmitting(Map<String, Object> own) throws Exception {

@@ -1,5 +1,6 @@
 package dev.gale.zookeeper;
 
+import dev.gale.config.SettingSources;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -62,7 +63,7 @@ class ZooKeeperChoiceTest {
     FakeCluster cluster = new FakeCluster();
     ZooKeeperChoice own = ZooKeeperChoice.of(Map.of(), () -> OptionalInt.of(99));
     try (var nimbus =
-        new GaleNimbus(cluster, ClassPath.INHERITED, Utils.readDefaultConfig(), Map.of(), own)) {
+        new GaleNimbus(cluster, ClassPath.INHERITED, Utils.readDefaultConfig(), Map.of(), own, SettingSources.NONE)) {
       nimbus.submitTopology("old", "", JSONValue.toJSONString(submitted), trident());
       assertThat(nimbus.confByName("old").orElseThrow()).containsEntry("storm.zookeeper.port", 99L);
     }

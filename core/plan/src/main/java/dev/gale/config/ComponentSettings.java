@@ -1,5 +1,6 @@
 package dev.gale.config;
 
+import dev.gale.guard.Spelling;
 import dev.gale.bridge.RefusedException;
 import java.util.List;
 import java.util.Map;
@@ -78,7 +79,7 @@ public final class ComponentSettings {
   private static Object checked(String place, @Nullable Object key, @Nullable Object value) {
     if (!KNOWN.contains(String.valueOf(key))) {
       throw new RefusedException(
-          "%s takes %s, but not %s.".formatted(place, String.join(", ", KNOWN), key));
+          "%s takes %s, but not %s.%s".formatted(place, String.join(", ", KNOWN), key, Spelling.didYouMean(String.valueOf(key), KNOWN.stream())));
     }
     if (GaleKeys.CHAIN.equals(key)) {
       if (value instanceof Boolean) {

@@ -95,6 +95,7 @@ public final class ConfigFile {
       }
       refuseOddKeys(file, entry.getValueNode());
       if (entry.getKeyNode() instanceof ScalarNode key) {
+        refuseNoBreakSpace(file, key);
         places.put(key.getValue(), at(file, key.getStartMark()));
       }
     }
@@ -138,8 +139,18 @@ public final class ConfigFile {
               at(file, key.getStartMark())
                   + ": a key is empty, null, a list or a map. If it is text, put it in quotes.");
         }
+        refuseNoBreakSpace(file, (ScalarNode) key);
         refuseOddKeys(file, entry.getValueNode());
       }
+    }
+  }
+
+  /** Text pasted from a web page has them. It would look right, and set another key. */
+  private static void refuseNoBreakSpace(Path file, ScalarNode key) {
+    if (key.isPlain() && key.getValue().matches("(?s)\\u00a0.*|.*\\u00a0")) {
+      throw new RefusedException(
+          at(file, key.getStartMark())
+              + ": a key has a no-break space, which is no space to YAML. Type a plain space.");
     }
   }
 

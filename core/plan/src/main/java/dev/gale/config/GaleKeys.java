@@ -1,5 +1,6 @@
 package dev.gale.config;
 
+import dev.gale.guard.Spelling;
 import dev.gale.bridge.StormVersion;
 import dev.gale.bridge.client.TargetKind;
 import java.util.Comparator;
@@ -112,31 +113,29 @@ public final class GaleKeys {
     };
   }
 
+  /** Those that a user may write. */
+  static Stream<String> documented() {
+    return Stream.concat(
+        OPERATORS.stream(),
+        Stream.of(
+            START_EMPTY,
+            CHAIN,
+            CHECKPOINT_ACKS,
+            STATE_CACHE_MB,
+            WORKER_JAVA_HOME,
+            WORKER_MAX_THREADS,
+            WORKER_MAX_OPEN_FILES,
+            ComponentSettings.KEY));
+  }
+
   private static String adviceOnUnknown(String key) {
-    String meant =
-        Stream.concat(
-                OPERATORS.stream(),
-                Stream.of(
-                    START_EMPTY,
-                    CHAIN,
-                    CHECKPOINT_ACKS,
-                    STATE_CACHE_MB,
-                    WORKER_JAVA_HOME,
-                    WORKER_MAX_THREADS,
-                    WORKER_MAX_OPEN_FILES,
-                    ComponentSettings.KEY))
-            .min(Comparator.comparingInt(known -> typos(key, known)))
-            .orElseThrow();
-    if (typos(key, meant) <= MAX_TYPOS) {
-      return "Did you mean " + meant + "?";
+    Optional<String> meant = Spelling.meant(key, documented(), known -> MAX_TYPOS);
+    if (meant.isPresent()) {
+      return "Did you mean " + meant.get() + "?";
     }
     return key.startsWith("gale.flink.")
         ? "Flink's options go in the map " + FLINK_OPTIONS + "."
         : "Keys that start with gale. are reserved, so remove it.";
-  }
-
-  private static int typos(String typed, String known) {
-    return StringUtils.getLevenshteinDistance(typed, known);
   }
 
   private static Optional<String> unless(boolean valid, String complaint) {

@@ -1,5 +1,6 @@
 package dev.gale.config;
 
+import java.util.stream.Stream;
 import dev.gale.bridge.StormVersion;
 import java.io.IOException;
 import java.io.InputStream;
@@ -53,6 +54,12 @@ public final class OldDefaults {
     if (submitted.keySet().containsAll(later.keySet())) {
       later.forEach(submitted::remove);
     }
+  }
+
+  /** Whether any older Storm had a default for it. */
+  static boolean hasKey(String key) {
+    return Stream.of("0.9", "0.10", "1", "2")
+        .anyMatch(line -> BY_LINE.computeIfAbsent(line, OldDefaults::read).containsKey(key));
   }
 
   private static Map<String, Object> of(StormVersion version) {

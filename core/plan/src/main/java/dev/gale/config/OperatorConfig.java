@@ -48,6 +48,7 @@ public record OperatorConfig(
     for (Settings typed : List.of(options, overrides)) {
       typed.checkTypes();
       typed.refuseMisspellings();
+      typed.misspellings().forEach(warnings);
     }
     TargetSettings target = new TargetSettings(List.of(stormYaml, options, overrides));
     if (sources.isStormsOwn() && target.choice().kind() == TargetKind.EMBEDDED) {
@@ -84,6 +85,10 @@ public record OperatorConfig(
   /** For a server, whose own ports are not those of the cluster on this machine. */
   public OperatorConfig withoutLocalCluster() {
     return new OperatorConfig(readFile(null), stormYaml, options, overrides);
+  }
+
+  public SettingSources sources() {
+    return new SettingSources(stormYaml, options, overrides, "");
   }
 
   public TargetChoice target() {

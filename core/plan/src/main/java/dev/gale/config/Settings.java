@@ -1,5 +1,7 @@
 package dev.gale.config;
 
+import java.util.function.Predicate;
+import java.util.LinkedHashMap;
 import dev.gale.bridge.RefusedException;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
@@ -35,24 +37,43 @@ public record Settings(Map<String, Object> values, UnaryOperator<String> sourceO
     values.forEach(this::check);
   }
 
-  /** One message for each key that looks like a misspelt topology setting. */
+  /** One message for each key that looks like a misspelt setting. */
   public List<String> misspellings() {
-    List<String> messages = new ArrayList<>();
-    for (String key : values.keySet()) {
-      StormKeys.nearMiss(key)
-          .map(meant -> "%s is not a Storm setting. Did you mean %s?".formatted(key, meant))
-          .ifPresent(message -> messages.add(sourceOf.apply(key) + ": " + message));
-    }
-    return messages;
+    return misspellings(key -> true);
   }
 
-  /** For what an operator typed, where a setting that silently does nothing is never meant. */
+  /** The setting that each such key most likely stands for. */
+  public Map<String, String> misspeltKeys() {
+    Map<String, String> meant = new LinkedHashMap<>();
+    values.keySet().forEach(key -> StormKeys.nearMiss(key).ifPresent(it -> meant.put(key, it)));
+    return meant;
+  }
+
+  /**
+   * For what an operator typed, where a topology's setting that silently does nothing is never
+   * meant. Other near misses may be keys of the user's own.
+   */
   public void refuseMisspellings() {
-    List<String> messages = misspellings();
+    List<String> messages = misspellings(StormKeys::isMisspeltTopologyKey);
     if (!messages.isEmpty()) {
       throw new RefusedException(
           String.join("\n", messages) + " If the key is your own, set it in storm.yaml instead.");
     }
+  }
+
+  private List<String> misspellings(Predicate<String> which) {
+    List<String> messages = new ArrayList<>();
+    misspeltKeys()
+        .forEach(
+            (key, meant) -> {
+              if (which.test(key)) {
+                String whose = meant.startsWith(GaleKeys.PREFIX) ? "Gale" : "Storm";
+                messages.add(
+                    "%s: %s is not a %s setting. Did you mean %s?"
+                        .formatted(sourceOf.apply(key), key, whose, meant));
+              }
+            });
+    return messages;
   }
 
   /** Rewords StormSubmitter's own type check, which names a Java constant and no source. */
@@ -67,7 +88,7 @@ public record Settings(Map<String, Object> values, UnaryOperator<String> sourceO
     Optional<String> key =
         constant.find() ? StormKeys.keyOfConstant(constant.group(1)) : Optional.empty();
     return Optional.of(
-        "%s: %s. Correct it in the code, or set it with -c."
+        "%s: %s. Correct it there, or set it with -c."
             .formatted(
                 SUBMITTED,
                 key.map(k -> reword(k, constant.group(1), complaint)).orElse(complaint)));

@@ -1,26 +1,36 @@
 package dev.gale.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.gale.guard.Spelling;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.lang.reflect.Field;
-import java.util.Comparator;
+import java.util.Arrays;
 import java.util.HashMap;
-import java.util.List;
+import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.storm.Config;
-import org.apache.storm.shade.org.apache.commons.lang.StringUtils;
 import org.apache.storm.validation.ConfigValidation;
 
 /** The settings that Storm knows. */
 final class StormKeys {
   private static final String TOPOLOGY = "topology.";
 
-  /** Read by Storm, though not declared in {@link Config}. */
-  private static final List<String> UNDECLARED =
-      List.of("topology.spout.max.batch.size", "topology.tuple.serializer.blowfish.key");
+  /** Two typos turn a key this short into another: topology.time is no misspelt topology.name. */
+  private static final int SHORT_KEY = 14;
+
+  /** A shorter key under another first word is somebody else's: store.id is no storm.id. */
+  private static final int DISTINCTIVE_KEY = 12;
 
   private static final Map<String, Field> DECLARED = declaredKeys();
+  private static final Set<String> ALL = allKeys();
 
   private StormKeys() {}
 
@@ -36,28 +46,54 @@ final class StormKeys {
         .findFirst();
   }
 
-  /** The topology setting that an unknown {@code key} is most likely a misspelling of. */
+  /** The setting, of Storm or Gale, that an unknown {@code key} most likely stands for. */
   static Optional<String> nearMiss(String key) {
-    if (DECLARED.containsKey(key) || UNDECLARED.contains(key)) {
+    if (ALL.contains(key) || key.startsWith(GaleKeys.PREFIX)) {
       return Optional.empty();
     }
-    String typed = key.toLowerCase(Locale.ROOT);
-    return Stream.concat(DECLARED.keySet().stream(), UNDECLARED.stream())
-        .filter(known -> known.startsWith(TOPOLOGY) && isClose(typed, known))
-        .min(
-            Comparator.comparingInt((String known) -> distance(typed, known))
-                .thenComparing(Comparator.naturalOrder()));
+    Stream<String> known = Stream.concat(ALL.stream(), GaleKeys.documented());
+    return misspelt(key, known.filter(each -> mayBeginAlike(key, each)))
+        .or(() -> keyOfConstant(key))
+        .or(() -> Spelling.meant(key.replace('_', '.'), ALL.stream(), each -> 0))
+        .filter(meant -> !OldDefaults.hasKey(key));
   }
 
-  /** Two edits turn a short word into another: topology.time is no misspelt topology.name. */
-  private static boolean isClose(String typed, String known) {
-    int allowed = known.length() - TOPOLOGY.length() <= 5 ? 1 : 2;
-    return Math.abs(typed.length() - known.length()) <= allowed
-        && distance(typed, known) <= allowed;
+  /** Whether an unknown key is so like one of a topology's that it is hardly the user's own. */
+  static boolean isMisspeltTopologyKey(String key) {
+    return nearMiss(key)
+        .filter(meant -> meant.startsWith(TOPOLOGY))
+        .flatMap(meant -> misspelt(key, Stream.of(meant)))
+        .isPresent();
   }
 
-  private static int distance(String a, String b) {
-    return StringUtils.getLevenshteinDistance(a, b);
+  private static Optional<String> misspelt(String key, Stream<String> known) {
+    return Spelling.meant(key, known, each -> each.length() <= SHORT_KEY ? 1 : 2);
+  }
+
+  private static boolean mayBeginAlike(String typed, String known) {
+    return known.startsWith(TOPOLOGY)
+        || (known.length() >= DISTINCTIVE_KEY && typed.regionMatches(true, 0, known, 0, 1))
+        || Arrays.equals(lettersOfFirstWord(typed), lettersOfFirstWord(known));
+  }
+
+  private static char[] lettersOfFirstWord(String key) {
+    char[] letters = key.substring(0, key.indexOf('.') + 1).toLowerCase(Locale.ROOT).toCharArray();
+    Arrays.sort(letters);
+    return letters;
+  }
+
+  private static Set<String> allKeys() {
+    Set<String> keys = new HashSet<>(DECLARED.keySet());
+    try (InputStream list =
+        Objects.requireNonNull(StormKeys.class.getResourceAsStream("other-storm-keys.txt"))) {
+      new String(list.readAllBytes(), UTF_8)
+          .lines()
+          .filter(line -> !line.startsWith("#"))
+          .forEach(keys::add);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return keys;
   }
 
   private static Map<String, Field> declaredKeys() {

@@ -16,8 +16,14 @@ record TargetSettings(List<Settings> layers) {
 
   TargetChoice choice() {
     Map<String, String> flinkOptions = new HashMap<>();
-    layers.forEach(layer -> flatten("", layer.values().get(GaleKeys.FLINK_OPTIONS), flinkOptions));
+    layers.forEach(layer -> flinkOptions.putAll(flinkOptionsOf(layer)));
     return new TargetChoice(kind(), flinkOptions, (String) value(GaleKeys.STORAGE_DIR));
+  }
+
+  static Map<String, String> flinkOptionsOf(Settings layer) {
+    Map<String, String> options = new HashMap<>();
+    flatten("", layer.values().get(GaleKeys.FLINK_OPTIONS), options);
+    return options;
   }
 
   /** False if they name another target, or a server on another machine. */

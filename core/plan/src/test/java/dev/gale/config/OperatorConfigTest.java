@@ -87,6 +87,8 @@ class OperatorConfigTest {
         "topology: {workers: 2} | line 2: settings do not nest | topology.workers",
         "nimbus.seeds: [?, b] | line 2: a key is empty | in quotes",
         "a: b:\u00a0c: d | line 2: not valid YAML | Line 2 has a no-break space",
+        "city\u00a0: Bern | line 2: a key has a no-break space | plain space",
+        "a: {\u00a0b: 1} | line 2: a key has a no-break space | plain space",
         "a: b: c | line 2: not valid YAML | mapping values"
       })
   void refusalNamesFileLineAndCause(String line, String place, String hint) throws IOException {
@@ -109,6 +111,42 @@ class OperatorConfigTest {
     Path file = file("topology.workres: 2\ntopology.time: 5\ntopology.my.own.key: 1");
     OperatorConfig.read(new ConfigSources(null, file, List.of(), null), warnings::add);
     assertThat(warnings).singleElement().asString().contains("Did you mean topology.workers?");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "nimbus.seed, nimbus.seeds",
+    "strom.zookeeper.servers, storm.zookeeper.servers",
+    "supervisor.slot.ports, supervisor.slots.ports",
+    "worker.childops, worker.childopts",
+    "ui.prot, ui.port",
+    "dprc.port, drpc.port",
+    "Nimbus.Seeds, nimbus.seeds",
+    "topology_max_spout_pending, topology.max.spout.pending",
+    "TOPOLOGY_ACKER_EXECUTORS, topology.acker.executors",
+    "gael.target, gale.target"
+  })
+  void anyOtherNearMissWarnsInEveryLayer(String typed, String meant) throws IOException {
+    Path file = file(typed + ": 1");
+    OperatorConfig.read(new ConfigSources(null, file, List.of(typed + "=1"), file), warnings::add);
+
+    assertThat(warnings).hasSize(3).allMatch(line -> line.endsWith("Did you mean " + meant + "?"));
+    assertThat(warnings.get(0)).startsWith(file + ", line 1: " + typed);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "db.port",
+        "grpc.port",
+        "grpc.servers",
+        "store.id",
+        "nimbus.host",
+        "storm.messaging.netty.max_retries",
+        "topology.executor.send.buffer.size"
+      })
+  void ownKeysAndThoseOfOlderStormsAreNoNearMisses(String key) {
+    assertThat(Settings.of("", Map.of(key, 1)).misspellings()).isEmpty();
   }
 
   @Test

@@ -130,8 +130,9 @@ class ClusterCommandsIT {
 
   @Test
   void jarSaysWhatNoWorkerCanTake() throws Exception {
-    Object[] line = feed("fussy", "-c", "topology.environment={\"ZONE=\": \"eu\"}");
-    assertThat(gale.fails(1, line)).contains("topology.environment cannot set 'ZONE='");
+    Path override = file("topology.environment: {ZONE=: eu}");
+    assertThat(gale.fails(1, feed("fussy", "--override", override)))
+        .contains("topology.environment cannot set 'ZONE='", "is set in " + override + ", line 1.");
     assertThat(gale.ok("list")).doesNotContain("fussy");
   }
 
@@ -201,6 +202,20 @@ class ClusterCommandsIT {
                 .contains("the feed's own error"));
     assertThat(gale.ok("get-errors", "nobody"))
         .isEqualTo("{\"Failure\":\"No topologies running with name nobody\"}\n");
+  }
+
+  @Test
+  void getErrorsPrintsTextAtATerminal() throws Exception {
+    Path screen = dir.resolve("screen");
+    ProcessBuilder command = Gale.command(dir, gale.environment(), "get-errors", SHARED);
+    command.command().addAll(0, List.of("python3", "-c", "import pty, sys; pty.spawn(sys.argv[1:])"));
+    eventually(
+        () -> {
+          command.redirectOutput(screen.toFile()).start().waitFor();
+          assertThat(screen)
+              .content()
+              .containsPattern("feed, at .*, on .*\r\n  .*the feed's own error\r\n  \tat ");
+        });
   }
 
   @Test

@@ -176,7 +176,7 @@ class MigrationIT {
     assertThat(plans)
         .contains(
             "Topology 'plain'\nFlink slots: 2. Executors: 4. Tasks: 4.",
-            "spout plain (org.apache.storm.kafka.KafkaSpout): executors 2, tasks 4-5",
+            "spout plain (org.apache.storm.kafka.KafkaSpout): 2 executors, 2 tasks (ids 4-5)",
             "<- client (shuffle)",
             "At least once",
             "'client' commits its own to Kafka, for the group 'one'.",
@@ -187,6 +187,21 @@ class MigrationIT {
             "Its batches would start from the beginning.",
             "if it sets forceFromStart or ignoreZkOffsets.\n")
         .doesNotContain("read ");
+  }
+
+  @Test
+  void explainSpeaksOfNoUploadAndListsWhatItWarnsOf() throws Exception {
+    Shell.Result result =
+        gale()
+            .run(
+                "explain", FIXTURES, "com.acme.Numbers", "bar", "--target", "yarn", "-c", "topology.classpath.beginning=/a");
+
+    assertThat(result.out() + result.err()).doesNotContain("upload", "[==", "Finished submitting");
+    assertThat(result.err()).contains("main goes on", "topology.classpath.beginning: no effect");
+    assertThat(result.out())
+        .contains(
+            "(com.acme.NumberSpout): 1 executor, 1 task (id 2)",
+            "Settings with no effect\n  topology.classpath.beginning: no effect");
   }
 
   @Test

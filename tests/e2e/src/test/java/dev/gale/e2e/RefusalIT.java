@@ -36,6 +36,27 @@ class RefusalIT {
   }
 
   @Test
+  void namesTheFileOfARefusedSetting() throws Exception {
+    Path file = Files.writeString(dir.resolve("s.yaml"), "a: 1\nnimbus.topology.validator: Strict");
+
+    assertThat(new Shell(dir).fails(1, "explain", FIXTURES, "com.acme.Numbers", "--config", file))
+        .endsWith("nimbus.topology.validator is set in " + file + ", line 2.\n");
+  }
+
+  @Test
+  void namesTheLineOfABadFluxFile() throws Exception {
+    Path flux = Path.of("target/bundled/flux-core.jar").toAbsolutePath();
+    Path file = Files.writeString(dir.resolve("t.yaml"), "name: a\nspuots: []");
+
+    Shell.Result result = new Shell(dir).run("explain", flux, "org.apache.storm.flux.Flux", file);
+
+    assertThat(result.status()).isEqualTo(1);
+    assertThat(result.err())
+        .endsWith(file + ", line 2: Flux has no key 'spuots' here. Did you mean spouts?\n")
+        .doesNotContain("\tat ");
+  }
+
+  @Test
   void refusesACorruptJar() throws Exception {
     Path jar =
         Files.write(dir.resolve("cut.jar"), Arrays.copyOf(Files.readAllBytes(FIXTURES), 500));

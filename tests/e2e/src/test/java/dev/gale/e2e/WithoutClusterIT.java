@@ -46,6 +46,15 @@ class WithoutClusterIT {
   }
 
   @Test
+  void unreachableServerNamesTheFileThatLeadsToIt() throws Exception {
+    String settings = "nimbus.seeds: [127.0.0.1]\nnimbus.thrift.port: " + Shell.freePort();
+    Path file = Files.writeString(dir.resolve("s.yaml"), settings);
+
+    assertThat(new Shell(dir).fails(1, "list", "--config", file))
+        .contains("nimbus.seeds is set in " + file + ", line 1.");
+  }
+
+  @Test
   void drpcServesOnItsOwnAndTheClientSaysWhatWentWrong() throws Exception {
     Path config =
         Files.writeString(

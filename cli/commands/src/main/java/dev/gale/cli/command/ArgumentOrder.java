@@ -54,7 +54,10 @@ public final class ArgumentOrder {
         }
       }
     }
-    if (command.getCommand() instanceof RunCommand.Upgrade && !rest.isEmpty()) {
+    // An unknown option stays in the jar's place, where it is refused.
+    if (command.getCommand() instanceof RunCommand.Upgrade
+        && !rest.isEmpty()
+        && !(rest.get(0).startsWith("--") && !List.of(args).contains("--"))) {
       options.add(RunCommand.Upgrade.NAME + "=" + rest.remove(0));
     }
     return Stream.of(options, List.of("--"), rest).flatMap(List::stream).toArray(String[]::new);

@@ -1,5 +1,6 @@
 package dev.gale.cli.command;
 
+import dev.gale.bridge.client.StormClient;
 import dev.gale.bridge.client.ConfigSources;
 import dev.gale.bridge.client.TargetKind;
 import dev.gale.cli.destination.Destination;
@@ -23,7 +24,7 @@ import picocli.CommandLine.Spec;
 
 /** A command that reads Storm's config and chooses a target. */
 @Command(sortOptions = false, abbreviateSynopsis = true, footerHeading = "%nExamples:%n")
-abstract class ConfiguredCommand implements Callable<Integer> {
+public abstract class ConfiguredCommand implements Callable<Integer> {
   /** After a command's own flags, in help. */
   private static final int ORDER = 100;
 
@@ -58,6 +59,13 @@ abstract class ConfiguredCommand implements Callable<Integer> {
       description = "Show this help.")
   boolean help;
 
+  private @Nullable StormClient client;
+
+  /** Adds the file and line of each setting that a refusal names, once the config is read. */
+  public String withSources(String refusal) {
+    return client == null ? refusal : client.withSources(refusal);
+  }
+
   /** For a command that runs none of the user's code. */
   Destination destination() throws IOException {
     return destination(null);
@@ -87,6 +95,7 @@ abstract class ConfiguredCommand implements Callable<Integer> {
             all,
             override);
     StormSide storm = StormSide.load(jars, sources, directory.scratch());
+    client = storm.client();
     Destination destination =
         new Destination(
             storm, target.applyTo(storm.client().target()), target.asFlinkOptions(), directory);

@@ -7,21 +7,18 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "get-errors",
-    description = "Prints the latest error of each of a topology's components, as JSON.",
-    footer = "  gale get-errors clicks")
+    description = "Prints the latest error of each of a topology's components.",
+    footer = {"  gale get-errors clicks", "  gale get-errors clicks --json"})
 public final class GetErrorsCommand extends RemoteCommand {
 
   @Parameters(paramLabel = "NAME", description = "The topology.")
   String name;
 
-  /**
-   * The output is JSON anyway. Accepted so that scripts can pass it to every command that lists.
-   */
-  @Option(names = "--json", hidden = true)
+  @Option(names = "--json", description = "Print Storm's JSON, as in a pipe, at a terminal too.")
   boolean json;
 
   @Override
   void run(Connection cluster) {
-    cluster.topologies().printErrors(name);
+    cluster.topologies().printErrors(name, json);
   }
 }

@@ -26,7 +26,7 @@ public record ExplainRun(UserProgram program, Destination destination, boolean a
   /** Returns the exit status. */
   public int run() throws IOException {
     PrintStream plans = System.out;
-    System.setOut(System.err); // For whatever main prints.
+    System.setOut(new WithoutUploadBar(System.err)); // For whatever main prints.
     Logging.quieten(); // Storm's submitter would log that the topology is running.
     List<Deployment> deployments = new CopyOnWriteArrayList<>();
     CompletableFuture<Integer> status = new CompletableFuture<>();
@@ -46,13 +46,13 @@ public record ExplainRun(UserProgram program, Destination destination, boolean a
     new UserMain(
             () -> status.complete(0),
             status::complete,
-            new MainFailure(program.mainClass(), client))
+            new MainFailure(program, destination.storm()))
         .start(program.findMain(loader), program.args(), loader);
 
     if (status.join() == 0 && deployments.isEmpty()) {
       throw new RefusedException(program.mainClass() + " submitted no topology.");
     }
-    deployments.forEach(each -> plans.println(client.explainer().explain(each, asGraphviz)));
+    deployments.forEach(each -> plans.println(client.explainer().explain(each, dryRun.hosting(), asGraphviz)));
     return status.join();
   }
 

@@ -35,7 +35,7 @@ public final class ClusterRun {
     MethodHandle main = program.findMain(storm.loader());
     Cluster flink = StartingCluster.whenNeeded(this::startFlink);
     Session local = storm.client().hostLocalClusters(flink);
-    MainFailure failure = new MainFailure(program.mainClass(), storm.client());
+    MainFailure failure = new MainFailure(program, storm);
     UserMain user = new UserMain(mainDone::countDown, shutdown::begin, failure);
     user.start(main, program.args(), storm.loader());
     DaemonThreads.start("gale-watch", () -> watch(connection, local, user));

@@ -64,7 +64,7 @@ public final class EmbeddedRun {
         new UserMain(
             mainDone::countDown,
             shutdown::begin,
-            new MainFailure(program.mainClass(), storm.client()));
+            new MainFailure(program, storm));
     user.start(main, program.args(), loader);
     DaemonThreads.start("gale-watch", () -> watch(session, user));
 

@@ -9,16 +9,19 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** Tells the user why their main failed. */
-public record MainFailure(String mainClass, StormClient storm) {
+public record MainFailure(UserProgram program, StormSide storm) {
   private static final int MAX_CAUSES = 20;
 
   void threw(Throwable error) {
+    Optional<FluxFailure> flux = FluxFailure.of(program, storm.loader());
     Optional<String> explanation =
         Stream.iterate(error, cause -> cause != null, Throwable::getCause)
             .limit(MAX_CAUSES)
-            .flatMap(cause -> explain(cause).stream())
-            .findFirst();
-    Logging.console().error("{}", explanation.orElse(mainClass + " failed: " + error), error);
+            .flatMap(cause -> explain(cause, flux).stream())
+            .findFirst()
+            .or(() -> flux.map(run -> run.explain(error)));
+    Logging.console()
+        .error("{}", explanation.orElse(program.mainClass() + " failed: " + error), error);
     if (explanation.isEmpty()) {
       // The user's own bug, for which they need the trace.
       System.err.print(SecretText.masked(ExceptionUtils.getStackTrace(error)));
@@ -26,13 +29,23 @@ public record MainFailure(String mainClass, StormClient storm) {
   }
 
   void exited(int status) {
-    Logging.console().error("{} exited with status {}.", mainClass, status);
+    String explanation =
+        FluxFailure.of(program, storm.loader())
+            .flatMap(FluxFailure::missingResource)
+            .orElse("%s exited with status %d.".formatted(program.mainClass(), status));
+    Logging.console().error("{}", explanation);
   }
 
-  private Optional<String> explain(Throwable error) {
+  private Optional<String> explain(Throwable error, Optional<FluxFailure> flux) {
     if (error instanceof ClusterException || error instanceof RefusedException) {
-      return Optional.ofNullable(error.getMessage());
+      return Optional.ofNullable(error.getMessage()).map(storm.client()::withSources);
     }
-    return LinkageAdvice.about(error).or(() -> storm.explain(error));
+    return LinkageAdvice.about(error)
+        .or(
+            () ->
+                storm
+                    .client()
+                    .explain(error)
+                    .map(refusal -> flux.map(run -> run.addSourceTo(refusal)).orElse(refusal)));
   }
 }

@@ -1,5 +1,7 @@
 package dev.gale.cli.launcher;
 
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 import dev.gale.bridge.RefusedException;
 import dev.gale.guard.JarCheck;
 import java.io.IOException;
@@ -17,8 +19,18 @@ import java.util.zip.ZipEntry;
  * The user's jars and how to call them.
  *
  * @param jars the topology's own first
+ * @param beforeLinking null unless these jars may be linked copies, which the user does not know
  */
-public record UserProgram(List<Path> jars, String mainClass, List<String> args) {
+public record UserProgram(List<Path> jars, String mainClass, List<String> args, @Nullable UserProgram beforeLinking) {
+
+  public UserProgram(List<Path> jars, String mainClass, List<String> args) {
+    this(jars, mainClass, args, null);
+  }
+
+  /** As the user has named it. */
+  UserProgram given() {
+    return beforeLinking == null ? this : beforeLinking;
+  }
 
   public UserProgram withMoreJars(List<Path> more) {
     return new UserProgram(Stream.concat(jars.stream(), more.stream()).toList(), mainClass, args);
@@ -36,8 +48,10 @@ public record UserProgram(List<Path> jars, String mainClass, List<String> args) 
   }
 
   /** Finds {@code main} without running any of the user's code. */
-  public MethodHandle findMain(ClassLoader loader) throws IOException {
-
+  public MethodHandle findMain(ClassLoader loader) {
+    FluxFailure.of(this, loader).stream()
+        .flatMap(FluxFailure::garbledValues)
+        .forEach(warning -> Logging.console().warn("{}", warning));
     try {
       Class<?> type = Class.forName(mainClass, false, loader);
       // Reflection would load every type that the class's other methods mention.
@@ -45,8 +59,7 @@ public record UserProgram(List<Path> jars, String mainClass, List<String> args) 
           .findStatic(type, "main", MethodType.methodType(void.class, String[].class))
           .asFixedArity();
     } catch (ClassNotFoundException e) {
-      throw new RefusedException(
-          "The class %s is not in %s. %s".formatted(mainClass, jars.get(0), suggestion()), e);
+      throw given().noSuchClass(e);
     } catch (NoSuchMethodException | IllegalAccessException e) {
       if (e.getCause() instanceof LinkageError cause && LinkageAdvice.about(cause).isPresent()) {
         throw refusal(cause);
@@ -54,7 +67,7 @@ public record UserProgram(List<Path> jars, String mainClass, List<String> args) 
       throw new RefusedException(
           mainClass
               + " has no method 'public static void main(String[])'. Name the class that calls"
-              + " StormSubmitter.",
+              + " StormSubmitter." + given().nearestMain().orElse(""),
           e);
     } catch (LinkageError | SecurityException e) {
       throw refusal(e);
@@ -66,15 +79,23 @@ public record UserProgram(List<Path> jars, String mainClass, List<String> args) 
     return new RefusedException(LinkageAdvice.about(error).orElse(unknown), error);
   }
 
-  private String suggestion() throws IOException {
-    String fileName = "/" + mainClass.substring(mainClass.lastIndexOf('.') + 1) + ".class";
-    try (JarFile jar = new JarFile(jars.get(0).toFile())) {
-      return jar.stream()
-          .map(ZipEntry::getName)
-          .filter(name -> ("/" + name).endsWith(fileName))
-          .map(name -> "Did you mean " + name.replace(".class", "").replace('/', '.') + "?")
-          .findFirst()
-          .orElse("Give its full name, with the package; 'jar tf' lists what the jar holds.");
-    }
+  private RefusedException noSuchClass(ClassNotFoundException cause) {
+    String advice =
+        mainClass.equals(FluxFailure.MAIN)
+            ? " Add flux-core with --jars."
+            : nearestMain().orElse(" No class there has a main. Check that it is the right jar.");
+    String where = jars.get(0) + (jars.size() == 1 ? "" : " or the other jars");
+    return new RefusedException(
+        "The class %s is not in %s.%s".formatted(mainClass, where, advice), cause);
+  }
+
+  private Optional<String> nearestMain() {
+    return new JarClasses(jars)
+        .nearestMainTo(mainClass)
+        .map(
+            name ->
+                JarClasses.isLike(mainClass, name)
+                    ? " Did you mean " + name + "?"
+                    : " The nearest class with a main is " + name + ".");
   }
 }

@@ -1,5 +1,6 @@
 package dev.gale.nimbus.admission;
 
+import java.util.stream.Stream;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.cluster.Hosting;
 import dev.gale.config.OldDefaults;
@@ -34,11 +35,39 @@ public record DaemonFeatures(Map<String, Object> conf) {
       Pattern.compile(
           "topology\\.(producer|batch|transfer|disruptor|receiver|executor\\.(overflow|send)|stats|priority"
               + "|ras|scheduler|(backpressure|bolt\\.wait)(?!.*strategy)|worker\\.receiver)\\b.*"
+              + "|topology\\.(spout\\.recvq|(acker|metrics\\.consumer)\\.(resources|cpu)|enable\\.send"
+              + "|worker\\.(logwriter|nimbus)|(min|max)\\.replication)\\..*"
               + "|storm\\.messaging\\.netty\\..*");
 
-  /** Each setting that was changed from its default to no effect. */
-  public List<String> withoutEffect() {
-    return changed(HARMLESS.asMatchPredicate().or(TUNING.asMatchPredicate()));
+  /** A cluster's storm.yaml often has these, so they are not worth a warning in a trial. */
+  private static final Pattern OF_WORKERS_JVM =
+      Pattern.compile(
+          "worker\\.((gc\\.)?childopts|heap\\.memory\\.mb)|(topology|gale)\\.worker\\.max\\..*");
+
+  /** The settings that were changed from their defaults to no effect, a line for each reason. */
+  public List<String> withoutEffect(Hosting hosting) {
+    return Stream.of(
+            noEffectOfDaemons(),
+            noEffect(TUNING, "Gale and Flink schedule, batch and carry tuples in their own way."),
+            noEffect(OF_WORKERS_JVM, "workers run in this JVM.")
+                .filter(line -> hosting == Hosting.EMBEDDED))
+        .flatMap(Optional::stream)
+        .toList();
+  }
+
+  private Optional<String> noEffectOfDaemons() {
+    return noEffect(HARMLESS, "Storm's daemons do not run.");
+  }
+
+  private Optional<String> noEffect(Pattern keys, String why) {
+    // Some keys fit two patterns, and one reason is enough.
+    List<String> idle =
+        changed(
+            keys.asMatchPredicate()
+                .and(key -> keys.equals(HARMLESS) || !HARMLESS.matcher(key).matches()));
+    return idle.isEmpty()
+        ? Optional.empty()
+        : Optional.of(String.join(", ", idle) + ": no effect, as " + why);
   }
 
   private List<String> changed(Predicate<String> isMeant) {
@@ -70,10 +99,7 @@ public record DaemonFeatures(Map<String, Object> conf) {
       refuse(Config.NIMBUS_AUTO_CRED_PLUGINS, why);
       refuse(Config.NIMBUS_CREDENTIAL_RENEWERS, why);
     }
-    List<String> idle = changed(HARMLESS.asMatchPredicate());
-    return idle.isEmpty()
-        ? Optional.empty()
-        : Optional.of(String.join(", ", idle) + ": no effect, as Storm's daemons do not run.");
+    return noEffectOfDaemons();
   }
 
   private void refuse(String key, String whyAndWayOut) {

@@ -20,14 +20,7 @@ public record GaleCallHandler(Topologies topologies, Lifecycle lifecycle, Health
       case HEALTH -> HealthCall.answer(health, call.topology());
       case WATCH -> new Profiles(topologies).begin(call.topology(), arguments);
       case PROFILE -> new Profiles(topologies).result(call.topology(), arguments);
-      case STARTED_FROM ->
-          topologies
-              .byName(call.topology())
-              .job()
-              .map(job -> job.deployment().checkpointing())
-              .map(Checkpointing::restore)
-              .map(restore -> Map.of("path", restore.path()))
-              .orElse(Map.of());
+      case STARTED_FROM -> StartingState.answer(topologies.byName(call.topology()));
       case SAVEPOINT ->
           Map.of("path", lifecycle.savepoint(topologies.byName(call.topology()), directory));
       case KILL_WITH_SAVEPOINT -> {

@@ -9,7 +9,7 @@ public interface Explainer {
   /** Stands for the port of a ZooKeeper of Gale's own, which is not known until it runs. */
   int OWN_ZOOKEEPER_PORT = 1;
 
-  String explain(Deployment deployment, boolean asGraphviz);
+  String explain(Deployment deployment, Hosting hosting, boolean asGraphviz);
 
   /**
    * Explains each topology of the Storm cluster that the config names. False if Gale would refuse

@@ -108,6 +108,9 @@ public interface StormClient {
 
   Functions connectToDrpc();
 
+  /** Adds the file and line of each of the operator's settings that a refusal names. */
+  String withSources(String refusal);
+
   /** The message for the user, if {@code error} is Storm's way of refusing a request. */
   Optional<String> explain(Throwable error);
 }

@@ -64,7 +64,8 @@ public interface TopologyCommands {
   void profile(String name, Duration watch, boolean json, @Nullable Path overrideFile)
       throws IOException;
 
-  void printErrors(String name);
+  /** As Storm's JSON too if the output is no terminal. */
+  void printErrors(String name, boolean json);
 
   void setLogLevels(String name, List<LoggerLevel> levels, List<String> loggersToReset);
 
