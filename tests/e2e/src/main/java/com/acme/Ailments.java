@@ -43,6 +43,11 @@ public final class Ailments {
           conf.setMessageTimeoutSecs(2);
           builder.setBolt("last", new Forgetful()).shuffleGrouping("relay");
         }
+        case "complaining" -> builder.setBolt("last", new Complaining()).shuffleGrouping("relay");
+        case "unsaveable" -> {
+          conf.put("gale.checkpoint.acks", true);
+          builder.setBolt("last", new Relay(Long.MAX_VALUE)).shuffleGrouping("relay");
+        }
         case "stateful" -> builder.setBolt("last", new Count()).shuffleGrouping("relay");
         default -> {}
       }
@@ -107,6 +112,18 @@ public final class Ailments {
     public void declareOutputFields(OutputFieldsDeclarer declarer) {
       declarer.declare(new Fields("number"));
     }
+  }
+
+  private static final class Complaining extends BaseBasicBolt {
+    @Override
+    public void execute(Tuple input, BasicOutputCollector collector) {
+      if (input.getLong(0) % 100 == 0) {
+        collector.reportError(new IllegalStateException("No price for " + input.getLong(0)));
+      }
+    }
+
+    @Override
+    public void declareOutputFields(OutputFieldsDeclarer declarer) {}
   }
 
   private static final class Forgetful extends BaseRichBolt {

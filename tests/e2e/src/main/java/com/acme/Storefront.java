@@ -36,7 +36,7 @@ public final class Storefront {
     TopologyBuilder shop = new TopologyBuilder();
     shop.setSpout("orders", new Orders());
     shop.setBolt("parse", new Step(0), 2).shuffleGrouping("orders");
-    shop.setBolt("look-up", new Step(2), 2).shuffleGrouping("parse");
+    shop.setBolt("look-up", new Step(2), 2).setNumTasks(6).shuffleGrouping("parse");
     shop.setBolt(args[0], new Check()).shuffleGrouping("parse");
     shop.setBolt("totals", new Step(0), 2)
         .fieldsGrouping("look-up", ORDER)
@@ -47,15 +47,32 @@ public final class Storefront {
     conf.put("db.password", "hunter2-db");
     StormSubmitter.submitTopology("storefront", conf, shop.createTopology());
 
-    TopologyBuilder hundred = new TopologyBuilder();
-    hundred.setSpout("numbers", new NumberSpout());
-    hundred.setBolt("sink", new Sink()).setNumTasks(2).shuffleGrouping("numbers");
-    StormSubmitter.submitTopology("hundred", new Config(), hundred.createTopology());
+    Hundred.main(args);
+    Ledger.main(args);
+  }
 
-    TopologyBuilder ledger = new TopologyBuilder();
-    ledger.setSpout("numbers", new NumberSpout());
-    ledger.setBolt("books", new Books()).shuffleGrouping("numbers");
-    StormSubmitter.submitTopology("ledger", new Config(), ledger.createTopology());
+  /** Submits "hundred" alone. */
+  public static final class Hundred {
+    private Hundred() {}
+
+    public static void main(String[] args) throws Exception {
+      TopologyBuilder hundred = new TopologyBuilder();
+      hundred.setSpout("numbers", new NumberSpout());
+      hundred.setBolt("sink", new Sink()).setNumTasks(2).shuffleGrouping("numbers");
+      StormSubmitter.submitTopology("hundred", new Config(), hundred.createTopology());
+    }
+  }
+
+  /** Submits "ledger" alone. */
+  public static final class Ledger {
+    private Ledger() {}
+
+    public static void main(String[] args) throws Exception {
+      TopologyBuilder ledger = new TopologyBuilder();
+      ledger.setSpout("numbers", new NumberSpout());
+      ledger.setBolt("books", new Books()).shuffleGrouping("numbers");
+      StormSubmitter.submitTopology("ledger", new Config(), ledger.createTopology());
+    }
   }
 
   private static final class Books extends BaseStatefulBolt<KeyValueState<Integer, Boolean>> {

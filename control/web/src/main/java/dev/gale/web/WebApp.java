@@ -1,6 +1,7 @@
 package dev.gale.web;
 
 import dev.gale.server.UiApp;
+import dev.gale.web.actions.ActionsApi;
 import dev.gale.web.dashboard.Assets;
 import dev.gale.web.dashboard.DashboardApi;
 import dev.gale.web.dashboard.LogsApi;
@@ -39,6 +40,7 @@ public final class WebApp implements UiApp {
               new Prometheus(backend.cluster(), backend.nimbus().health(), lag).addTo(routes);
               new DashboardApi(backend, lag).addTo(routes);
               new LogsApi(backend.cluster()).addTo(routes);
+              new ActionsApi(backend).addTo(routes);
               new Assets().addTo(config.routes);
             });
     server.start();

@@ -80,7 +80,10 @@ class YarnIT {
             "topology.blobstore.map={\"words\":{\"localname\":\"blob.txt\"}}"));
     List<Properties> first = awaitWorkers(worker -> worker.containsKey("acked"));
     first.forEach(YarnIT::assertIsSetUpByTheTopology);
-    assertIsStagedLoggedAndGuarded();
+    try (Dashboard dashboard = new Dashboard(gale)) {
+      assertIsStagedLoggedAndGuarded();
+      dashboard.assertShowsProfilesAndSaves("witness");
+    }
 
     List<Properties> second = loseATaskManager(first);
     gale.succeed("deactivate", "witness");

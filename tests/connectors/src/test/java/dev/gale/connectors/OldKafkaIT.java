@@ -93,7 +93,9 @@ class OldKafkaIT {
       return printed();
     }
 
-    /** The REST API tells how far the committed offsets are behind what was sent. */
+    /**
+     * The REST API and the dashboard tell how far the committed offsets are behind what was sent.
+     */
     private void checkLag(int lastRound) throws IOException {
       String api =
           printed().stream()
@@ -114,6 +116,18 @@ class OldKafkaIT {
               found ->
                   Math.max(0, Long.parseLong(found.group(1))) + Long.parseLong(found.group(2))
                       == head);
+
+      String own = api.replace("v1/topology/", "gale/");
+      await()
+          .atMost(Build.DEADLINE)
+          .untilAsserted(
+              () -> {
+                Matcher each = Pattern.compile("\"lag\":(\\d+)").matcher(read(api + id + "/lag"));
+                long sum = each.results().mapToLong(found -> Long.parseLong(found.group(1))).sum();
+                String column = "\"lag\":" + sum + ",\"lagTrouble\":null";
+                assertThat(read(own + "topologies")).contains("\"name\":\"plain\"," + column);
+                assertThat(read(own + "topology/" + id)).contains(column);
+              });
     }
 
     private static String read(String url) throws IOException {

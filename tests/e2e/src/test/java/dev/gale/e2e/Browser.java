@@ -1,6 +1,7 @@
 package dev.gale.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
@@ -16,16 +17,21 @@ import java.util.Map;
 import java.util.Objects;
 import org.awaitility.core.ThrowingRunnable;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Dimension;
 import org.openqa.selenium.ImmutableCapabilities;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.WebDriverException;
 import org.openqa.selenium.WebElement;
+import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.remote.RemoteWebDriver;
 
 /** A headless Chromium. Elements are named by CSS selectors, and waited for. */
 final class Browser implements AutoCloseable {
   /** It may first have to be downloaded. */
   private static final Duration START_LIMIT = Duration.ofMinutes(5);
+
+  private static final Dimension DESKTOP = new Dimension(1400, 1100);
+  private static final Dimension PHONE = new Dimension(390, 900);
 
   private final Path folder;
   private final int port = Shell.freePort();
@@ -61,7 +67,7 @@ final class Browser implements AutoCloseable {
         new ArrayList<>(
             List.of(
                 "--headless",
-                "--window-size=1400,1100",
+                "--window-size=%d,%d".formatted(DESKTOP.width, DESKTOP.height),
                 "--disable-gpu",
                 "--disable-quic",
                 "--disable-dev-shm-usage",
@@ -75,7 +81,8 @@ final class Browser implements AutoCloseable {
     var options = Map.of("binary", folder.resolve("chromium").toString(), "args", flags);
     return new RemoteWebDriver(
         URI.create("http://127.0.0.1:" + port).toURL(),
-        new ImmutableCapabilities("goog:chromeOptions", options),
+        new ImmutableCapabilities(
+            "goog:chromeOptions", options, "goog:loggingPrefs", Map.of("browser", "SEVERE")),
         /* enableTracing= */ false);
   }
 
@@ -107,6 +114,69 @@ final class Browser implements AutoCloseable {
           assertThat(found).as(text + " among " + texts(selector)).isNotNull();
           ((WebElement) found).click();
         });
+  }
+
+  /** Presses an action's button, and that of its dialog. */
+  void confirm(String action) {
+    click("button", action);
+    click("dialog button", action);
+  }
+
+  /** As if a dialog had asked for it. */
+  void signIn(String token) {
+    run("sessionStorage.setItem('gale-token', arguments[0]); return true", token);
+  }
+
+  void awaitNone(String selector) {
+    eventually(() -> assertThat(texts(selector)).isEmpty());
+  }
+
+  /** Waits until no edge of the element is off the screen, or scrolled or covered away. */
+  void awaitInView(String selector) {
+    String script =
+        """
+        const element = document.querySelector(arguments[0]);
+        const { left, right, top, bottom, width, height } = element.getBoundingClientRect();
+        return [[left + 4, top + height / 2], [right - 4, top + height / 2], [left + width / 2, top + 4], [left + width / 2, bottom - 4]]
+            .every(([x, y]) => element.contains(document.elementFromPoint(x, y)))""";
+    eventually(() -> assertThat(run(script, selector)).as(selector + " in view").isEqualTo(true));
+  }
+
+  void assertNoSidewaysScrolling() {
+    String excess =
+        "const page = document.documentElement; return page.scrollWidth - page.clientWidth";
+    assertThat(run(excess)).as("pixels beside the screen").isEqualTo(0L);
+  }
+
+  void assertNoScriptFailed() {
+    assertThat(driver.manage().logs().get("browser").getAll())
+        .extracting(LogEntry::getMessage)
+        .noneMatch(message -> message.contains("Uncaught") || message.contains("Content Security"));
+  }
+
+  void onAPhone(ThrowingRunnable steps) {
+    driver.manage().window().setSize(PHONE);
+    try {
+      eventually(
+          () -> assertThat((Long) run("return innerWidth")).isLessThanOrEqualTo(PHONE.width));
+      assertThatCode(steps::run).doesNotThrowAnyException();
+      eventually(this::assertNoSidewaysScrolling);
+    } finally {
+      driver.manage().window().setSize(DESKTOP);
+    }
+  }
+
+  void back() {
+    driver.navigate().back();
+  }
+
+  void reload() {
+    driver.navigate().refresh();
+  }
+
+  String valueOf(String field) {
+    eventually(() -> assertThat(texts(field)).as(field).isNotEmpty());
+    return run("return document.querySelector(arguments[0]).value", field).toString();
   }
 
   void fill(String selector, Object text) {

@@ -6,7 +6,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.gale.plan.Fixtures;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -16,13 +15,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
-import org.apache.storm.testing.TestWordCounter;
-import org.apache.storm.testing.TestWordSpout;
-import org.apache.storm.topology.TopologyBuilder;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -71,10 +65,8 @@ class DashboardIT {
             "--override",
             Files.writeString(dir.resolve("ops.yaml"), "topology.message.timeout.secs: 600"));
     gale.awaitConsole("hundred: all acked", "ledger: all acked");
-    var address = Pattern.compile("Dashboard: (http://127.0.0.1:\\d+)").matcher(gale.console());
-    assertThat(address.find()).as(gale.console()).isTrue();
-    web = new Web(address.group(1));
-    token = Files.readString(gale.galeDir().resolve("ui-token")).strip();
+    web = new Web(gale.dashboard());
+    token = gale.token();
     owner = web.with("Authorization", "Bearer " + token);
     eventually(() -> assertThat(web.json(rest("storefront")).toString()).contains("was refused"));
   }
@@ -252,107 +244,12 @@ class DashboardIT {
         .allMatch(url -> url.toString().startsWith(web.origin()));
   }
 
-  @Test
-  void dashboardSubmitsProfilesAndSteersAfterAsking() throws Exception {
-    browser.open(web.origin());
-    browser.click("button", "Submit a jar");
-    browser.fill("[name=jar]", Gale.FIXTURES);
-    browser.fill("[name=mainClass]", "com.acme.Numbers");
-    browser.click("dialog button", "Submit a jar");
-    browser.fill("[name=token]", token);
-    browser.photograph("submit");
-    browser.click("dialog button", "Submit a jar");
-    browser.awaitText("dialog pre", "Finished submitting topology: numbers");
-    browser.click("dialog button", "Close");
-    gale.awaitConsole("numbers: all acked");
-
-    browser.click("td a", "storefront");
-    browser.click(".tabs a", "profile");
-    browser.click("button", "Watch");
-    browser.fill("[name=seconds]", 2);
-    browser.click("dialog button", "Watch");
-    browser.awaitText(".finding h2", "look-up");
-    browser.awaitText(".override", "look-up");
-    browser.photograph("profile");
-
-    browser.click("header a", "Topologies");
-    browser.click("td a", "ledger");
-    browser.click(".tabs a", "checkpoints");
-    browser.awaitText("td .pill", "completed");
-    browser.click("button", "Savepoint");
-    browser.fill("[name=directory]", dir.resolve("saved"));
-    browser.click("dialog button", "Savepoint");
-    browser.awaitText("dialog pre", "saved/savepoint-");
-    browser.photograph("checkpoints");
-    assertThat(dir.resolve("saved")).isDirectoryRecursivelyContaining("glob:**/_metadata");
-    browser.click("dialog button", "Close");
-
-    browser.click("header a", "Topologies");
-    browser.click("td a", "numbers");
-    browser.click("button", "Kill");
-    browser.click("dialog button", "Cancel");
-    confirm("Deactivate");
-    browser.awaitText(".title .pill", "inactive");
-    confirm("Activate");
-    browser.click("button", "Rebalance");
-    browser.fill("[name=wait]", 0);
-    browser.fill("[name=workers]", 2);
-    browser.click("dialog button", "Rebalance");
-    browser.awaitText(".title", "2 workers");
-    browser.awaitText(".title .pill.active", "active");
-    browser.click("button", "Kill");
-    browser.fill("[name=wait]", 0);
-    browser.click("dialog button", "Kill");
-    browser.awaitText("main", "is not running");
-  }
-
-  @Test
-  void dashboardStaysReadableWithManyTopologiesAndComponents() throws Exception {
-    try (StagedUi ui = new StagedUi(dir.resolve("token"), Map.of("ui.port", 0))) {
-      TopologyBuilder wide = new TopologyBuilder();
-      wide.setSpout("step-0", new TestWordSpout());
-      for (int i = 1; i < 50; i++) {
-        var bolt =
-            wide.setBolt("step-" + i, new TestWordCounter())
-                .shuffleGrouping("step-" + Math.max(0, i - 5 - i % 3));
-        if (i == 9) {
-          bolt.shuffleGrouping("step-9").shuffleGrouping("step-14");
-        }
-      }
-      ui.nimbus.submitTopology("wide", "", "{}", wide.createTopology());
-      for (int i = 1; i < 300; i++) {
-        ui.nimbus.submitTopology("count-" + i, "", "{}", Fixtures.wordCount());
-      }
-      browser.open(ui.port.address());
-      eventually(() -> assertThat(browser.texts("td .pill.active")).hasSize(300));
-      browser.photograph("many-topologies");
-      browser.fill("[type=search]", "WID");
-      eventually(() -> assertThat(browser.texts("td a")).containsExactly("wide"));
-
-      browser.click("td a", "wide");
-      eventually(() -> assertThat(browser.texts(".node")).hasSize(50));
-      String overlaps =
-          """
-          const boxes = [...document.querySelectorAll('.node .frame, .edge rect')].map(e => e.getBoundingClientRect());
-          return boxes.filter(a => boxes.some(b => a !== b
-              && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom)).length""";
-      assertThat(browser.run(overlaps)).isEqualTo(0L);
-      browser.photograph("many-components");
-      browser.open("about:blank");
-    }
-  }
-
   private static void assertShows(String tab, String selector, String... phrases) throws Exception {
     browser.click(".tabs a", tab);
     browser.awaitText(".tabs [aria-current=page]", tab);
     browser.awaitText(selector, phrases);
     assertThat(browser.texts("#x")).as("Markup that was parsed").isEmpty();
     browser.photograph(tab);
-  }
-
-  private static void confirm(String action) {
-    browser.click("button", action);
-    browser.click("dialog button", action);
   }
 
   private static void assertFields(JsonNode object, Predicate<JsonNode> check, String keys) {

@@ -11,6 +11,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** One run of bin/gale, with a working directory and a $GALE_DIR of its own. */
@@ -21,7 +23,7 @@ final class Gale implements AutoCloseable {
   static final Path CHECKOUT = Path.of("../..").toAbsolutePath().normalize();
   static final Path FIXTURES = Path.of("target/fixtures.jar").toAbsolutePath();
 
-  static final int DEADLINE_SECONDS = 120;
+  static final int DEADLINE_SECONDS = Integer.getInteger("deadline.secs", 120);
 
   private static final String WORK = "work";
   private static final String GALE_DIR = "gale dir";
@@ -101,8 +103,23 @@ final class Gale implements AutoCloseable {
 
   /** Sends a signal, and returns the exit status. */
   int stopWith(String signal) throws Exception {
-    new ProcessBuilder("sh", "-c", "kill -" + signal + " " + pid()).start().waitFor();
+    signal(signal);
     return exitStatus();
+  }
+
+  void signal(String signal) throws Exception {
+    new ProcessBuilder("sh", "-c", "kill -" + signal + " " + pid()).start().waitFor();
+  }
+
+  /** The address that an embedded run has printed. */
+  String dashboard() throws IOException {
+    Matcher address = Pattern.compile("Dashboard: (http://127.0.0.1:\\d+)").matcher(console());
+    assertThat(address.find()).as(console()).isTrue();
+    return address.group(1);
+  }
+
+  String token() throws IOException {
+    return Files.readString(galeDir().resolve("ui-token")).strip();
   }
 
   @Override

@@ -99,6 +99,13 @@ class UiAccessIT {
       assertRefused(ann.get(others), 403, "not authorized");
       assertRefused(ann.post(others + "/kill/0", ""), 403, "not authorized for killTopology");
       assertRefused(ann.post("/api/gale/submit", ""), 401, "token");
+      assertRefused(ann.get("/api/gale/submit"), 401, "token");
+      assertRefused(ann.get("/api/gale/savepoints"), 401, "token");
+      assertRefused(ann.get(others.replace("v1", "gale") + "/actions"), 403, "not authorized");
+      assertRefused(
+          ann.post(hers.replace("v1", "gale") + "/savepoint", "{\"directory\": \"/elsewhere\"}"),
+          403,
+          "useAnySavepointPath");
       assertThatThrownBy(() -> over(files.trusting("ann.p12"), ui).get(hers))
           .isInstanceOf(IOException.class);
     }

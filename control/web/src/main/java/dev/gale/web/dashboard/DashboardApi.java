@@ -1,21 +1,20 @@
 package dev.gale.web.dashboard;
 
+import dev.gale.bridge.Storage;
 import dev.gale.bridge.cluster.Job;
-import dev.gale.nimbus.calls.GaleCall;
-import dev.gale.nimbus.calls.Profiler;
 import dev.gale.nimbus.topologies.RunningTopology;
+import dev.gale.nimbus.topologies.Savepoint;
+import dev.gale.nimbus.topologies.Topologies;
 import dev.gale.server.UiApp;
+import dev.gale.store.StorageCalls;
 import dev.gale.web.http.Fields;
 import dev.gale.web.http.Input;
 import dev.gale.web.http.Routes;
 import dev.gale.web.live.KafkaLag;
 import dev.gale.web.live.Monitor;
 import io.javalin.http.Context;
-import java.time.Duration;
-import java.util.Map;
-import java.util.Objects;
+import java.util.List;
 import org.apache.storm.generated.NotAliveException;
-import org.apache.storm.thrift.TException;
 
 /** What the dashboard needs beyond Storm's API. */
 public record DashboardApi(UiApp.Backend backend, KafkaLag lag) {
@@ -35,20 +34,36 @@ public record DashboardApi(UiApp.Backend backend, KafkaLag lag) {
         READ,
         r -> new Fields().with("url", topologyIn(r).job().flatMap(Job::webPage).orElse(null)));
     routes.read(TOPOLOGY + "/checkpoints", READ, r -> new Details(topologyIn(r)).checkpoints());
-    routes.act(TOPOLOGY + "/savepoint", GaleCall.Kind.SAVEPOINT.authorizedAs, this::savepoint);
-    routes.act(TOPOLOGY + "/profile/{seconds}", GaleCall.Kind.PROFILE.authorizedAs, this::profile);
-    routes.actAsOwner(API + "/submit", new JarSubmission(backend)::run);
+    routes.read(TOPOLOGY + "/savepoints", READ, this::savepoints);
+    routes.readAll(API + "/savepoints", r -> listed(() -> Savepoint.all(storage())));
+    routes.read(API + "/names", "getClusterInfo", r -> idsByName());
   }
 
-  private Map<String, Object> profile(Context request) throws TException, InterruptedException {
-    Duration watch = Duration.ofSeconds(Input.count("The seconds", request.pathParam("seconds")));
-    return Profiler.profile(backend.nimbus(), topologyIn(request).name(), watch).toJson();
+  private Fields idsByName() {
+    Fields ids = new Fields();
+    Topologies.on(backend.cluster()).all().forEach(each -> ids.putIfAbsent(each.name(), each.id()));
+    return ids;
   }
 
-  private Fields savepoint(Context request) throws NotAliveException {
-    String directory = Objects.toString(Input.body(request).get("directory"), null);
-    return new Fields()
-        .with("path", backend.nimbus().savepoint(topologyIn(request).name(), directory));
+  private List<Fields> savepoints(Context request) throws NotAliveException {
+    RunningTopology topology = topologyIn(request);
+    return listed(() -> Savepoint.of(storage(), topology));
+  }
+
+  private static List<Fields> listed(StorageCalls.Call<List<Savepoint>> savepoints) {
+    return StorageCalls.get("list the savepoints", savepoints).stream()
+        .map(
+            savepoint ->
+                new Fields()
+                    .with("id", savepoint.id())
+                    .with("name", savepoint.name())
+                    .with("path", savepoint.path())
+                    .with("takenAt", savepoint.takenAt().toEpochMilli()))
+        .toList();
+  }
+
+  private Storage storage() {
+    return backend.cluster().storage();
   }
 
   private RunningTopology topologyIn(Context request) throws NotAliveException {

@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import org.apache.storm.Config;
 import org.apache.storm.daemon.StormCommon;
+import org.apache.storm.shade.net.minidev.json.JSONStyle;
 import org.apache.storm.shade.net.minidev.json.JSONValue;
 import org.apache.storm.utils.Utils;
 import org.jspecify.annotations.Nullable;
@@ -81,7 +82,8 @@ record Details(RunningTopology topology) {
     return new Fields()
         .with("component", component)
         .with("key", key)
-        .with("value", Secrets.masked(key, value))
+        // As text, since a browser would round a long number.
+        .with("json", JSONValue.toJSONString(Secrets.masked(key, value), JSONStyle.LT_COMPRESS))
         .with("origin", origin);
   }
 }

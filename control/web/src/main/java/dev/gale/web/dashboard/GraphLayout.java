@@ -16,6 +16,7 @@ import org.eclipse.elk.alg.layered.LayeredLayoutProvider;
 import org.eclipse.elk.alg.layered.options.CycleBreakingStrategy;
 import org.eclipse.elk.alg.layered.options.LayeredOptions;
 import org.eclipse.elk.alg.layered.options.NodePlacementStrategy;
+import org.eclipse.elk.alg.layered.options.WrappingStrategy;
 import org.eclipse.elk.core.data.LayoutMetaDataService;
 import org.eclipse.elk.core.options.Direction;
 import org.eclipse.elk.core.util.BasicProgressMonitor;
@@ -26,12 +27,22 @@ import org.eclipse.elk.graph.ElkNode;
 import org.eclipse.elk.graph.ElkShape;
 import org.eclipse.elk.graph.util.ElkGraphUtil;
 
-/** Places a topology's spouts, bolts and streams from left to right. */
+/** Places a topology's spouts, bolts and streams from left to right, in several rows if need be. */
 final class GraphLayout {
-  private static final int NODE_WIDTH = 164;
-  private static final int NODE_HEIGHT = 72;
-  private static final int LABEL_WIDTH = 76;
+  // The sizes suit the fonts of graph.css.
+  private static final int LEAST_NODE_WIDTH = 172;
+  private static final int NODE_PADDING = 24;
+  private static final int COLUMN_WIDTH = 8;
+  private static final int HEIGHT_WITHOUT_NAME = 56;
+  private static final int LINE_HEIGHT = 16;
+  private static final int LABEL_WIDTH = 80;
   private static final int LABEL_HEIGHT = 32;
+
+  /** A wider graph would not fit a screen at a size that can be read. */
+  private static final int WIDEST_UNWRAPPED = 1750;
+
+  /** Width over height. ELK makes the rows somewhat wider than this asks for. */
+  private static final double SCREEN_SHAPE = 1.25;
 
   static {
     LayoutMetaDataService.getInstance(GraphLayout.class.getClassLoader());
@@ -39,21 +50,34 @@ final class GraphLayout {
 
   private record Link(String from, String to, String groupings, ElkEdge edge) {}
 
+  private record Drawing(double width, double height, Fields json) {}
+
   private GraphLayout() {}
 
   static Fields of(Plan plan) {
+    List<Component> components = Component.allOf(plan);
+    Drawing straight = draw(components, WrappingStrategy.OFF);
+    boolean isLong = straight.width() > Math.max(WIDEST_UNWRAPPED, 4 * straight.height());
+    return (isLong ? draw(components, WrappingStrategy.MULTI_EDGE) : straight).json();
+  }
+
+  private static Drawing draw(List<Component> components, WrappingStrategy wrapping) {
     ElkNode graph = ElkGraphUtil.createGraph();
+    graph.setProperty(LayeredOptions.WRAPPING_STRATEGY, wrapping);
+    graph.setProperty(LayeredOptions.ASPECT_RATIO, SCREEN_SHAPE);
     graph.setProperty(LayeredOptions.DIRECTION, Direction.RIGHT);
     graph.setProperty(LayeredOptions.CYCLE_BREAKING_STRATEGY, CycleBreakingStrategy.DEPTH_FIRST);
     graph.setProperty(
         LayeredOptions.NODE_PLACEMENT_STRATEGY, NodePlacementStrategy.NETWORK_SIMPLEX);
     graph.setProperty(LayeredOptions.SPACING_NODE_NODE_BETWEEN_LAYERS, 10.0);
 
-    List<Component> components = Component.allOf(plan);
     Map<String, ElkNode> nodes = new LinkedHashMap<>();
     for (Component component : components) {
       ElkNode node = ElkGraphUtil.createNode(graph);
-      node.setDimensions(NODE_WIDTH, NODE_HEIGHT);
+      WrappedName name = WrappedName.of(component.id());
+      node.setDimensions(
+          Math.max(LEAST_NODE_WIDTH, NODE_PADDING + COLUMN_WIDTH * name.columns()),
+          HEIGHT_WITHOUT_NAME + LINE_HEIGHT * name.lines().size());
       nodes.put(component.id(), node);
     }
     List<Link> links = new ArrayList<>();
@@ -81,11 +105,15 @@ final class GraphLayout {
       placed.add(
           box(Objects.requireNonNull(nodes.get(component.id())))
               .with("id", component.id())
+              .with("lines", WrappedName.of(component.id()).lines())
               .with("class", component.mainClass()));
     }
-    return box(graph)
-        .with("nodes", placed)
-        .with("edges", links.stream().map(GraphLayout::line).toList());
+    return new Drawing(
+        graph.getWidth(),
+        graph.getHeight(),
+        box(graph)
+            .with("nodes", placed)
+            .with("edges", links.stream().map(GraphLayout::line).toList()));
   }
 
   private static Fields line(Link link) {

@@ -22,8 +22,6 @@ import org.apache.storm.generated.TopologySummary;
 
 /** The figures that the dashboard asks for every few seconds. */
 record LiveViews(Monitor monitor, KafkaLag lag) {
-  private static final int TREND_POINTS = 30;
-
   List<Fields> all() {
     Monitor.Overview overview = monitor.all();
     String trouble = overview.trouble();
@@ -53,14 +51,7 @@ record LiveViews(Monitor monitor, KafkaLag lag) {
             metrics.components().entrySet().stream()
                 .map(entry -> component(metrics, entry.getKey(), entry.getValue()))
                 .toList())
-        .with(
-            "history",
-            metrics.history().stream()
-                .map(
-                    p ->
-                        List.of(
-                            p.millis() / 1e3, p.emitted(), p.acked(), p.failed(), p.ackMillis()))
-                .toList());
+        .with("history", historyOf(metrics).rows());
   }
 
   private static Fields identity(RunningTopology topology, Map<String, List<KafkaLag.Spout>> lags) {
@@ -82,7 +73,6 @@ record LiveViews(Monitor monitor, KafkaLag lag) {
 
   private static Fields headline(TopologyMetrics metrics) {
     TopologySummary summary = metrics.summary();
-    List<TopologyMetrics.Point> history = metrics.history();
     return figures(metrics.spouts())
         .with("status", summary.get_status())
         .with("health", metrics.verdict().toFields())
@@ -92,12 +82,11 @@ record LiveViews(Monitor monitor, KafkaLag lag) {
         .with("uptime", summary.get_uptime_secs())
         .with("workers", summary.get_num_workers())
         .with("bottleneck", metrics.bottleneck().orElse(null))
-        .with(
-            "trend",
-            history.stream()
-                .skip(Math.max(0, history.size() - TREND_POINTS))
-                .map(TopologyMetrics.Point::emitted)
-                .toList());
+        .with("trend", historyOf(metrics).trend());
+  }
+
+  private static History historyOf(TopologyMetrics metrics) {
+    return new History(metrics.history(), metrics.isStale() ? Math.max(0, metrics.ageMillis()) : 0);
   }
 
   private static Fields component(TopologyMetrics metrics, String id, Load load) {

@@ -5,6 +5,7 @@ import io.javalin.http.Context;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.UploadedFile;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.storm.shade.com.google.common.base.Throwables;
 import org.apache.storm.shade.net.minidev.json.parser.JSONParser;
 import org.apache.storm.shade.net.minidev.json.parser.ParseException;
@@ -48,6 +49,11 @@ public final class Input {
       throw new RefusedException(
           "The form is malformed, cut short or too large: " + Throwables.getRootCause(e), e);
     }
+  }
+
+  /** A field of a form, without the spaces around it. Empty if there is none. */
+  public static String field(Context request, String name) {
+    return Objects.requireNonNullElse(request.formParam(name), "").strip();
   }
 
   /** Nothing counts as an empty object. */

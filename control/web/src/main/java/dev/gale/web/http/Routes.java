@@ -1,7 +1,5 @@
 package dev.gale.web.http;
 
-import dev.gale.bridge.ClusterException;
-import dev.gale.bridge.RefusedException;
 import dev.gale.secrets.Secrets;
 import dev.gale.server.UiApp;
 import io.javalin.config.RoutesConfig;
@@ -9,12 +7,10 @@ import io.javalin.http.Context;
 import io.javalin.http.Handler;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
-import org.apache.storm.generated.AuthorizationException;
-import org.apache.storm.generated.InvalidTopologyException;
-import org.apache.storm.generated.NotAliveException;
+import java.io.IOException;
 import org.apache.storm.shade.net.minidev.json.JSONValue;
+import org.apache.storm.thrift.TException;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /**
  * The only way to add a request that reaches the cluster, so that none bypasses the authorizer.
@@ -38,7 +34,10 @@ public final class Routes {
     routes.before(authorizer::screen);
     routes.exception(
         HttpResponseException.class,
-        (e, request) -> fail(request, HttpStatus.forStatus(e.getStatus()), e.getMessage()));
+        (e, request) ->
+            send(
+                request.status(e.getStatus()),
+                failure(HttpStatus.forStatus(e.getStatus()), e.getMessage()).with(e.getDetails())));
     routes.exception(Exception.class, Routes::explain);
   }
 
@@ -52,7 +51,23 @@ public final class Routes {
 
   /** For the holder of the token alone. */
   public void actAsOwner(String path, Answer answer) {
-    routes.post(path, guarded(RequestAuthorizer.Access.OWNER_ONLY, "submitTopology", answer));
+    routes.post(path, guarded(RequestAuthorizer.Access.ACT_AS_OWNER, "submitTopology", answer));
+  }
+
+  /** For the holder of the token alone. */
+  public void readAsOwner(String path, Answer answer) {
+    routes.get(path, guarded(RequestAuthorizer.Access.READ_AS_OWNER, "submitTopology", answer));
+  }
+
+  /** For anyone where there is no authorizer, and else for the holder of the token. */
+  public void readAll(String path, Answer answer) {
+    routes.get(path, guarded(RequestAuthorizer.Access.READ_ALL, "getClusterInfo", answer));
+  }
+
+  /** Throws unless the caller of an action may have Flink write to {@code path}. */
+  public void admitSavepointPath(Context request, @Nullable String path)
+      throws IOException, TException {
+    authorizer.admitSavepointPath(request, path);
   }
 
   private Handler guarded(RequestAuthorizer.Access access, String call, Answer answer) {
@@ -77,27 +92,13 @@ public final class Routes {
   }
 
   private static void explain(Exception failure, Context request) {
-    if (failure instanceof NotAliveException absent) {
-      fail(request, HttpStatus.NOT_FOUND, absent.get_msg());
-    } else if (failure instanceof AuthorizationException denied) {
-      fail(request, HttpStatus.FORBIDDEN, denied.get_msg());
-    } else if (failure instanceof InvalidTopologyException invalid) {
-      fail(request, HttpStatus.BAD_REQUEST, invalid.get_msg());
-    } else if (failure instanceof RefusedException) {
-      fail(request, HttpStatus.BAD_REQUEST, failure.getMessage());
-    } else if (failure instanceof ClusterException) {
-      fail(request, HttpStatus.SERVICE_UNAVAILABLE, failure.getMessage());
-    } else {
-      LoggerFactory.getLogger(Routes.class).warn("{} failed", request.path(), failure);
-      fail(request, HttpStatus.INTERNAL_SERVER_ERROR, failure);
-    }
+    Failure known = Failure.of(failure, request.path());
+    send(request.status(known.status()), failure(known.status(), known.message()));
   }
 
-  private static void fail(Context request, HttpStatus status, @Nullable Object why) {
-    send(
-        request.status(status),
-        new Fields()
-            .with("error", status.getCode() + " " + status.getMessage())
-            .with("errorMessage", Secrets.UNKNOWN.hideIn(String.valueOf(why))));
+  private static Fields failure(HttpStatus status, @Nullable String why) {
+    return new Fields()
+        .with("error", status.getCode() + " " + status.getMessage())
+        .with("errorMessage", Secrets.UNKNOWN.hideIn(String.valueOf(why)));
   }
 }

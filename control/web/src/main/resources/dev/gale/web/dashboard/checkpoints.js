@@ -1,32 +1,27 @@
 import { html } from './preact.js';
-import { galePath, post, useData } from './api.js';
-import { Action } from './actions.js';
+import { galePath, useData } from './api.js';
 import { millis, time } from './format.js';
-import { Loaded, Status, Table } from './parts.js';
+import { Loaded } from './parts.js';
+import { Savepoints } from './savepoints.js';
+import { Table } from './table.js';
+
+// Flink tells no more of a savepoint than that its snapshots are taken.
+const OUTCOMES = { CUTTING: 'under way', TAKEN: 'snapshots taken', COMPLETED: 'completed', FAILED: 'failed' };
 
 const columns = [
-  { title: 'Checkpoint', text: true, value: (row) => row.id },
-  { title: 'Started', value: (row) => row.startedAt, show: time },
+  { title: 'Checkpoint', kind: 'text', value: (row) => row.id },
+  { title: 'Started', kind: 'text', value: (row) => row.startedAt, show: time },
   { title: 'Took', value: (row) => row.millis, show: millis },
-  { title: 'Outcome', text: true, value: (row) => row.stage, show: (stage) => html`<${Status} status=${stage} />` },
+  { title: 'Outcome', kind: 'text', value: (row) => row.stage, show: (stage) => html`<span class="pill ${stage.toLowerCase()}">${OUTCOMES[stage]}</span>` },
 ];
 
-export function Checkpoints({ topology }) {
+export function Checkpoints({ topology, actions }) {
   const checkpoints = useData(galePath(topology.id, '/checkpoints'), { live: true });
   const empty = topology.isCheckpointed ? 'None has begun yet.' : 'This topology has no managed state, so it needs no checkpoints.';
-  return html`<section class="card">
-    <${Loaded} from=${checkpoints}>${(rows) => html`<${Table} columns=${columns} rows=${rows} empty=${empty} />`}<//>
-  </section>`;
-}
-
-export function Savepoint({ topology }) {
-  const save = async (form) => {
-    const { path } = await post(galePath(topology.id, '/savepoint'), { directory: form.get('directory') || null });
-    return `Saved to ${path}`;
-  };
   return html`
-    <${Action} label="Savepoint" question="Save the state of ${topology.name}?" disabled=${!topology.isCheckpointed} run=${save}>
-      <p>It keeps running.</p>
-      <label>Absolute path on the cluster, or URI<input name="directory" placeholder="Beside its checkpoints" /></label>
-    <//>`;
+    ${topology.isCheckpointed && html`<${Savepoints} topology=${topology} last=${actions.savepoint} />`}
+    <section class="card">
+      <div class="bar"><h2>Checkpoints</h2></div>
+      <${Loaded} from=${checkpoints}>${(rows) => html`<${Table} columns=${columns} rows=${rows} empty=${empty} />`}<//>
+    </section>`;
 }

@@ -1,11 +1,14 @@
-import { html, useState } from './preact.js';
-import { count, millis, rate } from './format.js';
-import { Filter, Meter, Table, alarming } from './parts.js';
+import { html } from './preact.js';
+import { count, matches, millis, rate } from './format.js';
+import { Filter, Meter, alarming } from './parts.js';
+import { useParameter } from './route.js';
+import { Table } from './table.js';
 
 const ofBolt = (key) => (row) => (row.isSpout ? null : row[key]);
 const meter = (share) => (share == null ? '–' : html`<${Meter} share=${share} />`);
+const kindOf = (row) => (row.isSpout ? 'spout' : row.leader ? `bolt, chained to ${row.leader}` : 'bolt');
 
-const name = { title: 'Component', text: true, value: (row) => row.id };
+const name = { title: 'Component', kind: 'name', value: (row) => row.id };
 const figures = [
   { title: 'Executed', value: ofBolt('executeRate'), show: rate },
   { title: 'Emitted', value: (row) => row.emitRate, show: rate },
@@ -17,29 +20,31 @@ const figures = [
   { title: 'Queue', value: ofBolt('queueFill'), show: meter },
 ];
 
+const classIn = (topology) => (row) => `${topology.isStale ? 'old' : ''} ${row.id === topology.health.culprit ? 'culprit' : ''}`;
+
 export function Components({ topology }) {
   const columns = [
     name,
-    { title: 'Kind', text: true, value: (row) => (row.isSpout ? 'spout' : 'bolt') },
-    { title: 'Executors', value: (row) => row.executors.length },
+    { title: 'Kind', kind: 'text', isMinor: true, value: kindOf },
+    { title: 'Executors', isMinor: true, value: (row) => row.executors.length },
     ...figures,
   ];
-  return html`<section class="card"><${Table} columns=${columns} rows=${topology.components} /></section>`;
+  return html`<section class="card"><${Table} columns=${columns} rows=${topology.components} classOf=${classIn(topology)} /></section>`;
 }
 
 export function Tasks({ topology }) {
-  const [filter, setFilter] = useState('');
+  const [filter, setFilter] = useParameter('filter');
   const columns = [
     name,
     { title: 'Tasks', value: (row) => row.firstTask, show: (first, row) => (first === row.lastTask ? first : `${first}–${row.lastTask}`) },
-    { title: 'Worker', text: true, value: (row) => `${row.host}:${row.port}` },
+    { title: 'Worker', kind: 'text', value: (row) => (row.host ? `${row.host}:${row.port}` : '–') },
     ...figures,
   ];
   const rows = topology.components
-    .filter(({ id }) => id.toLowerCase().includes(filter))
+    .filter(({ id }) => matches(filter, id))
     .flatMap(({ id, isSpout, executors }) => executors.map((executor) => ({ ...executor, id, isSpout })));
   return html`<section class="card">
-    <div class="bar"><${Filter} label="Filter by component" onChange=${setFilter} /></div>
-    <${Table} columns=${columns} rows=${rows} empty="None matches." />
+    <div class="bar"><${Filter} label="Filter by component" value=${filter} onChange=${setFilter} /></div>
+    <${Table} columns=${columns} rows=${rows} classOf=${classIn(topology)} empty="None matches." />
   </section>`;
 }

@@ -1,12 +1,23 @@
+const whole = new Intl.NumberFormat('en', { maximumFractionDigits: 0 });
 const short = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
 const plain = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
 const orDash = (format) => (value) => (value == null ? '–' : format(value));
 
-export const count = orDash((value) => short.format(value));
-export const rate = orDash((value) => `${count(value < 10 ? value.toFixed(1) : value)}/s`);
+/** With every digit, or a count that grows would seem to stand still. */
+export const count = orDash((value) => whole.format(value));
+
+/** What happens at all is never shown as zero. */
+export const rate = orDash((value) => {
+  if (value > 0 && value < 0.1) return '<0.1/s';
+  return `${value < 10 ? Number(value.toFixed(1)) : count(value)}/s`;
+});
+
+/** For where there is no room. */
+export const shortRate = orDash((value) => (value < 100000 ? rate(value) : `${short.format(value)}/s`));
+
 export const percent = orDash((share) => `${Math.round(share * 100)}%`);
-export const time = (epochMillis) => new Date(epochMillis).toLocaleString();
-export const clip = (text, length) => (text.length > length ? `${text.slice(0, length - 1)}…` : text);
+export const time = (moment) => new Date(moment).toLocaleString(undefined, { timeZoneName: 'short' });
+export const clip = (text, length) => ([...text].length > length ? `${[...text].slice(0, length - 1).join('')}…` : text);
 
 /** Zero means that nothing was timed. */
 export function millis(value) {
@@ -21,4 +32,6 @@ export const duration = orDash((seconds) => {
   return parts.slice(first, first + 2).map(([amount, unit]) => Math.floor(amount) + unit).join(' ');
 });
 
+export const elapsed = (moment) => duration(Math.max(0, Date.now() - new Date(moment)) / 1000);
 export const plural = (amount, noun) => `${amount} ${noun}${amount === 1 ? '' : 's'}`;
+export const matches = (filter, ...texts) => texts.join(' ').toLowerCase().includes(filter.trim().toLowerCase());

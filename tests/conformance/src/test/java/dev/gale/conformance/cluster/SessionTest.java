@@ -11,11 +11,13 @@ import dev.gale.bridge.cluster.Cluster;
 import dev.gale.bridge.cluster.Job;
 import dev.gale.bridge.logs.LogQuery;
 import dev.gale.conformance.engine.Engine;
+import dev.gale.conformance.engine.GaleServer;
 import dev.gale.conformance.engine.SessionEngine;
 import dev.gale.conformance.kit.Bolts;
 import dev.gale.conformance.kit.ConformanceTest;
 import dev.gale.conformance.kit.Probe;
 import dev.gale.conformance.kit.RunningTopology;
+import dev.gale.conformance.kit.ScriptedBolt;
 import dev.gale.conformance.kit.Spouts;
 import dev.gale.nimbus.logs.Log;
 import dev.gale.secrets.Secrets;
@@ -26,6 +28,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.api.parallel.Isolated;
@@ -103,6 +106,36 @@ class SessionTest extends ConformanceTest {
       assertThat(cluster.jobs()).isEmpty();
     }
     eventually(() -> assertThat(recoveryFolder).doesNotExist());
+  }
+
+  @Test
+  void serverInFrontShowsTheSlowBoltAndProfilesIt(@TempDir Path galeDir) throws Exception {
+    try (GaleServer server = new GaleServer(galeDir, session().rest().address())) {
+      conf.setMaxSpoutPending(50);
+      builder.setSpout("spout", Spouts.tracked(1_000_000));
+      builder
+          .setBolt(
+              "slow",
+              new ScriptedBolt(
+                  (task, input) -> {
+                    Thread.sleep(20);
+                    task.out().ack(input);
+                  }))
+          .setNumTasks(2)
+          .shuffleGrouping("spout");
+      String page = "/topology/" + submit().id();
+
+      eventually(
+          () ->
+              assertThat(server.get("/topologies").at("/0/bottleneck").asText()).isEqualTo("slow"));
+      assertThat(server.get(page).path("ackRate").asDouble()).isPositive();
+      assertThat(server.get(page + "/flink").path("url").asText())
+          .startsWith(session().rest().address());
+      server.post(page + "/profile/2");
+      eventually(() -> assertThat(server.get(page + "/actions").at("/0").has("endedAt")).isTrue());
+      assertThat(server.get(page + "/actions").toString())
+          .contains("io-bound", "Raise its executors from 1 to 2");
+    }
   }
 
   @Test

@@ -18,7 +18,7 @@ public record GaleCommand(Path galeDir) {
   /** How a command ended, and all that it printed. */
   public record Result(int status, String output) {}
 
-  public Result run(String... args) throws IOException {
+  ProcessBuilder builder(String... args) {
     List<String> command = new ArrayList<>(List.of("../../bin/gale"));
     command.addAll(List.of(args));
     ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
@@ -26,7 +26,11 @@ public record GaleCommand(Path galeDir) {
     builder.environment().put("HOME", galeDir.toString()); // Away from ~/.storm.
     builder.environment().put("GALE_DIR", galeDir.toString());
     builder.environment().put("GALE_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
-    Process process = builder.start();
+    return builder;
+  }
+
+  public Result run(String... args) throws IOException {
+    Process process = builder(args).start();
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
     return new Result(process.onExit().join().exitValue(), output);
   }

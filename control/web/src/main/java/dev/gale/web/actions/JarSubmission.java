@@ -1,18 +1,14 @@
-package dev.gale.web.dashboard;
+package dev.gale.web.actions;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
-import dev.gale.bridge.RefusedException;
 import dev.gale.config.GaleKeys;
 import dev.gale.secrets.Secrets;
 import dev.gale.server.NimbusServer;
 import dev.gale.server.UiApp;
 import dev.gale.web.http.Fields;
-import dev.gale.web.http.Input;
-import io.javalin.http.Context;
-import io.javalin.http.UploadedFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -22,9 +18,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.storm.Config;
 import org.apache.storm.security.auth.digest.DigestSaslTransportPlugin;
 import org.apache.storm.shade.org.yaml.snakeyaml.Yaml;
@@ -33,31 +31,40 @@ import org.apache.storm.shade.org.yaml.snakeyaml.Yaml;
  * Runs {@code gale jar} on an uploaded jar, so that no user's main runs inside the server. That
  * process gets a port and a password of its own, whatever guards the server's usual port.
  */
-record JarSubmission(UiApp.Backend backend) {
+record JarSubmission(UiApp.Backend backend, SubmitForm form, Path folder) {
   private static final Duration LIMIT = Duration.ofMinutes(10);
   private static final int OUTPUT_BYTES = 64 * 1024;
+  private static final Pattern LAST_WORDS = Pattern.compile("(?m)^gale: ");
 
-  /** Takes a form with the file {@code jar}, {@code mainClass}, and an {@code arg} for each. */
-  Fields run(Context request) throws IOException, InterruptedException {
-    UploadedFile upload = Input.file(request, "jar");
-    String mainClass = Objects.requireNonNullElse(request.formParam("mainClass"), "").strip();
-    if (upload == null
-        || !mainClass.matches("\\p{javaJavaIdentifierStart}[\\p{javaJavaIdentifierPart}.]*")) {
-      throw new RefusedException(
-          "Send a form with the file 'jar' and a class name in 'mainClass'.");
+  /** Takes the jar, which the web server deletes when the request ends. */
+  static JarSubmission upload(UiApp.Backend backend, SubmitForm form) throws IOException {
+    JarSubmission submission =
+        new JarSubmission(backend, form, Files.createTempDirectory("submit"));
+    try (InputStream content = form.jar().content()) {
+      Files.copy(content, submission.folder.resolve(SubmitForm.JAR_FILE));
+      Files.writeString(submission.folder.resolve(SubmitForm.OVERRIDE_FILE), form.override());
+      return submission;
+    } catch (IOException e) {
+      submission.discard();
+      throw e;
     }
-    Path folder = Files.createTempDirectory("submit");
-    try (InputStream content = upload.content()) {
-      Files.copy(content, folder.resolve("topology.jar"));
+  }
+
+  Fields run(CompletableFuture<Void> stop) throws IOException, InterruptedException {
+    try {
       Map<String, Object> conf = privateAccess(folder);
       try (NimbusServer port = NimbusServer.start(backend.nimbus(), conf)) {
         conf.put(Config.NIMBUS_THRIFT_PORT, port.port());
-        Files.writeString(folder.resolve("storm.yaml"), new Yaml().dump(forMain(conf)));
-        return runGale(folder, mainClass, request.formParams("arg"));
+        Files.writeString(folder.resolve(SubmitForm.CONFIG_FILE), new Yaml().dump(forMain(conf)));
+        return runGale(stop);
       }
     } finally {
-      MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+      discard();
     }
+  }
+
+  void discard() throws IOException {
+    MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
   }
 
   private static Map<String, Object> privateAccess(Path folder) throws IOException {
@@ -88,12 +95,10 @@ record JarSubmission(UiApp.Backend backend) {
     return conf;
   }
 
-  private Fields runGale(Path folder, String mainClass, List<String> args)
-      throws IOException, InterruptedException {
+  private Fields runGale(CompletableFuture<Void> stop) throws IOException, InterruptedException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("gale.home"), "bin", "gale").toString());
-    command.addAll(List.of("jar", "--config", "storm.yaml", "topology.jar", mainClass, "--"));
-    command.addAll(args);
+    command.addAll(form.arguments());
     Path output = folder.resolve("output");
     ProcessBuilder builder =
         new ProcessBuilder(command)
@@ -102,17 +107,52 @@ record JarSubmission(UiApp.Backend backend) {
             .redirectOutput(output.toFile());
     builder.environment().put("GALE_DIR", System.getProperty("gale.dir"));
     Process gale = builder.start();
+    boolean hasEnded;
     try {
       gale.getOutputStream().close();
-      boolean hasEnded = gale.waitFor(LIMIT.toSeconds(), TimeUnit.SECONDS);
-      String note = hasEnded ? "" : "\nmain was stopped after " + LIMIT.toMinutes() + " minutes.";
-      return new Fields()
-          .with("succeeded", hasEnded && gale.exitValue() == 0)
-          .with("output", Secrets.of(backend.settings()).hideIn(endOf(output)) + note);
+      CompletableFuture.anyOf(gale.onExit(), stop)
+          .completeOnTimeout(null, LIMIT.toSeconds(), TimeUnit.SECONDS)
+          .join();
+      hasEnded = !gale.isAlive();
     } finally {
       gale.descendants().forEach(ProcessHandle::destroyForcibly);
       gale.destroyForcibly().waitFor();
     }
+    String printed = secrets().hideIn(endOf(output));
+    Fields result = new Fields().with("output", printed);
+    if (!hasEnded) {
+      String when = stop.isDone() ? "" : " after " + LIMIT.toMinutes() + " minutes";
+      return result.with(
+          "error",
+          "main was stopped" + when + ". A topology that it had submitted by then runs on.");
+    }
+    return gale.exitValue() == 0
+        ? result
+        : result.with("error", errorIn(printed, gale.exitValue()));
+  }
+
+  private Secrets secrets() {
+    Map<String, Object> conf = new HashMap<>(backend.settings());
+    form.settings().stream().map(s -> s.split("=", 2)).forEach(pair -> conf.put(pair[0], pair[1]));
+    return Secrets.of(conf);
+  }
+
+  /** Gale's last words, which a talkative main would bury. */
+  private static String errorIn(String printed, int status) {
+    return LAST_WORDS
+        .matcher(printed)
+        .results()
+        .reduce((earlier, later) -> later)
+        .map(found -> withoutFrames(printed.substring(found.end())))
+        .orElse("main ended with status " + status + ".");
+  }
+
+  private static String withoutFrames(String words) {
+    String first = words.lines().findFirst().orElse("");
+    return words
+        .lines()
+        .filter(line -> line.equals(first) || !(line.startsWith("\t") || first.endsWith(line)))
+        .collect(Collectors.joining("\n"));
   }
 
   private static String endOf(Path file) throws IOException {
