@@ -1,15 +1,15 @@
 package dev.gale.cli;
 
-import dev.gale.cli.command.ConfiguredCommand;
-import dev.gale.cli.command.MisspeltOptions;
-import java.util.List;
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.RefusedException;
 import dev.gale.cli.command.ArgumentOrder;
+import dev.gale.cli.command.ConfiguredCommand;
+import dev.gale.cli.command.MisspeltOptions;
 import dev.gale.cli.command.VersionCommand;
 import dev.gale.cli.launcher.GaleDirectory;
 import dev.gale.cli.launcher.Signals;
 import dev.gale.guard.SecretText;
+import java.util.List;
 import java.util.Optional;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import picocli.CommandLine;

@@ -1,6 +1,5 @@
 package dev.gale.client;
 
-import dev.gale.config.SettingSources;
 import dev.gale.bridge.ClassPath;
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.RefusedException;
@@ -17,6 +16,7 @@ import dev.gale.bridge.cluster.Hosting;
 import dev.gale.bridge.health.Verdict;
 import dev.gale.config.GaleKeys;
 import dev.gale.config.OperatorConfig;
+import dev.gale.config.SettingSources;
 import dev.gale.drpc.InProcessDrpc;
 import dev.gale.nimbus.GaleNimbus;
 import dev.gale.nimbus.calls.HealthCall;
@@ -186,7 +186,8 @@ public final class ConfiguredClient implements StormClient {
     if (drpc != null && ObjectReader.getStrings(clusterConf.get(Config.DRPC_SERVERS)).isEmpty()) {
       clusterConf.putAll(drpc.settingsFor(cluster.hosting()));
     }
-    GaleNimbus nimbus = nimbusOver(cluster, clusterConf, cluster::zooKeeperPort, config.sources().onServer());
+    GaleNimbus nimbus =
+        nimbusOver(cluster, clusterConf, cluster::zooKeeperPort, config.sources().onServer());
     NimbusServer server = NimbusServer.start(nimbus, config.all());
     showInUi(nimbus, cluster, server::leader, config.all());
     return new Server() {
@@ -254,13 +255,17 @@ public final class ConfiguredClient implements StormClient {
   }
 
   private GaleNimbus nimbusOver(
-      Cluster cluster, Map<String, Object> clusterConf, Supplier<OptionalInt> zooKeeperPort, SettingSources sources) {
+      Cluster cluster,
+      Map<String, Object> clusterConf,
+      Supplier<OptionalInt> zooKeeperPort,
+      SettingSources sources) {
     return new GaleNimbus(
         cluster,
         classPath,
         clusterConf,
         OperatorConfig.forStorm(config.overrides()),
-        ZooKeeperChoice.of(operatorsSettings(), zooKeeperPort), sources);
+        ZooKeeperChoice.of(operatorsSettings(), zooKeeperPort),
+        sources);
   }
 
   private Connection open(Nimbus.Iface nimbus, Runnable onClose) {

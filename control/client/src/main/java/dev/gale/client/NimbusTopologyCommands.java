@@ -1,6 +1,5 @@
 package dev.gale.client;
 
-import java.time.ZoneId;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.client.TopologyCommands;
 import dev.gale.bridge.health.Verdict;
@@ -13,20 +12,16 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.apache.storm.StormSubmitter;
-import org.apache.storm.generated.GetInfoOptions;
 import org.apache.storm.generated.KillOptions;
 import org.apache.storm.generated.LogConfig;
 import org.apache.storm.generated.LogLevel;
 import org.apache.storm.generated.LogLevelAction;
 import org.apache.storm.generated.Nimbus;
-import org.apache.storm.generated.NotAliveException;
-import org.apache.storm.generated.NumErrorsChoice;
 import org.apache.storm.generated.RebalanceOptions;
 import org.apache.storm.thrift.TException;
 import org.apache.storm.utils.Utils;

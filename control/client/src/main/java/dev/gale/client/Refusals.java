@@ -1,10 +1,8 @@
 package dev.gale.client;
 
-import org.apache.storm.utils.Utils;
-import org.apache.storm.generated.Nimbus;
-import dev.gale.config.SettingSources;
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.RefusedException;
+import dev.gale.config.SettingSources;
 import dev.gale.config.Settings;
 import java.util.Optional;
 import org.apache.storm.StormSubmitter;
@@ -13,9 +11,11 @@ import org.apache.storm.generated.AuthorizationException;
 import org.apache.storm.generated.InvalidTopologyException;
 import org.apache.storm.generated.KeyAlreadyExistsException;
 import org.apache.storm.generated.KeyNotFoundException;
+import org.apache.storm.generated.Nimbus;
 import org.apache.storm.generated.NotAliveException;
 import org.apache.storm.shade.com.google.common.base.Throwables;
 import org.apache.storm.thrift.TApplicationException;
+import org.apache.storm.utils.Utils;
 
 /** Turns the exceptions by which Storm's API says no into messages for the user. */
 final class Refusals {
@@ -40,7 +40,8 @@ final class Refusals {
             return call.on(server);
           } catch (InvalidTopologyException e) {
             if (call.method().getName().startsWith("submitTopology")) {
-              e.set_msg(sources.addToServers(e.get_msg(), Utils.parseJson((String) call.args()[2])));
+              e.set_msg(
+                  sources.addToServers(e.get_msg(), Utils.parseJson((String) call.args()[2])));
             }
             throw e;
           }
@@ -75,7 +76,9 @@ final class Refusals {
         });
   }
 
-  /** Nimbus names the files of the settings that it refuses. StormSubmitter's own check does not. */
+  /**
+   * Nimbus names the files of the settings that it refuses. StormSubmitter's own check does not.
+   */
   static Optional<String> explain(Throwable error, SettingSources sources) {
     return explain(error).map(text -> text.startsWith(NO_BLOB) ? sources.addTo(text) : text);
   }
@@ -119,8 +122,7 @@ final class Refusals {
         .replaceFirst(
             "is either not allowed or it already exists on the cluster$",
             "already exists on the cluster. Kill it first, or choose another name.")
-        .replaceFirst(
-"^Key not found: ", NO_BLOB);
+        .replaceFirst("^Key not found: ", NO_BLOB);
   }
 
   private static boolean thrownBy(String classPrefix, Throwable error) {

@@ -1,14 +1,12 @@
 package dev.gale.client;
 
-import dev.gale.nimbus.calls.StartingState;
 import dev.gale.bridge.ClusterException;
 import dev.gale.client.NimbusProxy.Call;
 import dev.gale.config.GaleKeys;
 import dev.gale.nimbus.admission.JvmSettings;
 import dev.gale.nimbus.admission.RebalanceWarnings;
-import dev.gale.nimbus.calls.GaleCall;
+import dev.gale.nimbus.calls.StartingState;
 import dev.gale.nimbus.lifecycle.Lifecycle;
-import dev.gale.store.Document;
 import java.net.ConnectException;
 import java.net.NoRouteToHostException;
 import java.net.SocketTimeoutException;

@@ -27,7 +27,8 @@ record StormExplainer(Map<String, Object> clientConf) implements Explainer {
   @Override
   public String explain(Deployment deployment, Hosting hosting, boolean asGraphviz) {
     try {
-      return Explanation.of(Plan.of(Submission.fromBytes(deployment.submission())), hosting, asGraphviz);
+      return Explanation.of(
+          Plan.of(Submission.fromBytes(deployment.submission())), hosting, asGraphviz);
     } catch (InvalidTopologyException e) {
       throw new RefusedException(e.get_msg(), e);
     }

@@ -1,19 +1,19 @@
 package dev.gale.client;
 
+import dev.gale.bridge.ClusterException;
+import dev.gale.bridge.RefusedException;
+import dev.gale.client.NimbusProxy.Call;
 import dev.gale.nimbus.admission.StateRequest;
 import dev.gale.nimbus.calls.StartingState;
-import org.apache.storm.thrift.TException;
-import dev.gale.bridge.RefusedException;
-import dev.gale.bridge.ClusterException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.List;
-import dev.gale.client.NimbusProxy.Call;
-import java.nio.ByteBuffer;
-import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.storm.generated.Nimbus;
+import org.apache.storm.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
 /** Shows uploads and deployments as they pass, since StormSubmitter is the user's to call. */

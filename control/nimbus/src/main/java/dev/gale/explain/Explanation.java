@@ -1,17 +1,17 @@
 package dev.gale.explain;
 
-import java.util.LinkedHashSet;
-import java.util.Set;
-import java.util.Map;
-import dev.gale.nimbus.admission.JvmSettings;
-import dev.gale.config.Settings;
-import dev.gale.bridge.cluster.Hosting;
 import dev.gale.bridge.client.Explainer;
+import dev.gale.bridge.cluster.Hosting;
+import dev.gale.config.Settings;
 import dev.gale.nimbus.admission.DaemonFeatures;
+import dev.gale.nimbus.admission.JvmSettings;
 import dev.gale.plan.Edge;
 import dev.gale.plan.Plan;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /** A topology's plan, for people and for Graphviz. */

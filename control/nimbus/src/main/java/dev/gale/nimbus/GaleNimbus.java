@@ -1,11 +1,11 @@
 package dev.gale.nimbus;
 
-import dev.gale.config.SettingSources;
 import dev.gale.blob.BlobStore;
 import dev.gale.blob.Upload;
 import dev.gale.bridge.ClassPath;
 import dev.gale.bridge.client.Session.Tally;
 import dev.gale.bridge.cluster.Cluster;
+import dev.gale.config.SettingSources;
 import dev.gale.console.Console;
 import dev.gale.nimbus.admission.Admission;
 import dev.gale.nimbus.admission.ConfigAssembly;
@@ -77,7 +77,13 @@ public final class GaleNimbus
       ClassPath classPath,
       Map<String, Object> clusterConf,
       Map<String, Object> overrides) {
-    this(cluster, classPath, clusterConf, overrides, ZooKeeperChoice.CONFIGURED, SettingSources.NONE);
+    this(
+        cluster,
+        classPath,
+        clusterConf,
+        overrides,
+        ZooKeeperChoice.CONFIGURED,
+        SettingSources.NONE);
   }
 
   /**

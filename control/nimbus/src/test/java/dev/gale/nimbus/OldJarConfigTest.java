@@ -1,10 +1,10 @@
 package dev.gale.nimbus;
 
-import dev.gale.bridge.cluster.Hosting;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gale.bridge.ClassPath;
 import dev.gale.bridge.StormVersion;
+import dev.gale.bridge.cluster.Hosting;
 import dev.gale.config.OldDefaults;
 import dev.gale.config.Origins;
 import dev.gale.nimbus.admission.DaemonFeatures;

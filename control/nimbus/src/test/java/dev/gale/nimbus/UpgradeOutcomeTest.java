@@ -1,11 +1,11 @@
 package dev.gale.nimbus;
 
-import dev.gale.control.WorkerReport;
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.gale.control.WorkerReport;
 import dev.gale.nimbus.calls.StartingState;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.shade.net.minidev.json.JSONValue;
@@ -37,7 +37,12 @@ class UpgradeOutcomeTest {
 
   @Test
   void tellsKeptDroppedAndNewStateApart() throws Exception {
-    assertThat(upgrade(stateful("kept", "reset", "gone"), stateful("kept", "reset", "new"), "reset", "gone"))
+    assertThat(
+            upgrade(
+                stateful("kept", "reset", "gone"),
+                stateful("kept", "reset", "new"),
+                "reset",
+                "gone"))
         .containsExactly(
             "Kept the state of 'kept', from savepoint",
             "Dropped the state of 'gone', 'reset', as --drop-state asked.",
@@ -61,11 +66,13 @@ class UpgradeOutcomeTest {
   private List<String> upgrade(StormTopology from, StormTopology to, String... dropped)
       throws Exception {
     WorkerReport opened =
-        new WorkerReport(0, "", 0, Map.of(), Map.of(), true, true, 0, Map.of(), 0, null, null, null);
+        new WorkerReport(
+            0, "", 0, Map.of(), Map.of(), true, true, 0, Map.of(), 0, null, null, null);
     cluster.afterDeploy = job -> job.reports.add(opened.toBytes());
     nimbus.submitTopology("a", "", "{}", from);
     StartingState before = StartingState.ask(nimbus, "a");
-    String conf = "{\"gale.upgrade\": \"a\", \"gale.upgrade.wait.secs\": 0, \"gale.drop.state\": %s}";
+    String conf =
+        "{\"gale.upgrade\": \"a\", \"gale.upgrade.wait.secs\": 0, \"gale.drop.state\": %s}";
     nimbus.submitTopology("a", "", conf.formatted(JSONValue.toJSONString(List.of(dropped))), to);
     return StartingState.ask(nimbus, "a").afterUpgradeOf(before, List.of(dropped));
   }

@@ -1,11 +1,11 @@
 package dev.gale.zookeeper;
 
-import dev.gale.config.SettingSources;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.gale.bridge.ClassPath;
 import dev.gale.bridge.RefusedException;
+import dev.gale.config.SettingSources;
 import dev.gale.nimbus.FakeCluster;
 import dev.gale.nimbus.GaleNimbus;
 import java.util.List;
@@ -63,7 +63,13 @@ class ZooKeeperChoiceTest {
     FakeCluster cluster = new FakeCluster();
     ZooKeeperChoice own = ZooKeeperChoice.of(Map.of(), () -> OptionalInt.of(99));
     try (var nimbus =
-        new GaleNimbus(cluster, ClassPath.INHERITED, Utils.readDefaultConfig(), Map.of(), own, SettingSources.NONE)) {
+        new GaleNimbus(
+            cluster,
+            ClassPath.INHERITED,
+            Utils.readDefaultConfig(),
+            Map.of(),
+            own,
+            SettingSources.NONE)) {
       nimbus.submitTopology("old", "", JSONValue.toJSONString(submitted), trident());
       assertThat(nimbus.confByName("old").orElseThrow()).containsEntry("storm.zookeeper.port", 99L);
     }

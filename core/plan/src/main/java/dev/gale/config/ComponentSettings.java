@@ -1,7 +1,7 @@
 package dev.gale.config;
 
-import dev.gale.guard.Spelling;
 import dev.gale.bridge.RefusedException;
+import dev.gale.guard.Spelling;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -79,7 +79,12 @@ public final class ComponentSettings {
   private static Object checked(String place, @Nullable Object key, @Nullable Object value) {
     if (!KNOWN.contains(String.valueOf(key))) {
       throw new RefusedException(
-          "%s takes %s, but not %s.%s".formatted(place, String.join(", ", KNOWN), key, Spelling.didYouMean(String.valueOf(key), KNOWN.stream())));
+          "%s takes %s, but not %s.%s"
+              .formatted(
+                  place,
+                  String.join(", ", KNOWN),
+                  key,
+                  Spelling.didYouMean(String.valueOf(key), KNOWN.stream())));
     }
     if (GaleKeys.CHAIN.equals(key)) {
       if (value instanceof Boolean) {

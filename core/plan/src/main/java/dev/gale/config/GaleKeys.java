@@ -1,14 +1,12 @@
 package dev.gale.config;
 
-import dev.gale.guard.Spelling;
 import dev.gale.bridge.StormVersion;
 import dev.gale.bridge.client.TargetKind;
-import java.util.Comparator;
+import dev.gale.guard.Spelling;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.storm.shade.org.apache.commons.lang.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The settings that Gale adds to Storm's. */

@@ -1,6 +1,5 @@
 package dev.gale.config;
 
-import java.util.stream.Stream;
 import dev.gale.bridge.StormVersion;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,6 +9,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.apache.storm.Config;
 import org.apache.storm.shade.net.minidev.json.JSONValue;
 import org.apache.storm.shade.org.yaml.snakeyaml.Yaml;

@@ -1,14 +1,14 @@
 package dev.gale.config;
 
-import java.util.function.Predicate;
-import java.util.LinkedHashMap;
 import dev.gale.bridge.RefusedException;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -1,6 +1,5 @@
 package dev.gale.flink;
 
-import org.jspecify.annotations.Nullable;
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.Deployment;
 import dev.gale.bridge.Storage;
@@ -44,6 +43,7 @@ import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.TemporaryClassLoaderContext;
+import org.jspecify.annotations.Nullable;
 
 /** Flink inside this JVM, listening on loopback only. */
 public final class EmbeddedCluster implements Cluster {
@@ -58,7 +58,7 @@ public final class EmbeddedCluster implements Cluster {
   private final FlinkStorage storage;
   private final List<Job> jobs = new CopyOnWriteArrayList<>();
   private final Semaphore freeSlots;
- private @Nullable RestApi api;
+  private @Nullable RestApi api;
 
   private EmbeddedCluster(
       MiniCluster flink,

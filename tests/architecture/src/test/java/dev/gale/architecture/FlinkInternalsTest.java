@@ -43,7 +43,7 @@ class FlinkInternalsTest {
           "dev.gale.flink.task.PortFactory",
           "dev.gale.flink.task.PortOperator",
           "dev.gale.flink.task.RestoreMeter",
-"dev.gale.flink.task.StateOperator",
+          "dev.gale.flink.task.StateOperator",
           "dev.gale.flink.task.TaskResources",
           "dev.gale.flink.task.TrafficMetrics",
           "dev.gale.datastream.bolt.BoltStreamOperator",

@@ -208,7 +208,9 @@ class ClusterCommandsIT {
   void getErrorsPrintsTextAtATerminal() throws Exception {
     Path screen = dir.resolve("screen");
     ProcessBuilder command = Gale.command(dir, gale.environment(), "get-errors", SHARED);
-    command.command().addAll(0, List.of("python3", "-c", "import pty, sys; pty.spawn(sys.argv[1:])"));
+    command
+        .command()
+        .addAll(0, List.of("python3", "-c", "import pty, sys; pty.spawn(sys.argv[1:])"));
     eventually(
         () -> {
           command.redirectOutput(screen.toFile()).start().waitFor();

@@ -194,7 +194,14 @@ class MigrationIT {
     Shell.Result result =
         gale()
             .run(
-                "explain", FIXTURES, "com.acme.Numbers", "bar", "--target", "yarn", "-c", "topology.classpath.beginning=/a");
+                "explain",
+                FIXTURES,
+                "com.acme.Numbers",
+                "bar",
+                "--target",
+                "yarn",
+                "-c",
+                "topology.classpath.beginning=/a");
 
     assertThat(result.out() + result.err()).doesNotContain("upload", "[==", "Finished submitting");
     assertThat(result.err()).contains("main goes on", "topology.classpath.beginning: no effect");

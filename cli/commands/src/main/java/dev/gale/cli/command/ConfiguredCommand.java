@@ -1,7 +1,7 @@
 package dev.gale.cli.command;
 
-import dev.gale.bridge.client.StormClient;
 import dev.gale.bridge.client.ConfigSources;
+import dev.gale.bridge.client.StormClient;
 import dev.gale.bridge.client.TargetKind;
 import dev.gale.cli.destination.Destination;
 import dev.gale.cli.destination.TargetOptions;

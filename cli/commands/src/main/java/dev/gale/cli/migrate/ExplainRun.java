@@ -52,7 +52,8 @@ public record ExplainRun(UserProgram program, Destination destination, boolean a
     if (status.join() == 0 && deployments.isEmpty()) {
       throw new RefusedException(program.mainClass() + " submitted no topology.");
     }
-    deployments.forEach(each -> plans.println(client.explainer().explain(each, dryRun.hosting(), asGraphviz)));
+    deployments.forEach(
+        each -> plans.println(client.explainer().explain(each, dryRun.hosting(), asGraphviz)));
     return status.join();
   }
 

@@ -61,10 +61,7 @@ public final class EmbeddedRun {
         openDashboard(storm),
         directory.logFile());
     UserMain user =
-        new UserMain(
-            mainDone::countDown,
-            shutdown::begin,
-            new MainFailure(program, storm));
+        new UserMain(mainDone::countDown, shutdown::begin, new MainFailure(program, storm));
     user.start(main, program.args(), loader);
     DaemonThreads.start("gale-watch", () -> watch(session, user));
 

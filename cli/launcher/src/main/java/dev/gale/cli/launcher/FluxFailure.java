@@ -87,7 +87,8 @@ final class FluxFailure {
   /** Adds the place to what Storm or Gale has said against the topology. */
   String addSourceTo(String refusal) {
     for (FluxFile file : files) {
-      for (NodeTuple entry : FluxFile.entriesOf(FluxFile.valueOf(file.root(), "config").orElse(null))) {
+      for (NodeTuple entry :
+          FluxFile.entriesOf(FluxFile.valueOf(file.root(), "config").orElse(null))) {
         String key = FluxFile.textOf(entry.getKeyNode());
         if (key.contains(".") && mentions(refusal, key) && !refusal.contains(key + " is set in ")) {
           return "%s %s is set in %s.".formatted(refusal, key, file.at(entry.getKeyNode()));
@@ -299,7 +300,8 @@ final class FluxFailure {
             .flatMap(name -> placeOf(name.group()).stream())
             .findFirst()
             .orElse(files.get(0).name());
-    return "%s: %s.%s".formatted(place, problem, isWorded ? "" : " --verbose shows the stack trace.");
+    return "%s: %s.%s"
+        .formatted(place, problem, isWorded ? "" : " --verbose shows the stack trace.");
   }
 
   private Optional<String> placeOf(String word) {

@@ -58,7 +58,8 @@ record FluxFaults(List<FluxFile> files) {
     for (Node object : file.items(section)) {
       for (String key : List.of("className", "id")) {
         if (lacks(object, key) && !(key.equals("id") && section.equals("workerHooks"))) {
-          faults.add("%s: this entry of '%s' has no '%s'.".formatted(file.at(object), section, key));
+          faults.add(
+              "%s: this entry of '%s' has no '%s'.".formatted(file.at(object), section, key));
         }
       }
     }

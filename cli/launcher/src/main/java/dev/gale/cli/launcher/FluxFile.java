@@ -10,8 +10,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Set;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.LoadSettings;
@@ -106,7 +106,10 @@ record FluxFile(String name, @Nullable String text, @Nullable Node root) {
 
   /** The first place where this is a whole key or value. */
   Optional<String> placeOf(String word) {
-    return scalars().stream().filter(each -> each.getValue().equals(word)).findFirst().map(this::at);
+    return scalars().stream()
+        .filter(each -> each.getValue().equals(word))
+        .findFirst()
+        .map(this::at);
   }
 
   String at(Node node) {

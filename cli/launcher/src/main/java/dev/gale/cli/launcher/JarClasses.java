@@ -1,10 +1,5 @@
 package dev.gale.cli.launcher;
 
-import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.MethodVisitor;
-import org.objectweb.asm.ClassVisitor;
-import java.util.HashSet;
-import java.util.Set;
 import dev.gale.guard.Spelling;
 import dev.gale.loader.AnyVersionReader;
 import java.io.IOException;
@@ -13,13 +8,18 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
 /** Finds the class in the user's jars that a wrong name stands for. It loads none. */

@@ -2,7 +2,6 @@ package dev.gale.cli.launcher;
 
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.RefusedException;
-import dev.gale.bridge.client.StormClient;
 import dev.gale.guard.SecretText;
 import java.util.Optional;
 import java.util.stream.Stream;

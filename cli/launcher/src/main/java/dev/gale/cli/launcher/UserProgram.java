@@ -1,19 +1,16 @@
 package dev.gale.cli.launcher;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.gale.bridge.RefusedException;
 import dev.gale.guard.JarCheck;
-import java.io.IOException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.jar.JarFile;
+import java.util.Optional;
 import java.util.stream.Stream;
-import java.util.zip.ZipEntry;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The user's jars and how to call them.
@@ -21,7 +18,8 @@ import java.util.zip.ZipEntry;
  * @param jars the topology's own first
  * @param beforeLinking null unless these jars may be linked copies, which the user does not know
  */
-public record UserProgram(List<Path> jars, String mainClass, List<String> args, @Nullable UserProgram beforeLinking) {
+public record UserProgram(
+    List<Path> jars, String mainClass, List<String> args, @Nullable UserProgram beforeLinking) {
 
   public UserProgram(List<Path> jars, String mainClass, List<String> args) {
     this(jars, mainClass, args, null);
@@ -67,7 +65,8 @@ public record UserProgram(List<Path> jars, String mainClass, List<String> args, 
       throw new RefusedException(
           mainClass
               + " has no method 'public static void main(String[])'. Name the class that calls"
-              + " StormSubmitter." + given().nearestMain().orElse(""),
+              + " StormSubmitter."
+              + given().nearestMain().orElse(""),
           e);
     } catch (LinkageError | SecurityException e) {
       throw refusal(e);

@@ -1,6 +1,5 @@
 package dev.gale.nimbus.admission;
 
-import java.util.stream.Stream;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.cluster.Hosting;
 import dev.gale.config.OldDefaults;
@@ -9,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.storm.Config;
 import org.apache.storm.shade.net.minidev.json.JSONValue;
 import org.apache.storm.utils.ObjectReader;

@@ -1,6 +1,5 @@
 package dev.gale.nimbus.calls;
 
-import dev.gale.bridge.state.Checkpointing;
 import dev.gale.nimbus.health.HealthCheck;
 import dev.gale.nimbus.lifecycle.Lifecycle;
 import dev.gale.nimbus.topologies.RunningTopology;

@@ -33,8 +33,10 @@ final class ConditionRecord {
   private long changedAt;
   private long restarts;
   private @Nullable String loss;
-  
-  /** A silence that has ended in the loss of the workers lasts until they, or a crash, are heard. */
+
+  /**
+   * A silence that has ended in the loss of the workers lasts until they, or a crash, are heard.
+   */
   private @Nullable Trouble fatalSilence;
 
   private @Nullable Trouble checkpoints;
@@ -50,7 +52,7 @@ final class ConditionRecord {
       isRunning = true;
       changedAt = clock.millis();
       loss = null;
- fatalSilence = null;
+      fatalSilence = null;
     }
   }
 
@@ -58,8 +60,8 @@ final class ConditionRecord {
   synchronized void lost(@Nullable String cause) {
     if (isRunning) {
       fatalSilence = silence();
- isRunning = false;
- changedAt = fatalSilence == null ? clock.millis() : fatalSilence.since();
+      isRunning = false;
+      changedAt = fatalSilence == null ? clock.millis() : fatalSilence.since();
       restarts++;
     }
     loss = loss == null ? cause : loss;
@@ -96,7 +98,7 @@ final class ConditionRecord {
   synchronized void crashed(String component) {
     long now = clock.millis();
     fatalSilence = null;
-Crashes before = crashes.get(component);
+    Crashes before = crashes.get(component);
     long total = before == null ? 1 : before.total() + 1;
     if (before == null || now - before.lastAt() > LONGEST_GAP.toMillis()) {
       crashes.put(component, new Crashes(component, total, 1, now, now, 0));
@@ -144,7 +146,8 @@ Crashes before = crashes.get(component);
                     since ->
                         new Trouble(
                             "A worker's JVM is frozen, or collects garbage all the time.", since)))
-        .min(Comparator.comparingLong(Trouble::since)).orElse(fatalSilence);
+        .min(Comparator.comparingLong(Trouble::since))
+        .orElse(fatalSilence);
   }
 
   private boolean isOverdue(long askedAt) {

@@ -48,8 +48,8 @@ class ConditionRecordTest {
     assertThat(after.reportingWorkers()).isZero();
     assertThat(after.silence().since()).isEqualTo(10_000);
 
- condition.allReady();
- assertThat(condition.now().silence()).isNull();
+    condition.allReady();
+    assertThat(condition.now().silence()).isNull();
   }
 
   @Test
