@@ -134,12 +134,12 @@ public final class ConfigFile {
     } else if (node instanceof MappingNode map) {
       for (NodeTuple entry : map.getValue()) {
         Node key = entry.getKeyNode();
-        if (!(key instanceof ScalarNode) || key.getTag().equals(Tag.NULL)) {
+        if (!(key instanceof ScalarNode text) || key.getTag().equals(Tag.NULL)) {
           throw new RefusedException(
               at(file, key.getStartMark())
                   + ": a key is empty, null, a list or a map. If it is text, put it in quotes.");
         }
-        refuseNoBreakSpace(file, (ScalarNode) key);
+        refuseNoBreakSpace(file, text);
         refuseOddKeys(file, entry.getValueNode());
       }
     }

@@ -88,7 +88,7 @@ final class FluxFailure {
   String addSourceTo(String refusal) {
     for (FluxFile file : files) {
       for (NodeTuple entry :
-          FluxFile.entriesOf(FluxFile.valueOf(file.root(), "config").orElse(null))) {
+          FluxFile.entriesOf(FluxFile.childOf(file.root(), "config").orElse(null))) {
         String key = FluxFile.textOf(entry.getKeyNode());
         if (key.contains(".") && mentions(refusal, key) && !refusal.contains(key + " is set in ")) {
           return "%s %s is set in %s.".formatted(refusal, key, file.at(entry.getKeyNode()));
@@ -226,7 +226,7 @@ final class FluxFailure {
     }
     return marked.getClass().getSimpleName().equals("ConstructorException")
         ? problem + "."
-        : "not valid YAML: " + StringUtils.removeEnd(problem, ".") + ".";
+        : "not valid YAML: " + StringUtils.stripEnd(problem, ".") + ".";
   }
 
   private Optional<String> ofPlaceholders(Throwable root) {

@@ -1,7 +1,7 @@
 package dev.gale.cli.launcher;
 
+import static dev.gale.cli.launcher.FluxFile.childOf;
 import static dev.gale.cli.launcher.FluxFile.textOf;
-import static dev.gale.cli.launcher.FluxFile.valueOf;
 
 import dev.gale.guard.Spelling;
 import java.util.ArrayList;
@@ -79,7 +79,7 @@ record FluxFaults(List<FluxFile> files) {
                 faults.add(
                     "%s: this stream goes to '%s', which is none of the bolts.%s"
                         .formatted(file.at(stream), to, Spelling.didYouMean(to, bolts.stream()))));
-    valueOf(stream, "grouping").ifPresent(grouping -> checkGrouping(file, grouping, faults));
+    childOf(stream, "grouping").ifPresent(grouping -> checkGrouping(file, grouping, faults));
   }
 
   private static void checkGrouping(FluxFile file, Node grouping, List<String> faults) {
@@ -114,8 +114,8 @@ record FluxFaults(List<FluxFile> files) {
 
   /** A merge key may supply it. */
   private static boolean lacks(Node map, String key) {
-    return valueOf(map, "<<").isEmpty()
-        && valueOf(map, key)
+    return childOf(map, "<<").isEmpty()
+        && childOf(map, key)
             .filter(value -> !(value instanceof ScalarNode text && text.getValue().isEmpty()))
             .isEmpty();
   }

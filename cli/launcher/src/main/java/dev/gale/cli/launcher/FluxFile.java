@@ -78,7 +78,7 @@ record FluxFile(String name, @Nullable String text, @Nullable Node root) {
   }
 
   List<Node> items(String section) {
-    return valueOf(root, section).orElse(null) instanceof SequenceNode list
+    return childOf(root, section).orElse(null) instanceof SequenceNode list
         ? list.getValue()
         : List.of();
   }
@@ -131,7 +131,7 @@ record FluxFile(String name, @Nullable String text, @Nullable Node root) {
     return node instanceof MappingNode map ? map.getValue() : List.of();
   }
 
-  static Optional<Node> valueOf(@Nullable Node map, String key) {
+  static Optional<Node> childOf(@Nullable Node map, String key) {
     return entriesOf(map).stream()
         .filter(entry -> textOf(entry.getKeyNode()).equals(key))
         .map(NodeTuple::getValueNode)
@@ -139,7 +139,7 @@ record FluxFile(String name, @Nullable String text, @Nullable Node root) {
   }
 
   static Optional<String> textOf(@Nullable Node map, String key) {
-    return valueOf(map, key).map(FluxFile::textOf).filter(text -> !text.isEmpty());
+    return childOf(map, key).map(FluxFile::textOf).filter(text -> !text.isEmpty());
   }
 
   static String textOf(Node node) {

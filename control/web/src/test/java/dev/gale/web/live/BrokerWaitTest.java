@@ -26,7 +26,7 @@ class BrokerWaitTest {
       int answers = second / 20;
       wait.look(ofSeconds(second), answers, second, 1);
     }
-    assertThat(endOf(() -> wait.look(ofSeconds(120), 6, 120, 1)).isOnlySlow).isTrue();
+    assertThat(endOf(() -> wait.look(Duration.ofMinutes(2), 6, 120, 1)).isOnlySlow).isTrue();
   }
 
   @Test
