@@ -81,6 +81,23 @@ groups:
         annotations:
           summary: "{{ $labels.topology }} has restarted more than three times in 30 minutes."
 
+      # An executor restarts by itself, and between crashes that are minutes apart it is healthy.
+      - alert: GaleComponentCrashing
+        expr: >-
+          increase(gale_crashes_total{component!="__system"}[30m]) > 3
+          unless on (job, instance, topology) gale_topology_up == 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.topology }}'s {{ $labels.component }} has crashed more than three times in 30 minutes."
+
+      - alert: GaleTopologyUnwatched
+        expr: gale_topology_health{state="unknown"} == 1 and on (job, instance, topology) gale_topology_up == 1
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: An earlier release started {{ $labels.topology }}, so its health is unknown. Rebalance it.
+
       - alert: GaleCheckpointOld
         expr: gale_topology_checkpoint_age_seconds > 900 and on (job, instance, topology) gale_topology_up == 1
         for: 5m

@@ -79,6 +79,10 @@ tests:
       - {series: 'gale_topology_health{topology="quiet",state="idle"}', values: 1x30}
       - {series: 'gale_topology_restarts_total{topology="shaky"}', values: 0x10 1+1x20}
       - {series: 'gale_topology_restarts_total{topology="quiet"}', values: 0x10 1x20}
+      - {series: 'gale_crashes_total{topology="flaky",component="store"}', values: 0x5 1+1x25}
+      - {series: 'gale_crashes_total{topology="shaky",component="__system"}', values: 0x10 1+1x20}
+      - {series: 'gale_topology_health{topology="old",state="unknown"}', values: 1x30}
+      - {series: 'gale_topology_up{topology="old"}', values: 1x30}
       - {series: 'gale_topology_up{topology="slow"}', values: 1x30}
       - {series: 'gale_topology_checkpoint_age_seconds{topology="slow"}', values: 600+60x30}
       - {series: gale_cluster_slots, values: 256x30}
@@ -96,5 +100,7 @@ tests:
           - {labels: '{alertname="GaleCheckpointOld",topology="slow"}', value: 1}
           - {labels: '{alertname="GaleTopologyNotStarting",topology="restoring"}', value: 1}
           - {labels: '{alertname="GaleTopologyRestarting",topology="shaky"}', value: 1}
+          - {labels: '{alertname="GaleComponentCrashing",topology="flaky"}', value: 1}
+          - {labels: '{alertname="GaleTopologyUnwatched",topology="old"}', value: 1}
           - {labels: '{alertname="GaleSlotsNearlyFull"}', value: 1}
           - {labels: '{alertname="GaleMemoryNearlyFull"}', value: 1}

@@ -1,5 +1,6 @@
 package dev.gale.client;
 
+import dev.gale.nimbus.health.HealthCheck;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.gale.bridge.ClusterException;
@@ -37,6 +38,7 @@ final class LogPrinter {
 
   private final LogRequest request;
   private final LogSource source;
+  private final @Nullable HealthCheck cluster;
   private final PrintStream out =
       new PrintStream(new BufferedOutputStream(System.out, 1 << 16), false, UTF_8);
   private final Set<String> warned = new HashSet<>();
@@ -46,12 +48,14 @@ final class LogPrinter {
     this.request = request;
     LogFolder embedded = request.embeddedRuns();
     source = embedded == null ? request.files() : request.files().and(embedded);
+    Cluster flink = request.cluster();
+    cluster = flink == null ? null : new HealthCheck(Topologies.on(flink));
   }
 
   /** Returns false if no run of that name or id has left a log. */
   boolean print() throws InterruptedException {
     LoggedRun run =
-        LoggedRun.find(request.nameOrId(), request.cluster(), source, this::warn).orElse(null);
+        LoggedRun.find(request.nameOrId(), cluster, source, this::warn).orElse(null);
     if (run == null) {
       return false;
     }
@@ -61,20 +65,25 @@ final class LogPrinter {
       sayWhichRun(run);
     }
     if (request.follows()) {
-      follow(run.id(), follower);
+      follow(run, follower);
     }
     return true;
   }
 
   /** Reads once more when the run has ended, for its last words. */
-  private void follow(String id, LogFollower follower) throws InterruptedException {
+  private void follow(LoggedRun first, LogFollower follower) throws InterruptedException {
     long lastAnswer = System.nanoTime();
+    LoggedRun run = first;
     for (boolean isAlive = true; isAlive && !System.out.checkError(); ) {
       Thread.sleep(poll().toMillis());
       try {
-        RunningTopology running = lookUp(id).orElse(null);
-        isAlive = running != null || isEmbeddedAndAlive(id);
-        print(follower.newIn(new LoggedRun(id, running, source).log(this::warn)), null);
+        try {
+          run = new LoggedRun(run.id(), lookUp(run.id()).orElse(null), source);
+          isAlive = run.running() != null || isEmbeddedAndAlive(run.id());
+        } finally {
+          // Workers go on logging while the JobManager is away.
+          print(follower.newIn(run.log(this::warn)), null);
+        }
         lastAnswer = System.nanoTime();
       } catch (ClusterException e) {
         if (System.nanoTime() - lastAnswer > MAX_SILENCE.toNanos()) {
@@ -118,10 +127,14 @@ final class LogPrinter {
   }
 
   private Optional<RunningTopology> lookUp(String id) {
-    Cluster cluster = request.cluster();
-    return cluster == null || isEmbeddedAndAlive(id)
-        ? Optional.empty()
-        : Topologies.on(cluster).findById(id);
+    if (cluster == null || isEmbeddedAndAlive(id)) {
+      return Optional.empty();
+    }
+    List<RunningTopology> found = cluster.find(topology -> topology.id().equals(id));
+    if (cluster.isInOutage()) {
+      throw new ClusterException("Flink's JobManager does not answer.", null);
+    }
+    return found.stream().findFirst();
   }
 
   private boolean isEmbeddedAndAlive(String id) {

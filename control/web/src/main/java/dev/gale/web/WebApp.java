@@ -39,7 +39,7 @@ public final class WebApp implements UiApp {
               new StormApi(backend, lag).addTo(routes);
               new Prometheus(backend.cluster(), backend.nimbus().health(), lag).addTo(routes);
               new DashboardApi(backend, lag).addTo(routes);
-              new LogsApi(backend.cluster()).addTo(routes);
+              new LogsApi(backend.cluster(), backend.nimbus().health()).addTo(routes);
               new ActionsApi(backend).addTo(routes);
               new Assets().addTo(config.routes);
             });

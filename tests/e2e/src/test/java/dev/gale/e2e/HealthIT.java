@@ -166,7 +166,8 @@ class HealthIT {
   void aFrozenJobManagerMakesAllUnknownAndTheirFiguresOld() throws Exception {
     signal("STOP", "jobmanager");
 
-    try (var direct = gale.start("list", "--target", "local")) {
+    try (var direct = gale.start("list", "--target", "local");
+        var log = gale.start("logs", "unopened", "--level", "error")) {
       assertThat(metric("gale_cluster_leader")).isZero();
       assertMetricsSay(Map.of("chained", "unknown"));
       assertThat(listed().values())
@@ -179,6 +180,10 @@ class HealthIT {
       Shell.Result result = direct.end();
       assertThat(result.status()).isEqualTo(1);
       assertThat(result.err()).contains("is unknown", "JobManager does not answer");
+
+      Shell.Result logged = log.end();
+      assertThat(logged.out()).as(logged.toString()).contains("no database takes *****");
+      assertThat(logged.err()).contains("JobManager does not answer");
     }
   }
 

@@ -1,5 +1,8 @@
 package dev.gale.formats;
 
+import java.nio.charset.StandardCharsets;
+import java.net.URI;
+import java.io.InputStream;
 import static dev.gale.formats.Fixture.CLUSTER;
 import static dev.gale.formats.Gale.eventually;
 import static dev.gale.formats.Topology.COUNTS;
@@ -54,6 +57,13 @@ class ClusterStartIT {
     COUNTS.awaitNotes("credentials {token=sesame}");
     COUNTS.assertGoesOnWithItsState();
     awaitListed(COUNTS, "ACTIVE", 2);
+    assertThat(Gale.run("list").err()).contains("counts is unknown", "An earlier release");
+    assertThat(page("/metrics"))
+        .contains("gale_topology_up{topology=\"counts\"} 1")
+        .doesNotContain("gale_topology_workers_ready{topology=\"counts\"}");
+    eventually(
+        () ->
+            assertThat(page("/api/gale/topology/" + COUNTS.id())).contains("\"isStale\":false"));
 
     COUNTS.forgetNotes();
     Gale.ok("rebalance", "counts", "-w", "0", "-n", "1", "-t", "{\"mood\":\"merry\"}");
@@ -96,6 +106,13 @@ class ClusterStartIT {
   void acceptedKillIsFinished() throws Exception {
     awaitGone(DYING);
     assertThat(DYING.notes()).doesNotContain("activated");
+  }
+
+  private static String page(String path) throws IOException {
+    String ui = Gale.ok("cluster", "status", "--json").replaceAll("(?s).*\"ui\": ?\"(.+?)\".*", "$1");
+    try (InputStream body = URI.create(ui).resolve(path).toURL().openStream()) {
+      return new String(body.readAllBytes(), StandardCharsets.UTF_8);
+    }
   }
 
   private static void awaitListed(Topology topology, String status, int workers) {

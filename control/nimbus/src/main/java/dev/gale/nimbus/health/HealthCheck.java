@@ -101,27 +101,32 @@ public final class HealthCheck {
   /** With fresh reports. Throws {@link ClusterException} if there is no telling that it exists. */
   public TopologyHealth of(String id) throws NotAliveException {
     Survey survey = survey(topology -> topology.id().equals(id), /* withFreshReports= */ true);
-    return first(survey.topologies(), survey.trouble(), id);
+    return first(unlessUnknown(survey.topologies(), survey.trouble()), id);
   }
 
   /** As {@link Topologies#byId}, but in an outage it gives the topology as it was last listed. */
   public RunningTopology byId(String id) throws NotAliveException {
-    Listing listing = list(patience());
-    return first(
-        listing.topologies.stream().filter(topology -> topology.id().equals(id)).toList(),
-        listing.trouble,
-        id);
+    return first(find(topology -> topology.id().equals(id)), id);
   }
 
-  private static <T> T first(List<T> found, @Nullable String trouble, String id)
-      throws NotAliveException {
-    if (!found.isEmpty()) {
-      return found.get(0);
-    }
-    if (trouble != null) {
+  /** The same for any of them. Throws {@link ClusterException} if there is no telling. */
+  public List<RunningTopology> find(Predicate<RunningTopology> which) {
+    Listing listing = list(patience());
+    return unlessUnknown(listing.topologies.stream().filter(which).toList(), listing.trouble);
+  }
+
+  private static <T> List<T> unlessUnknown(List<T> found, @Nullable String trouble) {
+    if (found.isEmpty() && trouble != null) {
       throw new ClusterException(trouble, null);
     }
-    throw new WrappedNotAliveException(id + " is not alive");
+    return found;
+  }
+
+  private static <T> T first(List<T> found, String id) throws NotAliveException {
+    if (found.isEmpty()) {
+      throw new WrappedNotAliveException(id + " is not alive");
+    }
+    return found.get(0);
   }
 
   /** Throws {@link ClusterException} within seconds if the JobManager does not answer. */

@@ -39,6 +39,9 @@ final class Judge {
   /** How long a restart may take before the workers count as missing. */
   private static final Duration RESTART = Duration.ofSeconds(15);
 
+  /** Flink's longest back-off, and then the start of a JVM. */
+  private static final Duration LONGEST_RETRY = Duration.ofSeconds(30);
+
   /** Flink restarts the tasks this soon after the crash that asks for it. */
   private static final Duration CRASH_TO_RESTART = Duration.ofSeconds(3);
 
@@ -109,12 +112,20 @@ final class Judge {
 
   /** Also where each attempt takes so long that the crashes form no run. */
   private boolean cannotOpen(Crashes crashes) {
-    return crashes.total() > 1
-        && symptoms(Kind.OPENING)
-            .anyMatch(
-                opening ->
-                    opening.component().equals(crashes.component())
-                        && opening.sinceMillis() <= crashes.lastAt());
+    if (crashes.total() < 2) {
+      return false;
+    }
+    // With checkpoints or a new JVM, the next attempt comes only after a restart.
+    boolean isInOpen = isInOpen(crashes);
+    long retriedBy = crashes.lastAt() + (isInOpen ? LONGEST_RETRY.toMillis() : 0);
+    if (isInOpen && job.reportingWorkers() < evidence.workers()) {
+      return job.now() < retriedBy;
+    }
+    return openings()
+        .anyMatch(
+            opening ->
+                opening.component().equals(crashes.component())
+                    && opening.sinceMillis() <= retriedBy);
   }
 
   /** One that crashes on every tuple is also nearly always waiting to open again. */

@@ -81,9 +81,18 @@ public record TopologyHealth(
   /** Whether the reports are those of workers that run, and not their last words. */
   public boolean hasAllWorkers() {
     int workers = topology.plan().workers();
-    return snapshot != null
-        && snapshot.readyWorkers() >= workers
-        && condition().map(known -> known.reportingWorkers() >= workers).orElse(true);
+    if (snapshot == null) {
+      return false;
+    }
+    JobCondition job = snapshot.condition();
+    return job == null
+        ? reports.size() >= workers
+        : snapshot.readyWorkers() >= workers && job.reportingWorkers() >= workers;
+  }
+
+  /** A job of an earlier release tells no more than that it answers, which then has to do. */
+  public boolean isUp() {
+    return (snapshot != null && snapshot.condition() == null) || !verdict.health().isDown();
   }
 
   /** When the last checkpoint began, or the job if it has none. Empty if it takes none. */

@@ -1,5 +1,6 @@
 package dev.gale.nimbus.logs;
 
+import dev.gale.nimbus.health.HealthCheck;
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.cluster.Cluster;
@@ -23,9 +24,12 @@ import org.jspecify.annotations.Nullable;
  */
 public record LoggedRun(String id, @Nullable RunningTopology running, LogSource source) {
 
-  /** The run of that id, or the one of that name that is running, or else its last. */
+  /**
+   * The run of that id, or the one of that name that is running, or else its last. It waits only
+   * seconds for a JobManager that is away, since that is when a log is wanted most.
+   */
   public static Optional<LoggedRun> find(
-      String nameOrId, @Nullable Cluster cluster, LogSource source, Consumer<String> warnings) {
+      String nameOrId, @Nullable HealthCheck cluster, LogSource source, Consumer<String> warnings) {
     RuntimeException silence = null;
     try {
       Optional<RunningTopology> running =
@@ -46,12 +50,12 @@ public record LoggedRun(String id, @Nullable RunningTopology running, LogSource 
     return ids.stream().findFirst().map(id -> new LoggedRun(id, null, source));
   }
 
-  private static Optional<RunningTopology> on(Cluster cluster, String nameOrId) {
-    List<RunningTopology> all = Topologies.on(cluster).all();
+  private static Optional<RunningTopology> on(HealthCheck cluster, String nameOrId) {
+    List<RunningTopology> all = cluster.find(each -> each.id().equals(nameOrId) || each.name().equals(nameOrId));
     return all.stream()
         .filter(topology -> topology.id().equals(nameOrId))
         .findFirst()
-        .or(() -> all.stream().filter(topology -> topology.name().equals(nameOrId)).findFirst());
+        .or(() -> all.stream().findFirst());
   }
 
   /** Of the runs that have left a log, the one that wrote last first. */

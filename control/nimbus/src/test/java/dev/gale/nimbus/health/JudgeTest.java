@@ -149,6 +149,21 @@ class JudgeTest {
   }
 
   @Test
+  void aSlowOpenThatFailsStaysALoopThroughTheRestartsBetween() {
+    crashed("spout", 1, 300, 300, 0, "java.lang.Error: no\n\tat Instance.openTasks(Instance.java)");
+    ready = 0;
+    reporting = 0;
+    changedAt = 300;
+    assertIs(at(305), Health.CRASH_LOOPING, "spout", 300);
+    ready = 2;
+    reporting = 2;
+    has(Kind.OPENING, "spout", 312);
+    assertIs(at(380), Health.CRASH_LOOPING, "spout", 300);
+    symptoms.clear();
+    assertThat(at(381).health()).isEqualTo(Health.HEALTHY);
+  }
+
+  @Test
   void aRestartAfterOneCrashIsAStartUnlessItDragsOn() {
     ready = 0;
     restarts = 1;
@@ -174,6 +189,7 @@ class JudgeTest {
   void aDeactivatedTopologyIsIdleThoughItsSpoutWaitsToOpen() {
     control = control.withActive(false);
     has(Kind.OPENING, "spout", 1);
+    crashed("spout", 9, 1, 20, 5, "java.lang.Error: no\n\tat Instance.openTasks(Instance.java)");
     assertIs(at(500), Health.IDLE, null, 7);
   }
 }

@@ -1,5 +1,6 @@
 package dev.gale.web.dashboard;
 
+import dev.gale.nimbus.health.HealthCheck;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.cluster.Cluster;
 import dev.gale.bridge.logs.LogQuery;
@@ -23,7 +24,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the Logs tab one page of a topology's log: its end, or the part at some time. */
-public record LogsApi(Cluster cluster) {
+public record LogsApi(Cluster cluster, HealthCheck health) {
   private static final Page.Limit PAGE = new Page.Limit(1000, 2 << 20);
   private static final Page.Limit EACH_SIDE_OF_ERROR = new Page.Limit(200, 1 << 20);
 
@@ -36,7 +37,7 @@ public record LogsApi(Cluster cluster) {
     String id = Input.topologyId(request);
     Set<String> warnings = new LinkedHashSet<>();
     LoggedRun run =
-        LoggedRun.find(id, cluster, cluster.logs(), warnings::add)
+        LoggedRun.find(id, health, cluster.logs(), warnings::add)
             .orElseThrow(() -> new NotFoundResponse(id + " is not alive, and has left no log."));
     Log log = run.log(warnings::add);
     return pageOf(log, query, request)

@@ -32,10 +32,18 @@ public final class KafkaLag {
    * One reading.
    *
    * @param error says why there are no partitions
-   * @param isUp also if the brokers were only too slow for it
    */
   public record Spout(
-      String id, List<Partition> partitions, @Nullable String error, boolean isUp, Duration took) {}
+      String id, List<Partition> partitions, @Nullable String error, Brokers brokers, Duration took) {}
+
+  /** What a reading tells of a spout's brokers. */
+  public enum Brokers {
+    /** Also if they were only too slow for it. */
+    UP,
+    DOWN,
+    /** The server may not use the spout's settings. */
+    NOT_ASKED
+  }
 
   /** {@code committed} is -1 until the group has committed. */
   public record Partition(String topic, int number, long committed, long head) {
@@ -91,15 +99,16 @@ public final class KafkaLag {
     Thread.currentThread().setContextClassLoader(Admin.class.getClassLoader());
     BrokerWait wait = new BrokerWait();
     try {
-      return new Spout(id, read(conf, wait), null, true, wait.elapsed());
+      return new Spout(id, read(conf, wait), null, Brokers.UP, wait.elapsed());
     } catch (RefusedException e) {
-      return new Spout(id, List.of(), e.getMessage(), false, wait.elapsed());
+      return new Spout(id, List.of(), e.getMessage(), Brokers.NOT_ASKED, wait.elapsed());
     } catch (BrokerWait.GaveUp e) {
-      return new Spout(id, List.of(), CANNOT_READ + e.getMessage(), e.isOnlySlow, wait.elapsed());
+      Brokers brokers = e.isOnlySlow ? Brokers.UP : Brokers.DOWN;
+      return new Spout(id, List.of(), CANNOT_READ + e.getMessage(), brokers, wait.elapsed());
     } catch (KafkaException | ExecutionException | InterruptedException e) {
       String error =
           Secrets.of(topology.plan().submission()).hideIn(CANNOT_READ + Throwables.getRootCause(e));
-      return new Spout(id, List.of(), error, false, wait.elapsed());
+      return new Spout(id, List.of(), error, Brokers.DOWN, wait.elapsed());
     } finally {
       Thread.currentThread().setContextClassLoader(before);
     }

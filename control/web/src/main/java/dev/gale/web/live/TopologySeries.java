@@ -46,8 +46,11 @@ final class TopologySeries {
     if (snapshot == null) {
       return;
     }
-    series.add(Metric.TOPOLOGY_WORKERS_READY, labels, snapshot.readyWorkers());
-    found.condition().ifPresent(this::addCondition);
+    JobCondition condition = snapshot.condition();
+    if (condition != null) {
+      series.add(Metric.TOPOLOGY_WORKERS_READY, labels, snapshot.readyWorkers());
+      addCondition(condition);
+    }
     addUsage();
     var byWindow = PageViews.componentsByWindow(found.topology(), ALL_TIME, TEN_MINUTES);
     byWindow.getOrDefault(ALL_TIME, Map.of()).forEach(this::addTotals);
@@ -59,7 +62,7 @@ final class TopologySeries {
       series.add(
           Metric.TOPOLOGY_HEALTH, labels.add("state", health.label()), health == verdict.health());
     }
-    series.add(Metric.TOPOLOGY_UP, labels, !verdict.health().isDown());
+    series.add(Metric.TOPOLOGY_UP, labels, found.isUp());
     series.add(
         Metric.TOPOLOGY_HEALTH_SINCE_TIMESTAMP_SECONDS, labels, verdict.since().getEpochSecond());
     String culprit = verdict.culprit();
@@ -136,8 +139,10 @@ final class TopologySeries {
 
   private void addLag(KafkaLag.Spout spout) {
     Labels own = labels.add("component", spout.id());
-    series.add(Metric.KAFKA_UP, own, spout.isUp());
-    if (spout.isUp()) {
+    if (spout.brokers() != KafkaLag.Brokers.NOT_ASKED) {
+      series.add(Metric.KAFKA_UP, own, spout.brokers() == KafkaLag.Brokers.UP);
+    }
+    if (spout.brokers() == KafkaLag.Brokers.UP) {
       series.add(Metric.KAFKA_RESPONSE_SECONDS, own, spout.took().toMillis() / 1e3);
     }
     for (KafkaLag.Partition partition : spout.partitions()) {

@@ -28,7 +28,7 @@ final class AckWatch {
   private final ExecutorCounters counters;
   private final long timeoutWindow;
   private final Deque<Sample> samples = new ArrayDeque<>(List.of(new Sample(0, 0, 0)));
-  private final Latch capped = new Latch(5, 4);
+  private final Latch capped = new Latch(5, 8);
   private Sample lastFail = samples.getFirst();
   private long failedAtLastAck;
   private long timedOut;

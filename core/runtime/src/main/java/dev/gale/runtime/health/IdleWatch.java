@@ -9,7 +9,7 @@ final class IdleWatch {
   private static final long MOST_PATIENCE_SECONDS = 600;
   private static final int LULLS = 3;
 
-  private long patienceSeconds = LEAST_PATIENCE_SECONDS;
+  private final UsualPause lull = new UsualPause();
   private long tuples;
   private long calmSeconds;
   private long lastTupleAt;
@@ -29,8 +29,7 @@ final class IdleWatch {
       busySince = nowMillis;
     }
     if (tuples > 0) {
-      patienceSeconds =
-          Math.min(MOST_PATIENCE_SECONDS, Math.max(patienceSeconds, LULLS * calmSeconds));
+      lull.ended(calmSeconds, nowMillis);
     }
     tuples = count;
     calmSeconds = 0;
@@ -38,7 +37,8 @@ final class IdleWatch {
   }
 
   boolean isIdle() {
-    return tuples == 0 || calmSeconds >= patienceSeconds;
+    long patience = Math.min(MOST_PATIENCE_SECONDS, LULLS * lull.seconds());
+    return tuples == 0 || calmSeconds >= Math.max(LEAST_PATIENCE_SECONDS, patience);
   }
 
   long changedAt() {

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 final class ThreadWatch {
   private static final int STUCK_SECONDS = 6;
 
-  /** Less, so that calls of about that length do not make it come and go. */
-  private static final int STILL_STUCK_SECONDS = 4;
+  /** However long its calls usually take. */
+  private static final int LONGEST_CALL_SECONDS = 600;
 
   private static final int SLOW_TO_OPEN_SECONDS = 5;
 
@@ -28,6 +28,7 @@ final class ThreadWatch {
   private final int spoutStuckSeconds;
   private final Latch stuck = new Latch(1, 6);
   private final Latch behind = new Latch(5, 8);
+  private final UsualPause call = new UsualPause();
 
   /** By place in the chain: how often the thread was seen there while it was behind, and where. */
   private final int[] sightings;
@@ -58,7 +59,7 @@ final class ThreadWatch {
   /** Call once a second. */
   void look(long nowMillis) {
     lookForOpening(nowMillis);
-    ThreadPosition stall = lookForStall();
+    ThreadPosition stall = lookForStall(nowMillis);
     lookForStuck(stall, nowMillis);
     lookForBacklog(stall, nowMillis);
   }
@@ -82,7 +83,7 @@ final class ThreadWatch {
   }
 
   /** Where the thread is, if it is at work and has got nothing done for a second. */
-  private @Nullable ThreadPosition lookForStall() {
+  private @Nullable ThreadPosition lookForStall(long nowMillis) {
     long before = progress;
     progress = 0;
     for (Watched executor : chain) {
@@ -93,7 +94,9 @@ final class ThreadWatch {
       }
     }
     Watched leader = chain.get(0);
-    if (progress == before && opening == null && !leader.isWaiting()) {
+    if (progress != before) {
+      call.ended(stalledSeconds, nowMillis);
+    } else if (opening == null && !leader.isWaiting()) {
       ThreadPosition position = leader.position();
       if (position.isAtWork()) {
         stalledSeconds++;
@@ -105,14 +108,16 @@ final class ThreadWatch {
     return null;
   }
 
+  /** A bolt whose calls are always long is slow, and a spout may sleep between its polls. */
   private void lookForStuck(@Nullable ThreadPosition stall, long nowMillis) {
-    int limit = isSpout(stalledPlace) ? spoutStuckSeconds : STUCK_SECONDS;
-    boolean holds =
-        stalledSeconds >= (stuck.isOn() ? limit - STUCK_SECONDS + STILL_STUCK_SECONDS : limit);
-    stuck.observe(holds, nowMillis - TimeUnit.SECONDS.toMillis(stalledSeconds));
+    long limit =
+        Math.max(
+            isSpout(stalledPlace) ? spoutStuckSeconds : STUCK_SECONDS,
+            Math.min(LONGEST_CALL_SECONDS, 2 * call.seconds()));
+    stuck.observe(stalledSeconds >= limit, nowMillis - TimeUnit.SECONDS.toMillis(stalledSeconds));
     if (!stuck.isOn()) {
       stuckAt = null;
-    } else if (stall != null && stalledSeconds == limit) {
+    } else if (stall != null && (stalledSeconds == limit || stuckAt == null)) {
       stuckAt =
           new Symptom(
               Symptom.Kind.STUCK, componentAt(stalledPlace), stuck.sinceMillis(), stall.stack());

@@ -121,16 +121,31 @@ class WorkerWatchTest {
   @Test
   void aQuietWorkerTakesNoStackAndStopsReportingOnceItKnowsItsLulls() {
     IntConsumer trickle = at -> spout.counts.emitted += at % 45 == 0 ? 1 : 0;
-    play(100, trickle);
+    play(140, trickle);
     changes = 0;
 
-    assertThat(play(900, trickle)).containsOnly("");
+    assertThat(play(860, trickle)).containsOnly("");
     assertThat(changes).isZero();
     assertThat(spout.looks + first.looks + second.looks).isZero();
     assertThat(watch.condition().isIdle()).isFalse();
     idle(140);
     assertThat(watch.condition().isIdle()).isTrue();
     assertThat(watch.condition().lastTupleAt()).isEqualTo(990_000);
+  }
+
+  @Test
+  void neitherOneOutageNorTheLullsOfLongAgoHideTheNextEndOfTuples() {
+    IntConsumer flow = at -> spout.counts.emitted++;
+    play(10, flow);
+    idle(300);
+    play(10, flow);
+    idle(8);
+    assertThat(watch.condition().isIdle()).isTrue();
+
+    idle(300);
+    play(3700, flow);
+    idle(8);
+    assertThat(watch.condition().isIdle()).isTrue();
   }
 
   @Test
@@ -145,21 +160,26 @@ class WorkerWatchTest {
     assertThat(watch.vitals(second).stalledNanos()).isEqualTo(606_000_000_000L);
 
     second.isWaiting = true;
+    second.counts.executed++;
     assertThat(idle(9).get(8)).isEmpty();
+
+    second.isWaiting = false;
+    assertThat(idle(6).get(5)).contains("STUCK second");
   }
 
   @Test
-  void aSlowBoltKeepsOneSymptomWhateverItsCallsTake() {
-    for (int seconds = 2; seconds <= 20; seconds++) {
+  void aSlowBoltIsBackedUpWhateverItsCallsTakeAndStuckOnlyIfOneTakesFarLonger() {
+    for (int seconds = 2; seconds <= 60; seconds++) {
       start(Map.of());
       int period = seconds;
       second.isWaiting = false;
       IntConsumer slow = at -> second.counts.executed += at % period == 0 ? 1 : 0;
-      play(40, slow);
+      play(3 * period + 10, slow);
 
       assertThat(play(200, slow))
           .as("calls of %d s", period)
-          .containsOnly(period <= 6 ? "BACKED_UP second" : "STUCK second, BACKED_UP second");
+          .containsOnly("BACKED_UP second");
+      assertThat(idle(2 * period + 6)).last().isEqualTo("STUCK second, BACKED_UP second");
     }
   }
 
@@ -195,6 +215,14 @@ class WorkerWatchTest {
     spout.isWaiting = false;
     assertThat(idle(29)).containsOnly("");
     assertThat(idle(60)).containsOnly("STUCK source");
+  }
+
+  @Test
+  void aSpoutThatSleepsBetweenItsPollsIsWell() {
+    spout.isWaiting = false;
+    IntConsumer poll = at -> spout.counters.emptyCalls.addAndGet(at % 120 == 0 ? 1 : 0);
+    play(370, poll);
+    assertThat(play(4000, poll)).containsOnly("");
   }
 
   @Test

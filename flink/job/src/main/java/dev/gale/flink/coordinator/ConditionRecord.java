@@ -18,7 +18,7 @@ final class ConditionRecord {
   /** A TaskManager that takes longer to confirm an event counts as silent. */
   static final Duration ANSWER_LIMIT = Duration.ofMillis(2500);
 
-  /** A longer gap between two crashes ends a run of them. */
+  /** A longer gap between two crashes ends a run of them, unless its gaps were near that. */
   private static final Duration LONGEST_GAP = Duration.ofMinutes(1);
 
   private final InstantSource clock;
@@ -100,10 +100,13 @@ final class ConditionRecord {
     fatalSilence = null;
     Crashes before = crashes.get(component);
     long total = before == null ? 1 : before.total() + 1;
-    if (before == null || now - before.lastAt() > LONGEST_GAP.toMillis()) {
+    // The verdict waits twice the longest gap for the next crash, which must not end that verdict.
+    if (before == null
+        || now - before.lastAt() > Math.max(LONGEST_GAP.toMillis(), 2 * before.longestGap())) {
       crashes.put(component, new Crashes(component, total, 1, now, now, 0));
     } else {
-      long gap = Math.max(before.longestGap(), now - before.lastAt());
+      long gap =
+ Math.min(LONGEST_GAP.toMillis(), Math.max(before.longestGap(), now - before.lastAt()));
       crashes.put(
           component, new Crashes(component, total, before.inRun() + 1, before.firstAt(), now, gap));
     }

@@ -27,6 +27,16 @@ class ConditionRecordTest {
   }
 
   @Test
+  void aRunWhoseGapsAreAboutAMinuteGoesOn() {
+    for (long second : new long[] {0, 50, 100, 170, 280}) {
+      millis = second * 1000;
+      condition.crashed("bolt");
+    }
+    assertThat(condition.now().crashes())
+        .containsExactly(new Crashes("bolt", 5, 5, 0, 280_000, 60_000));
+  }
+
+  @Test
   void workersAreMissingSinceTheirTaskManagerFellSilent() {
     condition.allReady();
     condition.reported(0);
