@@ -1,6 +1,5 @@
 package dev.gale.client;
 
-import dev.gale.nimbus.health.HealthCheck;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.gale.bridge.ClusterException;
@@ -8,6 +7,7 @@ import dev.gale.bridge.client.LogRequest;
 import dev.gale.bridge.cluster.Cluster;
 import dev.gale.bridge.logs.LogFolder;
 import dev.gale.bridge.logs.LogSource;
+import dev.gale.nimbus.health.HealthCheck;
 import dev.gale.nimbus.logs.Log;
 import dev.gale.nimbus.logs.LogEntry;
 import dev.gale.nimbus.logs.LogFollower;
@@ -54,8 +54,7 @@ final class LogPrinter {
 
   /** Returns false if no run of that name or id has left a log. */
   boolean print() throws InterruptedException {
-    LoggedRun run =
-        LoggedRun.find(request.nameOrId(), cluster, source, this::warn).orElse(null);
+    LoggedRun run = LoggedRun.find(request.nameOrId(), cluster, source, this::warn).orElse(null);
     if (run == null) {
       return false;
     }

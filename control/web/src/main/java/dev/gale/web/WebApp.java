@@ -30,6 +30,7 @@ public final class WebApp implements UiApp {
 
   @Override
   public AutoCloseable serve(Endpoint endpoint, Backend backend) {
+    ActionsApi actions = new ActionsApi(backend);
     Javalin server =
         Javalin.create(
             config -> {
@@ -40,11 +41,15 @@ public final class WebApp implements UiApp {
               new Prometheus(backend.cluster(), backend.nimbus().health(), lag).addTo(routes);
               new DashboardApi(backend, lag).addTo(routes);
               new LogsApi(backend.cluster(), backend.nimbus().health()).addTo(routes);
-              new ActionsApi(backend).addTo(routes);
+              actions.addTo(routes);
               new Assets().addTo(config.routes);
             });
     server.start();
-    return server::stop;
+    return () -> {
+      try (actions) {
+        server.stop();
+      }
+    };
   }
 
   private static void configure(JavalinConfig config, Endpoint endpoint) {

@@ -124,7 +124,7 @@ final class Browser implements AutoCloseable {
 
   /** As if a dialog had asked for it. */
   void signIn(String token) {
-    run("sessionStorage.setItem('gale-token', arguments[0]); return true", token);
+    run("return import('/assets/api.js').then(api => api.token.set(arguments[0])).then(() => true)", token);
   }
 
   void awaitNone(String selector) {

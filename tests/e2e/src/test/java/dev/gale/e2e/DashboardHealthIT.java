@@ -108,6 +108,8 @@ class DashboardHealthIT {
     browser.awaitText("dialog", "goes on if you close");
     browser.click("dialog button", "Close");
     browser.awaitText(".note", "A savepoint has been under way");
+    browser.click("button", "Savepoint");
+    browser.awaitText("dialog[open]", "goes on if you close");
     browser.reload();
     browser.awaitText(".note", "A savepoint has been under way");
   }

@@ -1,5 +1,6 @@
 package dev.gale.e2e;
 
+import org.apache.storm.security.auth.authorizer.SimpleACLAuthorizer;
 import static dev.gale.e2e.Browser.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -229,6 +230,18 @@ class DashboardPagesIT {
   }
 
   @Test
+  void withAnAuthorizerPagesAskForTheTokenFirst() throws Exception {
+    ui.close();
+    ui = new StagedUi(dir.resolve("token"), Map.of("ui.port", 0, "nimbus.authorizer", SimpleACLAuthorizer.class.getName()));
+    submit("guarded", Fixtures.wordCount());
+    open("topology/guarded");
+    browser.fill("[name=token]", "guess\n");
+    browser.awaitText(".banner", "Wrong token");
+    browser.fill("[name=token]", ui.token() + "\n");
+    browser.awaitText(".node .name", "count");
+  }
+
+  @Test
   void rebalanceChangesOnlyWhatWasTypedAndConfigFollows() throws Exception {
     open("topology/words/config");
     browser.signIn(ui.token());
@@ -239,6 +252,7 @@ class DashboardPagesIT {
     others.put_to_num_executors("count", 4);
     ui.nimbus.rebalance("words", others);
     ui.nimbus.awaitPending();
+    eventually(() -> assertThat(browser.valueOf("[data-field='executors:count']")).isEqualTo("4"));
 
     browser.fill("[name=wait]", 0);
     browser.fill("[data-field='pending:words']", 250);
@@ -261,7 +275,9 @@ class DashboardPagesIT {
       browser.awaitText("tr.old .health.bad", "unknown");
       browser.click("td a", "words");
       browser.awaitText(".verdict.bad", "JobManager does not answer");
-      browser.awaitText(".tiles.old", "Acked");
+      browser.awaitText(".tiles.old", "Acked–", "Bottleneck–");
+      browser.click(".tabs a", "errors");
+      browser.awaitText(".card .outage", "JobManager does not answer");
       browser.photograph("frozen-jobmanager");
     }
     browser.awaitText(".title .pill.active", "active");

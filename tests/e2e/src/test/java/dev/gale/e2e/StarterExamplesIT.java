@@ -108,7 +108,7 @@ class StarterExamplesIT {
     try (Gale gale = new Gale(dir, environment(version), args.toArray())) {
       gale.awaitConsole("Starting com.acme.Examples");
       await()
-          .atMost(2 * Gale.DEADLINE_SECONDS, SECONDS)
+          .atMost(2L * Gale.DEADLINE_SECONDS, SECONDS)
           .pollInterval(2, SECONDS)
           .untilAsserted(
               () -> {

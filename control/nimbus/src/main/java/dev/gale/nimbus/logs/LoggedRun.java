@@ -1,14 +1,12 @@
 package dev.gale.nimbus.logs;
 
-import dev.gale.nimbus.health.HealthCheck;
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.RefusedException;
-import dev.gale.bridge.cluster.Cluster;
 import dev.gale.bridge.logs.LogFile;
 import dev.gale.bridge.logs.LogName;
 import dev.gale.bridge.logs.LogSource;
+import dev.gale.nimbus.health.HealthCheck;
 import dev.gale.nimbus.topologies.RunningTopology;
-import dev.gale.nimbus.topologies.Topologies;
 import dev.gale.secrets.Secrets;
 import java.util.Comparator;
 import java.util.List;
@@ -51,7 +49,8 @@ public record LoggedRun(String id, @Nullable RunningTopology running, LogSource 
   }
 
   private static Optional<RunningTopology> on(HealthCheck cluster, String nameOrId) {
-    List<RunningTopology> all = cluster.find(each -> each.id().equals(nameOrId) || each.name().equals(nameOrId));
+    List<RunningTopology> all =
+        cluster.find(each -> each.id().equals(nameOrId) || each.name().equals(nameOrId));
     return all.stream()
         .filter(topology -> topology.id().equals(nameOrId))
         .findFirst()

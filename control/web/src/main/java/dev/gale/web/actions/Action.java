@@ -6,7 +6,6 @@ import dev.gale.web.http.Fields;
 import java.util.Locale;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 
 /** One submit, savepoint or profile, under way or ended. Thread-safe. */
 final class Action {
@@ -33,39 +32,41 @@ final class Action {
 
   private final long startedAt = System.currentTimeMillis();
   private final CompletableFuture<Void> stop = new CompletableFuture<>();
-  private volatile @Nullable Fields outcome;
+  private final CompletableFuture<Fields> outcome = new CompletableFuture<>();
 
   Action(Kind kind, String subject) {
     this.kind = kind;
     this.subject = subject;
   }
 
-  void run(Work work) {
+  /** Others than its caller read the error, so that is without {@code secrets}. */
+  void run(Work work, Secrets secrets) {
     Fields result;
     try {
       result = work.run(stop);
     } catch (Exception | Error e) { // Or it would be under way for ever.
       String why = Failure.of(e, "A " + kind.label()).message();
-      result = new Fields().with("error", Secrets.UNKNOWN.hideIn(why));
+      result = new Fields().with("error", secrets.hideIn(why));
     }
-    outcome = result.with("endedAt", System.currentTimeMillis());
+    outcome.complete(result.with("endedAt", System.currentTimeMillis()));
   }
 
-  void stop() {
+  /** The result completes when it has ended. */
+  CompletableFuture<?> stop() {
     stop.complete(null);
+    return outcome.copy();
   }
 
   boolean isUnderWay() {
-    return outcome == null;
+    return !outcome.isDone();
   }
 
   Fields toJson() {
-    Fields ended = outcome;
     return new Fields()
         .with("id", id)
         .with("kind", kind.label())
         .with("subject", subject)
         .with("startedAt", startedAt)
-        .with(ended == null ? new Fields() : ended);
+        .with(outcome.getNow(new Fields()));
   }
 }

@@ -8,6 +8,7 @@ import dev.gale.nimbus.calls.GaleCall;
 import dev.gale.nimbus.calls.Profiler;
 import dev.gale.nimbus.topologies.RunningTopology;
 import dev.gale.profile.Profile;
+import dev.gale.secrets.Secrets;
 import dev.gale.server.UiApp;
 import dev.gale.web.http.Fields;
 import dev.gale.web.http.Input;
@@ -25,7 +26,7 @@ import org.apache.storm.shade.org.yaml.snakeyaml.constructor.SafeConstructor;
 import org.apache.storm.thrift.TException;
 
 /** A request that starts an action is answered at once, and pages then follow it in a list. */
-public final class ActionsApi {
+public final class ActionsApi implements AutoCloseable {
   private static final String SUBMITS = "/api/gale/submit";
   private static final String TOPOLOGY = "/api/gale/topology/{id}";
 
@@ -57,7 +58,9 @@ public final class ActionsApi {
     SubmitForm form = SubmitForm.in(request);
     JarSubmission submission = JarSubmission.upload(backend, form);
     try {
-      return actions.start(SUBMIT, form.mainClass(), submission::run).toJson();
+      return actions
+          .start(SUBMIT, form.mainClass(), submission.secrets(), submission::run)
+          .toJson();
     } catch (RuntimeException refused) {
       submission.discard();
       throw refused;
@@ -65,7 +68,7 @@ public final class ActionsApi {
   }
 
   private Fields stop(Context request) {
-    actions.find(action -> action.id.equals(request.pathParam("action"))).forEach(Action::stop);
+    actions.stop(action -> action.kind == SUBMIT && action.id.equals(request.pathParam("action")));
     return new Fields();
   }
 
@@ -75,7 +78,7 @@ public final class ActionsApi {
     RunningTopology topology = topologyIn(request);
     Action.Work save =
         stop -> new Fields().with("path", backend.nimbus().savepoint(topology.name(), directory));
-    return actions.start(SAVEPOINT, topology.id(), save).toJson();
+    return start(SAVEPOINT, topology, save);
   }
 
   private Fields profile(Context request) throws NotAliveException {
@@ -92,10 +95,20 @@ public final class ActionsApi {
               .with("seconds", length.toSeconds())
               .with("settings", Input.object("The advice", advised));
         };
-    return actions.start(PROFILE, topology.id(), watch).toJson();
+    return start(PROFILE, topology, watch);
+  }
+
+  private Fields start(Action.Kind kind, RunningTopology topology, Action.Work work) {
+    return actions.start(kind, topology.id(), Secrets.of(topology.submission()), work).toJson();
   }
 
   private RunningTopology topologyIn(Context request) throws NotAliveException {
     return backend.nimbus().health().byId(Input.topologyId(request));
+  }
+
+  /** A main would outlive the server, and leave its folder with the server's settings behind. */
+  @Override
+  public void close() {
+    actions.stop(action -> action.kind == SUBMIT);
   }
 }

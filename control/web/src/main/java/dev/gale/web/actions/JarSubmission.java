@@ -131,7 +131,7 @@ record JarSubmission(UiApp.Backend backend, SubmitForm form, Path folder) {
         : result.with("error", errorIn(printed, gale.exitValue()));
   }
 
-  private Secrets secrets() {
+  Secrets secrets() {
     Map<String, Object> conf = new HashMap<>(backend.settings());
     form.settings().stream().map(s -> s.split("=", 2)).forEach(pair -> conf.put(pair[0], pair[1]));
     return Secrets.of(conf);
@@ -157,8 +157,11 @@ record JarSubmission(UiApp.Backend backend, SubmitForm form, Path folder) {
 
   private static String endOf(Path file) throws IOException {
     try (InputStream text = Files.newInputStream(file)) {
-      text.skipNBytes(Math.max(0, Files.size(file) - OUTPUT_BYTES));
-      return new String(text.readNBytes(OUTPUT_BYTES), UTF_8);
+      long skipped = Math.max(0, Files.size(file) - OUTPUT_BYTES);
+      text.skipNBytes(skipped);
+      String end = new String(text.readNBytes(OUTPUT_BYTES), UTF_8);
+      // Half a secret would not be known for one.
+      return skipped == 0 ? end : "…\n" + end.substring(end.indexOf('\n') + 1);
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.gale.web.dashboard;
 
+import dev.gale.nimbus.health.TopologyHealth;
 import dev.gale.bridge.Storage;
 import dev.gale.bridge.cluster.Job;
 import dev.gale.nimbus.topologies.RunningTopology;
@@ -27,13 +28,13 @@ public record DashboardApi(UiApp.Backend backend, KafkaLag lag) {
     routes.read(API + "/topologies", "getClusterInfo", r -> live.all());
     routes.read(TOPOLOGY, READ, r -> live.one(Input.topologyId(r)));
     routes.read(TOPOLOGY + "/graph", READ, r -> GraphLayout.of(topologyIn(r).plan()));
-    routes.read(TOPOLOGY + "/errors", READ, r -> new Details(topologyIn(r)).errors());
-    routes.read(TOPOLOGY + "/config", READ, r -> new Details(topologyIn(r)).config());
+    routes.read(TOPOLOGY + "/errors", READ, r -> Details.errors(healthIn(r)));
+    routes.read(TOPOLOGY + "/config", READ, r -> Details.config(topologyIn(r).plan().submission()));
     routes.read(
         TOPOLOGY + "/flink",
         READ,
         r -> new Fields().with("url", topologyIn(r).job().flatMap(Job::webPage).orElse(null)));
-    routes.read(TOPOLOGY + "/checkpoints", READ, r -> new Details(topologyIn(r)).checkpoints());
+    routes.read(TOPOLOGY + "/checkpoints", READ, r -> Details.checkpoints(healthIn(r)));
     routes.read(TOPOLOGY + "/savepoints", READ, this::savepoints);
     routes.readAll(API + "/savepoints", r -> listed(() -> Savepoint.all(storage())));
     routes.read(API + "/names", "getClusterInfo", r -> idsByName());
@@ -64,6 +65,10 @@ public record DashboardApi(UiApp.Backend backend, KafkaLag lag) {
 
   private Storage storage() {
     return backend.cluster().storage();
+  }
+
+  private TopologyHealth healthIn(Context request) throws NotAliveException {
+    return backend.nimbus().health().of(Input.topologyId(request));
   }
 
   private RunningTopology topologyIn(Context request) throws NotAliveException {

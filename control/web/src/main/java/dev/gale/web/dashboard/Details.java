@@ -1,9 +1,10 @@
 package dev.gale.web.dashboard;
 
-import dev.gale.bridge.cluster.Job;
+import dev.gale.nimbus.health.TopologyHealth;
+import dev.gale.bridge.cluster.JobSnapshot;
+import dev.gale.bridge.ClusterException;
 import dev.gale.config.OldDefaults;
 import dev.gale.config.Origins;
-import dev.gale.nimbus.topologies.RunningTopology;
 import dev.gale.plan.Submission;
 import dev.gale.secrets.Secrets;
 import dev.gale.web.http.Fields;
@@ -20,10 +21,12 @@ import org.apache.storm.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** The dashboard's tabs of records and text, without the topology's secrets. */
-record Details(RunningTopology topology) {
-  List<Fields> errors() {
-    Secrets secrets = Secrets.of(topology.plan().submission());
-    return topology.ask(Job::errors).stream()
+final class Details {
+  private Details() {}
+
+  static List<Fields> errors(TopologyHealth found) {
+    Secrets secrets = Secrets.of(found.topology().submission());
+    return snapshotIn(found).errors().stream()
         .map(
             error ->
                 new Fields()
@@ -34,8 +37,8 @@ record Details(RunningTopology topology) {
         .toList();
   }
 
-  List<Fields> checkpoints() {
-    return topology.ask(Job::checkpoints).stream()
+  static List<Fields> checkpoints(TopologyHealth found) {
+    return snapshotIn(found).checkpoints().stream()
         .map(
             checkpoint ->
                 new Fields()
@@ -46,9 +49,17 @@ record Details(RunningTopology topology) {
         .toList();
   }
 
+  /** Asking the job again would hold a thread for as long as its JobManager is frozen. */
+  private static JobSnapshot snapshotIn(TopologyHealth found) {
+    JobSnapshot snapshot = found.snapshot();
+    if (snapshot == null) {
+      throw new ClusterException(found.verdict().reason(), null);
+    }
+    return snapshot;
+  }
+
   /** The topology's settings, and then each component's own. */
-  List<Fields> config() {
-    Submission submission = topology.plan().submission();
+  static List<Fields> config(Submission submission) {
     Map<String, Object> conf = submission.conf();
     // As JSON, which is how the topology's values have travelled.
     Map<String, Object> defaults =

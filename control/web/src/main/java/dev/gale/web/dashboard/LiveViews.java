@@ -73,7 +73,7 @@ record LiveViews(Monitor monitor, KafkaLag lag) {
 
   private static Fields headline(TopologyMetrics metrics) {
     TopologySummary summary = metrics.summary();
-    return figures(metrics.spouts())
+    return figures(metrics, metrics.spouts())
         .with("status", summary.get_status())
         .with("health", metrics.verdict().toFields())
         .with("isStale", metrics.isStale())
@@ -99,27 +99,28 @@ record LiveViews(Monitor monitor, KafkaLag lag) {
                 inputs.with(
                     edge.from(),
                     load.perSecond(r -> r.executedFrom().getOrDefault(edge.from(), 0L))));
-    return figures(load)
+    boolean isSpout = load.executors().get(0).executor().isSpout();
+    return figures(metrics, load)
         .with("id", id)
-        .with("isSpout", load.executors().get(0).executor().isSpout())
+        .with("isSpout", isSpout)
         .with("leader", plan.chains().leaderOf(id).orElse(null))
-        .with("maxPending", ComponentConf.of(plan, id).get(Config.TOPOLOGY_MAX_SPOUT_PENDING))
+        .with("maxPending", isSpout ? ComponentConf.of(plan, id).get(Config.TOPOLOGY_MAX_SPOUT_PENDING) : null)
         .with("isHeldBack", metrics.isHeldBack(id))
         .with("holdsSendersBack", load.holdsSendersBack())
-        .with("inputRates", inputs)
-        .with("executors", load.executors().stream().map(LiveViews::executor).toList());
+        .with("inputRates", ifReported(metrics, inputs))
+        .with("executors", load.executors().stream().map(rates -> executor(metrics, rates)).toList());
   }
 
-  private static Fields executor(ExecutorRates rates) {
-    return figures(new Load(List.of(rates)))
+  private static Fields executor(TopologyMetrics metrics, ExecutorRates rates) {
+    return figures(metrics, new Load(List.of(rates)))
         .with("firstTask", rates.executor().firstTask())
         .with("lastTask", rates.executor().lastTask())
         .with("host", rates.now().host())
         .with("port", rates.now().port());
   }
 
-  private static Fields figures(Load load) {
-    return new Fields()
+  private static Fields figures(TopologyMetrics metrics, Load load) {
+    return ifReported(metrics, new Fields()
         .with("emitRate", load.perSecond(ExecutorTotals::emitted))
         .with("executeRate", load.perSecond(ExecutorTotals::executed))
         .with("ackRate", load.perSecond(ExecutorTotals::acked))
@@ -129,6 +130,14 @@ record LiveViews(Monitor monitor, KafkaLag lag) {
         .with("ackMillis", load.ackMillis())
         .with("executeMillis", load.executeMillis())
         .with("busy", load.busy())
-        .with("queueFill", load.queueFill());
+        .with("queueFill", load.queueFill()));
+  }
+
+  /** "Failing 0/s" would look like good news. */
+  private static Fields ifReported(TopologyMetrics metrics, Fields figures) {
+    if (metrics.ageMillis() < 0) {
+      figures.replaceAll((name, zero) -> null);
+    }
+    return figures;
   }
 }

@@ -23,16 +23,23 @@ import org.jspecify.annotations.Nullable;
 /**
  * The rates and history that one set of reports gives.
  *
+ * @param executors of the plan that they belong to
  * @param takenAtMillis 0 if no worker has reported
  */
-record Figures(Map<String, Load> components, List<Point> history, long takenAtMillis) {
+record Figures(List<PlannedExecutor> executors, Map<String, Load> components, List<Point> history, long takenAtMillis) {
 
   /** {@code last} fills in what the reports lack, such as the history of a worker that has died. */
   static Figures of(Plan plan, List<WorkerReport> reports, long takenAt, @Nullable Figures last) {
     return new Figures(
+        plan.executors(),
         loads(plan, reports, last == null ? Map.of() : last.components),
         history(plan, reports, last == null ? List.of() : last.history),
         takenAt);
+  }
+
+  /** Whether they can stand in for present ones. A rebalance or upgrade keeps the topology's id. */
+  boolean describe(Plan plan) {
+    return takenAtMillis != 0 && executors.equals(plan.executors());
   }
 
   private static Map<String, Load> loads(

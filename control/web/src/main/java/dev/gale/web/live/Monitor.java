@@ -54,7 +54,7 @@ public final class Monitor {
     List<WorkerReport> reports = found.reports();
     boolean isPresent = found.hasAllWorkers() && !reports.isEmpty();
     Figures figures = last;
-    if (isPresent || figures == null) {
+    if (isPresent || figures == null || !figures.describe(found.topology().plan())) {
       figures = Figures.of(found.topology().plan(), reports, takenAt(found, now), last);
       latest.put(id, figures);
     }

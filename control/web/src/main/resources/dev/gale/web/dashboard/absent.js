@@ -2,7 +2,7 @@ import { html, useEffect } from './preact.js';
 import { useData } from './api.js';
 import { Logs } from './logs.js';
 import { topologyLink } from './route.js';
-import { SavepointTable, useAllSavepoints } from './savepoints.js';
+import { SavepointsLeft } from './savepoints.js';
 
 /** The page for an id that is not running. It may be a name, and then leads to its topology. */
 export function Absent({ id, tab }) {
@@ -13,7 +13,6 @@ export function Absent({ id, tab }) {
     if (named) location.replace(topologyLink(named) + location.hash.replace(/^#\/topology\/[^/?]+/, ''));
   }, [named]);
   const name = id.replace(/-\d+-\d+$/, '');
-  const savepoints = (useAllSavepoints().data ?? []).filter((savepoint) => [id, name].includes(savepoint.name));
   if (named || !(names.data || names.error)) return html`<p class="empty">Loading…</p>`;
   return html`
     <p class="empty">
@@ -23,5 +22,5 @@ export function Absent({ id, tab }) {
       <a href="#/">See those that are.</a>
     </p>
     ${tab === 'logs' && html`<${Logs} topology=${{ id }} />`}
-    ${savepoints.length > 0 && html`<section class="card"><div class="bar"><h2>Its savepoints</h2></div><${SavepointTable} rows=${savepoints} /></section>`}`;
+    <${SavepointsLeft} names=${[id, name]} />`;
 }

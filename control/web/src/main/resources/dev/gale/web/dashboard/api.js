@@ -5,12 +5,17 @@ const POLL_MILLIS = 2000;
 // A frozen server takes requests and never answers. A slow one must still get its answer through.
 const LATE_MILLIS = 6000;
 const GIVE_UP_MILLIS = 60000;
+// A hidden tab asks only for what its title tells, since each look wakes the workers.
+const HIDDEN_POLL_MILLIS = 30000;
 const SILENCE = 'The server does not answer.';
 
 // For this tab only, since another program may have this port tomorrow.
 export const token = {
   get: () => sessionStorage.getItem(TOKEN),
-  set: (value) => sessionStorage.setItem(TOKEN, value.trim()),
+  set(value) {
+    sessionStorage.setItem(TOKEN, value.trim());
+    dispatchEvent(new Event(TOKEN));
+  },
 };
 
 export const galePath = (id, rest = '') => `api/gale/topology/${encodeURIComponent(id)}${rest}`;
@@ -43,7 +48,10 @@ async function send(path, options) {
   return body;
 }
 
-export const get = (path) => send(path, { signal: AbortSignal.timeout(GIVE_UP_MILLIS) });
+function get(path, request = new AbortController()) {
+  const limit = setTimeout(() => request.abort(), GIVE_UP_MILLIS);
+  return send(path, { signal: request.signal }).finally(() => clearTimeout(limit));
+}
 
 export function post(path, body = {}, signal = null) {
   return send(path, { method: 'POST', body: body instanceof FormData ? body : JSON.stringify(body), signal });
@@ -65,33 +73,42 @@ export async function outcomeOf({ id }, listPath) {
 
 /**
  * Gives {data, loadedAt, error, reload}. The last data stays while the server is away, and is asked
- * for until it is back. Data that is live is always asked for again, and any when version changes.
+ * for until it is back, or until a token is given. Data that is live is always asked for again, and
+ * any when version changes.
  */
-export function useData(path, { live = false, every = POLL_MILLIS, version = null } = {}) {
+export function useData(path, { live = false, every = POLL_MILLIS, version = null, isInTitle = false } = {}) {
   const [state, setState] = useState({});
   const [round, setRound] = useState(0);
   useEffect(() => {
+    const wanted = new AbortController();
+    let request;
     let timer;
-    let isWanted = true;
-    let isWaiting = false;
-    const tell = (news) => isWanted && setState((last) => ({ ...last, ...news }));
+    let wakesOn = null;
+    const tell = (news) => wanted.signal.aborted || setState((last) => ({ ...last, ...news }));
     async function load() {
       clearTimeout(timer);
-      isWaiting = false;
+      wakesOn = null;
+      request = new AbortController();
       const late = setTimeout(() => tell({ error: new Error('The server is slow, or does not answer.') }), LATE_MILLIS);
-      const news = await get(path).then((data) => ({ data, loadedAt: Date.now(), error: null }), (error) => ({ error }));
+      const news = await get(path, request).then((data) => ({ data, loadedAt: Date.now(), error: null }), (error) => ({ error }));
       clearTimeout(late);
       tell(news);
-      isWaiting = isWanted && news.error?.status !== 401 && (live || (news.error && isOutage(news.error)));
-      if (isWaiting) timer = setTimeout(load, document.hidden ? 5 * every : every);
+      if (wanted.signal.aborted) return;
+      if (news.error?.status === 401) {
+        wakesOn = TOKEN;
+      } else if (live || (news.error && isOutage(news.error))) {
+        wakesOn = 'visibilitychange';
+        if (!document.hidden || isInTitle) timer = setTimeout(load, document.hidden ? HIDDEN_POLL_MILLIS : every);
+      }
     }
-    const catchUp = () => isWaiting && !document.hidden && load();
-    document.addEventListener('visibilitychange', catchUp);
+    const wake = ({ type }) => type === wakesOn && !document.hidden && load();
+    [TOKEN, 'visibilitychange'].forEach((type) => addEventListener(type, wake, { signal: wanted.signal }));
     load();
     return () => {
-      isWanted = false;
+      wanted.abort();
+      // A browser has six connections to a server, and requests that hang would take them all.
+      request.abort();
       clearTimeout(timer);
-      document.removeEventListener('visibilitychange', catchUp);
     };
   }, [path, round, live, version]);
   return { ...state, reload: () => setRound((last) => last + 1) };

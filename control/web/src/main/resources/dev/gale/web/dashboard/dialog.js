@@ -4,15 +4,17 @@ import { TokenField } from './parts.js';
 
 const GOES_ON = 'This is under way, and goes on if you close this dialog.';
 
-function Confirmation({ label, confirm = label, question, tone, run, stopNote, Details, onClose, children }) {
+function Confirmation({ label, confirm = label, question, tone, run, stopNote, Details, presses, onClose, children }) {
   const dialog = useRef();
   const alert = useRef();
   const [{ request, news, error }, setState] = useState({});
-  useEffect(() => dialog.current.showModal(), []);
+  const show = () => dialog.current.open || dialog.current.showModal();
+  const canStop = request && stopNote && !request.signal.aborted;
+  useEffect(() => void show(), [presses]);
   useEffect(() => {
     if (!error) return;
     // A failure must not go unseen because its dialog was closed meanwhile.
-    if (!dialog.current.open) dialog.current.showModal();
+    show();
     alert.current.scrollIntoView({ block: 'nearest' });
   }, [error]);
 
@@ -33,9 +35,14 @@ function Confirmation({ label, confirm = label, question, tone, run, stopNote, D
 
   function leave(event) {
     event.preventDefault();
-    if (!request) onClose();
-    else if (stopNote) request.abort();
-    else dialog.current.close();
+    if (canStop) {
+      request.abort();
+      setState({ request });
+    } else if (request) {
+      dialog.current.close();
+    } else {
+      onClose();
+    }
   }
 
   return html`
@@ -47,9 +54,9 @@ function Confirmation({ label, confirm = label, question, tone, run, stopNote, D
         ${Details && error?.action && html`<${Details} action=${error.action} />`}
         ${news}
         <div hidden=${Boolean(news || request)}>${children}</div>
-        ${request && html`<p role="status">${stopNote ?? GOES_ON}</p>`}
+        ${request && html`<p role="status">${request.signal.aborted ? 'Stopping…' : stopNote ?? GOES_ON}</p>`}
         <div class="buttons">
-          <button type="button" onClick=${leave}>${news || (request && !stopNote) ? 'Close' : 'Cancel'}</button>
+          <button type="button" onClick=${leave}>${news || (request && !canStop) ? 'Close' : 'Cancel'}</button>
           ${!news && html`<button type="submit" class=${tone || 'primary'} disabled=${Boolean(request)}>${request ? 'Working…' : confirm}</button>`}
         </div>
       </form>
@@ -61,10 +68,11 @@ function Confirmation({ label, confirm = label, question, tone, run, stopNote, D
  * must obey the signal that it also takes. Details shows more of an action that has failed.
  */
 export function Action(props) {
-  const [isOpen, setOpen] = useState(false);
+  // A press also brings back a dialog that was closed while its work goes on.
+  const [presses, setPresses] = useState(0);
   return html`
-    <button class=${props.tone} disabled=${props.disabled} title=${props.hint} onClick=${() => setOpen(true)}>${props.label}</button>
-    ${isOpen && html`<${Confirmation} ...${props} onClose=${() => setOpen(false)} />`}`;
+    <button class=${props.tone} disabled=${props.disabled} title=${props.hint} onClick=${() => setPresses(presses + 1)}>${props.label}</button>
+    ${presses > 0 && html`<${Confirmation} ...${props} presses=${presses} onClose=${() => setPresses(0)} />`}`;
 }
 
 /**

@@ -18,6 +18,7 @@ function Trend({ values = [] }) {
 
 const health = (rank, t) => html`
   <${Health} verdict=${t.health} />
+  ${!['ACTIVE', 'UNKNOWN'].includes(t.status) && html`<span class="on-phone"> <${Status} status=${t.status} /></span>`}
   ${toneOf(t.health) !== 'good' && html`<div class="reason">${t.health.reason}</div>`}
   ${t.isStale && html`<div class="reason">${ageOf(t)}</div>`}`;
 
@@ -53,7 +54,7 @@ function Tiles({ all }) {
 }
 
 export function Overview() {
-  const live = useData('api/gale/topologies', { live: true });
+  const live = useData('api/gale/topologies', { live: true, isInTitle: true });
   const [filter, setFilter] = useParameter('filter');
   const troubled = withTone(live.data ?? [], 'bad');
   useTitle(live.error ? 'No answer' : troubled > 0 && `${troubled} in trouble`, 'Topologies');

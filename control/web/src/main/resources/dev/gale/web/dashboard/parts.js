@@ -28,13 +28,12 @@ export function TokenField({ refusal }) {
   return html`<label>Token<input ref=${field} name="token" type="password" required autocomplete="off" /></label>`;
 }
 
-function SignIn({ from }) {
+function SignIn({ refusal }) {
   const signIn = (event) => {
     event.preventDefault();
     token.set(new FormData(event.target).get('token'));
-    from.reload();
   };
-  return html`<form class="card padded" onSubmit=${signIn}><${TokenField} refusal=${from.error} /><button>Sign in</button></form>`;
+  return html`<form class="card padded" onSubmit=${signIn}><${TokenField} refusal=${refusal} /><button>Sign in</button></form>`;
 }
 
 /** Shows what useData gave: its error, and its data through the child function, as old if it is. */
@@ -44,7 +43,7 @@ export function Loaded({ from, children }) {
   return html`
     ${error && html`<p class="banner ${isAway ? 'outage' : ''}" role="alert">
       ${error.message}${data ? ` What is shown is old: it is from ${time(loadedAt)}.` : ''}${isAway ? ' This page keeps trying.' : ''}</p>`}
-    ${error?.status === 401 && html`<${SignIn} from=${from} />`}
+    ${error?.status === 401 && html`<${SignIn} refusal=${error} />`}
     <div class=${error ? 'stale' : ''}>${data ? children(data) : (!error || isAway) && html`<p class="empty">Loading…</p>`}</div>`;
 }
 

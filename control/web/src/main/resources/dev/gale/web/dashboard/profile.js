@@ -22,7 +22,7 @@ const Advice = ({ topology, profile }) => html`
     <div class="buttons">
       ${canRebalanceTo(profile.settings, topology) && html`<${Rebalance} label="Apply by a rebalance" topology=${topology} advice=${profile.settings} />`}
       <${SubmitJar} label="Submit again with it" override=${profile.override} upgrades=${topology.name}>
-        <p>This replaces ${topology.name}. Give it the arguments and settings that it was submitted with.</p><//>
+        <p>This replaces ${topology.name}. Give it the arguments and settings that it was submitted with, and add those of its own override file.</p><//>
     </div>
   </div>
   <pre class="override">${profile.override}</pre>`;

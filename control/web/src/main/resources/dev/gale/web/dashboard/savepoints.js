@@ -7,7 +7,9 @@ import { useParameter, useTitle } from './route.js';
 import { SubmitJar } from './submit.js';
 import { Table } from './table.js';
 
+// Each savepoint costs the server a read from its storage.
 const EVERY = 10000;
+const ALL_EVERY = 60000;
 
 const startFrom = (path, { name }) => html`
   <${SubmitJar} label="Start from it" savepoint=${path}>
@@ -20,10 +22,16 @@ const columns = [
   { title: 'Restore', kind: 'text', value: (row) => row.path, show: startFrom },
 ];
 
-export const SavepointTable = ({ rows, withNames }) => html`
+const SavepointTable = ({ rows, withNames }) => html`
   <${Table} name="savepoints" columns=${columns.slice(withNames ? 0 : 1)} rows=${rows} keyOf=${(row) => row.path} empty="No savepoint has been taken." />`;
 
-export const useAllSavepoints = () => useData('api/gale/savepoints', { live: true, every: EVERY });
+const useAllSavepoints = () => useData('api/gale/savepoints', { live: true, every: ALL_EVERY });
+
+/** Of a topology that has ended. */
+export function SavepointsLeft({ names }) {
+  const rows = (useAllSavepoints().data ?? []).filter(({ name }) => names.includes(name));
+  return rows.length > 0 && html`<section class="card"><div class="bar"><h2>Its savepoints</h2></div><${SavepointTable} rows=${rows} /></section>`;
+}
 
 export function AllSavepoints() {
   const savepoints = useAllSavepoints();
@@ -42,10 +50,12 @@ export function Savepoints({ topology, last }) {
   const savepoints = useData(galePath(topology.id, '/savepoints'), { live: true, every: EVERY, version: last?.endedAt });
   return html`<section class="card savepoints">
     <div class="bar"><h2>Savepoints</h2></div>
-    ${last?.error && html`<p class="banner">The savepoint of ${time(last.startedAt)} failed. ${last.error}</p>`}
     <${Loaded} from=${savepoints}>${(rows) => html`<${SavepointTable} rows=${rows} />`}<//>
   </section>`;
 }
+
+export const FailedSavepoint = ({ action }) => Boolean(action?.error) && html`
+  <p class="banner" role="alert">The savepoint of ${time(action.startedAt)} failed. ${action.error}</p>`;
 
 export function TakeSavepoint({ topology }) {
   const { id, name, isCheckpointed } = topology;

@@ -1,5 +1,5 @@
 import { html, useEffect, useRef, useState } from './preact.js';
-import { outcomeOf, post, token, useData } from './api.js';
+import { outcomeOf, post, useData } from './api.js';
 import { Action, TextField, linesOf } from './dialog.js';
 import { elapsed, time } from './format.js';
 
@@ -8,7 +8,8 @@ const RECENT_MILLIS = 3600000;
 
 const markSeen = ({ id }) => sessionStorage.setItem(`gale-seen-${id}`, 'yes');
 const isSeen = ({ id }) => sessionStorage.getItem(`gale-seen-${id}`);
-const stop = ({ id }) => post(`${SUBMITS}/${id}/stop`);
+// If this fails, the page goes on showing that main runs.
+const stop = ({ id }) => post(`${SUBMITS}/${id}/stop`).catch(() => {});
 
 /** What main printed, from its end. */
 function Output({ action }) {
@@ -67,11 +68,6 @@ export function SubmitJar({ label, tone, savepoint, override, upgrades, children
 /** The submits whose end no dialog has shown, as after a reload. */
 export function Submits() {
   const submits = useData(SUBMITS, { live: true });
-  // Only the token's holder may ask, and any dialog may get the token.
-  useEffect(() => {
-    const timer = submits.error?.status === 401 && setInterval(() => token.get() && submits.reload(), 1000);
-    return () => clearInterval(timer);
-  }, [submits.error]);
   const dismiss = (action) => {
     markSeen(action);
     submits.reload();
@@ -84,7 +80,7 @@ export function Submits() {
           : `has been running for ${elapsed(action.startedAt)}.`}</span>
         <div class="buttons">${action.endedAt
           ? html`<button onClick=${() => dismiss(action)}>Dismiss</button>`
-          : html`<button class="danger" onClick=${() => stop(action)}>Stop</button>`}</div>
+          : html`<button class="danger" onClick=${() => stop(action).then(submits.reload)}>Stop</button>`}</div>
       </div>
       ${action.error && html`<p class="banner">${action.error}</p>`}
       <${Output} action=${action} />

@@ -14,7 +14,9 @@ import { Logs } from './logs.js';
 import { Lag, Loaded, Status, Tile } from './parts.js';
 import { Profile } from './profile.js';
 import { topologyLink, useTitle } from './route.js';
-import { TakeSavepoint } from './savepoints.js';
+import { FailedSavepoint, TakeSavepoint } from './savepoints.js';
+
+const RECENT_MILLIS = 600000;
 
 // An upgrade keeps the id, but may change the graph.
 const shapeOf = ({ components }) => JSON.stringify(components.map(({ id, inputRates }) => [id, Object.keys(inputRates)]));
@@ -45,8 +47,10 @@ const Tiles = ({ topology }) => html`
     <${Tile} label="Failing (${count(topology.failed)} in all)" tone=${topology.failRate > 0 ? 'bad' : ''}>${rate(topology.failRate)}<//>
     <${Tile} label="Complete latency">${millis(topology.ackMillis)}<//>
     <${Tile} label="Kafka lag"><${Lag} topology=${topology} /><//>
-    <${Tile} label="Bottleneck" tone=${topology.bottleneck ? 'name bad' : ''}>${topology.bottleneck ?? 'none'}<//>
+    <${Tile} label="Bottleneck" tone=${topology.bottleneck ? 'name bad' : ''}>${topology.bottleneck ?? (topology.isStale ? '–' : 'none')}<//>
   </div>`;
+
+const isRecent = (action) => action?.endedAt > Date.now() - RECENT_MILLIS;
 
 function Running({ topology, tab }) {
   const actions = useActions(topology.id);
@@ -62,6 +66,7 @@ function Running({ topology, tab }) {
     <${Verdict} topology=${topology} showsStack=${tab === 'overview'} />
     ${topology.isStale && html`<p class="note age" role="status">${ageOf(topology)}</p>`}
     ${topology.notice && html`<p class="banner">${topology.notice}</p>`}
+    ${(tab === 'checkpoints' || isRecent(actions.savepoint)) && html`<${FailedSavepoint} action=${actions.savepoint} />`}
     <div>${actions.underWay.map((action) => html`
       <p class="note" role="status">A ${action.kind} has been under way for ${elapsed(action.startedAt)}.</p>`)}</div>
     <${Tiles} topology=${topology} />
@@ -72,7 +77,7 @@ function Running({ topology, tab }) {
 }
 
 export function Topology({ id, tab }) {
-  const live = useData(galePath(id), { live: true });
+  const live = useData(galePath(id), { live: true, isInTitle: true });
   const chosen = Object.hasOwn(tabs, tab) ? tab : 'overview';
   const isAbsent = live.error?.status === 404;
   const verdict = live.data?.health;

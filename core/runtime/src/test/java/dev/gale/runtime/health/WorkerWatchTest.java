@@ -176,9 +176,7 @@ class WorkerWatchTest {
       IntConsumer slow = at -> second.counts.executed += at % period == 0 ? 1 : 0;
       play(3 * period + 10, slow);
 
-      assertThat(play(200, slow))
-          .as("calls of %d s", period)
-          .containsOnly("BACKED_UP second");
+      assertThat(play(200, slow)).as("calls of %d s", period).containsOnly("BACKED_UP second");
       assertThat(idle(2 * period + 6)).last().isEqualTo("STUCK second, BACKED_UP second");
     }
   }

@@ -106,7 +106,7 @@ final class ConditionRecord {
       crashes.put(component, new Crashes(component, total, 1, now, now, 0));
     } else {
       long gap =
- Math.min(LONGEST_GAP.toMillis(), Math.max(before.longestGap(), now - before.lastAt()));
+          Math.min(LONGEST_GAP.toMillis(), Math.max(before.longestGap(), now - before.lastAt()));
       crashes.put(
           component, new Crashes(component, total, before.inRun() + 1, before.firstAt(), now, gap));
     }
