@@ -30,7 +30,6 @@ public final class WebApp implements UiApp {
 
   @Override
   public AutoCloseable serve(Endpoint endpoint, Backend backend) {
-    ActionsApi actions = new ActionsApi(backend);
     Javalin server =
         Javalin.create(
             config -> {
@@ -41,15 +40,11 @@ public final class WebApp implements UiApp {
               new Prometheus(backend.cluster(), backend.nimbus().health(), lag).addTo(routes);
               new DashboardApi(backend, lag).addTo(routes);
               new LogsApi(backend.cluster(), backend.nimbus().health()).addTo(routes);
-              actions.addTo(routes);
+              new ActionsApi(backend).addTo(routes);
               new Assets().addTo(config.routes);
             });
     server.start();
-    return () -> {
-      try (actions) {
-        server.stop();
-      }
-    };
+    return server::stop;
   }
 
   private static void configure(JavalinConfig config, Endpoint endpoint) {

@@ -1,5 +1,9 @@
 package dev.gale.e2e;
 
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.MethodOrderer;
 import static dev.gale.e2e.Browser.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Submits, savepoints and profiles from the dashboard of an embedded run. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class DashboardActionsIT {
   @TempDir static Path dir;
   private static Browser browser;
@@ -34,6 +39,11 @@ class DashboardActionsIT {
         Gale second = gale) {
       browser.assertNoScriptFailed();
     }
+  }
+
+  @AfterEach
+  void closeDialogs() {
+    browser.run("document.querySelectorAll('dialog').forEach(d => d.close()); return true");
   }
 
   private static void open(String page) throws Exception {
@@ -82,6 +92,20 @@ class DashboardActionsIT {
     eventually(() -> assertThat(left.isAlive()).isFalse());
     browser.click(".submit button", "Dismiss");
     browser.awaitNone(".submit");
+  }
+
+  @Test
+  @Order(Integer.MAX_VALUE)
+  void mainEndsWithItsServer() throws Exception {
+    open("");
+    browser.click("button", "Submit a jar");
+    ProcessHandle main = startEndlessMain("orphan");
+    try {
+      gale.stopWith("TERM");
+      eventually(() -> assertThat(main.isAlive()).isFalse());
+    } finally {
+      main.destroyForcibly();
+    }
   }
 
   private static ProcessHandle startEndlessMain(String name) throws Exception {

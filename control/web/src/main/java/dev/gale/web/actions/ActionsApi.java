@@ -26,7 +26,7 @@ import org.apache.storm.shade.org.yaml.snakeyaml.constructor.SafeConstructor;
 import org.apache.storm.thrift.TException;
 
 /** A request that starts an action is answered at once, and pages then follow it in a list. */
-public final class ActionsApi implements AutoCloseable {
+public final class ActionsApi {
   private static final String SUBMITS = "/api/gale/submit";
   private static final String TOPOLOGY = "/api/gale/topology/{id}";
 
@@ -35,6 +35,9 @@ public final class ActionsApi implements AutoCloseable {
 
   public ActionsApi(UiApp.Backend backend) {
     this.backend = backend;
+    // A main would outlive the server, and leave its folder with the server's settings behind.
+    Runnable stopSubmits = () -> actions.stop(action -> action.kind == SUBMIT);
+    Runtime.getRuntime().addShutdownHook(new Thread(stopSubmits, "gale-ui-exit"));
   }
 
   public void addTo(Routes routes) {
@@ -104,11 +107,5 @@ public final class ActionsApi implements AutoCloseable {
 
   private RunningTopology topologyIn(Context request) throws NotAliveException {
     return backend.nimbus().health().byId(Input.topologyId(request));
-  }
-
-  /** A main would outlive the server, and leave its folder with the server's settings behind. */
-  @Override
-  public void close() {
-    actions.stop(action -> action.kind == SUBMIT);
   }
 }

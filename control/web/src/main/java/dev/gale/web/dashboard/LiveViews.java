@@ -74,6 +74,7 @@ record LiveViews(Monitor monitor, KafkaLag lag) {
   private static Fields headline(TopologyMetrics metrics) {
     TopologySummary summary = metrics.summary();
     return figures(metrics, metrics.spouts())
+        .with("emitted", metrics.spouts().total(ExecutorTotals::emitted))
         .with("status", summary.get_status())
         .with("health", metrics.verdict().toFields())
         .with("isStale", metrics.isStale())
@@ -125,7 +126,6 @@ record LiveViews(Monitor monitor, KafkaLag lag) {
         .with("executeRate", load.perSecond(ExecutorTotals::executed))
         .with("ackRate", load.perSecond(ExecutorTotals::acked))
         .with("failRate", load.failRate())
-        .with("emitted", load.total(ExecutorTotals::emitted))
         .with("failed", load.total(ExecutorTotals::failed))
         .with("ackMillis", load.ackMillis())
         .with("executeMillis", load.executeMillis())
