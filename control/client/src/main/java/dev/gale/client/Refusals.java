@@ -15,7 +15,6 @@ import org.apache.storm.generated.Nimbus;
 import org.apache.storm.generated.NotAliveException;
 import org.apache.storm.shade.com.google.common.base.Throwables;
 import org.apache.storm.thrift.TApplicationException;
-import org.apache.storm.utils.Utils;
 
 /** Turns the exceptions by which Storm's API says no into messages for the user. */
 final class Refusals {
@@ -41,7 +40,7 @@ final class Refusals {
           } catch (InvalidTopologyException e) {
             if (call.method().getName().startsWith("submitTopology")) {
               e.set_msg(
-                  sources.addToServers(e.get_msg(), Utils.parseJson((String) call.args()[2])));
+                  sources.addToServers(e.get_msg(), (String) call.args()[2]));
             }
             throw e;
           }

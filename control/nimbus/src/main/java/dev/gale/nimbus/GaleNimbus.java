@@ -164,8 +164,7 @@ public final class GaleNimbus
     try {
       submitter.submit(name, jar, jsonConf, topology, options);
     } catch (InvalidTopologyException e) {
-      Object submitted = jsonConf == null ? null : JSONValue.parse(jsonConf);
-      e.set_msg(sources.addTo(e.get_msg(), submitted instanceof Map<?, ?> conf ? conf : Map.of()));
+      e.set_msg(sources.addTo(e.get_msg(), jsonConf));
       throw e;
     }
   }

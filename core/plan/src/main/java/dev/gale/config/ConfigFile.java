@@ -1,5 +1,6 @@
 package dev.gale.config;
 
+import dev.gale.guard.YamlProblem;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.gale.bridge.RefusedException;
@@ -57,7 +58,7 @@ public final class ConfigFile {
                   .formatted(lineOf(text, NO_BREAK_SPACE));
       throw new RefusedException(
           "%s: not valid YAML: %s%s.%s"
-              .formatted(at(file, e.getProblemMark()), e.getProblem(), context, invisible));
+              .formatted(at(file, e.getProblemMark()), YamlProblem.withoutValue(String.valueOf(e.getProblem())), context, invisible));
     } catch (ReaderException e) {
       throw new RefusedException(
           "%s, line %d: the character U+%04X is not allowed. Save the file as plain UTF-8 text."

@@ -1,5 +1,6 @@
 package dev.gale.config;
 
+import org.jspecify.annotations.Nullable;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -28,8 +29,12 @@ public record SettingSources(
     return addTo(refusal, Map.of());
   }
 
-  /** {@code submitted} is a topology's config, which beats storm.yaml. */
-  public String addTo(String refusal, Map<?, ?> submitted) {
+  /** {@code jsonConf} is what a topology has submitted, which beats storm.yaml. */
+  public String addTo(String refusal, @Nullable String jsonConf) {
+    return addTo(refusal, parse(jsonConf));
+  }
+
+  private String addTo(String refusal, Map<?, ?> submitted) {
     StringBuilder all = new StringBuilder(refusal);
     KEY.matcher(refusal)
         .results()
@@ -48,11 +53,17 @@ public record SettingSources(
   }
 
   /** Of a client's storm.yaml, a server sees only what main has copied into the config. */
-  public String addToServers(String refusal, Map<?, ?> submitted) {
+  public String addToServers(String refusal, @Nullable String jsonConf) {
+    Map<?, ?> submitted = parse(jsonConf);
     Map<String, Object> copied = new HashMap<>(stormYaml.values());
     copied.keySet().retainAll(submitted.keySet());
     Settings seen = new Settings(copied, stormYaml.sourceOf());
     return new SettingSources(seen, options, overrides, machine).addTo(refusal, submitted);
+  }
+
+  /** The refusal may be of this very text. */
+  private static Map<?, ?> parse(@Nullable String jsonConf) {
+    return jsonConf != null && JSONValue.parse(jsonConf) instanceof Map<?, ?> conf ? conf : Map.of();
   }
 
   private Optional<String> placeOf(String key, Map<?, ?> submitted) {

@@ -89,6 +89,8 @@ class OperatorConfigTest {
         "a: b:\u00a0c: d | line 2: not valid YAML | Line 2 has a no-break space",
         "city\u00a0: Bern | line 2: a key has a no-break space | plain space",
         "a: {\u00a0b: 1} | line 2: a key has a no-break space | plain space",
+        "db.password: *hunter2 | line 2: not valid YAML: a value that starts | in quotes",
+        "db.password: !hunter2 | line 2: not valid YAML: a value that starts | in quotes",
         "a: b: c | line 2: not valid YAML | mapping values"
       })
   void refusalNamesFileLineAndCause(String line, String place, String hint) throws IOException {

@@ -8,7 +8,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class SettingSourcesTest {
-  private static final Map<String, Object> SUBMITTED = Map.of("a.copied", 1L, "a.beaten", 2);
+  private static final String SUBMITTED = "{\"a.copied\": 1, \"a.beaten\": 2}";
 
   private final SettingSources sources =
       new SettingSources(
@@ -49,5 +49,6 @@ class SettingSourcesTest {
   void serverSeesOnlyWhatMainCopiedFromTheClientsStormYaml() {
     assertThat(sources.addToServers("Remove a.own and a.copied", SUBMITTED))
         .isEqualTo("Remove a.own and a.copied. a.copied is set in storm.yaml.");
+    assertThat(sources.addToServers("Not JSON.", "{")).isEqualTo("Not JSON.");
   }
 }

@@ -99,7 +99,8 @@ class FaultsIT {
         .contains("'count' would be misrouted", "--drop-state count");
     assertThat(feed.during(() -> run(1, Release.BROKEN, "upgrade", Counts.NAME)))
         .contains("runs as before", "'audit' crashed", "this release is broken");
-    feed.during(() -> run(0, Release.WITH_ANOTHER_BOLT, "upgrade", Counts.NAME));
+    assertThat(feed.during(() -> run(0, Release.WITH_ANOTHER_BOLT, "upgrade", Counts.NAME)))
+        .contains("Kept the state of 'count'");
     assertExact("after the upgrades");
 
     feed.during(

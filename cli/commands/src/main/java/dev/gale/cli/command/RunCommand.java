@@ -1,5 +1,6 @@
 package dev.gale.cli.command;
 
+import dev.gale.cli.launcher.FluxRun;
 import dev.gale.bridge.StormVersion;
 import dev.gale.bridge.client.Connection;
 import dev.gale.bridge.client.TargetChoice;
@@ -252,7 +253,11 @@ public abstract class RunCommand extends ConfiguredCommand {
     startLogging(directory.logFile());
     Linking linked = Linking.of(given.withMoreJars(artifacts.resolve()), stormVersion, directory);
     settings.addAll(0, linked.settings());
-    return run(linked.program(), destination(linked.program().jars(), settings, override));
+    Destination destination = destination(linked.program().jars(), settings, override);
+    FluxRun.of(linked.program(), destination.storm().loader()).stream()
+        .flatMap(FluxRun::encodingWarnings)
+        .forEach(warning -> Logging.console().warn("{}", warning));
+    return run(linked.program(), destination);
   }
 
   void startLogging(Path file) {

@@ -1,22 +1,19 @@
 package dev.gale.cli.launcher;
 
+import java.util.function.Predicate;
+import java.util.LinkedHashSet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
-import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
@@ -29,7 +26,10 @@ import org.snakeyaml.engine.v2.nodes.SequenceNode;
  * @param text decoded as Flux decodes it; null if the file cannot be read
  * @param root null unless the text is YAML
  */
-record FluxFile(String name, @Nullable String text, @Nullable Node root) {
+record FluxFile(String name, boolean isResource, @Nullable String text, @Nullable Node root) {
+  /** How a placeholder starts in the nodes. Its own braces would end a map. */
+  static final String PLACEHOLDER = "$(";
+
   private static final int MAX_BYTES = 3 << 20; // As much as Flux's parser takes.
 
   static FluxFile read(String name, boolean isResource, ClassLoader loader) {
@@ -37,23 +37,22 @@ record FluxFile(String name, @Nullable String text, @Nullable Node root) {
         name.startsWith("/") ? name.substring(1) : "org/apache/storm/flux/parser/" + name;
     // A pipe can be read only once.
     if (!isResource && !Files.isRegularFile(Path.of(name))) {
-      return new FluxFile(name, null, null);
+      return new FluxFile(name, isResource, null, null);
     }
     try (InputStream in =
         isResource ? loader.getResourceAsStream(resource) : Files.newInputStream(Path.of(name))) {
       String text = in == null ? null : new String(in.readNBytes(MAX_BYTES), UTF_8);
-      return new FluxFile(name, text, text == null ? null : compose(text));
+      return new FluxFile(name, isResource, text, text == null ? null : compose(text));
     } catch (IOException e) {
-      return new FluxFile(name, null, null);
+      return new FluxFile(name, isResource, null, null);
     }
   }
 
   private static @Nullable Node compose(String text) {
-    // Flux fills placeholders in before it parses, and their braces would end a map.
     String plain = text.replaceAll("\\$\\{([^{}\\n]*)}", "\\$($1)").replaceFirst("^\\uFEFF", "");
     try {
       return new Compose(LoadSettings.builder().build()).composeString(plain).orElse(null);
-    } catch (YamlEngineException | StackOverflowError fluxSaysWhy) {
+    } catch (RuntimeException | StackOverflowError fluxSaysWhy) {
       return null;
     }
   }
@@ -73,43 +72,46 @@ record FluxFile(String name, @Nullable String text, @Nullable Node root) {
         .toList();
   }
 
-  List<NodeTuple> entries() {
-    return entriesOf(root);
-  }
-
   List<Node> items(String section) {
     return childOf(root, section).orElse(null) instanceof SequenceNode list
         ? list.getValue()
         : List.of();
   }
 
-  /** Every key and value that is text, in the file's order. */
-  List<ScalarNode> scalars() {
-    List<ScalarNode> found = new ArrayList<>();
-    collect(root, found, Collections.newSetFromMap(new IdentityHashMap<>()));
+  /** In the file's order, and each only once, as an alias may lead back. */
+  Set<Node> nodes() {
+    Set<Node> found = new LinkedHashSet<>();
+    collect(root, found);
     return found;
   }
 
-  private static void collect(@Nullable Node node, List<ScalarNode> found, Set<Node> seen) {
-    if (node == null || !seen.add(node)) {
+  private static void collect(@Nullable Node node, Set<Node> found) {
+    if (node == null || !found.add(node)) {
       return;
     }
-    if (node instanceof ScalarNode scalar) {
-      found.add(scalar);
-    } else if (node instanceof SequenceNode list) {
-      list.getValue().forEach(item -> collect(item, found, seen));
+    if (node instanceof SequenceNode list) {
+      list.getValue().forEach(item -> collect(item, found));
     }
-    entriesOf(node).stream()
-        .flatMap(entry -> Stream.of(entry.getKeyNode(), entry.getValueNode()))
-        .forEach(part -> collect(part, found, seen));
+    for (NodeTuple entry : entriesOf(node)) {
+      collect(entry.getKeyNode(), found);
+      collect(entry.getValueNode(), found);
+    }
   }
 
-  /** The first place where this is a whole key or value. */
-  Optional<String> placeOf(String word) {
-    return scalars().stream()
-        .filter(each -> each.getValue().equals(word))
-        .findFirst()
-        .map(this::at);
+  /** The place of the first such key or value. */
+  Optional<String> placeOf(Predicate<String> which) {
+    return nodes().stream().filter(node -> which.test(textOf(node))).findFirst().map(this::at);
+  }
+
+  /** Its text without the indentation, unless it is blank. */
+  Optional<String> line(int number) {
+    return text == null || number < 1
+        ? Optional.empty()
+        : text.lines().skip(number - 1L).findFirst().map(String::strip).filter(it -> !it.isEmpty());
+  }
+
+  static String notUtf8(String place) {
+    return place + ": this is not UTF-8 text, which Flux reads it as. Save it as UTF-8.";
   }
 
   String at(Node node) {

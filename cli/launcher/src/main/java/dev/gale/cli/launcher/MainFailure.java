@@ -12,13 +12,13 @@ public record MainFailure(UserProgram program, StormSide storm) {
   private static final int MAX_CAUSES = 20;
 
   void threw(Throwable error) {
-    Optional<FluxFailure> flux = FluxFailure.of(program, storm.loader());
+    Optional<FluxRun> flux = FluxRun.of(program, storm.loader());
     Optional<String> explanation =
         Stream.iterate(error, cause -> cause != null, Throwable::getCause)
             .limit(MAX_CAUSES)
             .flatMap(cause -> explain(cause, flux).stream())
             .findFirst()
-            .or(() -> flux.map(run -> run.explain(error)));
+            .or(() -> flux.map(run -> new FluxFailure(run, error).explain()));
     Logging.console()
         .error("{}", explanation.orElse(program.mainClass() + " failed: " + error), error);
     if (explanation.isEmpty()) {
@@ -29,13 +29,13 @@ public record MainFailure(UserProgram program, StormSide storm) {
 
   void exited(int status) {
     String explanation =
-        FluxFailure.of(program, storm.loader())
-            .flatMap(FluxFailure::missingResource)
+        FluxRun.of(program, storm.loader())
+            .flatMap(FluxRun::missingResource)
             .orElse("%s exited with status %d.".formatted(program.mainClass(), status));
     Logging.console().error("{}", explanation);
   }
 
-  private Optional<String> explain(Throwable error, Optional<FluxFailure> flux) {
+  private Optional<String> explain(Throwable error, Optional<FluxRun> flux) {
     if (error instanceof ClusterException || error instanceof RefusedException) {
       return Optional.ofNullable(error.getMessage()).map(storm.client()::withSources);
     }

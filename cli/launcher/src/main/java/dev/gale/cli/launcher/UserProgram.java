@@ -47,9 +47,6 @@ public record UserProgram(
 
   /** Finds {@code main} without running any of the user's code. */
   public MethodHandle findMain(ClassLoader loader) {
-    FluxFailure.of(this, loader).stream()
-        .flatMap(FluxFailure::garbledValues)
-        .forEach(warning -> Logging.console().warn("{}", warning));
     try {
       Class<?> type = Class.forName(mainClass, false, loader);
       // Reflection would load every type that the class's other methods mention.
@@ -80,7 +77,7 @@ public record UserProgram(
 
   private RefusedException noSuchClass(ClassNotFoundException cause) {
     String advice =
-        mainClass.equals(FluxFailure.MAIN)
+        mainClass.equals(FluxRun.MAIN)
             ? " Add flux-core with --jars."
             : nearestMain().orElse(" No class there has a main. Check that it is the right jar.");
     String where = jars.get(0) + (jars.size() == 1 ? "" : " or the other jars");

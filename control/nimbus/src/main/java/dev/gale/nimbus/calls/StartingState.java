@@ -57,7 +57,7 @@ public record StartingState(@Nullable String path, @Nullable List<String> statef
         .or(
             () ->
                 Optional.ofNullable(path)
-                    .map(saved -> "Its Kafka spouts, if any, go on from their place in " + saved))
+                    .map(saved -> "Took no bolt's state from " + saved))
         .ifPresent(lines::add);
     named(dropped, component -> true)
         .ifPresent(them -> lines.add("Dropped the state of " + them + ", as --drop-state asked."));

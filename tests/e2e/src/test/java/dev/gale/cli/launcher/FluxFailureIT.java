@@ -62,6 +62,8 @@ class FluxFailureIT {
       quoteCharacter = '`',
       value = {
         "workers: 1 | workers: hunter2: x | 3 | not valid YAML: mapping values are not allowed",
+        "workers: 1 | workers: *hunter2 | 3 | must be in quotes",
+        "workers: 1 | workers: !hunter2 | 3 | must be in quotes",
         "parallelism | paralelism | 7 | no key 'paralelism' here. Did you mean parallelism?",
         "parallelism: 1 | parallelism: two | 7 | \"two\" is not a whole number",
         "parallelism: 1 | parallelism: [1] | 7 | not of the kind that Flux expects",
@@ -70,12 +72,12 @@ class FluxFailureIT {
         "grouping: {type: SHUFFLE} | name: s | 12 | this stream has no 'grouping'",
         "to: count | to: cuont | 12 | none of the bolts. Did you mean count?",
         "WordSpout | WordSpuot | 6 | Did you mean org.apache.storm.testing.TestWordSpout?",
-        "TestWordSpout | TestGlobalCount | 6 | TestGlobalCount is no org.apache.storm.topology",
-        "TestWordCounter | TestPlannerSpout | 10 | has no constructor without arguments",
+        "TestWordSpout | TestGlobalCount | 6 | TestGlobalCount cannot be cast to class org",
+        "TestWordCounter | TestPlannerSpout | 10 | TestPlannerSpout.<init>()",
         "className: org.apache.storm.testing.TestWordCounter | parallelism: 2 | 9 | no 'className'",
         "parallelism: 1 | constructorArgs: [hunter2, 2] | 6 | suitable constructor",
         "parallelism: 1 | constructorArgs: [{ref: pool}] | 7 | 'pool', which is none of the comp",
-        "parallelism: 1 | properties: [{name: size, value: 1}] | 7 | no public field 'size'",
+        "parallelism: 1 | properties: [{name: size, value: 1}] | 7 | NoSuchFieldException: size",
         "workers: 1 | workers: ${count} | 3 | nothing fills in ${count}",
         "topology.workers: 1 | # none | 2 | 'config' is empty",
         "name: words | components: [{id: u, className: java.net.URI, constructorArgs: [':']}] | 1 | URISyntaxException",
@@ -117,10 +119,10 @@ class FluxFailureIT {
   void findsValuesThatFluxWouldGarbleButNotComments() throws IOException {
     Path file = dir.resolve("t.yaml");
     Files.writeString(file, "# Zürich\n" + GOOD, ISO_8859_1);
-    assertThat(failureOf(program(file)).garbledValues()).isEmpty();
+    assertThat(runOf(program(file)).encodingWarnings()).isEmpty();
 
     Files.writeString(file, GOOD.replace("topology.workers: 1", "city: Zürich"), ISO_8859_1);
-    assertThat(failureOf(program(file)).garbledValues())
+    assertThat(runOf(program(file)).encodingWarnings())
         .singleElement()
         .asString()
         .startsWith(file + ", line 3: this is not UTF-8");
@@ -130,7 +132,7 @@ class FluxFailureIT {
   void refusalOfASettingNamesItsLine() throws IOException {
     Path file = write("t.yaml", GOOD);
 
-    assertThat(failureOf(program(file)).addSourceTo("topology.workers is wrong."))
+    assertThat(runOf(program(file)).addSourceTo("topology.workers is wrong."))
         .isEqualTo("topology.workers is wrong. topology.workers is set in " + file + ", line 3.");
   }
 
@@ -141,11 +143,11 @@ class FluxFailureIT {
   private static UserProgram program(Path file, String... options) {
     Stream<String> args =
         Stream.concat(Stream.of(options), Stream.of("--dry-run", "-n", "-q", file.toString()));
-    return new UserProgram(JARS, FluxFailure.MAIN, args.toList());
+    return new UserProgram(JARS, FluxRun.MAIN, args.toList());
   }
 
-  private static FluxFailure failureOf(UserProgram program) {
-    return FluxFailure.of(program, loader).orElseThrow();
+  private static FluxRun runOf(UserProgram program) {
+    return FluxRun.of(program, loader).orElseThrow();
   }
 
   private static String explain(Path file, String... options) {
@@ -154,6 +156,6 @@ class FluxFailureIT {
     Throwable error =
         catchThrowable(() -> main.invoke((Object) program.args().toArray(String[]::new)));
     assertThat(error).isNotNull();
-    return failureOf(program).explain(error);
+    return new FluxFailure(runOf(program), error).explain();
   }
 }
