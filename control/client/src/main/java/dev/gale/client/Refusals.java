@@ -39,8 +39,7 @@ final class Refusals {
             return call.on(server);
           } catch (InvalidTopologyException e) {
             if (call.method().getName().startsWith("submitTopology")) {
-              e.set_msg(
-                  sources.addToServers(e.get_msg(), (String) call.args()[2]));
+              e.set_msg(sources.addToServers(e.get_msg(), (String) call.args()[2]));
             }
             throw e;
           }

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.esotericsoftware.kryo.DefaultSerializer;
 import com.esotericsoftware.kryo.serializers.EnumNameSerializer;
 import dev.gale.bridge.ClassPath;
 import dev.gale.bridge.RefusedException;
@@ -20,6 +21,8 @@ import dev.gale.nimbus.lifecycle.ScheduledOperations;
 import dev.gale.nimbus.topologies.RunningTopology;
 import dev.gale.nimbus.topologies.Topologies;
 import dev.gale.store.Document;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -141,7 +144,19 @@ class ResubmitTest {
     }
   }
 
+  @Retention(RetentionPolicy.RUNTIME)
+  private @interface Of {
+    Kind value();
+  }
+
+  @Of(Kind.SALE)
   record Sum(int total) {}
+
+  @DefaultSerializer(EnumNameSerializer.class)
+  private enum ByName {
+    VIEW,
+    CLICK
+  }
 
   private void noteOfTheState(String kind, Class<?> type, String... parts) {
     byte[] note = Document.encode(Map.of(kind, Map.of(type.getName(), List.of(parts))));
@@ -183,6 +198,17 @@ class ResubmitTest {
     kill();
     submit("{\"gale.drop.state\": [\"keep\"]}", stateful("words", 2));
     assertThat(start()).isEqualTo(new Restore(last, Set.of("keep")));
+  }
+
+  @Test
+  void enumThatNamesItsSerializerMayMove() throws Exception {
+    String last = cluster.checkpoint();
+    kill();
+    noteOfTheState("enums", ByName.class, "CLICK", "VIEW");
+
+    submit("{}", stateful("words", 2));
+
+    assertThat(start()).isEqualTo(new Restore(last, Set.of()));
   }
 
   @Test

@@ -1,9 +1,9 @@
 package dev.gale.config;
 
-import dev.gale.guard.YamlProblem;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.gale.bridge.RefusedException;
+import dev.gale.guard.YamlProblem;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -58,7 +58,11 @@ public final class ConfigFile {
                   .formatted(lineOf(text, NO_BREAK_SPACE));
       throw new RefusedException(
           "%s: not valid YAML: %s%s.%s"
-              .formatted(at(file, e.getProblemMark()), YamlProblem.withoutValue(String.valueOf(e.getProblem())), context, invisible));
+              .formatted(
+                  at(file, e.getProblemMark()),
+                  YamlProblem.withoutValue(String.valueOf(e.getProblem())),
+                  context,
+                  invisible));
     } catch (ReaderException e) {
       throw new RefusedException(
           "%s, line %d: the character U+%04X is not allowed. Save the file as plain UTF-8 text."

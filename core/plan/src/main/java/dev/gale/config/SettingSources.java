@@ -1,12 +1,12 @@
 package dev.gale.config;
 
-import org.jspecify.annotations.Nullable;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.apache.storm.shade.net.minidev.json.JSONValue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Adds to a refusal the file and line of each setting that it names, so that the code which refuses
@@ -63,7 +63,9 @@ public record SettingSources(
 
   /** The refusal may be of this very text. */
   private static Map<?, ?> parse(@Nullable String jsonConf) {
-    return jsonConf != null && JSONValue.parse(jsonConf) instanceof Map<?, ?> conf ? conf : Map.of();
+    return jsonConf != null && JSONValue.parse(jsonConf) instanceof Map<?, ?> conf
+        ? conf
+        : Map.of();
   }
 
   private Optional<String> placeOf(String key, Map<?, ?> submitted) {

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 
 /**
  * The enums and records in one task's state. Kryo stores their constants and components by place
- * alone, so a jar that moves those would misread it.
+ * alone, so a jar that moves or removes those would misread it.
  *
  * @param enums the constants of each, by its name
  * @param records the components of each, as from {@link #componentsOf}
@@ -39,8 +39,9 @@ public record PlacedTypes(Map<String, List<String>> enums, Map<String, List<Stri
     for (Map.Entry<String, List<String>> old : enums.entrySet()) {
       List<String> was = old.getValue();
       List<String> is = today.enums.getOrDefault(old.getKey(), was);
-      if (was.stream()
-          .anyMatch(name -> is.contains(name) && is.indexOf(name) != was.indexOf(name))) {
+      if (is.size() < was.size()
+          || was.stream()
+              .anyMatch(name -> is.contains(name) && is.indexOf(name) != was.indexOf(name))) {
         return Optional.of(
             "the enum %s is stored by the place of its constants, which were %s and are %s"
                 .formatted(old.getKey(), was, is));

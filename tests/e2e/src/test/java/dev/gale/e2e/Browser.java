@@ -124,7 +124,9 @@ final class Browser implements AutoCloseable {
 
   /** As if a dialog had asked for it. */
   void signIn(String token) {
-    run("return import('/assets/api.js').then(api => api.token.set(arguments[0])).then(() => true)", token);
+    run(
+        "return import('/assets/api.js').then(api => api.token.set(arguments[0])).then(() => true)",
+        token);
   }
 
   void awaitNone(String selector) {

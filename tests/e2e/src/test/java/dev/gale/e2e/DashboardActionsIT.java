@@ -1,9 +1,5 @@
 package dev.gale.e2e;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.TestMethodOrder;
-import org.junit.jupiter.api.Order;
-import org.junit.jupiter.api.MethodOrderer;
 import static dev.gale.e2e.Browser.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,8 +8,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Submits, savepoints and profiles from the dashboard of an embedded run. */

@@ -1,6 +1,5 @@
 package dev.gale.e2e;
 
-import org.apache.storm.security.auth.authorizer.SimpleACLAuthorizer;
 import static dev.gale.e2e.Browser.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,6 +10,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.storm.generated.RebalanceOptions;
 import org.apache.storm.generated.StormTopology;
+import org.apache.storm.security.auth.authorizer.SimpleACLAuthorizer;
 import org.apache.storm.testing.TestWordCounter;
 import org.apache.storm.testing.TestWordSpout;
 import org.apache.storm.topology.TopologyBuilder;
@@ -232,7 +232,10 @@ class DashboardPagesIT {
   @Test
   void withAnAuthorizerPagesAskForTheTokenFirst() throws Exception {
     ui.close();
-    ui = new StagedUi(dir.resolve("token"), Map.of("ui.port", 0, "nimbus.authorizer", SimpleACLAuthorizer.class.getName()));
+    ui =
+        new StagedUi(
+            dir.resolve("token"),
+            Map.of("ui.port", 0, "nimbus.authorizer", SimpleACLAuthorizer.class.getName()));
     submit("guarded", Fixtures.wordCount());
     open("topology/guarded");
     browser.fill("[name=token]", "guess\n");

@@ -1,8 +1,5 @@
 package dev.gale.formats;
 
-import java.nio.charset.StandardCharsets;
-import java.net.URI;
-import java.io.InputStream;
 import static dev.gale.formats.Fixture.CLUSTER;
 import static dev.gale.formats.Gale.eventually;
 import static dev.gale.formats.Topology.COUNTS;
@@ -12,6 +9,9 @@ import static dev.gale.formats.Topology.PAUSED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -62,8 +62,7 @@ class ClusterStartIT {
         .contains("gale_topology_up{topology=\"counts\"} 1")
         .doesNotContain("gale_topology_workers_ready{topology=\"counts\"}");
     eventually(
-        () ->
-            assertThat(page("/api/gale/topology/" + COUNTS.id())).contains("\"isStale\":false"));
+        () -> assertThat(page("/api/gale/topology/" + COUNTS.id())).contains("\"isStale\":false"));
 
     COUNTS.forgetNotes();
     Gale.ok("rebalance", "counts", "-w", "0", "-n", "1", "-t", "{\"mood\":\"merry\"}");
@@ -109,7 +108,8 @@ class ClusterStartIT {
   }
 
   private static String page(String path) throws IOException {
-    String ui = Gale.ok("cluster", "status", "--json").replaceAll("(?s).*\"ui\": ?\"(.+?)\".*", "$1");
+    String ui =
+        Gale.ok("cluster", "status", "--json").replaceAll("(?s).*\"ui\": ?\"(.+?)\".*", "$1");
     try (InputStream body = URI.create(ui).resolve(path).toURL().openStream()) {
       return new String(body.readAllBytes(), StandardCharsets.UTF_8);
     }

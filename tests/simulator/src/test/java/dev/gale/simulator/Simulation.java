@@ -15,6 +15,9 @@ final class Simulation {
   /** Planning a topology costs about as much as running it. */
   static final int SEEDS_PER_SCENARIO = 10;
 
+  /** Counts the runs in which a stretch has passed and no message has finished. */
+  static final String SLOW = "slow run";
+
   /** Once the faults have ended, a message should finish in every stretch of so many turns. */
   private static final int MAX_TURNS_TO_FINISH = 300_000;
 
@@ -148,7 +151,9 @@ final class Simulation {
   private void requireProgress() {
     List<String> left = sources.unfinished().stream().map(message -> message.name).toList();
     if (left.size() >= unfinishedBefore) {
-      slowStretches++;
+      if (slowStretches++ == 0) {
+        trace.note(SLOW);
+      }
       require(
           journal.progress() > progressBeforeStretch && slowStretches <= MAX_SLOW_STRETCHES,
           "These never finish: %s",

@@ -37,6 +37,9 @@ class SimulatorTest {
           .containsAll(Stream.of(Faults.Kind.values()).map(Enum::name).toList())
           .contains("crash", "rejoin", "aborted", "savepoint", "lost frame", "skipped", "loop")
           .contains("fault under back pressure", "preCommit", "fail", "wait for a snapshot");
+      assertThat(counts.getOrDefault(Simulation.SLOW, 0L))
+          .as("Slow runs, which get more time and easier bolts, and so could hide a bug")
+          .isLessThanOrEqualTo(SEEDS / USUAL_SEEDS);
     }
   }
 

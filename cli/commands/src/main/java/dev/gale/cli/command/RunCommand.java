@@ -1,6 +1,5 @@
 package dev.gale.cli.command;
 
-import dev.gale.cli.launcher.FluxRun;
 import dev.gale.bridge.StormVersion;
 import dev.gale.bridge.client.Connection;
 import dev.gale.bridge.client.TargetChoice;
@@ -9,6 +8,7 @@ import dev.gale.cli.destination.Destination;
 import dev.gale.cli.destination.FlinkTargets;
 import dev.gale.cli.launcher.ClusterRun;
 import dev.gale.cli.launcher.EmbeddedRun;
+import dev.gale.cli.launcher.FluxRun;
 import dev.gale.cli.launcher.GaleDirectory;
 import dev.gale.cli.launcher.Logging;
 import dev.gale.cli.launcher.UserProgram;

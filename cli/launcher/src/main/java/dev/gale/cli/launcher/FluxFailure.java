@@ -64,7 +64,8 @@ record FluxFailure(FluxRun run, Throwable error) {
   /** With --filter, Flux fails only for an item of a list, and leaves the others as they are. */
   private Optional<String> unfilledPlaceholder() {
     for (FluxFile file : run.files()) {
-      for (MatchResult found : PLACEHOLDER.matcher(String.valueOf(file.text())).results().toList()) {
+      for (MatchResult found :
+          PLACEHOLDER.matcher(String.valueOf(file.text())).results().toList()) {
         String placeholder = found.group();
         boolean isVariable = placeholder.startsWith("${ENV-");
         if (run.hasOption("-f", "--filter")

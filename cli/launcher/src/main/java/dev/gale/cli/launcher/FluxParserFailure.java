@@ -60,7 +60,9 @@ record FluxParserFailure(FluxRun run, Throwable error) {
     }
     List<FluxFile> includes = files.subList(1, files.size());
     List<FluxFile> quoted =
-        includes.stream().filter(file -> file.line(line).filter(snippet::contains).isPresent()).toList();
+        includes.stream()
+            .filter(file -> file.line(line).filter(snippet::contains).isPresent())
+            .toList();
     return quoted.isEmpty() ? includes : quoted;
   }
 

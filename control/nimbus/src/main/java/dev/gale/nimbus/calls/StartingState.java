@@ -54,10 +54,7 @@ public record StartingState(@Nullable String path, @Nullable List<String> statef
     List<String> lines = new ArrayList<>();
     named(stateful, isKept)
         .map(bolts -> "Kept the state of %s, from %s".formatted(bolts, path))
-        .or(
-            () ->
-                Optional.ofNullable(path)
-                    .map(saved -> "Took no bolt's state from " + saved))
+        .or(() -> Optional.ofNullable(path).map(saved -> "Took no bolt's state from " + saved))
         .ifPresent(lines::add);
     named(dropped, component -> true)
         .ifPresent(them -> lines.add("Dropped the state of " + them + ", as --drop-state asked."));

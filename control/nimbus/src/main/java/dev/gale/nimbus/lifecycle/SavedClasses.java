@@ -1,5 +1,6 @@
 package dev.gale.nimbus.lifecycle;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.esotericsoftware.kryo.DefaultSerializer;
@@ -16,6 +17,7 @@ import dev.gale.plan.PlacedTypes;
 import dev.gale.plan.Plan;
 import dev.gale.store.Document;
 import dev.gale.store.StorageCalls;
+import java.io.InputStream;
 import java.lang.reflect.Field;
 import java.util.HashMap;
 import java.util.List;
@@ -122,10 +124,24 @@ record SavedClasses(SavedStates states, Plan plan, LocalJars jars) {
   }
 
   private static boolean mayHaveOwnSerializer(Class<?> type, Map<String, Object> conf) {
-    return type.isAnnotationPresent(DefaultSerializer.class)
+    return mentionsDefaultSerializer(type)
         || KryoSerializable.class.isAssignableFrom(type)
         || !ObjectReader.getStrings(conf.get(Config.TOPOLOGY_KRYO_DECORATORS)).isEmpty()
         || namesSerializer(conf.get(Config.TOPOLOGY_KRYO_REGISTER), type);
+  }
+
+  /** By its class file, as reading annotations would initialize the enums that they name. */
+  private static boolean mentionsDefaultSerializer(Class<?> type) {
+    String path = "/" + type.getName().replace('.', '/') + ".class";
+    return StorageCalls.get(
+        "read the topology's jars",
+        () -> {
+          try (InputStream file = type.getResourceAsStream(path)) {
+            return file != null
+                && new String(file.readAllBytes(), ISO_8859_1)
+                    .contains(DefaultSerializer.class.descriptorString());
+          }
+        });
   }
 
   /** The setting is a map from classes to serializers, or a list of classes and such maps. */

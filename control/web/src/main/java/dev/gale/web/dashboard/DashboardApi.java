@@ -1,8 +1,8 @@
 package dev.gale.web.dashboard;
 
-import dev.gale.nimbus.health.TopologyHealth;
 import dev.gale.bridge.Storage;
 import dev.gale.bridge.cluster.Job;
+import dev.gale.nimbus.health.TopologyHealth;
 import dev.gale.nimbus.topologies.RunningTopology;
 import dev.gale.nimbus.topologies.Savepoint;
 import dev.gale.nimbus.topologies.Topologies;

@@ -1,10 +1,10 @@
 package dev.gale.web.dashboard;
 
-import dev.gale.nimbus.health.TopologyHealth;
-import dev.gale.bridge.cluster.JobSnapshot;
 import dev.gale.bridge.ClusterException;
+import dev.gale.bridge.cluster.JobSnapshot;
 import dev.gale.config.OldDefaults;
 import dev.gale.config.Origins;
+import dev.gale.nimbus.health.TopologyHealth;
 import dev.gale.plan.Submission;
 import dev.gale.secrets.Secrets;
 import dev.gale.web.http.Fields;

@@ -105,11 +105,14 @@ record LiveViews(Monitor monitor, KafkaLag lag) {
         .with("id", id)
         .with("isSpout", isSpout)
         .with("leader", plan.chains().leaderOf(id).orElse(null))
-        .with("maxPending", isSpout ? ComponentConf.of(plan, id).get(Config.TOPOLOGY_MAX_SPOUT_PENDING) : null)
+        .with(
+            "maxPending",
+            isSpout ? ComponentConf.of(plan, id).get(Config.TOPOLOGY_MAX_SPOUT_PENDING) : null)
         .with("isHeldBack", metrics.isHeldBack(id))
         .with("holdsSendersBack", load.holdsSendersBack())
         .with("inputRates", ifReported(metrics, inputs))
-        .with("executors", load.executors().stream().map(rates -> executor(metrics, rates)).toList());
+        .with(
+            "executors", load.executors().stream().map(rates -> executor(metrics, rates)).toList());
   }
 
   private static Fields executor(TopologyMetrics metrics, ExecutorRates rates) {
@@ -121,16 +124,18 @@ record LiveViews(Monitor monitor, KafkaLag lag) {
   }
 
   private static Fields figures(TopologyMetrics metrics, Load load) {
-    return ifReported(metrics, new Fields()
-        .with("emitRate", load.perSecond(ExecutorTotals::emitted))
-        .with("executeRate", load.perSecond(ExecutorTotals::executed))
-        .with("ackRate", load.perSecond(ExecutorTotals::acked))
-        .with("failRate", load.failRate())
-        .with("failed", load.total(ExecutorTotals::failed))
-        .with("ackMillis", load.ackMillis())
-        .with("executeMillis", load.executeMillis())
-        .with("busy", load.busy())
-        .with("queueFill", load.queueFill()));
+    return ifReported(
+        metrics,
+        new Fields()
+            .with("emitRate", load.perSecond(ExecutorTotals::emitted))
+            .with("executeRate", load.perSecond(ExecutorTotals::executed))
+            .with("ackRate", load.perSecond(ExecutorTotals::acked))
+            .with("failRate", load.failRate())
+            .with("failed", load.total(ExecutorTotals::failed))
+            .with("ackMillis", load.ackMillis())
+            .with("executeMillis", load.executeMillis())
+            .with("busy", load.busy())
+            .with("queueFill", load.queueFill()));
   }
 
   /** "Failing 0/s" would look like good news. */

@@ -1,9 +1,9 @@
 package dev.gale.web.dashboard;
 
-import dev.gale.nimbus.health.HealthCheck;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.cluster.Cluster;
 import dev.gale.bridge.logs.LogQuery;
+import dev.gale.nimbus.health.HealthCheck;
 import dev.gale.nimbus.logs.Log;
 import dev.gale.nimbus.logs.LogEntry;
 import dev.gale.nimbus.logs.LoggedRun;

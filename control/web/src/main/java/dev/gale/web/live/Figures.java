@@ -26,7 +26,11 @@ import org.jspecify.annotations.Nullable;
  * @param executors of the plan that they belong to
  * @param takenAtMillis 0 if no worker has reported
  */
-record Figures(List<PlannedExecutor> executors, Map<String, Load> components, List<Point> history, long takenAtMillis) {
+record Figures(
+    List<PlannedExecutor> executors,
+    Map<String, Load> components,
+    List<Point> history,
+    long takenAtMillis) {
 
   /** {@code last} fills in what the reports lack, such as the history of a worker that has died. */
   static Figures of(Plan plan, List<WorkerReport> reports, long takenAt, @Nullable Figures last) {

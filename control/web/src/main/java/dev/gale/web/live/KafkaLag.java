@@ -34,7 +34,11 @@ public final class KafkaLag {
    * @param error says why there are no partitions
    */
   public record Spout(
-      String id, List<Partition> partitions, @Nullable String error, Brokers brokers, Duration took) {}
+      String id,
+      List<Partition> partitions,
+      @Nullable String error,
+      Brokers brokers,
+      Duration took) {}
 
   /** What a reading tells of a spout's brokers. */
   public enum Brokers {

@@ -4,7 +4,6 @@ import com.esotericsoftware.kryo.Kryo;
 import com.esotericsoftware.kryo.Registration;
 import com.esotericsoftware.kryo.Serializer;
 import com.esotericsoftware.kryo.serializers.CollectionSerializer;
-import com.esotericsoftware.kryo.serializers.CompatibleFieldSerializer;
 import com.esotericsoftware.kryo.serializers.JavaSerializer;
 import com.esotericsoftware.kryo.serializers.MapSerializer;
 import java.io.Serializable;
@@ -31,7 +30,6 @@ final class AnyClassKryo extends Kryo {
     this.order = order;
     setRegistrationRequired(false);
     setClassLoader(Thread.currentThread().getContextClassLoader());
-    setDefaultSerializer(CompatibleFieldSerializer.class);
     InstantiatorStrategy byConstructor = getInstantiatorStrategy();
     setInstantiatorStrategy(
         new StdInstantiatorStrategy() {
@@ -75,6 +73,12 @@ final class AnyClassKryo extends Kryo {
       return new JavaSerializer();
     }
     return order == null ? usual : order.inPlaceOf(usual, type);
+  }
+
+  @Override
+  @SuppressWarnings("rawtypes") // Kryo's signature.
+  protected Serializer<?> newDefaultSerializer(Class type) {
+    return new ExactFieldSerializer<>(this, type);
   }
 
   private static boolean hasPlainConstructor(Class<?> type) {

@@ -155,7 +155,7 @@ final class StateCodec {
         readBack.add(object.getClass());
       }
       return bytes;
-    } catch (RuntimeException | StackOverflowError e) {
+    } catch (RuntimeException | LinkageError | StackOverflowError e) {
       throw new IllegalArgumentException(
           "Cannot store a %s in the state of '%s': %s. Give it a serializer in %s, or set %s to %s, which stores nothing."
               .formatted(

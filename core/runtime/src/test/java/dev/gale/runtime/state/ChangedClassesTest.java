@@ -186,6 +186,26 @@ class ChangedClassesTest {
     deploy("enum Kind { SALE, CLICK, VIEW }", key);
     assertThatThrownBy(stored::restored)
         .hasMessageContainingAll("enum App$Kind", "[CLICK, VIEW]", "[SALE, CLICK, VIEW]");
+
+    deploy("enum Kind { CLICK }", key);
+    assertThatThrownBy(stored::restored).hasMessageContaining("[CLICK, VIEW] and are [CLICK]");
+  }
+
+  @Test
+  void newFieldHasItsFirstValueAndOneOfAnotherTypeIsAnError() throws Exception {
+    String cart = "static class Cart { %s public String toString() { return \"\" + %s; } }";
+    String items = "java.util.List<String> items = new java.util.ArrayList<>();";
+    deploy(cart.formatted(items, "items"), "new Cart()");
+    TaskState task = stored.start(new Object(), BUDGET, Map.of());
+    stateOf(task).put("cart", keys.apply(1));
+    stored.save(task);
+
+    deploy(cart.formatted(items + "String coin = \"EUR\";", "items + coin"), "n");
+    assertThat(stored.restored().get("cart")).hasToString("[]EUR");
+
+    deploy(cart.formatted("java.util.Set<String> items;", "items"), "n");
+    assertThatThrownBy(() -> stored.restored().get("cart"))
+        .hasMessageContainingAll("Cannot read the saved state", "ArrayList", "App$Cart");
   }
 
   @Test

@@ -35,6 +35,17 @@ class ManagedStateTest {
     }
   }
 
+  private static class Visit {
+    @SuppressWarnings("UnusedVariable") // Read by the comparison of fields.
+    String page = "home";
+    Visit next;
+    private int count;
+  }
+
+  private static final class PaidVisit extends Visit {
+    private int count;
+  }
+
   private TaskState task(long budget, Map<String, Object> conf) {
     return stored.start(new Object(), budget, conf);
   }
@@ -134,6 +145,37 @@ class ManagedStateTest {
 
     values.forEach((key, value) -> assertThat(after.get(key)).isEqualTo(value));
     assertThat(((Recent) after.get("recent")).capacity).isEqualTo(7);
+  }
+
+  @Test
+  void nullComesBackThoughTheConstructorSetsTheField() {
+    Visit visit = new Visit();
+    visit.page = null;
+    visit.next = new Visit();
+    visit.next.next = new Visit();
+    visit.next.next.page = null;
+
+    Visit restored = restored(visit);
+
+    assertThat(restored).usingRecursiveComparison().isEqualTo(visit);
+  }
+
+  @Test
+  void fieldThatHidesAnotherComesBackBesideIt() {
+    PaidVisit visit = new PaidVisit();
+    visit.count = 1;
+    ((Visit) visit).count = 2;
+
+    PaidVisit restored = restored(visit);
+
+    assertThat(List.of(restored.count, ((Visit) restored).count)).containsExactly(1, 2);
+  }
+
+  private <V> V restored(V value) {
+    TaskState task = task(1_000_000, Map.of());
+    stateOf(task).put("key", value);
+    stored.save(task);
+    return stored.<V>restored().get("key");
   }
 
   @Test

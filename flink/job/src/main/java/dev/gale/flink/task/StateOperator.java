@@ -31,13 +31,13 @@ final class StateOperator extends PortOperator {
 
   @Override
   public void open() throws Exception {
-    meter.stop();
     KeyedStateBackend<Integer> backend = getKeyedStateBackend();
     KeyedStore.verifyFilesOf(backend);
     KeyedStore opened = new KeyedStore(backend, launchId);
     if (!dropped.isEmpty()) {
       opened.drop(dropped, ((CheckpointableKeyedStateBackend<Integer>) backend).getKeyGroupRange());
     }
+    meter.stop(); // Only now, as dropping a large state can take longer than reading it.
     store = opened;
     super.open();
   }

@@ -2,11 +2,13 @@ package dev.gale.flink.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.gale.bridge.Deadline;
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.control.Messages;
 import dev.gale.flink.coordinator.TopologyCoordinator;
+import dev.gale.flink.internal.FlinkInternals;
 import dev.gale.process.parent.TaskManagerSetup.Place;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
@@ -24,6 +26,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.client.program.ClusterClient;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.FileSystemFactory;
@@ -32,6 +35,7 @@ import org.apache.flink.core.plugin.PluginManager;
 import org.apache.flink.runtime.jobgraph.OperatorID;
 import org.apache.flink.runtime.operators.coordination.OperatorCoordinator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -78,6 +82,22 @@ class StorageErrorsTest {
     assertThat(flink.getConfiguration().get(StateRecoveryOptions.SAVEPOINT_PATH))
         .endsWith(checkpoint.toString());
     assertThat(errorsToCome.get()).isNegative();
+  }
+
+  @Test
+  void checkpointThatFlinkCannotReadIsToldFromOtherFailures() throws Exception {
+    Files.writeString(root.resolve("_metadata"), "cut short");
+    Configuration options = new Configuration();
+    options.set(RestOptions.BIND_ADDRESS, "127.0.0.1");
+    options.set(StateRecoveryOptions.SAVEPOINT_PATH, root.toUri().toString());
+    var flink = StreamExecutionEnvironment.createLocalEnvironment(1, options);
+    assertThatThrownBy(flink::executeAsync)
+        .as("A job with no operator")
+        .matches(failure -> !FlinkInternals.isFailureToSetUpJob(failure));
+
+    flink.fromSequence(0, 1).sinkTo(new DiscardingSink<>());
+
+    assertThatThrownBy(flink::executeAsync).matches(FlinkInternals::isFailureToSetUpJob);
   }
 
   @Test
