@@ -149,8 +149,11 @@ class ResubmitTest {
     Kind value();
   }
 
-  @Of(Kind.SALE)
-  record Sum(int total) {}
+  /** A level down, where JUnit reads no annotations. */
+  private static final class Annotated {
+    @Of(Kind.SALE)
+    record Sum(int total) {}
+  }
 
   @DefaultSerializer(EnumNameSerializer.class)
   private enum ByName {
@@ -172,7 +175,7 @@ class ResubmitTest {
         .hasMessageContainingAll(
             "$Kind", "[CLICK, VIEW]", "[SALE, CLICK, VIEW]", "--drop-state keep");
 
-    noteOfTheState("records", Sum.class, "count int", "total int");
+    noteOfTheState("records", Annotated.Sum.class, "count int", "total int");
     assertThatThrownBy(() -> submit(upgrade, stateful("words", 2)))
         .hasMessageContainingAll("$Sum", "[count int, total int]", "[total int]");
 

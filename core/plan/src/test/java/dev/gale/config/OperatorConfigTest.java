@@ -125,7 +125,7 @@ class OperatorConfigTest {
     "dprc.port, drpc.port",
     "Nimbus.Seeds, nimbus.seeds",
     "topology_max_spout_pending, topology.max.spout.pending",
-    "TOPOLOGY_ACKER_EXECUTORS, topology.acker.executors",
+    "TOPOLOGY_MESSAGE_TIMEOUT_SECS, topology.message.timeout.secs",
     "gael.target, gale.target"
   })
   void anyOtherNearMissWarnsInEveryLayer(String typed, String meant) throws IOException {

@@ -38,6 +38,7 @@ class ManagedStateTest {
   private static class Visit {
     @SuppressWarnings("UnusedVariable") // Read by the comparison of fields.
     String page = "home";
+
     Visit next;
     private int count;
   }
