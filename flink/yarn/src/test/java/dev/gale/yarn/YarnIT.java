@@ -265,7 +265,7 @@ class YarnIT {
     var files = hadoop.hdfs().listFiles(STORAGE, true);
     while (files.hasNext()) {
       var file = files.next().getPath();
-      if (!file.toString().matches(".*/(blobs|checkpoints|runs)/.*")) {
+      if (!file.toString().matches(".*/(blobs|checkpoints|runs|savepoints)/.*")) {
         names.add(file.getName());
       }
     }

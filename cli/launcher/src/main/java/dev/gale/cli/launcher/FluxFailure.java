@@ -29,13 +29,18 @@ record FluxFailure(FluxRun run, Throwable error) {
     return new FluxParserFailure(run, error)
         .explain()
         .or(() -> ofCalledCode(root))
-        .or(() -> root instanceof NullPointerException ? ofNull() : Optional.empty())
+        .or(() -> isAboutNull(root) ? ofNull() : Optional.empty())
         .orElseGet(() -> root instanceof ClassNotFoundException ? ofClass(root) : ofAnyOther(root));
   }
 
   static boolean isThrownIn(String methodOfParser, Throwable error) {
     return Arrays.stream(error.getStackTrace())
         .anyMatch(frame -> frame.toString().contains(".FluxParser." + methodOfParser + "("));
+  }
+
+  private static boolean isAboutNull(Throwable root) {
+    return root instanceof NullPointerException
+        || String.valueOf(root.getMessage()).startsWith("argument shouldn't be null");
   }
 
   /** A class that the file names has thrown. */
