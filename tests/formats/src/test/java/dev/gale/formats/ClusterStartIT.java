@@ -109,7 +109,7 @@ class ClusterStartIT {
 
   private static String page(String path) throws IOException {
     String ui =
-        Gale.ok("cluster", "status", "--json").replaceAll("(?s).*\"ui\": ?\"(.+?)\".*", "$1");
+        Gale.ok("cluster", "status", "--json").replaceAll("(?s).*\"ui\" ?: ?\"(.+?)\".*", "$1");
     try (InputStream body = URI.create(ui).resolve(path).toURL().openStream()) {
       return new String(body.readAllBytes(), StandardCharsets.UTF_8);
     }

@@ -105,9 +105,9 @@ public final class FailureReporter {
     boolean isNewSite = repeats.count(site) == 1;
     long times = repeats.count(site + " " + summary(error));
     if (times == 1) {
-      (isNewSite ? CONSOLE : LOG).warn("{}: {}: {}", topology, event, summary(error), error);
+      (isNewSite ? CONSOLE : LOG).error("{}: {}: {}", topology, event, summary(error), error);
     } else if (Long.bitCount(times) == 1) {
-      LOG.warn("{}: {}: {} ({} times so far)", topology, event, summary(error), times);
+      LOG.error("{}: {}: {} ({} times so far)", topology, event, summary(error), times);
     }
     store(component, error, true);
   }
