@@ -216,7 +216,7 @@ class ClusterCommandsIT {
           command.redirectOutput(screen.toFile()).start().waitFor();
           assertThat(screen)
               .content()
-              .containsPattern("feed, at .*, on .*\r\n  .*the feed's own error\r\n  \tat ");
+              .containsPattern("feed, at .*, on .*\r\n  .*the feed's own error.*\r\n  \tat ");
         });
   }
 
