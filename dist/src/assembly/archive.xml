@@ -31,6 +31,12 @@
       <directoryMode>0755</directoryMode>
     </fileSet>
     <fileSet>
+      <directory>src/main/systemd</directory>
+      <outputDirectory>systemd</outputDirectory>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+    </fileSet>
+    <fileSet>
       <directory>src/main/monitoring</directory>
       <outputDirectory>monitoring</outputDirectory>
       <fileMode>0644</fileMode>

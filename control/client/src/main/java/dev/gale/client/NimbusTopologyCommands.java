@@ -1,5 +1,12 @@
 package dev.gale.client;
 
+import dev.gale.bridge.ClusterException;
+import dev.gale.bridge.Deadline;
+import dev.gale.config.GaleKeys;
+import dev.gale.bridge.client.TopologyCommands.LoggerLevel;
+import dev.gale.nimbus.topologies.Rebalance;
+import org.apache.storm.generated.TopologySummary;
+import dev.gale.bridge.client.TopologyCommands.Watch;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.client.TopologyCommands;
 import dev.gale.bridge.health.Verdict;
@@ -34,6 +41,8 @@ import org.jspecify.annotations.Nullable;
  */
 record NimbusTopologyCommands(Nimbus.Iface nimbus, Map<String, Object> options, PrintStream out)
     implements TopologyCommands {
+  private static final int RENEWAL_WAIT_SECONDS = 2;
+  private static final Duration RENEWAL_LIMIT = Duration.ofMinutes(15);
 
   @Override
   public void list(boolean json) {
@@ -121,6 +130,24 @@ record NimbusTopologyCommands(Nimbus.Iface nimbus, Map<String, Object> options, 
     }
     Refusals.run(() -> nimbus.rebalance(name, rebalance));
     out.println("Topology " + name + " is rebalancing");
+  }
+
+  @Override
+  public void renew(String name) {
+    RebalanceOptions rebalance = new RebalanceOptions();
+    rebalance.set_wait_secs(RENEWAL_WAIT_SECONDS);
+    rebalance.set_topology_conf_overrides(Json.of(Map.of(GaleKeys.RELOAD, true)));
+    Refusals.run(() -> nimbus.rebalance(name, rebalance));
+    for (Deadline deadline = Deadline.after(RENEWAL_LIMIT, name); !deadline.hasPassed(); deadline.pause()) {
+      TopologySummary summary = Refusals.get(() -> nimbus.getTopologySummaryByName(name));
+      if (!summary.get_status().equals("REBALANCING")) {
+        if (summary.is_set_sched_status()) {
+          throw new ClusterException(summary.get_sched_status(), null);
+        }
+        return;
+      }
+    }
+    throw new ClusterException("It is still restarting. 'gale list' shows how far it is.", null);
   }
 
   @Override

@@ -45,7 +45,9 @@ record ServerHost(InetAddress address, String name) {
     if (address.isLoopbackAddress()) {
       return host;
     }
-    if (conf.get(Config.STORM_LOCAL_HOSTNAME) instanceof String named) {
+    // A setting would reach the topologies, whose workers run on other machines too.
+    Object name = System.getProperty("gale.host");
+    if ((name == null ? conf.get(Config.STORM_LOCAL_HOSTNAME) : name) instanceof String named) {
       return named;
     }
     try {

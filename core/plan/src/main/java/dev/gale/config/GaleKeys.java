@@ -16,6 +16,12 @@ public final class GaleKeys {
   public static final String STORAGE_DIR = "gale.storage.dir";
   public static final String SERVER_HOST = "gale.server.host";
 
+  /** The machines on which {@code gale cluster run} starts ZooKeeper. */
+  public static final String ZOOKEEPER_SERVERS = "gale.zookeeper.servers";
+
+  /** In a rebalance's config: take the cluster's settings anew. */
+  public static final String RELOAD = "gale.reload";
+
   /** In a submitted config: the settings that beat all others. */
   public static final String OVERRIDES = "gale.overrides";
 
@@ -67,7 +73,7 @@ public final class GaleKeys {
   static final String PREFIX = "gale.";
 
   /** These say where topologies run, and are no part of a topology's config. */
-  static final List<String> OPERATORS = List.of(TARGET, FLINK_OPTIONS, STORAGE_DIR, SERVER_HOST);
+  static final List<String> OPERATORS = List.of(TARGET, FLINK_OPTIONS, STORAGE_DIR, SERVER_HOST, ZOOKEEPER_SERVERS);
 
   private static final int MAX_TYPOS = 4;
 
@@ -102,6 +108,8 @@ public final class GaleKeys {
               (value instanceof Integer || value instanceof Long)
                   && ((Number) value).longValue() > 0,
               key + " must be a whole number, 1 or more.");
+      case ZOOKEEPER_SERVERS ->
+          unless(value == null || value instanceof List, key + " must be a list of hosts.");
       case DROP_STATE -> unless(value instanceof List, key + " must be a list of components.");
       case STORAGE_DIR, SERVER_HOST, VERSION, FROM_SAVEPOINT, UPGRADE, WORKER_JAVA_HOME ->
           unless(

@@ -1,5 +1,6 @@
 package dev.gale.config;
 
+import java.util.function.Supplier;
 import dev.gale.bridge.client.TargetChoice;
 import dev.gale.bridge.client.TargetKind;
 import java.util.HashMap;
@@ -26,12 +27,14 @@ record TargetSettings(List<Settings> layers) {
     return options;
   }
 
-  /** False if they name another target, or a server on another machine. */
-  boolean leaveRoomForLocalCluster() {
+  /** False if they name another target, or a server that is not one of that cluster's. */
+  boolean leaveRoomForLocalCluster(Supplier<Settings> localCluster) {
     TargetKind kind = kind();
     return (kind == null || kind == TargetKind.SERVER)
         && (!(value(Config.NIMBUS_SEEDS) instanceof List<?> seeds)
-            || THIS_MACHINE.containsAll(seeds));
+            || THIS_MACHINE.containsAll(seeds)
+            || (localCluster.get().values().get(Config.NIMBUS_SEEDS) instanceof List<?> masters
+                && masters.containsAll(seeds)));
   }
 
   private @Nullable TargetKind kind() {

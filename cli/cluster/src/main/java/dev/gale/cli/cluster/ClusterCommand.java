@@ -1,5 +1,7 @@
 package dev.gale.cli.cluster;
 
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Parameters;
 import dev.gale.bridge.RefusedException;
 import dev.gale.cli.launcher.GaleDirectory;
 import dev.gale.cli.launcher.Logging;
@@ -16,11 +18,17 @@ import picocli.CommandLine.Spec;
 /** {@code gale cluster}. */
 @Command(
     name = "cluster",
-    description = "Runs a Flink cluster on this machine, with the Gale server in front.",
+    description = "Runs a Flink cluster on this machine or on several, with the Gale server in front.",
     subcommands = {
       ClusterCommand.Start.class,
       ClusterCommand.Stop.class,
-      ClusterCommand.Status.class
+      ClusterCommand.Status.class,
+      ClusterCommand.Restart.class,
+      ClusterCommand.Run.class,
+      KeyCommands.Init.class,
+      KeyCommands.AddUser.class,
+      ClusterCommand.Drain.class,
+      ClusterCommand.Undrain.class
     },
     footerHeading = "%nExamples:%n",
     footer = {"  gale cluster start", "  gale cluster status --json", "  gale cluster stop"})
@@ -36,10 +44,10 @@ public final class ClusterCommand {
   abstract static class Step implements Callable<Integer> {
     @Spec CommandSpec spec;
 
-    abstract int run(ClusterDirectory directory, PrintWriter out) throws IOException;
+    abstract int run(ClusterDirectory directory, PrintWriter out) throws IOException, InterruptedException;
 
     @Override
-    public Integer call() {
+    public Integer call() throws InterruptedException {
       GaleDirectory gale = GaleDirectory.required();
       Logging.startWithoutTopology(gale.logFile(), false);
       ClusterDirectory directory = new ClusterDirectory(gale.root().normalize());
@@ -78,12 +86,78 @@ public final class ClusterCommand {
 
   @Command(
       name = "stop",
-      description = "Closes the cluster's topologies and ends its processes.",
-      footer = "  gale cluster stop")
+      description = "Drops the cluster's topologies and ends its processes. Of several machines, only this one stops.",
+      footer = {"  gale cluster stop", "  gale cluster stop --keep"})
   static final class Stop extends Step {
+    @Option(names = "--keep", description = "Keep the topologies for the next start.")
+    boolean keep;
+
     @Override
     int run(ClusterDirectory directory, PrintWriter out) throws IOException {
-      out.println(new ClusterStop(directory, Logging.console()::info).run());
+      out.println(new ClusterStop(directory, Logging.console()::info).run(keep));
+      return 0;
+    }
+  }
+
+  @Command(
+      name = "run",
+      description = "Runs this machine's part of a cluster in the foreground, as for systemd.",
+      footer = "  gale cluster run --config /etc/gale/storm.yaml")
+  static final class Run extends Step {
+    @Mixin StartOptions options = new StartOptions();
+
+    @Override
+    int run(ClusterDirectory directory, PrintWriter out) throws IOException, InterruptedException {
+      new ClusterRun(directory, options, Logging.console()::info).run();
+      return 0;
+    }
+  }
+
+  @Command(
+      name = "restart",
+      description = "Applies this Gale, storm.yaml and any options, and keeps the topologies.",
+      footer = {"  gale cluster restart", "  gale cluster restart --heap 4g"})
+  static final class Restart extends Step {
+    @Mixin StartOptions options = new StartOptions();
+
+    @Option(
+        names = "--this-machine",
+        description = "Only this machine's daemons. Topologies keep their Gale and settings.")
+    boolean thisMachine;
+
+    @Override
+    int run(ClusterDirectory directory, PrintWriter out) throws IOException {
+      out.println(new ClusterRestart(directory, options, Logging.console()::info).run(thisMachine));
+      return 0;
+    }
+  }
+
+  @Command(
+      name = "drain",
+      description = "Moves a machine's workers to the others, and gives it no new ones.",
+      footer = "  gale cluster drain worker7")
+  static final class Drain extends Step {
+    @Parameters(arity = "0..1", paramLabel = "HOST", description = "Default: this machine.")
+    @Nullable String host;
+
+    @Override
+    int run(ClusterDirectory directory, PrintWriter out) throws IOException {
+      out.println(new MachineDrain(directory, host).set(true));
+      return 0;
+    }
+  }
+
+  @Command(
+      name = "undrain",
+      description = "Lets a drained machine take workers again.",
+      footer = "  gale cluster undrain worker7")
+  static final class Undrain extends Step {
+    @Parameters(arity = "0..1", paramLabel = "HOST", description = "Default: this machine.")
+    @Nullable String host;
+
+    @Override
+    int run(ClusterDirectory directory, PrintWriter out) throws IOException {
+      out.println(new MachineDrain(directory, host).set(false));
       return 0;
     }
   }

@@ -25,6 +25,11 @@ record ClusterDirectory(Path galeDir) {
     return root().resolve("client.yaml");
   }
 
+  /** Has this machine's name, while it is one of several. */
+  Path host() {
+    return root().resolve("host");
+  }
+
   Path conf() {
     return root().resolve("conf");
   }
@@ -86,6 +91,12 @@ record ClusterDirectory(Path galeDir) {
       throw new RefusedException("Another gale is starting or stopping this cluster. Wait for it.");
     }
     return file;
+  }
+
+  /** Not locked yet. Whoever locks it decides when daemons start. */
+  FileChannel startsLock() throws IOException {
+    return FileChannel.open(
+        root().resolve("starts.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
   }
 
   /** A reader sees the old text or the new, never a part. */

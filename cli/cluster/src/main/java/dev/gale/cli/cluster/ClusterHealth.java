@@ -1,5 +1,6 @@
 package dev.gale.cli.cluster;
 
+import java.util.Optional;
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.client.ConfigSources;
@@ -16,26 +17,26 @@ import java.util.Map;
 import org.slf4j.LoggerFactory;
 
 /** Gets the verdicts on a local cluster's topologies, by name. */
-record ClusterHealth(ClusterDirectory directory) {
+record ClusterHealth(ClusterDirectory directory, ClusterPlan plan) {
 
   /** The server knows the jobs already, and so is quicker. Empty if neither can tell. */
-  Map<String, Verdict> ask(boolean doesFlinkAnswer) throws IOException {
+  Optional<Map<String, Verdict>> ask(boolean doesFlinkAnswer) throws IOException {
     try {
-      return askServer();
+      return Optional.of(askServer());
     } catch (ClusterException | RefusedException e) {
       LoggerFactory.getLogger(ClusterHealth.class).info("The server gives no verdicts", e);
     }
     try {
-      return doesFlinkAnswer ? askFlink() : Map.of();
+      return doesFlinkAnswer ? Optional.of(askFlink()) : Optional.empty();
     } catch (ClusterException e) {
       LoggerFactory.getLogger(ClusterHealth.class).info("Flink gives no verdicts", e);
-      return Map.of();
+      return Optional.empty();
     }
   }
 
   private Map<String, Verdict> askServer() throws IOException {
     return StormSide.ask(
-        new ConfigSources(directory.clientSettings(), null, List.of(), null),
+        plan.wayToServer(directory),
         storm -> {
           try (Connection server = storm.connectToServer()) {
             return server.topologies().verdicts();

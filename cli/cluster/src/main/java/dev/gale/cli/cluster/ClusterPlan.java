@@ -1,5 +1,14 @@
 package dev.gale.cli.cluster;
 
+import dev.gale.bridge.ClusterException;
+import dev.gale.bridge.client.ConfigSources;
+import org.apache.flink.util.FileUtils;
+import dev.gale.cli.cluster.machines.MachineRecords;
+import dev.gale.cli.cluster.machines.Membership;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import java.util.TreeMap;
+import static java.util.stream.Collectors.joining;
 import dev.gale.bridge.RefusedException;
 import dev.gale.flink.session.RestAddress;
 import dev.gale.flink.storage.FlinkStorage;
@@ -23,6 +32,9 @@ import org.jspecify.annotations.Nullable;
  * @param flinkOptions the user's, from there and from storm.yaml. They also go to each job.
  * @param storageDir the user's {@code gale.storage.dir}
  * @param daemons in the order in which they start
+ * @param installation the folder in {@code lib} that they run from; null in a plan of format 1
+ * @param membership null for a cluster on one machine
+ * @param clientSettings likewise
  */
 record ClusterPlan(
     int version,
@@ -31,7 +43,7 @@ record ClusterPlan(
     StartOptions given,
     Map<String, String> flinkOptions,
     @Nullable String storageDir,
-    List<Daemon> daemons) {
+    List<Daemon> daemons, @Nullable String installation, @Nullable Membership membership, @Nullable Map<String, Object> clientSettings) {
   static final int VERSION = 1;
   static final String LOOPBACK = "127.0.0.1";
   static final ObjectMapper JSON =
@@ -48,7 +60,20 @@ record ClusterPlan(
   }
 
   /** A process that the supervisor keeps running. */
-  record Daemon(String name, List<String> command) {}
+  record Daemon(String name, List<String> command) {
+    boolean runsWorkers() {
+      return name.startsWith(DaemonCommands.TASK_MANAGER);
+    }
+  }
+
+  static ClusterPlan ofRunning(ClusterDirectory directory) {
+    return read(directory)
+        .filter(plan -> new Processes(directory, plan).anyRuns())
+        .orElseThrow(
+            () ->
+                new ClusterException(
+                    "No local cluster is running. Start one with 'gale cluster start'.", null));
+  }
 
   static Optional<ClusterPlan> read(ClusterDirectory directory) {
     try {
@@ -74,11 +99,7 @@ record ClusterPlan(
    */
   StartOptions optionsToResume() {
     StartOptions had = new StartOptions();
-    had.taskManagers =
-        (int)
-            daemons.stream()
-                .filter(it -> it.name().startsWith(DaemonCommands.TASK_MANAGER))
-                .count();
+    had.taskManagers = (int) daemons.stream().filter(Daemon::runsWorkers).count();
     return given.over(had);
   }
 
@@ -93,8 +114,77 @@ record ClusterPlan(
         : FlinkStorage.named(storageDir, flinkOptions);
   }
 
+  /** Leads this machine's other commands to the cluster. */
+  void publish(ClusterDirectory directory) throws IOException {
+    Map<String, Object> settings = new TreeMap<>();
+    if (clientSettings != null) {
+      settings.putAll(clientSettings);
+      ClusterDirectory.replace(directory.host(), host() + "\n");
+    } else {
+      settings.put("gale.target", "server");
+      settings.put("nimbus.seeds", List.of(LOOPBACK));
+      settings.put("nimbus.thrift.port", ports.server());
+    }
+    DrpcPorts drpc = ports.drpc();
+    if (drpc != null) {
+      settings.put("drpc.servers", List.of(LOOPBACK));
+      settings.put(DrpcPorts.CALLERS, drpc.callers());
+      settings.put(DrpcPorts.TOPOLOGIES, drpc.topologies());
+    }
+    ClusterDirectory.replace(
+        directory.clientSettings(),
+        "# Written as the cluster starts, and removed by 'gale cluster stop'.\n" + asYaml(settings));
+  }
+
+  /** Values are in JSON, which is YAML with no doubt about quoting. */
+  static String asYaml(Map<String, Object> settings) {
+    return settings.entrySet().stream()
+        .map(setting -> setting.getKey() + ": " + JSON.valueToTree(setting.getValue()) + "\n")
+        .collect(joining());
+  }
+
+  /** storm.yaml may have a login for the server, but must not lead to another. */
+  ConfigSources wayToServer(ClusterDirectory directory) {
+    Path settings = directory.clientSettings();
+    Path stormYaml = given.stormYaml;
+    return new ConfigSources(
+        settings, stormYaml != null && Files.exists(stormYaml) ? stormYaml : null, List.of(), settings);
+  }
+
+  /** Only once no job runs from them. */
+  void deleteOtherInstallations(ClusterDirectory directory) throws IOException {
+    try (Stream<Path> copies = Files.list(directory.lib())) {
+      for (Path copy : copies.toList()) {
+        if (!copy.getFileName().toString().equals(installation)) {
+          FileUtils.deleteDirectory(copy.toFile());
+        }
+      }
+    }
+  }
+
+  MachineRecords machines(ClusterDirectory directory) {
+    return new MachineRecords(storage(directory));
+  }
+
+  boolean runsMaster() {
+    return membership == null || membership.runsMaster();
+  }
+
+  String host() {
+    return membership == null ? LOOPBACK : membership.host();
+  }
+
+  /** Those of this machine's TaskManagers that should run, as Flink knows them. */
+  List<String> taskManagerIds(boolean isDrained) {
+    return daemons.stream()
+        .filter(daemon -> daemon.runsWorkers() && !isDrained)
+        .map(daemon -> membership == null ? daemon.name() : membership.idOf(daemon.name()))
+        .toList();
+  }
+
   String serverAddress() {
-    return LOOPBACK + ":" + ports.server();
+    return (membership == null ? List.of(LOOPBACK) : membership.masters())
+        .stream().map(host -> host + ":" + ports.server()).collect(joining(", "));
   }
 
   RestAddress flinkAddress() {

@@ -1,5 +1,7 @@
 package dev.gale.cli.cluster;
 
+import dev.gale.cli.cluster.ClusterPlan.DrpcPorts;
+import dev.gale.cli.cluster.ClusterProbe.Load;
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.health.Health;
 import dev.gale.bridge.health.Verdict;
@@ -32,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  * @param load null while Flink does not answer
  * @param topologies each with its {@code name} and {@code health}
  * @param waiting the topologies that the next start brings back, after a crash
+ * @param machines none for a cluster on one machine
  */
 record ClusterStatus(
     String state,
@@ -43,11 +46,12 @@ record ClusterStatus(
     List<Topology> topologies,
     List<Member> processes,
     List<String> waiting,
-    String logs) {
+    List<MachineState> machines,
+    String logs,
+ @JsonIgnore boolean knowsTopologies) {
   private static final String RUNNING = "running";
   private static final String STOPPED = "stopped";
 
-  record Load(int topologies, int taskManagers, int slots, int freeSlots) {}
 
   record Topology(String name, @JsonIgnore Verdict verdict) {
     @JsonProperty
@@ -59,53 +63,6 @@ record ClusterStatus(
   /** A process, whose id is null while it is down. */
   record Member(String name, @Nullable Long pid) {}
 
-  /** Asks a cluster's ports. */
-  static final class Probe {
-    private static final Duration ANSWER_LIMIT = Duration.ofSeconds(4);
-
-    private final ClusterPlan plan;
-    private final RestApi flink;
-
-    Probe(ClusterPlan plan) {
-      this.plan = plan;
-      flink = plan.flinkAddress().api();
-    }
-
-    boolean takesSubmissions() {
-      return takesSubmissions(load());
-    }
-
-    private boolean takesSubmissions(Optional<Load> load) {
-      long expected =
-          plan.daemons().stream()
-              .filter(daemon -> daemon.name().startsWith(DaemonCommands.TASK_MANAGER))
-              .count();
-      return load.filter(known -> known.taskManagers() >= expected).isPresent() && serverListens();
-    }
-
-    private Optional<Load> load() {
-      try {
-        JsonNode overview = flink.get("/overview", ANSWER_LIMIT);
-        return Optional.of(
-            new Load(
-                overview.path("jobs-running").asInt(),
-                overview.path("taskmanagers").asInt(),
-                overview.path("slots-total").asInt(),
-                overview.path("slots-available").asInt()));
-      } catch (ClusterException away) {
-        return Optional.empty();
-      }
-    }
-
-    private boolean serverListens() {
-      try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), plan.ports().server())) {
-        return socket.isConnected();
-      } catch (IOException away) {
-        return false;
-      }
-    }
-  }
-
   static ClusterStatus of(ClusterDirectory directory) throws IOException {
     String logs = directory.logs().toString();
     Optional<ClusterPlan> unstopped = ClusterPlan.read(directory);
@@ -113,44 +70,47 @@ record ClusterStatus(
         unstopped.map(plan -> new Processes(directory, plan)).filter(Processes::anyRuns);
     if (running.isEmpty()) {
       List<String> waiting =
-          unstopped.isEmpty()
+          unstopped.isEmpty() || unstopped.get().membership() != null
               ? List.of()
               : new WaitingTopologies(directory, unstopped.get()).names();
       return new ClusterStatus(
-          STOPPED, null, null, null, null, null, List.of(), List.of(), waiting, logs);
+          STOPPED, null, null, null, null, null, List.of(), List.of(), waiting, List.of(), logs, false);
     }
     Processes processes = running.get();
+    ClusterPlan plan = processes.plan();
+    List<MachineState> machines = MachineState.all(directory, plan);
+    boolean isDrained = machines.stream().anyMatch(it -> it.host().equals(plan.host()) && it.isDrained());
     List<Member> members =
         processes.names().stream()
+            .filter(name -> !(isDrained && name.startsWith(DaemonCommands.TASK_MANAGER)))
             .map(
                 name -> new Member(name, processes.find(name).map(ProcessHandle::pid).orElse(null)))
             .toList();
-    Probe probe = new Probe(processes.plan());
+    ClusterProbe probe = new ClusterProbe(plan, plan.taskManagerIds(isDrained));
     Optional<Load> load = probe.load();
+    Optional<Map<String, Verdict>> verdicts =
+        load.isPresent() && load.get().topologies() == 0
+            ? Optional.of(Map.of())
+            : new ClusterHealth(directory, plan).ask(load.isPresent());
     boolean isWhole =
-        members.stream().allMatch(member -> member.pid() != null) && probe.takesSubmissions(load);
+        members.stream().allMatch(member -> member.pid() != null)
+            && machines.stream().allMatch(MachineState::isWell)
+            && (plan.runsMaster() ? load.isPresent() && probe.takesSubmissions() : verdicts.isPresent());
     return new ClusterStatus(
         isWhole ? RUNNING : "degraded",
-        processes.plan().serverAddress(),
-        probe.flink.address(),
+        plan.serverAddress(),
+        plan.runsMaster() ? probe.flink().address() : null,
         uiOf(directory),
-        processes.plan().ports().drpc(),
+        plan.ports().drpc(),
         load.orElse(null),
-        topologiesOf(directory, load),
+        verdicts.orElse(Map.of()).entrySet().stream()
+            .map(entry -> new Topology(entry.getKey(), entry.getValue()))
+            .toList(),
         members,
         List.of(),
-        logs);
-  }
-
-  private static List<Topology> topologiesOf(ClusterDirectory directory, Optional<Load> load)
-      throws IOException {
-    if (load.isPresent() && load.get().topologies() == 0) {
-      return List.of();
-    }
-    return new ClusterHealth(directory)
-        .ask(load.isPresent()).entrySet().stream()
-            .map(entry -> new Topology(entry.getKey(), entry.getValue()))
-            .toList();
+        machines,
+        logs,
+        verdicts.isPresent());
   }
 
   static @Nullable String uiOf(ClusterDirectory directory) throws IOException {
@@ -175,7 +135,7 @@ record ClusterStatus(
   }
 
   void print(PrintWriter out) {
-    out.println("The local cluster is " + state + ".");
+    out.println((machines.isEmpty() ? "The local cluster is " : "The cluster is ") + state + ".");
     if (!waiting.isEmpty()) {
       out.println("It went down with these topologies: " + String.join(", ", waiting));
       out.println("'gale cluster start' brings them back, and 'gale cluster stop' drops them.");
@@ -185,7 +145,9 @@ record ClusterStatus(
     }
     String row = "  %-16s %s%n";
     out.printf(row, "Gale server", server);
-    out.printf(row, "Flink dashboard", dashboard);
+    if (dashboard != null) {
+ out.printf(row, "Flink dashboard", dashboard);
+}
     if (ui != null) {
       out.printf(row, "Gale dashboard", ui);
     }
@@ -203,6 +165,7 @@ record ClusterStatus(
     for (Member member : processes) {
       out.printf(row, member.name(), member.pid() == null ? "down" : "process " + member.pid());
     }
+    machines.forEach(machine -> out.printf(row, machine.host(), machine.toLine()));
     for (Topology topology : topologies) {
       if (!topology.verdict().health().isWell()) {
         out.println(topology.name() + " is " + topology.verdict().toLine());
@@ -212,7 +175,7 @@ record ClusterStatus(
 
   private String summaryOfHealth() {
     if (topologies.isEmpty()) {
-      return load != null && load.topologies() == 0
+      return knowsTopologies && (load == null ? dashboard == null : load.topologies() == 0)
           ? "no topologies"
           : "unknown, as Flink does not answer";
     }

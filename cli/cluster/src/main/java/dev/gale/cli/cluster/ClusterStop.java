@@ -1,5 +1,6 @@
 package dev.gale.cli.cluster;
 
+import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.client.ConfigSources;
 import dev.gale.bridge.client.Connection;
 import dev.gale.bridge.cluster.Cluster;
@@ -24,7 +25,7 @@ record ClusterStop(ClusterDirectory directory, Consumer<String> progress) {
   private static final String NONE = "No local cluster is running.";
 
   /** Returns what to tell the user. */
-  String run() throws IOException {
+  String run(boolean keepsTopologies) throws IOException {
     if (!Files.exists(directory.plan())) {
       return NONE;
     }
@@ -35,6 +36,16 @@ record ClusterStop(ClusterDirectory directory, Consumer<String> progress) {
       }
       Processes processes = new Processes(directory, plan);
       boolean wasRunning = processes.anyRuns();
+      if (plan.membership() != null) {
+        processes.endAll();
+        leave(plan);
+        removeFiles(directory);
+        return "This machine has left the cluster. The topologies run on while others are up.";
+      }
+      if (keepsTopologies) {
+        processes.endAll();
+        return "The local cluster has stopped. 'gale cluster start' brings its topologies back.";
+      }
       Files.deleteIfExists(directory.clientSettings());
       if (wasRunning) {
         stop(processes);
@@ -52,6 +63,14 @@ record ClusterStop(ClusterDirectory directory, Consumer<String> progress) {
     }
   }
 
+  private void leave(ClusterPlan plan) {
+    try {
+      plan.machines(directory).leave(plan.host());
+    } catch (IOException | ClusterException e) {
+      progress.accept("The others will see this machine as silent. " + e.getMessage());
+    }
+  }
+
   private List<String> dropTopologies(ClusterPlan plan) {
     try {
       return new WaitingTopologies(directory, plan).drop();
@@ -65,7 +84,6 @@ record ClusterStop(ClusterDirectory directory, Consumer<String> progress) {
   private void stop(Processes processes) {
     try {
       if (processes.plan().flinkAddress().api().get("/overview").path("jobs-running").asInt() > 0) {
-        progress.accept("Closing the topologies");
         killTopologies();
       }
     } catch (IOException | RuntimeException e) {
@@ -83,9 +101,11 @@ record ClusterStop(ClusterDirectory directory, Consumer<String> progress) {
       StormSide storm =
           StormSide.load(List.of(), new ConfigSources(null, null, List.of(), null), scratch);
       try (Connection nimbus = storm.client().connect(flink)) {
-        for (Job job : flink.jobs()) {
-          nimbus.topologies().kill(job.deployment().name(), WAIT_FOR_ACKS_SECONDS);
-        }
+        List<String> names = flink.jobs().stream().map(job -> job.deployment().name()).toList();
+        progress.accept(
+            "Closing and dropping these topologies, which 'gale cluster stop --keep' keeps: "
+                + String.join(", ", names));
+        names.forEach(name -> nimbus.topologies().kill(name, WAIT_FOR_ACKS_SECONDS));
       }
     }
   }
@@ -94,6 +114,7 @@ record ClusterStop(ClusterDirectory directory, Consumer<String> progress) {
     for (Path path :
         List.of(
             directory.clientSettings(),
+            directory.host(),
             directory.plan(),
             directory.pids(),
             directory.conf(),

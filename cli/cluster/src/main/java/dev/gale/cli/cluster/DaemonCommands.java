@@ -1,5 +1,10 @@
 package dev.gale.cli.cluster;
 
+import dev.gale.cli.cluster.machines.MachineSetup;
+import java.util.Map;
+import java.io.OutputStream;
+import java.util.Properties;
+import java.util.TreeMap;
 import static java.util.stream.Collectors.joining;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
@@ -19,8 +24,13 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The command lines and config files of a cluster's processes. */
-record DaemonCommands(ClusterDirectory directory, String clusterId, Installation jars) {
+/**
+ * The command lines and config files of a cluster's processes.
+ *
+ * @param machine null for a cluster on one machine
+ */
+record DaemonCommands(ClusterDirectory directory, String clusterId, Installation jars, @Nullable MachineSetup machine) {
+  static final String JOB_MANAGER = "jobmanager";
   static final String TASK_MANAGER = "taskmanager-";
   static final String SERVER = "server";
 
@@ -45,11 +55,20 @@ record DaemonCommands(ClusterDirectory directory, String clusterId, Installation
         directory.conf().resolve("config.yaml"),
         ClusterPlan.JSON.writerWithDefaultPrettyPrinter().writeValueAsString(flink.options()));
     MaskedLogs.writeConfig(DaemonCommands.class, directory.conf().resolve(LOG_CONFIG));
-    List<Daemon> daemons = new ArrayList<>(List.of(zooKeeper(ports), jobManager(flink)));
+    List<Daemon> daemons = new ArrayList<>();
+    if (machine == null || machine.membership().runsZooKeeper()) {
+      daemons.add(zooKeeper(ports));
+    }
+    boolean isMaster = machine == null || machine.membership().runsMaster();
+    if (isMaster) {
+      daemons.add(jobManager(flink));
+    }
     for (int i = 1; i <= options.taskManagerCount(); i++) {
       daemons.add(taskManager(TASK_MANAGER + i, flink));
     }
-    daemons.add(server(ports, options));
+    if (isMaster) {
+ daemons.add(server(ports, options));
+}
     return daemons;
   }
 
@@ -65,18 +84,25 @@ record DaemonCommands(ClusterDirectory directory, String clusterId, Installation
 
   private Daemon zooKeeper(ClusterPlan.Ports ports) throws IOException {
     Path config = directory.conf().resolve("zookeeper.properties");
-    Files.write(
-        config,
-        List.of(
-            "clientPortAddress=" + ClusterPlan.LOOPBACK,
-            "clientPort=" + ports.zooKeeper(),
-            "dataDir=" + directory.fromProcess(directory.zooKeeper()),
-            "tickTime=1000",
-            "maxSessionTimeout=120000",
-            "maxClientCnxns=0",
-            "autopurge.purgeInterval=1",
-            "preAllocSize=1024",
-            "admin.enableServer=false"));
+    Properties properties = new Properties();
+    properties.put("dataDir", directory.fromProcess(directory.zooKeeper()));
+    properties.put("tickTime", "1000");
+    properties.put("maxSessionTimeout", "120000");
+    properties.put("maxClientCnxns", "0");
+    properties.put("autopurge.purgeInterval", "1");
+    properties.put("preAllocSize", "1024");
+    properties.put("admin.enableServer", "false");
+    if (machine == null) {
+      properties.put("clientPortAddress", ClusterPlan.LOOPBACK);
+      properties.put("clientPort", String.valueOf(ports.zooKeeper()));
+    } else {
+      properties.putAll(machine.zooKeeper().serverProperties());
+      ClusterDirectory.replace(
+          directory.zooKeeper().resolve("myid"), machine.zooKeeper().serverId() + "\n");
+    }
+    try (OutputStream file = Files.newOutputStream(config)) {
+      properties.store(file, null);
+    }
     List<String> command = logged("zookeeper", jars.zooKeeperJars(), List.of());
     command.add(FIRST_COMPILER_ONLY);
     command.add("-Xmx512m");
@@ -89,12 +115,12 @@ record DaemonCommands(ClusterDirectory directory, String clusterId, Installation
     List<Path> classPath = new ArrayList<>(jars.flinkJars());
     classPath.add(RestGuard.writeJarIn(jars.root()));
     List<String> usersFlags = flink.jvmFlags("jobmanager");
-    List<String> command = logged("jobmanager", classPath, usersFlags);
+    List<String> command = logged(JOB_MANAGER, classPath, usersFlags);
     command.addAll(List.of(FIRST_COMPILER_ONLY, SLOW_TICK, "-Xmx" + flink.jobManagerHeapBytes()));
     command.add(inFile("jobmanager", usersFlags));
     command.add("org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint");
     command.addAll(List.of("--configDir", directory.conf().toString()));
-    return new Daemon("jobmanager", command);
+    return new Daemon(JOB_MANAGER, command);
   }
 
   private Daemon taskManager(String name, FlinkSetup flink) throws IOException {
@@ -109,12 +135,16 @@ record DaemonCommands(ClusterDirectory directory, String clusterId, Installation
     command.add(inFile("taskmanager", usersFlags));
     command.add("org.apache.flink.runtime.taskexecutor.TaskManagerRunner");
     command.addAll(List.of("--configDir", directory.conf().toString()));
-    command.addAll(List.of("-D", "taskmanager.resource-id=" + name));
+    String id = machine == null ? name : machine.membership().idOf(name);
+    command.addAll(List.of("-D", "taskmanager.resource-id=" + id));
     return new Daemon(name, command);
   }
 
   /** The argument that stands for flags which may be secret. */
-  private String inFile(String role, List<String> flags) throws IOException {
+  private String inFile(String role, List<String> usersFlags) throws IOException {
+    List<String> flags =
+        new ArrayList<>(machine == null ? List.of() : machine.zooKeeper().flinkJvmFlags());
+    flags.addAll(usersFlags);
     Path file = directory.conf().resolve(role + ".flags");
     ClusterDirectory.replace(file, JvmFlags.asArgumentFile(flags));
     return "@" + directory.fromProcess(file);
@@ -125,22 +155,34 @@ record DaemonCommands(ClusterDirectory directory, String clusterId, Installation
     command.add(FIRST_COMPILER_ONLY);
     command.add("-Dgale.dir=" + directory.galeDir());
     command.add("-Dgale.home=" + System.getProperty("gale.home"));
+    if (machine != null) {
+      command.add("-Dgale.host=" + machine.membership().host());
+    }
     command.add("-Dgale.scratch=" + directory.work().resolve(SERVER));
     command.add("-Dgale.platform=" + jars.platformList());
     command.add("-Dgale.web=" + jars.webJar());
     command.addAll(List.of("-jar", jars.launcher().toString(), "server", "--target", "local"));
-    command.addAll(List.of("-c", "nimbus.thrift.port=" + ports.server()));
+    Map<String, Object> settings = new TreeMap<>();
+    if (machine == null) {
+      settings.put("nimbus.thrift.port", ports.server());
+    } else {
+      settings.putAll(machine.nimbus().serverSettings());
+      settings.putAll(machine.zooKeeper().topologySettings());
+    }
     if (Objects.equals(options.serverPort, 0)) {
-      command.addAll(List.of("-c", "ui.port=0"));
+      settings.put("ui.port", 0);
     }
     ClusterPlan.DrpcPorts drpc = ports.drpc();
-    if (drpc == null) {
+    if (drpc != null) {
+      settings.put(ClusterPlan.DrpcPorts.CALLERS, drpc.callers());
+      settings.put(ClusterPlan.DrpcPorts.TOPOLOGIES, drpc.topologies());
+      settings.put(ClusterPlan.DrpcPorts.HTTP, drpc.http());
+    } else if (machine == null || !machine.nimbus().servesDrpc()) {
       command.add("--no-drpc");
-    } else {
-      command.addAll(List.of("-c", ClusterPlan.DrpcPorts.CALLERS + "=" + drpc.callers()));
-      command.addAll(List.of("-c", ClusterPlan.DrpcPorts.TOPOLOGIES + "=" + drpc.topologies()));
-      command.addAll(List.of("-c", ClusterPlan.DrpcPorts.HTTP + "=" + drpc.http()));
     }
+    settings.forEach(
+        (key, value) ->
+            command.addAll(List.of("-c", key + "=" + ClusterPlan.JSON.valueToTree(value))));
     addFile(command, "--config", options.stormYaml);
     addFile(command, "--override", options.override);
     return new Daemon(SERVER, command);

@@ -19,7 +19,7 @@ import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.runtime.clusterframework.TaskExecutorProcessSpec;
 import org.apache.flink.runtime.clusterframework.TaskExecutorProcessUtils;
 
-/** A local cluster's Flink options: Gale's defaults, then the user's. */
+/** A cluster's Flink options: Gale's defaults, then the user's. */
 record FlinkSetup(
     Map<String, String> options, TaskExecutorProcessSpec taskManager, long jobManagerHeapBytes) {
   private static final String DEFAULT_HEAP = "2g";
@@ -29,13 +29,14 @@ record FlinkSetup(
       List.of(MEMORY + "task.heap.size", MEMORY + "flink.size", MEMORY + "process.size");
 
   static FlinkSetup of(
-      ClusterDirectory directory, String clusterId, ClusterPlan.Ports ports, StartOptions user) {
+      ClusterDirectory directory, String clusterId, ClusterPlan.Ports ports, StartOptions user, Map<String, String> amongMachines) {
     Map<String, String> options = new TreeMap<>(RestGuard.OPTIONS);
     bindToLoopback(options);
     recoverQuickly(options, directory, clusterId, ports);
     fitManyTopologies(options);
     sizeHeap(options, user);
     options.putAll(SlotRecovery.OPTIONS);
+    options.putAll(amongMachines);
     options.putAll(user.flinkOptions);
     Optional<String> obstacle = Requirements.obstacleIn(options);
     if (obstacle.isPresent()) {

@@ -22,13 +22,11 @@ public final class LocalTarget implements Target {
   @Override
   public Cluster connect(Settings settings) {
     ClusterDirectory directory = new ClusterDirectory(settings.galeDir().normalize());
-    ClusterPlan plan =
-        ClusterPlan.read(directory)
-            .filter(found -> new Processes(directory, found).anyRuns())
-            .orElseThrow(
-                () ->
-                    new ClusterException(
-                        "No local cluster is running. Start one with 'gale cluster start'.", null));
+    ClusterPlan plan = ClusterPlan.ofRunning(directory);
+    if (!plan.runsMaster()) {
+      throw new ClusterException(
+          "Only a master reaches the cluster's Flink. Run this on one, or use the dashboard. The servers are on " + plan.serverAddress() + ".", null);
+    }
     Map<String, String> options = new HashMap<>(plan.flinkOptions());
     options.putAll(settings.flinkOptions());
     options.putAll(plan.given().flinkOptions); // As everywhere, -D beats storm.yaml.
@@ -49,7 +47,7 @@ public final class LocalTarget implements Target {
             settings.galeDir(),
             settings.scratch(),
             settings.progress()),
-        new SessionCluster.Site(
+        plan.membership() != null ? new SessionCluster.Site(Hosting.SESSION, storage, true, jar -> false, OptionalInt.empty()) : new SessionCluster.Site(
             Hosting.LOCAL_CLUSTER,
             storage,
             true,

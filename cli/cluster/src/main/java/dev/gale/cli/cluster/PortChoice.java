@@ -1,5 +1,9 @@
 package dev.gale.cli.cluster;
 
+import java.util.HashSet;
+import dev.gale.cli.cluster.machines.MachineSetup;
+import java.util.Set;
+import java.util.function.ToIntFunction;
 import dev.gale.bridge.RefusedException;
 import dev.gale.cli.cluster.ClusterPlan.DrpcPorts;
 import dev.gale.cli.cluster.ClusterPlan.Ports;
@@ -28,31 +32,59 @@ final class PortChoice {
   /** All are held at once, so that no two are the same. */
   private final List<ServerSocket> held = new ArrayList<>();
 
+  /** Those of the daemons that a restart is about to end. */
+  private final Set<Integer> own = new HashSet<>();
+
   private PortChoice() {}
 
-  /** Topologies that come back after a crash still know the ports that they had {@code before}. */
-  static Ports of(StartOptions options, ServerSettings server, @Nullable Ports before) {
-    DrpcPorts wanted = server.drpc();
+  /** Topologies that come back still know the ports that they had {@code before}. */
+  static Ports of(
+      StartOptions options, ServerSettings server, @Nullable Ports before, boolean isRunning) {
     PortChoice choice = new PortChoice();
+    Ports running = isRunning ? before : null;
     try {
+      if (running != null) {
+        choice.own.addAll(List.of(running.server(), running.flink(), running.zooKeeper()));
+        DrpcPorts drpc = running.drpc();
+        if (drpc != null) {
+          choice.own.addAll(List.of(drpc.callers(), drpc.topologies(), drpc.http()));
+        }
+      }
+      int flink = orKept(flinkPort(options), running, Ports::flink);
+      MachineSetup machine = server.machine();
+      if (machine != null) {
+        // The others are not on loopback, and a daemon that cannot have one says so.
+        return new Ports(
+            server.port(),
+            machine.membership().runsMaster() ? choice.claim(flink, "--flink-port") : flink,
+            machine.zooKeeper().port(),
+            null);
+      }
+      DrpcPorts wanted = server.drpc();
       return new Ports(
-          choice.claim(server.port(), "--port"),
-          choice.claim(flinkPort(options), "--flink-port"),
+          choice.claim(orKept(server.port(), running, Ports::server), "--port"),
+          choice.claim(flink, "--flink-port"),
           choice.claim(before == null ? 0 : before.zooKeeper(), STOP),
-          wanted == null ? null : choice.claim(wanted, before == null ? null : before.drpc()));
+          wanted == null ? null : choice.claim(wanted, before == null ? null : before.drpc(), isRunning));
     } finally {
       IOUtils.closeAllQuietly(choice.held);
     }
   }
 
-  private DrpcPorts claim(DrpcPorts wanted, @Nullable DrpcPorts before) {
+  /** A restart keeps a port that was left to Gale's choice. */
+  private static <T> int orKept(int wanted, @Nullable T running, ToIntFunction<T> port) {
+    return wanted == 0 && running != null ? Math.max(0, port.applyAsInt(running)) : wanted;
+  }
+
+  private DrpcPorts claim(DrpcPorts wanted, @Nullable DrpcPorts before, boolean isRunning) {
+    DrpcPorts running = isRunning ? before : null;
     String setting = " in storm.yaml, or take free ports with --port 0";
     return new DrpcPorts(
-        claim(wanted.callers(), DrpcPorts.CALLERS + setting),
+        claim(orKept(wanted.callers(), running, DrpcPorts::callers), DrpcPorts.CALLERS + setting),
         before == null
             ? claim(wanted.topologies(), DrpcPorts.TOPOLOGIES + setting)
             : claim(before.topologies(), STOP),
-        wanted.http() < 0 ? -1 : claim(wanted.http(), DrpcPorts.HTTP + setting));
+        wanted.http() < 0 ? -1 : claim(orKept(wanted.http(), running, DrpcPorts::http), DrpcPorts.HTTP + setting));
   }
 
   private static int flinkPort(StartOptions options) {
@@ -68,7 +100,7 @@ final class PortChoice {
 
   private int claim(int port, String flag) {
     try {
-      return port == 0 ? holdAny() : hold(port);
+      return port == 0 ? holdAny() : own.contains(port) ? port : hold(port);
     } catch (IOException | IllegalArgumentException e) {
       throw new RefusedException(
           "Cannot listen on port %d (%s). Choose another with %s."

@@ -1,5 +1,10 @@
 package dev.gale.cli.cluster;
 
+import dev.gale.flink.rest.Causes;
+import java.io.InputStream;
+import java.nio.file.Path;
+import dev.gale.bridge.RefusedException;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.gale.bridge.Deadline;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,6 +22,10 @@ record Processes(ClusterDirectory directory, ClusterPlan plan) {
   static final String SUPERVISOR = "supervisor";
 
   private static final Duration GRACE = Duration.ofSeconds(20);
+  private static final int LAST_WORDS_BYTES = 64 << 10;
+
+  /** bin/gale puts it before the process id. */
+  private static final String RUN_MARK = "-Dgale.process=supervisor@";
 
   /** Goes first on a command line, of which the system shows only the start. */
   static String mark(String clusterId, String name) {
@@ -43,10 +52,64 @@ record Processes(ClusterDirectory directory, ClusterPlan plan) {
   }
 
   Optional<ProcessHandle> find(String name) {
-    String mark = mark(plan.id(), name);
     return recordedPid(name)
         .flatMap(ProcessHandle::of)
-        .filter(process -> process.info().commandLine().orElse("").contains(mark));
+        .filter(process -> hasMark(process, name) || (name.equals(SUPERVISOR) && isRunCommand(process)));
+  }
+
+  private boolean hasMark(ProcessHandle process, String name) {
+    return process.info().commandLine().orElse("").contains(mark(plan.id(), name));
+  }
+
+  /** {@code gale cluster run} has its command line before it knows the cluster's id. */
+  private static boolean isRunCommand(ProcessHandle process) {
+    return process.info().commandLine().orElse("").contains(RUN_MARK + process.pid() + " ");
+  }
+
+  void requireNoSupervisor() {
+    if (find(SUPERVISOR).isPresent()) {
+      throw new RefusedException(
+          "The local cluster is running already. See 'gale cluster status', or apply changes with 'gale cluster restart'.");
+    }
+  }
+
+  /** Outright, so that it ends no daemon. One in the foreground is left to who started it. */
+  void killDetachedSupervisor() {
+    if (find(SUPERVISOR).filter(process -> hasMark(process, SUPERVISOR)).isPresent()) {
+      find(SUPERVISOR).ifPresent(ProcessHandle::destroyForcibly);
+      awaitEnd(SUPERVISOR, GRACE);
+    }
+  }
+
+  /** Deletes the id and the console of each that has ended, before it is started anew. */
+  void forgetEnded() throws IOException {
+    Files.createDirectories(directory.logs());
+    for (String name : names()) {
+      if (find(name).isEmpty()) {
+        Files.deleteIfExists(directory.pids().resolve(name));
+        Files.deleteIfExists(directory.console(name));
+      }
+    }
+  }
+
+  /** What a process printed, or else the last error that it logged. */
+  String lastWordsOf(String name) {
+    String printed = endOf(directory.console(name)).replaceAll("(?m)^WARNING.*\n", "").strip();
+    if (!printed.isEmpty()) {
+      return Causes.rootOf(printed).replaceFirst("^gale: ", "");
+    }
+    String log = endOf(directory.logs().resolve(name + ".log"));
+    int error = log.lastIndexOf(" ERROR ");
+    return error < 0 ? "it gave no reason." : Causes.rootOf(log.substring(error + 1));
+  }
+
+  private static String endOf(Path file) {
+    try (InputStream text = Files.newInputStream(file)) {
+      text.skipNBytes(Math.max(0, Files.size(file) - LAST_WORDS_BYTES));
+      return new String(text.readAllBytes(), UTF_8);
+    } catch (IOException unreadable) {
+      return "";
+    }
   }
 
   boolean anyRuns() {
@@ -63,7 +126,11 @@ record Processes(ClusterDirectory directory, ClusterPlan plan) {
   void endDaemons() {
     List<ClusterPlan.Daemon> daemons = new ArrayList<>(plan.daemons());
     Collections.reverse(daemons);
-    daemons.forEach(daemon -> end(daemon.name(), GRACE));
+    daemons.forEach(daemon -> end(daemon.name()));
+  }
+
+  void end(String name) {
+    end(name, GRACE);
   }
 
   private void end(String name, Duration grace) {

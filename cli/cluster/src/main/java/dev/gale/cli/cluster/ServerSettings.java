@@ -1,5 +1,8 @@
 package dev.gale.cli.cluster;
 
+import dev.gale.cli.cluster.machines.ClusterKeys;
+import dev.gale.cli.cluster.machines.MachineSetup;
+import java.util.Optional;
 import static java.util.stream.Collectors.toMap;
 
 import dev.gale.bridge.RefusedException;
@@ -24,9 +27,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param clientPorts those that it sets, by key. Commands that read it obey them.
  * @param drpc null if it names only other machines' DRPC servers
+ * @param machine null unless there are keys beside it
  */
 record ServerSettings(
-    int port, @Nullable DrpcPorts drpc, Map<String, Integer> clientPorts, TargetChoice target) {
+    int port, @Nullable DrpcPorts drpc, Map<String, Integer> clientPorts, TargetChoice target, @Nullable MachineSetup machine) {
   private static final String NIMBUS_PORT = "nimbus.thrift.port";
   private static final String UNSET = "null";
   private static final Set<String> THIS_MACHINE = Set.of(UNSET, "", "localhost", "127.0.0.1");
@@ -34,9 +38,15 @@ record ServerSettings(
       EnumSet.of(TargetKind.SESSION, TargetKind.YARN, TargetKind.KUBERNETES);
 
   static ServerSettings read(StartOptions options) throws IOException {
+    Optional<ClusterKeys> keys =
+        Optional.ofNullable(options.stormYaml).map(ClusterKeys::beside).filter(ClusterKeys::exist);
     return StormSide.ask(
         new ConfigSources(null, options.stormYaml, List.of(), options.override),
-        settings -> of(settings, options.serverPort));
+        settings -> keys.isEmpty() ? of(settings, options.serverPort) : of(settings, MachineSetup.of(settings, keys.get(), options.host)));
+  }
+
+  private static ServerSettings of(StormClient settings, MachineSetup machine) {
+    return new ServerSettings(machine.nimbus().port(), null, Map.of(), settings.target(), machine);
   }
 
   private static ServerSettings of(StormClient settings, @Nullable Integer chosenPort) {
@@ -46,7 +56,7 @@ record ServerSettings(
         Stream.of(NIMBUS_PORT, DrpcPorts.CALLERS)
             .filter(settings::isConfigured)
             .collect(toMap(key -> key, key -> port(settings, key))),
-        settings.target());
+        settings.target(), null);
   }
 
   /** The Flink options and storage, unless they are another cluster's, which must not be shared. */

@@ -56,6 +56,13 @@ final class StartOptions {
       description = "Settings that beat every topology's own.")
   @Nullable Path override;
 
+  @Option(
+      names = "--host",
+      paramLabel = "NAME",
+      description =
+          "On several machines, how the others reach this one. Default: storm.local.hostname, or its own name.")
+  @Nullable String host;
+
   int taskManagerCount() {
     return taskManagers == null ? 1 : taskManagers;
   }
@@ -67,6 +74,7 @@ final class StartOptions {
     both.serverPort = either(serverPort, lower.serverPort);
     both.flinkPort = either(flinkPort, lower.flinkPort);
     both.stormYaml = either(stormYaml, lower.stormYaml);
+    both.host = either(host, lower.host);
     both.override = either(override, lower.override);
     // The heap and Flink's port can each be chosen by a flag or by an option.
     boolean sizesHeap =

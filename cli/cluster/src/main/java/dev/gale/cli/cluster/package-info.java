@@ -1,5 +1,5 @@
 /**
- * {@code gale cluster}: starts, shows and stops a Flink and a Gale server on this machine. The
- * commands run on the main thread, and the supervisor is a process of its own.
+ * {@code gale cluster}: starts, supervises, restarts and stops this machine's ZooKeeper, Flink and
+ * Gale server. The commands run on the main thread, and the supervisor is a process of its own.
  */
 package dev.gale.cli.cluster;

@@ -18,7 +18,7 @@ class FlinkSetupTest {
         new ClusterDirectory(Path.of("/gale")),
         "id",
         new ClusterPlan.Ports(1, 2, 3, null),
-        options);
+        options, Map.of());
   }
 
   @Test

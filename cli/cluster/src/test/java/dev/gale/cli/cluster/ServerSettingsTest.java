@@ -15,7 +15,7 @@ class ServerSettingsTest {
   private final List<String> warnings = new ArrayList<>();
 
   private static ServerSettings with(TargetChoice target) {
-    return new ServerSettings(7000, null, Map.of("nimbus.thrift.port", 7000), target);
+    return new ServerSettings(7000, null, Map.of("nimbus.thrift.port", 7000), target, null);
   }
 
   @ParameterizedTest

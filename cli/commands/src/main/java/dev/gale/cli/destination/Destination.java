@@ -39,12 +39,13 @@ public record Destination(
 
   /** Whose JVMs the target has, as far as is known without asking it. */
   public Hosting hosting() {
+    Hosting local = directory.isOneOfSeveralMachines() ? Hosting.SESSION : Hosting.LOCAL_CLUSTER;
     return switch (Objects.requireNonNullElse(choice.kind(), TargetKind.EMBEDDED)) {
       case EMBEDDED -> Hosting.EMBEDDED;
-      case LOCAL -> Hosting.LOCAL_CLUSTER;
+      case LOCAL -> local;
       case SESSION -> Hosting.SESSION;
       case YARN, KUBERNETES -> Hosting.DEDICATED;
-      case SERVER -> storm.client().usesLocalCluster() ? Hosting.LOCAL_CLUSTER : Hosting.DEDICATED;
+      case SERVER -> storm.client().usesLocalCluster() ? local : Hosting.DEDICATED;
     };
   }
 

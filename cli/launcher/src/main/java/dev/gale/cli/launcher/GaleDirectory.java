@@ -44,6 +44,11 @@ public record GaleDirectory(Path root, Path scratch) {
     return Optional.of(root.resolve("cluster/client.yaml")).filter(Files::exists);
   }
 
+  /** Whether the cluster on this machine has others too. */
+  public boolean isOneOfSeveralMachines() {
+    return Files.exists(root.resolve("cluster/host"));
+  }
+
   public Path logFile() {
     return root.resolve("logs").resolve("gale-" + scratch.getFileName() + ".log");
   }

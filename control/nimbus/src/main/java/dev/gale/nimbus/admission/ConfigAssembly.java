@@ -55,7 +55,7 @@ public record ConfigAssembly(Map<String, Object> clusterConf, Map<String, Object
 
   Submission assemble(String id, String name, Map<String, Object> submitted, StormTopology user) {
     Map<String, Object> conf = new HashMap<>(clusterConf);
-    conf.keySet().removeIf(key -> key.startsWith("nimbus.thrift.tls.server."));
+    conf.keySet().removeIf(ConfigAssembly::staysWithNimbus);
     conf.putAll(submitted);
     StormTopology topology = user.deepCopy();
     Map<String, Map<String, Object>> components = componentConfs(topology);
@@ -97,6 +97,12 @@ public record ConfigAssembly(Map<String, Object> clusterConf, Map<String, Object
           common.set_json_conf(JSONValue.toJSONString(own));
         });
     return new Submission(conf, topology);
+  }
+
+  /** Whether a setting of the cluster's is no business of its topologies. */
+  static boolean staysWithNimbus(String key) {
+    return key.startsWith("nimbus.thrift.tls.server.")
+        || (key.startsWith("gale.") && !GaleKeys.TOPOLOGYS.contains(key) && !key.equals(ComponentSettings.KEY));
   }
 
   /** Each component's own settings, by its id. */

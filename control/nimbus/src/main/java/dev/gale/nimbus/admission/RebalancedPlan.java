@@ -1,5 +1,8 @@
 package dev.gale.nimbus.admission;
 
+import dev.gale.config.GaleKeys;
+import dev.gale.config.OldDefaults;
+import java.util.function.Predicate;
 import dev.gale.bridge.RefusedException;
 import dev.gale.config.ComponentSettings;
 import dev.gale.config.Origins;
@@ -39,6 +42,20 @@ public final class RebalancedPlan {
           Acker.ACKER_COMPONENT_ID, Config.TOPOLOGY_ACKER_EXECUTORS,
           StormCommon.EVENTLOGGER_COMPONENT_ID, Config.TOPOLOGY_EVENTLOGGER_EXECUTORS);
 
+  /** As on Storm, these are settled at the submit, whatever storm.yaml says later. */
+  private static final Set<String> SHAPE_KEYS =
+      Set.of(
+          Origins.KEY,
+          Config.TOPOLOGY_WORKERS,
+          Config.TOPOLOGY_ACKER_EXECUTORS,
+          Config.TOPOLOGY_EVENTLOGGER_EXECUTORS,
+          Config.TOPOLOGY_METRICS_CONSUMER_REGISTER,
+          Config.TOPOLOGY_MAX_TASK_PARALLELISM,
+          Config.TOPOLOGY_TASKS,
+          Config.TOPOLOGY_TICK_TUPLE_FREQ_SECS,
+          Config.TOPOLOGY_KRYO_REGISTER,
+          Config.TOPOLOGY_KRYO_DECORATORS);
+
   private final Map<String, Object> conf;
   private final StormTopology topology;
   private final Map<String, Map<String, Object>> components;
@@ -49,15 +66,19 @@ public final class RebalancedPlan {
     components = ConfigAssembly.componentConfs(topology);
   }
 
-  public static Plan of(Plan before, RebalanceOptions options) throws InvalidTopologyException {
+  /** {@code clusterConf} counts only if the options ask for {@link GaleKeys#RELOAD}. */
+  public static Plan of(Plan before, RebalanceOptions options, Map<String, Object> clusterConf) throws InvalidTopologyException {
     RebalancedPlan next = new RebalancedPlan(before.submission());
     COUNT_KEYS.forEach(
         (component, key) ->
             next.conf.putIfAbsent(
                 key, Collections.frequency(before.taskToComponent().values(), component)));
     if (options.is_set_topology_conf_overrides()) {
-      next.override(
-          new HashMap<>(Admission.parse("The new config", options.get_topology_conf_overrides())));
+      var overrides = Admission.parse("The new config", options.get_topology_conf_overrides());
+      if (overrides.remove(GaleKeys.RELOAD) != null) {
+        next.reload(clusterConf);
+      }
+      next.override(overrides);
     }
     if (options.is_set_num_workers()) {
       next.conf.put(Config.TOPOLOGY_WORKERS, positive("workers", options.get_num_workers()));
@@ -84,6 +105,16 @@ public final class RebalancedPlan {
         || options.is_set_topology_resources_overrides()
         || next.workers() != before.workers()
         || !next.executors().equals(before.executors());
+  }
+
+  /** Takes anew each value that had come from the cluster's config, and those that it has gained. */
+  private void reload(Map<String, Object> clusterConf) {
+    Predicate<String> isClusters =
+        key -> Origins.of(conf, key).isEmpty() && !SHAPE_KEYS.contains(key) && !FIXED_KEYS.contains(key);
+    Map<String, Object> fresh = Utils.merge(OldDefaults.askedBy(conf), clusterConf);
+    fresh.keySet().removeIf(isClusters.negate().or(ConfigAssembly::staysWithNimbus));
+    List.copyOf(conf.keySet()).stream().filter(isClusters).forEach(conf::remove);
+    conf.putAll(fresh);
   }
 
   private void override(Map<String, Object> overrides) {

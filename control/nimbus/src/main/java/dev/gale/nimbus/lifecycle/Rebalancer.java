@@ -1,5 +1,6 @@
 package dev.gale.nimbus.lifecycle;
 
+import java.util.Map;
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.cluster.Job;
@@ -34,7 +35,7 @@ public record Rebalancer(
     Launcher launcher,
     BlobUse blobUse,
     ScheduledOperations operations,
-    SubmittedTopologies submitted) {
+    SubmittedTopologies submitted, Map<String, Object> clusterConf) {
   /** Lets the process that began a rebalance finish it, and so learn how it went. */
   private static final Duration HEAD_START = Duration.ofSeconds(2);
 
@@ -75,7 +76,7 @@ public record Rebalancer(
       throws InvalidTopologyException, AuthorizationException {
     try {
       Topologies.requireNoKillOrRebalance(topology);
-      Plan next = RebalancedPlan.of(topology.plan(), options);
+      Plan next = RebalancedPlan.of(topology.plan(), options, clusterConf);
       if (!next.state().managed().equals(topology.plan().state().managed())) {
         throw new RefusedException(
             "The new config changes where its state is kept. Use 'gale upgrade' for that.");

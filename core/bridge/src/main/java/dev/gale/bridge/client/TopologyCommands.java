@@ -57,6 +57,9 @@ public interface TopologyCommands {
 
   void rebalance(String name, Rebalance change);
 
+  /** Restarts it on the Nimbus's own Gale and storm.yaml, and returns once it runs again. */
+  void renew(String name);
+
   /** Prints a line at each interval, until nobody reads them. */
   void monitor(String name, Watch watch, boolean json) throws InterruptedException;
 

@@ -8,7 +8,7 @@ public enum Hosting {
   /** Beside TaskManagers that Gale started on this machine. */
   LOCAL_CLUSTER,
 
-  /** Beside someone else's TaskManagers, which other jobs share. */
+  /** Beside TaskManagers on other machines, which other jobs share. */
   SESSION,
 
   /** In a container for each worker. */

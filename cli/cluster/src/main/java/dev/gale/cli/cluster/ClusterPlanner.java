@@ -1,0 +1,109 @@
+package dev.gale.cli.cluster;
+
+import java.util.function.Consumer;
+import dev.gale.flink.storage.FlinkStorage;
+import dev.gale.cli.launcher.GaleDirectory;
+import java.io.IOException;
+import dev.gale.cli.cluster.machines.MachineRecords;
+import dev.gale.cli.cluster.machines.MachineSetup;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.gale.cli.cluster.ClusterPlan.Ports;
+import dev.gale.bridge.RefusedException;
+import dev.gale.bridge.client.TargetChoice;
+import java.util.UUID;
+/** Works out what this machine runs, and writes the files that its daemons read. */
+record ClusterPlanner(ClusterDirectory directory, Consumer<String> progress) {
+  private static final int MAX_TASK_MANAGERS = 64;
+
+  /**
+   * The result is not stored yet.
+   *
+   * @param before the plan of a cluster that was not stopped, whose topologies must come back
+   * @param isRunning whether that one's daemons still hold their ports
+   */
+  ClusterPlan prepare(StartOptions options, @Nullable ClusterPlan before, boolean isRunning)
+      throws IOException {
+    StartOptions given = before == null ? options : options.over(before.optionsToResume());
+    given.anchorFiles(GaleDirectory.required());
+    ServerSettings server = ServerSettings.read(given);
+    MachineSetup machine = server.machine();
+    check(given, machine);
+    TargetChoice configured = machine == null ? server.forCluster(progress) : server.target();
+    StartOptions fromFile = new StartOptions();
+    fromFile.flinkOptions.putAll(configured.flinkOptions());
+    StartOptions all = given.over(fromFile);
+
+    // Under the same id, Flink recovers the topologies that ran before.
+    String id =
+        machine != null
+            ? checkedIdOf(machine, all)
+            : before == null ? UUID.randomUUID().toString() : before.id();
+    if (before != null) {
+      checkSameCluster(before, id, configured.storageDir(), machine);
+    }
+    Ports ports = PortChoice.of(all, server, before == null ? null : before.ports(), isRunning);
+    FlinkSetup flink =
+        FlinkSetup.of(directory, id, ports, all, machine == null ? Map.of() : machine.flinkOptions());
+    if (machine == null) {
+      server.warnOfOtherPorts(ports, progress);
+    }
+
+    Installation jars = Installation.copyOwn(directory.lib());
+    DaemonCommands daemons = new DaemonCommands(directory, id, jars, machine);
+    return new ClusterPlan(
+        ClusterPlan.VERSION,
+        id,
+        ports,
+        given,
+        all.flinkOptions,
+        configured.storageDir(),
+        daemons.prepare(ports, flink, all),
+        jars.root().getFileName().toString(),
+        machine == null ? null : machine.membership(),
+        machine == null ? null : machine.nimbus().clientSettings());
+  }
+
+  private void check(StartOptions given, @Nullable MachineSetup machine) {
+    int least = machine != null && machine.membership().required().contains(machine.membership().host()) ? 0 : 1;
+    if (given.taskManagerCount() < least || given.taskManagerCount() > MAX_TASK_MANAGERS) {
+      throw new RefusedException(
+          "--taskmanagers must be from %d to %d.".formatted(least, MAX_TASK_MANAGERS));
+    }
+    if (directory.root().toString().matches(".*[:,\\\\].*")) {
+      throw new RefusedException(
+          "Flink cannot work in %s, whose name has a colon, comma or backslash. Set GALE_DIR to another folder."
+              .formatted(directory.galeDir()));
+    }
+    if (machine != null && given.serverPort != null) {
+      throw new RefusedException(
+          "All masters take the same port, so set nimbus.thrift.tls.port in storm.yaml instead of --port.");
+    }
+    if (machine == null && given.host != null) {
+      throw new RefusedException(
+          "--host is for a cluster of several machines, and there is no 'keys' folder beside storm.yaml. Make it once with 'gale cluster init', and copy it to each machine.");
+    }
+  }
+
+  private static String checkedIdOf(MachineSetup machine, StartOptions all) throws IOException {
+    machine.keys().requirePrivate();
+    String id = machine.keys().clusterId();
+    new MachineRecords(FlinkStorage.named(machine.storageDir(), all.flinkOptions))
+        .requireClaimBy(id);
+    return id;
+  }
+
+  private void checkSameCluster(
+      ClusterPlan before, String id, @Nullable String storageDir, @Nullable MachineSetup machine) {
+    if (!before.id().equals(id) || (before.membership() == null) != (machine == null)) {
+      throw new RefusedException(
+          "This machine belongs to another cluster than the keys beside storm.yaml say. Leave that one with 'gale cluster stop', or use another GALE_DIR.");
+    }
+    if (!Objects.equals(before.storageDir(), storageDir)) {
+      throw new RefusedException(
+          "gale.storage.dir has changed, but the topologies that come back need %s. Change it back, or drop them with 'gale cluster stop'."
+              .formatted(before.storage(directory).root()));
+    }
+  }
+}

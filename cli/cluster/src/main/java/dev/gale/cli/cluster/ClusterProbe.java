@@ -1,0 +1,60 @@
+package dev.gale.cli.cluster;
+
+import dev.gale.bridge.ClusterException;
+import java.time.Duration;
+import java.io.IOException;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Optional;
+import dev.gale.flink.rest.RestApi;
+import java.net.Socket;
+/**
+ * Asks the ports of the JobManager and the server on this machine.
+ *
+ * @param taskManagers those that should have joined, by Flink's ids
+ */
+record ClusterProbe(ClusterPlan plan, List<String> taskManagers, RestApi flink) {
+  private static final Duration ANSWER_LIMIT = Duration.ofSeconds(4);
+
+  record Load(int topologies, int taskManagers, int slots, int freeSlots) {}
+
+  ClusterProbe(ClusterPlan plan, List<String> taskManagers) {
+    this(plan, taskManagers, plan.flinkAddress().api());
+  }
+
+  boolean takesSubmissions() {
+    return joined().filter(ids -> ids.containsAll(taskManagers)).isPresent() && serverListens();
+  }
+
+  /** The ids of the whole cluster's TaskManagers. Empty while Flink does not answer. */
+  Optional<List<String>> joined() {
+    return get("/taskmanagers").map(answer -> answer.findValuesAsText("id"));
+  }
+
+  Optional<Load> load() {
+    return get("/overview")
+        .map(
+            overview ->
+                new Load(
+                    overview.path("jobs-running").asInt(),
+                    overview.path("taskmanagers").asInt(),
+                    overview.path("slots-total").asInt(),
+                    overview.path("slots-available").asInt()));
+  }
+
+  private Optional<JsonNode> get(String path) {
+    try {
+      return plan.runsMaster() ? Optional.of(flink.get(path, ANSWER_LIMIT)) : Optional.empty();
+    } catch (ClusterException away) {
+      return Optional.empty();
+    }
+  }
+
+  private boolean serverListens() {
+    try (Socket socket = new Socket(plan.host(), plan.ports().server())) {
+      return socket.isConnected();
+    } catch (IOException away) {
+      return false;
+    }
+  }
+}

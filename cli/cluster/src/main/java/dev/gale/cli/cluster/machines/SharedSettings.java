@@ -1,0 +1,30 @@
+package dev.gale.cli.cluster.machines;
+
+import java.util.function.Function;
+import java.util.List;
+import java.util.Optional;
+import dev.gale.bridge.client.StormClient;
+import java.util.stream.Stream;
+/** What the storm.yaml that all machines share has set. Storm's defaults do not count. */
+public record SharedSettings(Function<String, Optional<String>> lookUp) {
+
+  public static SharedSettings of(StormClient storm) {
+    return new SharedSettings(
+        key ->
+            Optional.of(storm.confValue(key))
+                .filter(value -> storm.isConfigured(key) && !value.equals("null")));
+  }
+
+  Optional<String> text(String key) {
+    return lookUp.apply(key).filter(value -> !value.isBlank());
+  }
+
+  List<String> hosts(String key) {
+    return text(key).stream().flatMap(list -> Stream.of(list.split(" +", -1))).distinct().toList();
+  }
+
+  /** Storm turns a port off with a number below 1. */
+  Optional<Integer> port(String key) {
+    return text(key).filter(value -> value.matches("[1-9]\\d{0,4}")).map(Integer::valueOf);
+  }
+}
