@@ -81,6 +81,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <storm.version>2.8.3</storm.version>
     <flink.version>2.3.0</flink.version>
+    <fabric8.version>7.3.1</fabric8.version>
     <hadoop.version>3.4.3</hadoop.version>
     <kafka-clients.version>4.1.0</kafka-clients.version>
     <picocli.version>4.7.7</picocli.version>

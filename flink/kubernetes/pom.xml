@@ -12,10 +12,6 @@
   <artifactId>gale-kubernetes</artifactId>
   <description>The kubernetes target.</description>
 
-  <properties>
-    <fabric8.version>7.3.1</fabric8.version>
-  </properties>
-
   <dependencies>
     <!-- target/lib gets only what gale-cli's lib lacks. -->
     <dependency>
@@ -92,6 +88,26 @@
           <scope>test</scope>
         </dependency>
       </dependencies>
+      <build>
+        <plugins>
+          <!-- gale-e2e runs pods behind the same mock. -->
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>test-jar</goal>
+                </goals>
+                <configuration>
+                  <excludes>
+                    <exclude>**/*Test*</exclude>
+                  </excludes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

@@ -53,6 +53,32 @@
       <version>4.53.0</version>
       <scope>test</scope>
     </dependency>
+    <!-- The mock API server. It also makes Maven build the target before the tests start. -->
+    <dependency>
+      <groupId>dev.gale</groupId>
+      <artifactId>gale-kubernetes</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-server-mock</artifactId>
+      <version>${fabric8.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-client</artifactId>
+      <version>${fabric8.version}</version>
+      <scope>test</scope>
+    </dependency>
     <!-- These make Maven build what bin/gale runs before the tests start. -->
     <dependency>
       <groupId>dev.gale</groupId>

@@ -71,6 +71,16 @@
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
     </fileSet>
+    <fileSet>
+      <directory>../flink/kubernetes</directory>
+      <outputDirectory>kubernetes</outputDirectory>
+      <includes>
+        <include>Dockerfile</include>
+        <include>manifests/**</include>
+      </includes>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+    </fileSet>
     <!-- Each of these has a class loader of its own, and so its own libraries. -->
     <fileSet>
       <directory>../cli/commands/target</directory>

@@ -112,6 +112,13 @@ class ArchiveIT {
   }
 
   @Test
+  void holdsWhatKubernetesNeeds() {
+    assertThat(List.of("Dockerfile", "manifests/rbac.yaml", "manifests/network-policy.yaml"))
+        .map(installation.resolve("kubernetes")::resolve)
+        .allMatch(Files::isRegularFile);
+  }
+
+  @Test
   void namesTheLicenceOfWhatItHolds() {
     assertThat(installation.resolve("LICENSE")).isNotEmptyFile();
     assertThat(installation.resolve("licenses/THIRD-PARTY.txt"))

@@ -51,6 +51,11 @@ public interface Application {
   /** The options with which a REST client reaches the present JobManager, if there is one. */
   Optional<Configuration> restEndpoint();
 
+  /** Why the last call through {@link #restEndpoint} was turned away, if waiting will not help. */
+  default Optional<String> refusal() {
+    return Optional.empty();
+  }
+
   /** Lets go of what {@link #restEndpoint} opened. */
   void disconnect();
 

@@ -135,6 +135,9 @@ final class ApplicationJob implements Job {
       try {
         return jobManager.ask(request);
       } catch (ClusterException e) {
+        if (application.refusal().isPresent()) {
+          throw e;
+        }
         State state = application.state(false);
         if (state.isOver() || deadline.hasPassed()) {
           throw new ClusterException(e.getMessage() + "\n" + state.detail(), e);

@@ -96,7 +96,7 @@ final class JobManagerLink {
       if (!wasAnswered) {
         disconnect();
       }
-      throw e;
+      throw application.refusal().map(why -> new ClusterException(why, e)).orElse(e);
     }
   }
 

@@ -1,10 +1,10 @@
 package dev.gale.kubernetes;
 
 import dev.gale.application.ClientOptions;
+import dev.gale.application.TopologyKey;
 import dev.gale.application.container.ContainerOptions;
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.guard.RestGuard;
-import dev.gale.flink.internal.FlinkInternals;
 import dev.gale.flink.task.WorkerOptions;
 import dev.gale.process.parent.TaskManagerSetup.Place;
 import java.util.HashMap;
@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.DeploymentOptions;
 import org.apache.flink.configuration.SecurityOptions;
@@ -22,6 +23,10 @@ import org.apache.flink.kubernetes.configuration.KubernetesDeploymentTarget;
 
 /** The Flink options of a launch on Kubernetes. */
 final class KubernetesOptions {
+
+  /** Whether every port demands a key that is made for the topology. */
+  static final ConfigOption<Boolean> GENERATE_KEY =
+      ConfigOptions.key("gale.kubernetes.generate-key").booleanType().defaultValue(false);
 
   static final ClientOptions OF_CLIENT =
       new ClientOptions(
@@ -49,31 +54,31 @@ final class KubernetesOptions {
         Map.of(KubernetesScheduler.LAUNCH_LABEL, launch.id(), TOPOLOGY_LABEL, legalName(launch));
     add(options, KubernetesConfigOptions.JOB_MANAGER_LABELS, labels);
     add(options, KubernetesConfigOptions.TASK_MANAGER_LABELS, labels);
+    HighAvailability.leaveLostNodes(options);
     return options;
   }
 
   private static Configuration defaults(Launch launch) {
     Configuration defaults = new Configuration();
     defaults.set(WorkerOptions.PLACE, Place.POD);
-    defaults.set(
-        KubernetesConfigOptions.CLUSTER_ID,
-        "gale-" + legalName(launch) + "-" + launch.id().substring(0, UNIQUE_LENGTH));
-    defaults.set(
-        KubernetesConfigOptions.CONTAINER_IMAGE, "flink:" + FlinkInternals.version() + "-java17");
+    defaults.set(KubernetesConfigOptions.CLUSTER_ID, clusterId(launch));
     defaults.set(KubernetesConfigOptions.REST_SERVICE_EXPOSED_TYPE, ServiceExposedType.ClusterIP);
     // The port forward brings the REST port within reach of the user's browser.
     defaults.set(WebOptions.ACCESS_CONTROL_ALLOW_ORIGIN, RestGuard.NO_OTHER_ORIGIN);
-    double cores = launch.deployment().setup().cpuCores();
-    if (cores > 0) {
-      defaults.set(KubernetesConfigOptions.TASK_MANAGER_CPU, cores);
-    }
-    // Storm's hints reserve CPU, and a JVM that is capped at a small hint takes minutes to start.
-    if (cores > 0
-        && cores < 1
-        && !launch.flinkOptions().containsKey(KubernetesConfigOptions.TASK_MANAGER_CPU.key())) {
-      defaults.set(KubernetesConfigOptions.TASK_MANAGER_CPU_LIMIT_FACTOR, Math.ceil(1 / cores));
-    }
+    defaults.set(GENERATE_KEY, !TopologyKey.isTlsSetIn(launch));
+    Configuration user = Configuration.fromMap(launch.flinkOptions());
+    defaults.addAll(PodImage.defaults(launch, user));
+    defaults.addAll(PodResources.defaults(launch.deployment().setup(), user));
+    defaults.addAll(HighAvailability.defaults(launch, user));
     return defaults;
+  }
+
+  /** The name of the Deployment, and the start of the name of all that belongs to it. */
+  static String clusterId(Launch launch) {
+    return Configuration.fromMap(launch.flinkOptions())
+        .get(
+            KubernetesConfigOptions.CLUSTER_ID,
+            "gale-" + legalName(launch) + "-" + launch.id().substring(0, UNIQUE_LENGTH));
   }
 
   private static String legalName(Launch launch) {
@@ -82,7 +87,7 @@ final class KubernetesOptions {
     return name.isEmpty() ? "topology" : name;
   }
 
-  private static void add(
+  static void add(
       Configuration options, ConfigOption<Map<String, String>> option, Map<String, String> own) {
     Map<String, String> all = new HashMap<>(options.getOptional(option).orElse(Map.of()));
     all.putAll(own);

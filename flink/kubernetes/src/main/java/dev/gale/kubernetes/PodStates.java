@@ -30,7 +30,7 @@ final class PodStates {
     if (workersAreDue && pods.stream().allMatch(PodStates::isJobManager)) {
       return new State(
           Phase.BLOCKED,
-          "Its JobManager has no pod for a worker. Check the namespace's quota, and that the account in kubernetes.service-account may create pods.");
+          "Its JobManager has no pod for a worker. Check the namespace's quota and limit range, and that the account in kubernetes.jobmanager.service-account may create pods.");
     }
     List<String> phases =
         pods.stream()
@@ -41,9 +41,11 @@ final class PodStates {
   }
 
   static boolean isLiveJobManager(Pod pod) {
-    return isJobManager(pod)
-        && "Running".equals(statusOf(pod).getPhase())
-        && !pod.isMarkedForDeletion();
+    return isRunningJobManager(pod) && !pod.isMarkedForDeletion();
+  }
+
+  static boolean isRunningJobManager(Pod pod) {
+    return isJobManager(pod) && "Running".equals(statusOf(pod).getPhase());
   }
 
   private static boolean isJobManager(Pod pod) {

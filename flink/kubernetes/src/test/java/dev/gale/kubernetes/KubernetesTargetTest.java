@@ -15,7 +15,15 @@ import dev.gale.flink.Target;
 import dev.gale.flink.ship.JobJar;
 import dev.gale.flink.task.WorkerOptions;
 import dev.gale.process.parent.TaskManagerSetup.Place;
+import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
+import java.net.ServerSocket;
+import java.util.Base64;
+import org.apache.flink.kubernetes.configuration.KubernetesConfigOptions;
+import static dev.gale.kubernetes.MockKubernetes.CLIENT;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.PodStatus;
@@ -77,6 +85,7 @@ class KubernetesTargetTest {
     Path template = Files.writeString(folder.resolve("pod.yaml"), "apiVersion: v1\nkind: Pod\n");
     options.put("kubernetes.pod-template-file.default", template.toString());
     options.put("kubernetes.namespace", MockKubernetes.NAMESPACE);
+    options.put("gale.kubernetes.generate-key", "false"); // It takes a second or two.
     useApiServerAt(kubernetes.port());
   }
 
@@ -99,6 +108,13 @@ class KubernetesTargetTest {
         .containsEntry("team", "search");
     Container jobManager = deployment.getSpec().getTemplate().getSpec().getContainers().get(0);
     assertThat(jobManager.getImage()).matches("flink:2\\.\\d+\\.\\d+-java17");
+    assertThat(jobManager.getResources().getRequests()).containsEntry("cpu", new Quantity("0.1"));
+    assertThat(jobManager.getResources().getLimits()).containsEntry("cpu", new Quantity("64.0"));
+    assertThat(deployment.getSpec().getTemplate().getSpec().getTolerations())
+        .map(it -> it.getKey() + " " + it.getEffect() + " " + it.getTolerationSeconds())
+        .containsExactly(
+            "node.kubernetes.io/not-ready NoExecute 10",
+            "node.kubernetes.io/unreachable NoExecute 10");
     assertThat(api.services().list().getItems())
         .isNotEmpty()
         .allMatch(service -> !"NodePort".equals(service.getSpec().getType()))
@@ -109,6 +125,7 @@ class KubernetesTargetTest {
     assertThat(flink.toMap())
         .containsEntry("taskmanager.numberOfTaskSlots", "1")
         .containsEntry("kubernetes.taskmanager.cpu.amount", "0.5")
+        .containsEntry("high-availability.type", "kubernetes")
         .containsEntry("web.access-control-allow-origin", "none")
         .containsEntry("web.submit.enable", "false");
     assertThat(Path.of(URI.create(flink.get(PipelineOptions.JARS).get(0))))
@@ -128,6 +145,116 @@ class KubernetesTargetTest {
         .contains("config.yaml")
         .doesNotContain("hush", "greeting");
     assertThat(api.secrets().list().getItems()).isEmpty();
+  }
+
+  @Test
+  void podsDemandAKeyThatOnlyTheStorageAndTheirSecretHold() throws IOException {
+    options.remove("gale.kubernetes.generate-key");
+    Deployment deployment = submit("words").deployment();
+
+    Secret secret = api.secrets().list().getItems().get(0);
+    String launch = deployment.getMetadata().getLabels().get("gale-launch");
+    assertThat(storage.resolve("jobs/" + launch + "/key.p12"))
+        .hasBinaryContent(Base64.getDecoder().decode(secret.getData().get("key.p12")));
+    Configuration flink = optionsInPods();
+    String mount =
+        flink.get(KubernetesConfigOptions.KUBERNETES_SECRETS).get(secret.getMetadata().getName());
+    assertThat(flink.toMap())
+        .containsEntry("security.ssl.internal.enabled", "true")
+        .containsEntry("security.ssl.internal.truststore", mount + "/key.p12")
+        .containsEntry("security.ssl.rest.truststore", mount + "/key.p12")
+        .containsEntry("security.ssl.rest.authentication-enabled", "true");
+    assertThat(commandOf(deployment)).contains("'-Dsecurity.ssl.rest.enabled=true'");
+  }
+
+  @Test
+  void optionWhoseKeyStartsAnothersIsNotLost() throws IOException {
+    options.put("s3.endpoint", "http://it's.local");
+    options.put("s3.endpoint.region", "north");
+    options.put("kubernetes.jobmanager.entrypoint.args", "-Down=1");
+    Deployment deployment = submit("words").deployment();
+
+    assertThat(optionsInPods().toMap()).containsEntry("s3.endpoint.region", "north");
+    assertThat(commandOf(deployment)).endsWith(" '-Ds3.endpoint=http://it'\\''s.local' -Down=1");
+  }
+
+  private static String commandOf(Deployment deployment) {
+    return String.join(
+        " ", deployment.getSpec().getTemplate().getSpec().getContainers().get(0).getArgs());
+  }
+
+  @Test
+  void clientAsksTheLeaderAndNeedsJustWhatItsRoleGrants() throws Exception {
+    options.remove("gale.kubernetes.generate-key");
+    try (ServerSocket leader = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
+      leader.setSoTimeout(60_000);
+      options.put("rest.port", String.valueOf(leader.getLocalPort()));
+      options.put("kubernetes.jobmanager.replicas", "2");
+      Deployment deployment = submit("words").deployment();
+      electLeader(deployment.getMetadata().getName(), "127.0.0.1");
+      runJobManager(deployment, "standby", "127.0.0.2");
+      runJobManager(deployment, "with-the-lead", "127.0.0.1");
+
+      try (Socket call = leader.accept()) {
+        assertThat(call.getInputStream().read()).as("the start of a TLS handshake").isEqualTo(22);
+      }
+    }
+    connect(storage.toString()).jobs().get(0).cancel();
+
+    assertNothingIsLeft();
+    assertThat(kubernetes.permissions().neededBy(CLIENT))
+        .containsExactlyElementsOf(kubernetes.permissions().grantedTo(CLIENT));
+  }
+
+  @Test
+  void accountThatMayNotForwardAPortDeploysNothing() {
+    kubernetes.permissions().revoke(CLIENT, "get /pods/portforward");
+
+    assertThatThrownBy(() -> deploy(connect(storage.toString()), "words"))
+        .hasMessageContainingAll("HTTP 403", "get and create on pods/portforward");
+
+    assertNothingIsLeft();
+    assertThat(kubernetes.permissions().neededBy(CLIENT)).noneMatch(it -> it.contains("create apps"));
+  }
+
+  @Test
+  void refusedPortForwardIsNamedAndLeavesARunningTopologyAlone() {
+    options.put("gale.start.blocked-timeout", "1h");
+    Deployment deployment = submit("words").deployment();
+    kubernetes.permissions().revoke(CLIENT, "get /pods/portforward");
+    runJobManager(deployment, "first", "127.0.0.1");
+    Job job = connect(storage.toString()).jobs().get(0);
+
+    assertThatThrownBy(job::errors).hasMessageStartingWith("Kubernetes refuses the port forward");
+
+    assertThat(api.apps().deployments().list().getItems()).hasSize(1);
+  }
+
+  @Test
+  void jobOfAnEarlierDeploymentWithTheSameNameIsNotRecovered() {
+    options.put("kubernetes.cluster-id", "again");
+    electLeader("again", "127.0.0.1");
+
+    submit("words");
+
+    assertThat(api.configMaps().withName("again-cluster-config-map").get()).isNull();
+  }
+
+  @Test
+  void networkPolicyCoversAndAdmitsEveryPod() throws IOException {
+    Deployment deployment = submit("words").deployment();
+    var policy =
+        api.getKubernetesSerialization()
+            .unmarshal(
+                Files.readString(Permissions.MANIFESTS.resolve("network-policy.yaml")),
+                NetworkPolicy.class)
+            .getSpec();
+
+    assertThat(policy.getIngress().get(0).getFrom().get(0).getPodSelector())
+        .isEqualTo(policy.getPodSelector());
+    String label = policy.getPodSelector().getMatchExpressions().get(0).getKey();
+    assertThat(deployment.getSpec().getTemplate().getMetadata().getLabels()).containsKey(label);
+    assertThat(optionsInPods().get(KubernetesConfigOptions.TASK_MANAGER_LABELS)).containsKey(label);
   }
 
   @Test
@@ -241,6 +368,7 @@ class KubernetesTargetTest {
     assertThat(connect(storage.toString()).jobs())
         .map(job -> job.deployment().name())
         .containsExactly("first");
+    assertThat(api.configMaps().withName("flink-config-taken").get()).isNotNull();
   }
 
   @Test
@@ -263,7 +391,7 @@ class KubernetesTargetTest {
   }
 
   private void useApiServerAt(int port) throws IOException {
-    options.put("kubernetes.config.file", MockKubernetes.writeKubeconfig(folder, port).toString());
+    options.put("kubernetes.config.file", MockKubernetes.writeKubeconfig(folder, port, CLIENT).toString());
   }
 
   private Cluster connect(String storageRoot) {
@@ -318,10 +446,39 @@ class KubernetesTargetTest {
   private void assertNothingIsLeft() {
     assertThat(api.apps().deployments().list().getItems()).isEmpty();
     assertThat(storage.resolve("jobs")).isEmptyDirectory();
-    // Kubernetes deletes what has lost its owner.
-    assertThat(
-            Stream.of(api.services().list(), api.configMaps().list())
-                .flatMap(list -> list.getItems().stream()))
-        .allMatch(resource -> !resource.getMetadata().getOwnerReferences().isEmpty());
+    assertThat(api.services().list().getItems()).isEmpty();
+    assertThat(api.configMaps().list().getItems()).isEmpty();
+    assertThat(api.secrets().list().getItems()).isEmpty();
+  }
+
+  private void runJobManager(Deployment deployment, String name, String address) {
+    Pod pod =
+        new PodBuilder()
+            .withMetadata(deployment.getSpec().getTemplate().getMetadata())
+            .editMetadata()
+            .withName(name)
+            .withNamespace(MockKubernetes.NAMESPACE)
+            .endMetadata()
+            .withNewStatus()
+            .withPhase("Running")
+            .withPodIP(address)
+            .endStatus()
+            .build();
+    pod.addOwnerReference(deployment);
+    api.resource(pod).create();
+  }
+
+  /** As Flink's high availability writes it, with no owner. */
+  private void electLeader(String clusterId, String address) {
+    api.resource(
+            new ConfigMapBuilder()
+                .withNewMetadata()
+                .withName(clusterId + "-cluster-config-map")
+                .withLabels(Map.of("app", clusterId, "type", "flink-native-kubernetes"))
+                .endMetadata()
+                .addToData(
+                    "org.apache.flink.k8s.leader.restserver", "session,https://" + address + ":8081")
+                .build())
+        .create();
   }
 }

@@ -1,8 +1,11 @@
 package dev.gale.yarn;
 
+import dev.gale.application.Application.Phase;
+import dev.gale.application.Application.State;
 import dev.gale.application.Application;
 import dev.gale.application.Failures;
 import dev.gale.application.StartWatch;
+import dev.gale.application.TopologyKey;
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.ship.JobJar;
 import java.io.IOException;
@@ -41,7 +44,7 @@ final class YarnApplication implements Application {
     Configuration options = YarnOptions.of(launch, scheduler.hadoop().isOneHost());
     ShippedFiles shipped = new ShippedFiles(folder, options);
     if (options.get(YarnOptions.GENERATE_KEY)) {
-      key.generate(shipped, options);
+      key.generate(shipped.file(TopologyKey.FILE), ShippedFiles.FOLDER, options);
     }
     shipped.addAll(jobJar);
 

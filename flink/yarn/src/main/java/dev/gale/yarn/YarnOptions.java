@@ -1,6 +1,7 @@
 package dev.gale.yarn;
 
 import dev.gale.application.ClientOptions;
+import dev.gale.application.TopologyKey;
 import dev.gale.application.container.ContainerOptions;
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.guard.RestGuard;
@@ -64,10 +65,7 @@ final class YarnOptions {
       List.of(JobManagerOptions.BIND_HOST, RestOptions.BIND_ADDRESS, TaskManagerOptions.BIND_HOST)
           .forEach(address -> defaults.set(address, LOOPBACK));
     }
-    boolean hasOwnTls =
-        launch.flinkOptions().keySet().stream()
-            .anyMatch(key -> key.matches("security\\.ssl\\.((internal|rest)\\.)?enabled"));
-    defaults.set(GENERATE_KEY, !isOneHost && !hasOwnTls);
+    defaults.set(GENERATE_KEY, !isOneHost && !TopologyKey.isTlsSetIn(launch));
     return defaults;
   }
 }

@@ -1,5 +1,6 @@
 package dev.gale.e2e;
 
+import java.util.function.Predicate;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -30,14 +31,23 @@ record Exposure(long pid) {
 
   /** Fails unless each is on loopback. */
   List<Integer> loopbackPorts() throws IOException {
+    assertThat(portsOffLoopback()).as(commandLine()).isEmpty();
+    return ports(address -> true);
+  }
+
+  /** Other loopback addresses than 127.0.0.1 stand for machines. */
+  List<Integer> portsOffLoopback() throws IOException {
+    return ports(address -> !address.matches(LOOPBACK));
+  }
+
+  private List<Integer> ports(Predicate<String> which) throws IOException {
     List<String> open = descriptors("l.*");
     List<Integer> ports = new ArrayList<>();
     for (String table : List.of("net/tcp", "net/tcp6")) {
       Path file = proc().resolve(table);
       for (String line : Files.exists(file) ? Files.readAllLines(file) : List.<String>of()) {
         String[] columns = line.strip().split(" +", -1);
-        if (columns[3].equals(LISTENING) && open.contains("socket:[" + columns[9] + "]")) {
-          assertThat(columns[1]).as(commandLine()).matches(LOOPBACK);
+        if (columns[3].equals(LISTENING) && open.contains("socket:[" + columns[9] + "]") && which.test(columns[1])) {
           ports.add(Integer.parseInt(columns[1].split(":", -1)[1], 16));
         }
       }

@@ -1,8 +1,8 @@
-package dev.gale.yarn;
+package dev.gale.application;
 
+import dev.gale.guard.Keytool;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.gale.application.Failures;
 import dev.gale.application.container.ContainerOptions;
 import dev.gale.bridge.Storage;
 import dev.gale.flink.control.Launch;
@@ -23,44 +23,34 @@ import org.apache.flink.configuration.SecurityOptions;
  * Mutual TLS on every port of one application, with a key that is made for it and is all that it
  * trusts. Whoever can read the storage can use it.
  */
-record TopologyKey(Launch launch, Storage storage, Path scratch) {
-  private static final String FILE = "key.p12";
+public record TopologyKey(Launch launch, Storage storage, Path scratch) {
+  public static final String FILE = "key.p12";
 
-  /** The format demands one. It is the folders' permissions that guard the key. */
-  private static final String PASSWORD = "unguarded";
+  /** Whether the user has turned Flink's TLS on or off themselves. */
+  public static boolean isTlsSetIn(Launch launch) {
+    return launch.flinkOptions().keySet().stream()
+        .anyMatch(key -> key.matches("security\\.ssl\\.((internal|rest)\\.)?enabled"));
+  }
 
-  /** Makes the key, keeps it for clients, and has the containers demand it. */
-  void generate(ShippedFiles shipped, Configuration options) throws IOException {
-    Path file = shipped.file(FILE);
-    Failures.attempt("Cannot make a TLS key with keytool", () -> runKeytool(file));
+  /**
+   * Makes the key in {@code file}, keeps it for clients, and has the containers demand it. The
+   * caller puts it into their {@code containerFolder} as {@link #FILE}.
+   */
+  public void generate(Path file, String containerFolder, Configuration options)
+      throws IOException {
+    Failures.attempt("Cannot make a TLS key with keytool", () -> { Keytool.generate(file, "gale", "CN=gale"); return file; });
     try (InputStream key = Files.newInputStream(file)) {
       storage.write(stored(), key);
     }
-    String inContainer = ShippedFiles.FOLDER + "/" + FILE;
+    String inContainer = containerFolder + "/" + FILE;
     options.addAll(demanding("internal", inContainer));
     options.addAll(forRest(inContainer));
     ContainerOptions.prepend(
         options, CoreOptions.FLINK_DEFAULT_JVM_OPTIONS, JvmFlags.TLS_WITH_ANY_HOST);
   }
 
-  /** The JDK has no API that makes a certificate. */
-  private static Path runKeytool(Path file) throws IOException, InterruptedException {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "keytool").toString());
-    command.addAll(List.of("-genkeypair", "-keyalg", "RSA", "-keysize", "3072"));
-    command.addAll(List.of("-alias", "gale", "-dname", "CN=gale", "-validity", "36500"));
-    command.addAll(List.of("-startdate", "-1d")); // Another host's clock may be behind.
-    command.addAll(List.of("-keystore", file.toString(), "-storepass", PASSWORD));
-    Process keytool = new ProcessBuilder(command).redirectErrorStream(true).start();
-    String output = new String(keytool.getInputStream().readAllBytes(), UTF_8);
-    if (keytool.waitFor() != 0) {
-      throw new IOException(output);
-    }
-    return file;
-  }
-
   /** No options if the application has no key. */
-  Configuration clientOptions() {
+  public Configuration clientOptions() {
     return Failures.attempt(
         "Cannot read the TLS key of " + launch.deployment().name(),
         () -> {
@@ -73,7 +63,7 @@ record TopologyKey(Launch launch, Storage storage, Path scratch) {
         });
   }
 
-  void deleteLocalCopy() {
+  public void deleteLocalCopy() {
     Failures.attempt("Cannot delete " + localCopy(), () -> Files.deleteIfExists(localCopy()));
   }
 
@@ -88,10 +78,10 @@ record TopologyKey(Launch launch, Storage storage, Path scratch) {
     String prefix = "security.ssl." + ports + ".";
     Configuration options = new Configuration();
     options.setString(prefix + "enabled", "true");
-    options.setString(prefix + "key-password", PASSWORD);
+    options.setString(prefix + "key-password", Keytool.PASSWORD);
     for (String store : List.of("keystore", "truststore")) {
       options.setString(prefix + store, file);
-      options.setString(prefix + store + "-password", PASSWORD);
+      options.setString(prefix + store + "-password", Keytool.PASSWORD);
     }
     return options;
   }

@@ -1,0 +1,71 @@
+package dev.gale.e2e;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Objects;
+import java.nio.file.Path;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
+
+/** One machine of a cluster: a loopback address and a $GALE_DIR of its own. */
+final class Host implements AutoCloseable {
+  private final String address;
+  private final Shell gale;
+  private Shell.Running supervisor;
+
+  Host(String address, Path parent, Path confDir) throws IOException {
+    this.address = address;
+    gale =
+        new Shell(
+            Files.createDirectories(parent.resolve(address)),
+            Map.of("STORM_CONF_DIR", confDir.toString()));
+  }
+
+  String address() {
+    return address;
+  }
+
+  Shell gale() {
+    return gale;
+  }
+
+  void run() throws IOException {
+    supervisor = gale.start("cluster", "run", "--host", address, "--flink-port=0", Gale.QUICK_JVMS);
+  }
+
+  JsonNode status() throws Exception {
+    return new ObjectMapper().readTree(gale.run("cluster", "status", "--json").out());
+  }
+
+  /** By name, without the supervisor. */
+  Map<String, ProcessHandle> daemons() throws IOException {
+    Map<String, ProcessHandle> daemons = new HashMap<>();
+    for (File file : Objects.requireNonNullElse(file("pids").toFile().listFiles(), new File[0])) {
+      if (!file.getName().matches("supervisor|\\..*")) {
+        ProcessHandle.of(Long.parseLong(Files.readString(file.toPath()).strip()))
+            .ifPresent(process -> daemons.put(file.getName(), process));
+      }
+    }
+    return daemons;
+  }
+
+  Path file(String path) {
+    return gale.sandbox().resolve("gale dir/cluster").resolve(path);
+  }
+
+  void killSupervisor() {
+    if (supervisor != null) {
+      supervisor.close();
+    }
+  }
+
+  /** As a power cut. */
+  @Override
+  public void close() throws IOException {
+    killSupervisor();
+    daemons().values().forEach(ProcessHandle::destroyForcibly);
+  }
+}
