@@ -1,5 +1,8 @@
 package dev.gale.server;
 
+import java.net.InetAddress;
+import java.util.regex.Pattern;
+import org.apache.storm.security.auth.ReqContext;
 import dev.gale.blob.Upload;
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.RefusedException;
@@ -35,10 +38,16 @@ import org.slf4j.LoggerFactory;
 record RemoteCalls(
     GaleNimbus nimbus,
     Authorization authorization,
+    AuditLog audit,
     JarInbox inbox,
     boolean usesUploads,
     Supplier<NimbusSummary> leader)
     implements InvocationHandler {
+  /** The calls that change something. Their first argument names it. */
+  private static final Pattern ACTION =
+      Pattern.compile(
+          "(submit|kill)Topology(WithOpts)?|(de)?activate|rebalance|debug|setLogConfig|uploadNewCredentials"
+              + "|begin(Create|Update)Blob|deleteBlob|setBlobMeta");
 
   Nimbus.Iface asNimbus() {
     return (Nimbus.Iface)
@@ -50,21 +59,58 @@ record RemoteCalls(
   public @Nullable Object invoke(Object proxy, Method call, Object @Nullable [] given)
       throws TException {
     Object[] arguments = given == null ? new Object[0] : given;
+    Object subject = arguments.length == 0 ? null : arguments[0];
+    Optional<AuditLog.Action> action = Optional.empty();
     try {
-      authorize(call.getName(), arguments.length == 0 ? null : arguments[0]);
+      action = actionIn(call.getName(), subject);
+      authorize(call.getName(), subject);
+      action.ifPresent(audit::allowed);
       return answer(call, arguments);
-    } catch (Authorization.NoSuchTopology e) {
-      throw readable(call, new WrappedNotAliveException(e.getMessage()));
-    } catch (InvocationTargetException e) {
-      throw readable(call, e.getCause() == null ? e : e.getCause());
     } catch (TException | ReflectiveOperationException | RuntimeException e) {
-      throw readable(call, e);
+      Throwable cause = causeOf(e);
+      if (cause instanceof AuthorizationException denial) {
+        action.ifPresent(it -> audit.denied(it, denial));
+      } else {
+        action.ifPresent(it -> audit.failed(it, cause));
+      }
+      throw readable(call, cause);
     }
   }
 
+  private static Throwable causeOf(Exception failure) {
+    if (failure instanceof Authorization.NoSuchTopology) {
+      return new WrappedNotAliveException(failure.getMessage());
+    }
+    return failure instanceof InvocationTargetException && failure.getCause() != null
+        ? failure.getCause()
+        : failure;
+  }
+
+  private static Optional<AuditLog.Action> actionIn(String call, @Nullable Object subject) {
+    if (ACTION.matcher(call).matches()) {
+      return Optional.of(byCaller(call.replace("WithOpts", ""), String.valueOf(subject)));
+    }
+    return ownCallIn(call, subject)
+        .filter(own -> own.kind() == GaleCall.Kind.SAVEPOINT || own.kind() == GaleCall.Kind.KILL_WITH_SAVEPOINT)
+        .map(own -> byCaller(own.kind() == GaleCall.Kind.SAVEPOINT ? "savepoint" : "killTopology", own.topology()));
+  }
+
+  private static AuditLog.Action byCaller(String name, String subject) {
+    ReqContext caller = ReqContext.context();
+    String user = caller.principal() == null ? null : caller.principal().getName();
+    if (caller.isImpersonating()) {
+      user = caller.realPrincipal().getName() + " as " + user;
+    }
+    InetAddress from = caller.remoteAddress();
+    return new AuditLog.Action("nimbus", user, from == null ? "" : from.getHostAddress(), name, subject);
+  }
+
+  private static Optional<GaleCall> ownCallIn(String call, @Nullable Object subject) {
+    return call.equals("getTopologyConf") ? GaleCall.in(subject) : Optional.empty();
+  }
+
   private void authorize(String call, @Nullable Object subject) throws AuthorizationException {
-    Optional<GaleCall> own =
-        call.equals("getTopologyConf") ? GaleCall.in(subject) : Optional.empty();
+    Optional<GaleCall> own = ownCallIn(call, subject);
     if (own.isPresent()) {
       authorization.check(own.get().kind().authorizedAs, own.get().topology());
       authorization.checkSavepointPath(own.get().directory());

@@ -1,5 +1,6 @@
 package dev.gale.server;
 
+import dev.gale.config.SignOn;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.client.StormClient;
 import java.io.IOException;
@@ -75,6 +76,7 @@ public final class UiPort implements StormClient.Server {
           "%s is %s, but without authentication the UI listens only on loopback. %s"
               .formatted(HOST, settings.get(HOST), wayOut));
     }
+    var unused = SignOn.in(settings); // The app would find a fault only at its first caller.
     token.ensure();
     LastUiPort last = LastUiPort.of(settings, token);
     List<Integer> choices = new ArrayList<>();

@@ -42,6 +42,9 @@ public final class GaleKeys {
 
   public static final String WORKER_MAX_OPEN_FILES = "gale.worker.max.open.files";
 
+  /** Keeps a heap that the topology has not named from growing to its TaskManager's. */
+  public static final String WORKER_HEAP_FIXED = "gale.worker.heap.fixed";
+
   /** In a submitted config, from the flags of these names. */
   public static final String FROM_SAVEPOINT = "gale.from.savepoint";
 
@@ -64,6 +67,7 @@ public final class GaleKeys {
           WORKER_JAVA_HOME,
           WORKER_MAX_THREADS,
           WORKER_MAX_OPEN_FILES,
+          WORKER_HEAP_FIXED,
           StormVersion.SETTING,
           OldSettings.LONG_KEYS);
 
@@ -92,11 +96,12 @@ public final class GaleKeys {
               value == null || StormVersion.parse(value.toString()).isPresent(),
               key + " must be a version of Storm, such as 1.2.2.");
       case ComponentSettings.KEY -> ComponentSettings.complaintAbout(value);
+      case OwnerLimit.KEY -> OwnerLimit.complaintAbout(value);
       case FLINK_OPTIONS, OVERRIDES ->
           unless(
               value == null || value instanceof Map,
               key + " must be a map. Indent its 'key: value' lines under it.");
-      case CHAIN, CHECKPOINT_ACKS, START_EMPTY ->
+      case CHAIN, CHECKPOINT_ACKS, START_EMPTY, WORKER_HEAP_FIXED ->
           unless(value instanceof Boolean, key + " must be true or false, without quotes.");
       case STATE_CACHE_MB, UPGRADE_WAIT ->
           unless(
@@ -111,18 +116,21 @@ public final class GaleKeys {
       case ZOOKEEPER_SERVERS ->
           unless(value == null || value instanceof List, key + " must be a list of hosts.");
       case DROP_STATE -> unless(value instanceof List, key + " must be a list of components.");
-      case STORAGE_DIR, SERVER_HOST, VERSION, FROM_SAVEPOINT, UPGRADE, WORKER_JAVA_HOME ->
-          unless(
-              value == null || (value instanceof String text && !text.isBlank()),
-              key + " must be text. Correct the value or remove it.");
-      default -> Optional.of(key + " is not a Gale setting. " + adviceOnUnknown(key));
+      case STORAGE_DIR, SERVER_HOST, VERSION, FROM_SAVEPOINT, UPGRADE, WORKER_JAVA_HOME -> unlessText(key, value);
+      default -> SignOn.SETTINGS.contains(key) ? unlessText(key, value) : Optional.of(key + " is not a Gale setting. " + adviceOnUnknown(key));
     };
+  }
+
+  private static Optional<String> unlessText(String key, @Nullable Object value) {
+    return unless(
+        value == null || (value instanceof String text && !text.isBlank()),
+        key + " must be text. Correct the value or remove it.");
   }
 
   /** Those that a user may write. */
   static Stream<String> documented() {
     return Stream.concat(
-        OPERATORS.stream(),
+        Stream.concat(OPERATORS.stream(), SignOn.SETTINGS.stream()),
         Stream.of(
             START_EMPTY,
             CHAIN,
@@ -131,6 +139,7 @@ public final class GaleKeys {
             WORKER_JAVA_HOME,
             WORKER_MAX_THREADS,
             WORKER_MAX_OPEN_FILES,
+            OwnerLimit.KEY,
             ComponentSettings.KEY));
   }
 

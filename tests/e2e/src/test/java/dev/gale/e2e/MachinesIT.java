@@ -1,5 +1,8 @@
 package dev.gale.e2e;
 
+import java.io.File;
+import java.util.stream.Stream;
+import static java.util.stream.Collectors.joining;
 import org.junit.jupiter.api.AfterAll;
 import java.util.ArrayList;
 import org.junit.jupiter.api.BeforeAll;
@@ -62,6 +65,7 @@ class MachinesIT {
             nimbus.seeds: [NET1, NET2]
             gale.zookeeper.servers: [NET1, NET2, NET3]
             gale.storage.dir: %s
+            gale.owner.limits: {"*": {heap.mb: 3000}}
             """
                 .replace("NET", network)
                 .formatted(dir.resolve("shared")));
@@ -128,6 +132,28 @@ class MachinesIT {
 
   @Test
   @Order(4)
+  void anOwnerIsHeldToHerLimitAndAllThatSheDoesIsNoted() throws Exception {
+    assertThat(alice.fails(1, "rebalance", "queue", "-t", "{\"worker.heap.memory.mb\": 1600}")).contains("3200 MB of heap", "CN=alice", "3000");
+
+    List<String> noted = new ArrayList<>();
+    for (File day : first().file("../audit").toFile().listFiles()) {
+      for (String line : Files.readAllLines(day.toPath())) {
+        JsonNode entry = new ObjectMapper().readTree(line);
+        noted.add(
+            Stream.of("user", "action", "subject", "outcome")
+                .map(field -> entry.path(field).asText())
+                .collect(joining(" ")));
+      }
+    }
+    assertThat(noted)
+        .contains(
+            "CN=alice submitTopology queue allowed",
+            "CN=alice killTopology batches allowed",
+            "CN=alice rebalance queue failed");
+  }
+
+  @Test
+  @Order(5)
   void aNewSupervisorTakesOverTheDaemons() throws Exception {
     Host third = hosts.get(2);
     Map<String, ProcessHandle> daemons = third.daemons();
@@ -141,7 +167,7 @@ class MachinesIT {
   }
 
   @Test
-  @Order(5)
+  @Order(6)
   void theLeadersMachineIsLostAndNoMessageWithIt() throws Exception {
     String log = Files.readString(first().file("logs/jobmanager.log"));
     Host leader = hosts.get(log.contains("Submitting job") ? 0 : 1);
@@ -157,7 +183,7 @@ class MachinesIT {
   }
 
   @Test
-  @Order(6)
+  @Order(7)
   void aDrainedMachineHasNoWorker() throws Exception {
     String busy = page("/api/v1/topology/" + id).at("/workers/0/host").asText();
     assertThat(first().gale().fails(1, "cluster", "drain", "elsewhere")).contains(busy);
@@ -176,7 +202,7 @@ class MachinesIT {
   }
 
   @Test
-  @Order(7)
+  @Order(8)
   void restartRollsAndAppliesANewSetting() throws Exception {
     Files.writeString(stormYaml, "acme.region: west\n", StandardOpenOption.APPEND);
     List<ProcessHandle> before = new ArrayList<>();

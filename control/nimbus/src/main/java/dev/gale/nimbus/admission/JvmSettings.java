@@ -124,7 +124,8 @@ public final class JvmSettings {
   /** Storm's default scheduler ignores hints, so they may be too low: they only ever add. */
   private WorkerSetup setup(Plan plan) {
     int heapMb = megabytes(Config.WORKER_HEAP_MEMORY_MB);
-    boolean isHeapNamed = heapMb != DEFAULT_HEAP_MB;
+    boolean isHeapNamed =
+        heapMb != DEFAULT_HEAP_MB || Boolean.TRUE.equals(conf.get(GaleKeys.WORKER_HEAP_FIXED));
     if (megabytes(Config.TOPOLOGY_WORKER_MAX_HEAP_SIZE_MB) > DEFAULT_HEAP_MB) {
       heapMb = Math.max(heapMb, megabytes(Config.TOPOLOGY_WORKER_MAX_HEAP_SIZE_MB));
     }

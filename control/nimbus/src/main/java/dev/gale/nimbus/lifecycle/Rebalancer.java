@@ -42,10 +42,13 @@ public record Rebalancer(
   /** Checks all that can be checked, deactivates the topology, and returns. */
   public void begin(String id, RebalanceOptions options, Duration wait)
       throws NotAliveException, InvalidTopologyException, AuthorizationException {
-    try (var lease = topologies.lease(id)) {
+    OwnerLimits limits = new OwnerLimits(clusterConf, topologies);
+    try (var unused = limits.leaseOwnerOf(topologies.byId(id).plan());
+        var lease = topologies.lease(id)) {
       RunningTopology topology = topologies.byId(id);
-      Rebalance rebalance =
-          describe(topology, check(topology, options), wait, StateTransfer.SAME_JARS);
+      Plan next = limits.withFixedHeap(check(topology, options));
+      limits.check("rebalance", next);
+      Rebalance rebalance = describe(topology, next, wait, StateTransfer.SAME_JARS);
       checkEffect(topology, options, rebalance);
       new JobReplacement(this, lease, rebalance, Topologies.jobOf(topology)).begin(topology);
       operations.schedule(id, rebalance.dueAt(), () -> finish(id, topologies.lease(id)));

@@ -1,5 +1,6 @@
 package dev.gale.nimbus.lifecycle;
 
+import java.util.function.Supplier;
 import dev.gale.blob.Upload;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.cluster.Cluster;
@@ -62,25 +63,43 @@ public record Submitter(
       StateLayout saved = StateLayout.fromJson(cluster.savedStates().layoutOf(path));
       // Under another name it is a copy, which may run beside the original.
       String id = TopologyIds.isOf(name, saved.id()) ? saved.id() : TopologyIds.create(name);
-      Plan plan = admission.admit(id, name, jsonConf, topology);
+      Plan plan = admit(id, name, jsonConf, topology);
       try {
         saved.checkSuccessor(StateLayout.of(plan), request.dropped());
       } catch (RefusedException e) {
         throw Admission.refusal("restore", name, e);
       }
-      lifecycle.start(plan, resumed, jar, () -> Optional.of(new Restore(path, request.dropped())));
+      start(plan, resumed, jar, () -> Optional.of(new Restore(path, request.dropped())));
       return;
     }
-    Plan fresh = admission.admit(TopologyIds.create(name), name, jsonConf, topology);
+    Plan fresh = admit(TopologyIds.create(name), name, jsonConf, topology);
     if (request.startsEmpty() || cluster.hosting() == Hosting.EMBEDDED) {
-      lifecycle.start(fresh, control, jar, Optional::empty);
+      start(fresh, control, jar, Optional::empty);
       return;
     }
     // Storm's Kafka spouts go on from their commits only under the id that made them.
     Optional<LastRun> last = Resumption.lastRun(cluster, name);
     Plan plan = last.map(run -> withId(fresh, run.id())).orElse(fresh);
     Resumption resumption = new Resumption(cluster, plan, request.dropped());
-    lifecycle.start(plan, last.isPresent() ? resumed : control, jar, resumption::decide);
+    start(plan, last.isPresent() ? resumed : control, jar, resumption::decide);
+  }
+
+  private Plan admit(String id, String name, String jsonConf, StormTopology topology)
+      throws InvalidTopologyException {
+    return limits().withFixedHeap(admission.admit(id, name, jsonConf, topology));
+  }
+
+  private void start(
+      Plan plan, Control control, @Nullable Upload jar, Supplier<Optional<Restore>> state)
+      throws AlreadyAliveException, InvalidTopologyException, AuthorizationException {
+    try (var unused = limits().leaseOwnerOf(plan)) {
+ limits().check("run", plan);
+      lifecycle.start(plan, control, jar, state);
+    }
+  }
+
+  private OwnerLimits limits() {
+    return new OwnerLimits(clusterConf, topologies);
   }
 
   private static Plan withId(Plan plan, String id) {
@@ -109,10 +128,13 @@ public record Submitter(
                       + name
                       + "'. Give it the arguments that make it submit only this one."));
     }
-    Plan next = admission.admit(running.id(), name, jsonConf, topology);
+    Plan next = admit(running.id(), name, jsonConf, topology);
     Duration wait = Objects.requireNonNullElseGet(request.drain(), running::defaultWait);
-    lifecycle.withCheckedJars(
-        "upgrade", next, jar, jars -> rebalancer.upgrade(next, jars, request.dropped(), wait));
+    try (var unused = limits().leaseOwnerOf(next)) {
+ limits().check("upgrade", next);
+      lifecycle.withCheckedJars(
+          "upgrade", next, jar, jars -> rebalancer.upgrade(next, jars, request.dropped(), wait));
+    }
   }
 
   /** Thrift leaves both the credentials and their map optional. */

@@ -1,5 +1,7 @@
 package dev.gale.web.http;
 
+import dev.gale.server.AuditLog;
+import dev.gale.config.SignOn;
 import dev.gale.guard.WebPages;
 import dev.gale.server.UiApp;
 import io.javalin.http.Context;
@@ -14,9 +16,24 @@ import org.apache.storm.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
 /** Decides who may read and who may act. */
-public record RequestAuthorizer(UiApp.Endpoint endpoint, UiApp.Backend backend) {
+public final class RequestAuthorizer {
+  private static final String SIGNED_ON = "gale.signed.on";
   private static final String ACTIONS = "ui.actions.enabled";
   private static final String BEARER = "Bearer ";
+
+  private final UiApp.Endpoint endpoint;
+  private final UiApp.Backend backend;
+  private final @Nullable SignOnTokens signOn;
+
+  public RequestAuthorizer(UiApp.Endpoint endpoint, UiApp.Backend backend) {
+    this.endpoint = endpoint;
+    this.backend = backend;
+    // An embedded run shares its storm.yaml with the server, but has no authorizer and no proxy.
+    signOn =
+        backend.permissions().letsAnyoneRead()
+            ? null
+            : SignOn.in(backend.settings()).map(SignOnTokens::new).orElse(null);
+  }
 
   /** What a request does. */
   enum Access {
@@ -27,7 +44,11 @@ public record RequestAuthorizer(UiApp.Endpoint endpoint, UiApp.Backend backend) 
     READ_AS_OWNER,
     ACT,
     /** Runs code as the server's user, which no authorizer can allow anyone else. */
-    ACT_AS_OWNER
+    ACT_AS_OWNER;
+
+    boolean isAction() {
+      return this == ACT || this == ACT_AS_OWNER;
+    }
   }
 
   /** Comes before every request, and keeps other sites' pages out. */
@@ -41,7 +62,7 @@ public record RequestAuthorizer(UiApp.Endpoint endpoint, UiApp.Backend backend) 
         .header("Referrer-Policy", "same-origin")
         .header("Cache-Control", "no-store");
     Optional<String> refusal =
-        WebPages.refusal(request.path(), request::header, !endpoint.needsCertificate());
+        WebPages.refusal(request.path(), request::header, !endpoint.needsCertificate() && signOn == null);
     if (refusal.isPresent()) {
       throw new ForbiddenResponse(refusal.get());
     }
@@ -49,12 +70,14 @@ public record RequestAuthorizer(UiApp.Endpoint endpoint, UiApp.Backend backend) 
 
   /** {@code call} is the method of Nimbus that Storm's authorizers know the request as. */
   void admit(Context request, Access access, String call) throws IOException, TException {
-    boolean isAction = access == Access.ACT || access == Access.ACT_AS_OWNER;
-    if (isAction && Boolean.FALSE.equals(backend.settings().get(ACTIONS))) {
+    if (access.isAction() && Boolean.FALSE.equals(backend.settings().get(ACTIONS))) {
       throw new ForbiddenResponse(ACTIONS + " is false, so this server only shows.");
     }
     if (hasToken(request)) {
       return;
+    }
+    if (signOn != null) {
+      signOn.principalOf(request).ifPresent(name -> request.attribute(SIGNED_ON, name));
     }
     Optional<String> principal = principalOf(request);
     if (principal.isPresent() && (access == Access.READ || access == Access.ACT)) {
@@ -79,6 +102,16 @@ public record RequestAuthorizer(UiApp.Endpoint endpoint, UiApp.Backend backend) 
     }
   }
 
+  /** For the audit log, once {@link #admit} has run. */
+  AuditLog.Action describe(Context request, String call) throws IOException {
+    return new AuditLog.Action(
+        "web",
+        hasToken(request) ? "ui-token" : principalOf(request).orElse(null),
+        request.req().getRemoteAddr(),
+        call,
+        request.path());
+  }
+
   private boolean hasToken(Context request) throws IOException {
     String offered = request.header("Authorization");
     return offered != null
@@ -90,8 +123,11 @@ public record RequestAuthorizer(UiApp.Endpoint endpoint, UiApp.Backend backend) 
     return InetAddress.getByName(request.req().getRemoteAddr());
   }
 
-  /** The subject of the caller's certificate, which TLS has checked. */
+  /** Who has signed on, or else the subject of the caller's certificate, which TLS has checked. */
   public static Optional<String> principalOf(Context request) {
+    if (request.req().getAttribute(SIGNED_ON) instanceof String name) {
+      return Optional.of(name);
+    }
     return request.req().getAttribute("jakarta.servlet.request.X509Certificate")
                 instanceof X509Certificate[] chain
             && chain.length > 0

@@ -1,5 +1,7 @@
 package dev.gale.web.http;
 
+import dev.gale.server.AuditLog;
+import org.apache.storm.generated.AuthorizationException;
 import dev.gale.secrets.Secrets;
 import dev.gale.server.UiApp;
 import io.javalin.config.RoutesConfig;
@@ -27,6 +29,7 @@ public final class Routes {
 
   private final RoutesConfig routes;
   private final RequestAuthorizer authorizer;
+  private final AuditLog audit = AuditLog.ofThisProcess();
 
   public Routes(RoutesConfig routes, RequestAuthorizer authorizer) {
     this.routes = routes;
@@ -75,12 +78,34 @@ public final class Routes {
       ClassLoader before = Thread.currentThread().getContextClassLoader();
       Thread.currentThread().setContextClassLoader(STORM_SIDE);
       try {
-        authorizer.admit(request, access, call);
-        send(request, answer.to(request));
+        if (access.isAction()) {
+          actAndAudit(request, access, call, answer);
+        } else {
+          authorizer.admit(request, access, call);
+          send(request, answer.to(request));
+        }
       } finally {
         Thread.currentThread().setContextClassLoader(before);
       }
     };
+  }
+
+  private void actAndAudit(Context request, RequestAuthorizer.Access access, String call, Answer answer)
+      throws Exception {
+    try {
+      authorizer.admit(request, access, call);
+    } catch (HttpResponseException | AuthorizationException denial) {
+      audit.denied(authorizer.describe(request, call), denial);
+      throw denial;
+    }
+    AuditLog.Action action = authorizer.describe(request, call);
+    audit.allowed(action);
+    try {
+      send(request, answer.to(request));
+    } catch (Exception e) {
+      audit.failed(action, e);
+      throw e;
+    }
   }
 
   private static void send(Context request, Object body) {
