@@ -106,7 +106,8 @@ class ArchiveIT {
 
   @Test
   void holdsTheAlertRulesAndTheGrafanaDashboard() {
-    for (String file : List.of("systemd/gale.service", "monitoring/alerts.yml", "monitoring/grafana.json")) {
+    for (String file :
+        List.of("systemd/gale.service", "monitoring/alerts.yml", "monitoring/grafana.json")) {
       assertThat(installation.resolve(file)).hasSameTextualContentAs(Path.of("src/main", file));
     }
   }

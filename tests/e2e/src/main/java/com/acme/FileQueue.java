@@ -26,8 +26,9 @@ import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.Values;
 
 /**
- * On two workers, emits the name of each file in QUEUE/in, and deletes the file once it is acked.
- * A bolt in each worker stores the names, and writes all that it holds to QUEUE/held-INDEX. QUEUE is its argument, or /queue.
+ * On two workers, emits the name of each file in QUEUE/in, and deletes the file once it is acked. A
+ * bolt in each worker stores the names, and writes all that it holds to QUEUE/held-INDEX. QUEUE is
+ * its argument, or /queue.
  */
 @SuppressWarnings("NullAway.Init") // Storm fills the fields in.
 public final class FileQueue {
@@ -50,7 +51,9 @@ public final class FileQueue {
     private transient Set<Object> pending;
     private final String in;
 
- Names(String in) { this.in = in; }
+    Names(String in) {
+      this.in = in;
+    }
 
     @Override
     public void open(Map<String, Object> conf, TopologyContext context, SpoutOutputCollector out) {
@@ -93,7 +96,9 @@ public final class FileQueue {
     private transient Path report;
     private final String queue;
 
- Store(String queue) { this.queue = queue; }
+    Store(String queue) {
+      this.queue = queue;
+    }
 
     @Override
     public void prepare(Map<String, Object> conf, TopologyContext context, OutputCollector out) {

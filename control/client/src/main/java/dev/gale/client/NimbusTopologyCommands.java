@@ -2,17 +2,16 @@ package dev.gale.client;
 
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.Deadline;
-import dev.gale.config.GaleKeys;
-import dev.gale.bridge.client.TopologyCommands.LoggerLevel;
-import dev.gale.nimbus.topologies.Rebalance;
-import org.apache.storm.generated.TopologySummary;
-import dev.gale.bridge.client.TopologyCommands.Watch;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.client.TopologyCommands;
+import dev.gale.bridge.client.TopologyCommands.LoggerLevel;
+import dev.gale.bridge.client.TopologyCommands.Watch;
 import dev.gale.bridge.health.Verdict;
+import dev.gale.config.GaleKeys;
 import dev.gale.guard.SecretText;
 import dev.gale.nimbus.calls.GaleCall;
 import dev.gale.nimbus.calls.Profiler;
+import dev.gale.nimbus.topologies.Rebalance;
 import dev.gale.profile.Advice;
 import dev.gale.profile.Profile;
 import java.io.IOException;
@@ -30,6 +29,7 @@ import org.apache.storm.generated.LogLevel;
 import org.apache.storm.generated.LogLevelAction;
 import org.apache.storm.generated.Nimbus;
 import org.apache.storm.generated.RebalanceOptions;
+import org.apache.storm.generated.TopologySummary;
 import org.apache.storm.thrift.TException;
 import org.apache.storm.utils.Utils;
 import org.jspecify.annotations.Nullable;
@@ -138,7 +138,9 @@ record NimbusTopologyCommands(Nimbus.Iface nimbus, Map<String, Object> options, 
     rebalance.set_wait_secs(RENEWAL_WAIT_SECONDS);
     rebalance.set_topology_conf_overrides(Json.of(Map.of(GaleKeys.RELOAD, true)));
     Refusals.run(() -> nimbus.rebalance(name, rebalance));
-    for (Deadline deadline = Deadline.after(RENEWAL_LIMIT, name); !deadline.hasPassed(); deadline.pause()) {
+    for (Deadline deadline = Deadline.after(RENEWAL_LIMIT, name);
+        !deadline.hasPassed();
+        deadline.pause()) {
       TopologySummary summary = Refusals.get(() -> nimbus.getTopologySummaryByName(name));
       if (!summary.get_status().equals("REBALANCING")) {
         if (summary.is_set_sched_status()) {

@@ -116,7 +116,9 @@ public final class GaleNimbus
     blobs = new BlobStore(cluster::storage, leases, this.clusterConf);
     blobUse = new BlobUse(blobs, topologies);
     lifecycle = new Lifecycle(topologies, launcher, blobUse, operations);
-    rebalancer = new Rebalancer(topologies, launcher, blobUse, operations, lifecycle.submitted(), this.clusterConf);
+    rebalancer =
+        new Rebalancer(
+            topologies, launcher, blobUse, operations, lifecycle.submitted(), this.clusterConf);
     submitter = new Submitter(this.clusterConf, admission, topologies, lifecycle, rebalancer);
   }
 

@@ -1,22 +1,23 @@
 package dev.gale.nimbus;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.gale.bridge.ClassPath;
 import dev.gale.bridge.cluster.Hosting;
+import java.security.Principal;
 import java.util.Map;
-import org.apache.storm.generated.RebalanceOptions;
 import java.util.Set;
-import org.junit.jupiter.api.Test;
+import javax.security.auth.Subject;
+import org.apache.storm.generated.RebalanceOptions;
+import org.apache.storm.security.auth.ReqContext;
+import org.apache.storm.security.auth.SingleUserPrincipal;
 import org.apache.storm.testing.TestWordSpout;
 import org.apache.storm.topology.TopologyBuilder;
 import org.apache.storm.utils.Utils;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.security.Principal;
-import javax.security.auth.Subject;
-import org.apache.storm.security.auth.ReqContext;
-import org.apache.storm.security.auth.SingleUserPrincipal;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 class OwnerLimitsTest {
   private final FakeCluster cluster = new FakeCluster();
@@ -38,7 +39,8 @@ class OwnerLimitsTest {
     if (nimbus != null) {
       nimbus.close();
     }
-    Map<String, Object> conf = Utils.merge(Utils.readDefaultConfig(), Map.of("gale.owner.limits", limits));
+    Map<String, Object> conf =
+        Utils.merge(Utils.readDefaultConfig(), Map.of("gale.owner.limits", limits));
     nimbus = new GaleNimbus(cluster, ClassPath.INHERITED, conf, Map.of());
   }
 

@@ -1,24 +1,26 @@
 package dev.gale.server;
 
-import java.time.temporal.ChronoUnit;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.time.InstantSource;
-import org.apache.storm.shade.net.minidev.json.JSONValue;
-import java.util.LinkedHashMap;
 import java.time.LocalDate;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.nio.file.StandardOpenOption;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.apache.storm.shade.net.minidev.json.JSONValue;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
 /** Notes who has asked a server to change something, one JSON object to a line. Thread-safe. */
 public record AuditLog(@Nullable Path folder, InstantSource clock) {
   /** One request. {@code via} is "nimbus" or "web". */
-  public record Action(String via, @Nullable String user, String address, String name, String subject) {}
+  public record Action(
+      String via, @Nullable String user, String address, String name, String subject) {}
 
   /** It notes nothing in a JVM that bin/gale has not started. */
   public static AuditLog ofThisProcess() {
@@ -57,7 +59,8 @@ public record AuditLog(@Nullable Path folder, InstantSource clock) {
     }
     try {
       Files.createDirectories(
-          folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+          folder,
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
       Files.writeString(
           folder.resolve(LocalDate.ofInstant(now, ZoneOffset.UTC) + ".jsonl"),
           JSONValue.toJSONString(entry) + "\n",

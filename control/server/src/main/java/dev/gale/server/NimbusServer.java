@@ -65,7 +65,13 @@ public final class NimbusServer implements AutoCloseable {
     }
     var processor =
         new Nimbus.Processor<>(
-            new RemoteCalls(nimbus, authorization, AuditLog.ofThisProcess(), server.inbox, usesUploads, server::leader)
+            new RemoteCalls(
+                    nimbus,
+                    authorization,
+                    AuditLog.ofThisProcess(),
+                    server.inbox,
+                    usesUploads,
+                    server::leader)
                 .asNimbus());
     server.listeners.forEach(listener -> listener.serve(processor));
     server.timer.scheduleWithFixedDelay(server::tidy, 0, TIDY_SECONDS, TimeUnit.SECONDS);

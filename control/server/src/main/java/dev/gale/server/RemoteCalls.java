@@ -1,8 +1,5 @@
 package dev.gale.server;
 
-import java.net.InetAddress;
-import java.util.regex.Pattern;
-import org.apache.storm.security.auth.ReqContext;
 import dev.gale.blob.Upload;
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.RefusedException;
@@ -13,17 +10,20 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.apache.storm.generated.AuthorizationException;
 import org.apache.storm.generated.Nimbus;
 import org.apache.storm.generated.NimbusSummary;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.generated.SubmitOptions;
 import org.apache.storm.generated.TopologyInitialStatus;
+import org.apache.storm.security.auth.ReqContext;
 import org.apache.storm.thrift.TApplicationException;
 import org.apache.storm.thrift.TException;
 import org.apache.storm.utils.WrappedInvalidTopologyException;
@@ -91,8 +91,15 @@ record RemoteCalls(
       return Optional.of(byCaller(call.replace("WithOpts", ""), String.valueOf(subject)));
     }
     return ownCallIn(call, subject)
-        .filter(own -> own.kind() == GaleCall.Kind.SAVEPOINT || own.kind() == GaleCall.Kind.KILL_WITH_SAVEPOINT)
-        .map(own -> byCaller(own.kind() == GaleCall.Kind.SAVEPOINT ? "savepoint" : "killTopology", own.topology()));
+        .filter(
+            own ->
+                own.kind() == GaleCall.Kind.SAVEPOINT
+                    || own.kind() == GaleCall.Kind.KILL_WITH_SAVEPOINT)
+        .map(
+            own ->
+                byCaller(
+                    own.kind() == GaleCall.Kind.SAVEPOINT ? "savepoint" : "killTopology",
+                    own.topology()));
   }
 
   private static AuditLog.Action byCaller(String name, String subject) {
@@ -102,7 +109,8 @@ record RemoteCalls(
       user = caller.realPrincipal().getName() + " as " + user;
     }
     InetAddress from = caller.remoteAddress();
-    return new AuditLog.Action("nimbus", user, from == null ? "" : from.getHostAddress(), name, subject);
+    return new AuditLog.Action(
+        "nimbus", user, from == null ? "" : from.getHostAddress(), name, subject);
   }
 
   private static Optional<GaleCall> ownCallIn(String call, @Nullable Object subject) {

@@ -1,8 +1,8 @@
 package dev.gale.server;
 
-import dev.gale.config.SignOn;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.client.StormClient;
+import dev.gale.config.SignOn;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetSocketAddress;

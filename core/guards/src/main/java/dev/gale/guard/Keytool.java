@@ -1,10 +1,12 @@
 package dev.gale.guard;
 
-import java.util.ArrayList;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
 /** Makes TLS keys with the JDK's keytool, as the JDK has no API that makes a certificate. */
 public final class Keytool {
   /** The format demands one. It is the folders' permissions that guard a key. */
@@ -12,7 +14,9 @@ public final class Keytool {
 
   private Keytool() {}
 
-  /** Adds a key to the PKCS #12 file {@code store}. It signs itself, unless {@code more} differs. */
+  /**
+   * Adds a key to the PKCS #12 file {@code store}. It signs itself, unless {@code more} differs.
+   */
   public static void generate(Path store, String alias, String subject, String... more)
       throws IOException {
     List<String> command = new ArrayList<>();

@@ -77,7 +77,8 @@ public final class GaleKeys {
   static final String PREFIX = "gale.";
 
   /** These say where topologies run, and are no part of a topology's config. */
-  static final List<String> OPERATORS = List.of(TARGET, FLINK_OPTIONS, STORAGE_DIR, SERVER_HOST, ZOOKEEPER_SERVERS);
+  static final List<String> OPERATORS =
+      List.of(TARGET, FLINK_OPTIONS, STORAGE_DIR, SERVER_HOST, ZOOKEEPER_SERVERS);
 
   private static final int MAX_TYPOS = 4;
 
@@ -116,8 +117,12 @@ public final class GaleKeys {
       case ZOOKEEPER_SERVERS ->
           unless(value == null || value instanceof List, key + " must be a list of hosts.");
       case DROP_STATE -> unless(value instanceof List, key + " must be a list of components.");
-      case STORAGE_DIR, SERVER_HOST, VERSION, FROM_SAVEPOINT, UPGRADE, WORKER_JAVA_HOME -> unlessText(key, value);
-      default -> SignOn.SETTINGS.contains(key) ? unlessText(key, value) : Optional.of(key + " is not a Gale setting. " + adviceOnUnknown(key));
+      case STORAGE_DIR, SERVER_HOST, VERSION, FROM_SAVEPOINT, UPGRADE, WORKER_JAVA_HOME ->
+          unlessText(key, value);
+      default ->
+          SignOn.SETTINGS.contains(key)
+              ? unlessText(key, value)
+              : Optional.of(key + " is not a Gale setting. " + adviceOnUnknown(key));
     };
   }
 

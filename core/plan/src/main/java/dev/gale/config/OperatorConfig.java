@@ -57,7 +57,10 @@ public record OperatorConfig(
     Settings localCluster =
         target.choice().kind() == TargetKind.LOCAL
             ? drpcPartOf(readFile(sources.localCluster()))
-            : readFile(target.leaveRoomForLocalCluster(() -> readFile(sources.localCluster())) ? sources.localCluster() : null);
+            : readFile(
+                target.leaveRoomForLocalCluster(() -> readFile(sources.localCluster()))
+                    ? sources.localCluster()
+                    : null);
     localCluster.checkTypes();
     return new OperatorConfig(localCluster, stormYaml, options, overrides);
   }

@@ -47,9 +47,11 @@ public record OwnerLimit(@Nullable Long workers, @Nullable Long heapMb) {
 
   private static Map<String, Long> parse(Object owner, @Nullable Object entry) {
     if (!(entry instanceof Map<?, ?> amounts)
-        || !List.of(WORKERS, HEAP).containsAll(amounts.keySet().stream().map(String::valueOf).toList())) {
+        || !List.of(WORKERS, HEAP)
+            .containsAll(amounts.keySet().stream().map(String::valueOf).toList())) {
       throw new RefusedException(
-          "In %s, '%s' must be a map that has only %s and %s.".formatted(KEY, owner, WORKERS, HEAP));
+          "In %s, '%s' must be a map that has only %s and %s."
+              .formatted(KEY, owner, WORKERS, HEAP));
     }
     Map<String, Long> limits = new HashMap<>();
     amounts.forEach(

@@ -1,17 +1,18 @@
 package dev.gale.config;
 
-import java.nio.file.Files;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.Objects;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import dev.gale.bridge.RefusedException;
-import java.util.stream.Stream;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
 /**
  * How a server verifies the JSON Web Token that a single-sign-on proxy adds to each request.
  *
@@ -43,7 +44,8 @@ public record SignOn(URI keys, String issuer, String audience, String header, St
     String principal = Objects.toString(settings.get(PRINCIPAL), "{sub}");
     if (!CLAIM.matcher(principal).find()) {
       throw new RefusedException(
-          PRINCIPAL + " must name a claim in braces, as in 'CN={email}', or all would be one user.");
+          PRINCIPAL
+              + " must name a claim in braces, as in 'CN={email}', or all would be one user.");
     }
     return Optional.of(
         new SignOn(

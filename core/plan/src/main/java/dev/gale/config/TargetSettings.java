@@ -1,11 +1,11 @@
 package dev.gale.config;
 
-import java.util.function.Supplier;
 import dev.gale.bridge.client.TargetChoice;
 import dev.gale.bridge.client.TargetKind;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.apache.storm.Config;
 import org.apache.storm.shade.net.minidev.json.JSONStyle;
 import org.apache.storm.shade.net.minidev.json.JSONValue;

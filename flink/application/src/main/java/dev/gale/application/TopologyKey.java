@@ -1,11 +1,9 @@
 package dev.gale.application;
 
-import dev.gale.guard.Keytool;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.gale.application.container.ContainerOptions;
 import dev.gale.bridge.Storage;
 import dev.gale.flink.control.Launch;
+import dev.gale.guard.Keytool;
 import dev.gale.process.parent.JvmFlags;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -13,7 +11,6 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
@@ -38,7 +35,12 @@ public record TopologyKey(Launch launch, Storage storage, Path scratch) {
    */
   public void generate(Path file, String containerFolder, Configuration options)
       throws IOException {
-    Failures.attempt("Cannot make a TLS key with keytool", () -> { Keytool.generate(file, "gale", "CN=gale"); return file; });
+    Failures.attempt(
+        "Cannot make a TLS key with keytool",
+        () -> {
+          Keytool.generate(file, "gale", "CN=gale");
+          return file;
+        });
     try (InputStream key = Files.newInputStream(file)) {
       storage.write(stored(), key);
     }

@@ -42,7 +42,8 @@ final class HighAvailability {
           HighAvailabilityOptions.HA_STORAGE_PATH,
           launch.storageRoot() + "/" + launch.folder() + "/recovery");
     }
-    // A refused heartbeat marks a process as dead. A silent one has 30 s after the last, as on Storm.
+    // A refused heartbeat marks a process as dead. A silent one has 30 s after the last, as on
+    // Storm.
     defaults.set(HeartbeatManagerOptions.HEARTBEAT_RPC_FAILURE_THRESHOLD, 1);
     defaults.set(HeartbeatManagerOptions.HEARTBEAT_TIMEOUT, Duration.ofSeconds(40));
     // Or a new JobManager asks for new pods before the old ones have found it.
@@ -62,10 +63,14 @@ final class HighAvailability {
       if (tolerations.stream().noneMatch(given -> taint.equals(given.get("key")))) {
         tolerations.add(
             Map.of(
-                "key", taint,
-                "operator", "Exists",
-                "effect", "NoExecute",
-                "tolerationSeconds", SECONDS_ON_A_LOST_NODE));
+                "key",
+                taint,
+                "operator",
+                "Exists",
+                "effect",
+                "NoExecute",
+                "tolerationSeconds",
+                SECONDS_ON_A_LOST_NODE));
       }
     }
     options.set(KubernetesConfigOptions.JOB_MANAGER_TOLERATIONS, tolerations);

@@ -1,10 +1,10 @@
 package dev.gale.kubernetes;
 
-import dev.gale.application.Application.Phase;
-import dev.gale.application.Application.State;
 import static dev.gale.kubernetes.KubernetesScheduler.LAUNCH_LABEL;
 
 import dev.gale.application.Application;
+import dev.gale.application.Application.Phase;
+import dev.gale.application.Application.State;
 import dev.gale.application.Failures;
 import dev.gale.application.StartWatch;
 import dev.gale.application.TopologyKey;

@@ -93,7 +93,8 @@ class KubernetesOptionsTest {
   @Test
   void dockerfileHasTheFlinkAndHadoopThatGaleIsTestedWith() throws IOException {
     var hadoop =
-        Pattern.compile("<hadoop.version>(.*)<").matcher(Files.readString(Path.of("../../pom.xml")));
+        Pattern.compile("<hadoop.version>(.*)<")
+            .matcher(Files.readString(Path.of("../../pom.xml")));
     assertThat(hadoop.find()).isTrue();
     assertThat(Path.of("Dockerfile"))
         .content()

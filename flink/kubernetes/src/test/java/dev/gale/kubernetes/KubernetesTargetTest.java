@@ -1,5 +1,6 @@
 package dev.gale.kubernetes;
 
+import static dev.gale.kubernetes.MockKubernetes.CLIENT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,27 +18,25 @@ import dev.gale.flink.task.WorkerOptions;
 import dev.gale.process.parent.TaskManagerSetup.Place;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.api.model.Container;
-import io.fabric8.kubernetes.api.model.Quantity;
-import io.fabric8.kubernetes.api.model.Secret;
-import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
-import java.net.ServerSocket;
-import java.util.Base64;
-import org.apache.flink.kubernetes.configuration.KubernetesConfigOptions;
-import static dev.gale.kubernetes.MockKubernetes.CLIENT;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.PodStatus;
 import io.fabric8.kubernetes.api.model.PodStatusBuilder;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,6 +51,7 @@ import org.apache.flink.configuration.GlobalConfiguration;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
+import org.apache.flink.kubernetes.configuration.KubernetesConfigOptions;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -214,7 +214,8 @@ class KubernetesTargetTest {
         .hasMessageContainingAll("HTTP 403", "get and create on pods/portforward");
 
     assertNothingIsLeft();
-    assertThat(kubernetes.permissions().neededBy(CLIENT)).noneMatch(it -> it.contains("create apps"));
+    assertThat(kubernetes.permissions().neededBy(CLIENT))
+        .noneMatch(it -> it.contains("create apps"));
   }
 
   @Test
@@ -391,7 +392,8 @@ class KubernetesTargetTest {
   }
 
   private void useApiServerAt(int port) throws IOException {
-    options.put("kubernetes.config.file", MockKubernetes.writeKubeconfig(folder, port, CLIENT).toString());
+    options.put(
+        "kubernetes.config.file", MockKubernetes.writeKubeconfig(folder, port, CLIENT).toString());
   }
 
   private Cluster connect(String storageRoot) {
@@ -477,7 +479,8 @@ class KubernetesTargetTest {
                 .withLabels(Map.of("app", clusterId, "type", "flink-native-kubernetes"))
                 .endMetadata()
                 .addToData(
-                    "org.apache.flink.k8s.leader.restserver", "session,https://" + address + ":8081")
+                    "org.apache.flink.k8s.leader.restserver",
+                    "session,https://" + address + ":8081")
                 .build())
         .create();
   }

@@ -59,7 +59,8 @@ public final class Permissions {
   private void grant(String account, PolicyRule rule) {
     for (String group : rule.getApiGroups()) {
       for (String resource : rule.getResources()) {
-        rule.getVerbs().forEach(verb -> of(account, granted).add(verb + " " + group + "/" + resource));
+        rule.getVerbs()
+            .forEach(verb -> of(account, granted).add(verb + " " + group + "/" + resource));
       }
     }
   }

@@ -1,8 +1,8 @@
 package dev.gale.yarn;
 
+import dev.gale.application.Application;
 import dev.gale.application.Application.Phase;
 import dev.gale.application.Application.State;
-import dev.gale.application.Application;
 import dev.gale.application.Failures;
 import dev.gale.application.StartWatch;
 import dev.gale.application.TopologyKey;

@@ -1,6 +1,5 @@
 package dev.gale.e2e;
 
-import java.util.function.Predicate;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** What a process that the test has started shows to the rest of a Linux machine. */
 record Exposure(long pid) {
@@ -47,7 +47,9 @@ record Exposure(long pid) {
       Path file = proc().resolve(table);
       for (String line : Files.exists(file) ? Files.readAllLines(file) : List.<String>of()) {
         String[] columns = line.strip().split(" +", -1);
-        if (columns[3].equals(LISTENING) && open.contains("socket:[" + columns[9] + "]") && which.test(columns[1])) {
+        if (columns[3].equals(LISTENING)
+            && open.contains("socket:[" + columns[9] + "]")
+            && which.test(columns[1])) {
           ports.add(Integer.parseInt(columns[1].split(":", -1)[1], 16));
         }
       }

@@ -1,12 +1,14 @@
 package dev.gale.e2e;
 
-import java.util.ArrayList;
-import org.awaitility.core.ConditionFactory;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.awaitility.core.ConditionFactory;
+
 /** The sending end of {@code com.acme.FileQueue}. */
 final class Inbox {
   private final Path folder;

@@ -161,7 +161,8 @@ class KubernetesIT {
     ResourceRequirements resources = worker.getSpec().getContainers().get(0).getResources();
     assertThat(resources.getLimits()).containsEntry("cpu", new Quantity("64.0"));
     assertThat(Quantity.getAmountInBytes(resources.getLimits().get("memory")).longValue())
-        .isEqualTo(2 * Quantity.getAmountInBytes(resources.getRequests().get("memory")).longValue());
+        .isEqualTo(
+            2 * Quantity.getAmountInBytes(resources.getRequests().get("memory")).longValue());
   }
 
   /** Returns the answer, or throws if there is none. */

@@ -1,39 +1,40 @@
 package dev.gale.e2e;
 
-import java.io.File;
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
-import org.junit.jupiter.api.AfterAll;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
-import org.awaitility.core.ConditionFactory;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import javax.net.ssl.KeyManagerFactory;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
-import java.nio.file.Path;
-import java.util.Random;
-import javax.net.ssl.SSLContext;
-import java.nio.file.StandardOpenOption;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
-import javax.net.ssl.TrustManagerFactory;
-import java.net.URI;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.security.KeyStore;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Stream;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
+import javax.net.ssl.TrustManagerFactory;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
+import org.awaitility.core.ConditionFactory;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Two masters and a third machine, with Gale's own ZooKeeper on all three. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
@@ -54,7 +55,8 @@ class MachinesIT {
   @BeforeAll
   static void startClusterAndSubmit() throws Exception {
     Path conf = Files.createDirectories(dir.resolve("conf"));
-    String network = "127.%d.%d.".formatted(1 + new Random().nextInt(250), new Random().nextInt(250));
+    String network =
+        "127.%d.%d.".formatted(1 + new Random().nextInt(250), new Random().nextInt(250));
     for (int i = 1; i <= 3; i++) {
       hosts.add(new Host(network + i, dir, conf));
     }
@@ -111,12 +113,15 @@ class MachinesIT {
     assertThat(ports).contains(6121, 6122, 6181, 6183, 6628, 8443);
 
     for (int port : ports) {
-      assertThatThrownBy(() -> shakeHands(port, null)).as("port " + port).isInstanceOf(IOException.class);
+      assertThatThrownBy(() -> shakeHands(port, null))
+          .as("port " + port)
+          .isInstanceOf(IOException.class);
       if (port == 6628 || port == 8443) {
         shakeHands(port, "alice/user.p12");
       } else {
         shakeHands(port, "conf/keys/machine.p12");
-        assertThatThrownBy(() -> shakeHands(port, "alice/user.p12")).isInstanceOf(IOException.class);
+        assertThatThrownBy(() -> shakeHands(port, "alice/user.p12"))
+            .isInstanceOf(IOException.class);
       }
     }
   }
@@ -126,14 +131,16 @@ class MachinesIT {
   void tridentKeepsItsBatchesInTheClustersZooKeeper() throws Exception {
     alice.ok("jar", Gale.FIXTURES, "com.acme.Batches", "ids");
 
-    PATIENTLY.untilAsserted(() -> assertThat(first().gale().ok("logs", "batches")).contains("batch 3"));
+    PATIENTLY.untilAsserted(
+        () -> assertThat(first().gale().ok("logs", "batches")).contains("batch 3"));
     alice.ok("kill", "batches", "-w", 0);
   }
 
   @Test
   @Order(4)
   void anOwnerIsHeldToHerLimitAndAllThatSheDoesIsNoted() throws Exception {
-    assertThat(alice.fails(1, "rebalance", "queue", "-t", "{\"worker.heap.memory.mb\": 1600}")).contains("3200 MB of heap", "CN=alice", "3000");
+    assertThat(alice.fails(1, "rebalance", "queue", "-t", "{\"worker.heap.memory.mb\": 1600}"))
+        .contains("3200 MB of heap", "CN=alice", "3000");
 
     List<String> noted = new ArrayList<>();
     for (File day : first().file("../audit").toFile().listFiles()) {
@@ -256,7 +263,8 @@ class MachinesIT {
 
   /** In TLS 1.2 a handshake ends only once the server has accepted the client. */
   private static void shakeHands(int port, String keyFile) throws Exception {
-    try (var socket = (SSLSocket) tls(keyFile).getSocketFactory().createSocket(first().address(), port)) {
+    try (var socket =
+        (SSLSocket) tls(keyFile).getSocketFactory().createSocket(first().address(), port)) {
       socket.setEnabledProtocols(new String[] {"TLSv1.2"});
       socket.setSoTimeout(Gale.DEADLINE_SECONDS * 1000);
       socket.startHandshake();
@@ -266,7 +274,8 @@ class MachinesIT {
   /** It trusts the machines too, so that only the server can refuse a handshake. */
   private static SSLContext tls(String keyFile) throws Exception {
     KeyStore trusted = store("alice/trust.p12");
-      trusted.setCertificateEntry("machine", store("conf/keys/machine.p12").getCertificate("machine"));
+    trusted.setCertificateEntry(
+        "machine", store("conf/keys/machine.p12").getCertificate("machine"));
     var trust = TrustManagerFactory.getInstance("PKIX");
     trust.init(trusted);
     var keys = KeyManagerFactory.getInstance("PKIX");

@@ -1,18 +1,19 @@
 package dev.gale.e2e;
 
-import org.junit.jupiter.api.AfterEach;
-import org.awaitility.core.ConditionFactory;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.util.Map;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
+import org.awaitility.core.ConditionFactory;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A cluster on one machine keeps a stateful topology through each way of restarting it. */
 class RestartIT {
@@ -84,7 +85,9 @@ class RestartIT {
 
   private Map<String, Long> pids() throws Exception {
     Map<String, Long> pids = new HashMap<>();
-    status().path("processes").forEach(p -> pids.put(p.path("name").asText(), p.path("pid").asLong()));
+    status()
+        .path("processes")
+        .forEach(p -> pids.put(p.path("name").asText(), p.path("pid").asLong()));
     return pids;
   }
 }

@@ -1,30 +1,31 @@
 package dev.gale.e2e;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.Base64;
-import org.junit.jupiter.api.BeforeAll;
-import java.nio.file.Files;
-import dev.gale.plan.Fixtures;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.net.URI;
-import dev.gale.server.UiPort;
-import dev.gale.server.UiToken;
+import static dev.gale.e2e.Web.assertRefused;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static dev.gale.e2e.Web.assertRefused;
+
+import dev.gale.plan.Fixtures;
+import dev.gale.server.UiPort;
+import dev.gale.server.UiToken;
 import java.math.BigInteger;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.Signature;
 import java.security.interfaces.RSAPublicKey;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The dashboard behind a single-sign-on proxy. The tokens are made with the JDK alone. */
@@ -43,17 +44,21 @@ class SignOnIT {
     provider = KeyPairGenerator.getInstance("RSA").generateKeyPair();
     BigInteger modulus = ((RSAPublicKey) provider.getPublic()).getModulus();
     String keys = "{\"keys\":[{\"kty\":\"RSA\",\"e\":\"AQAB\",\"n\":\"%s\"}]}";
-    Path jwks = Files.writeString(dir.resolve("jwks.json"), keys.formatted(base64(modulus.toByteArray())));
+    Path jwks =
+        Files.writeString(dir.resolve("jwks.json"), keys.formatted(base64(modulus.toByteArray())));
     settings.put("ui.port", 0);
     settings.put("gale.sso.jwks", jwks.toString());
     settings.put("gale.sso.issuer", "https://login.test");
     settings.put("gale.sso.audience", "gale");
     settings.put("gale.sso.principal", "CN={email}");
-    settings.put("nimbus.authorizer", "org.apache.storm.security.auth.authorizer.SimpleACLAuthorizer");
-    settings.put("storm.principal.tolocal", "org.apache.storm.security.auth.DefaultPrincipalToLocal");
+    settings.put(
+        "nimbus.authorizer", "org.apache.storm.security.auth.authorizer.SimpleACLAuthorizer");
+    settings.put(
+        "storm.principal.tolocal", "org.apache.storm.security.auth.DefaultPrincipalToLocal");
     settings.put("nimbus.admins", List.of("CN=root@acme"));
     ui = new StagedUi(dir.resolve("token"), settings);
-    String conf = "{\"topology.users\":[\"CN=ann@acme\"],\"topology.readonly.users\":[\"CN=vic@acme\"]}";
+    String conf =
+        "{\"topology.users\":[\"CN=ann@acme\"],\"topology.readonly.users\":[\"CN=vic@acme\"]}";
     ui.nimbus.submitTopology("orders", "", conf, Fixtures.wordCount());
     orders = "/api/v1/topology/" + ui.nimbus.getTopologySummaryByName("orders").get_id();
   }
@@ -103,12 +108,15 @@ class SignOnIT {
 
   @Test
   void theProxysNameIsAcceptedAndAnotherSitesPageIsNot() throws Exception {
-    String request = "GET %s HTTP/1.0\r\nHost: gale.test\r\nOrigin: %s\r\nAuthorization: Bearer %s\r\n\r\n";
+    String request =
+        "GET %s HTTP/1.0\r\nHost: gale.test\r\nOrigin: %s\r\nAuthorization: Bearer %s\r\n\r\n";
     String token = signed(CLAIMS.replace("USER", "ann@acme"), provider);
     int port = URI.create(ui.port.address()).getPort();
 
-    assertThat(Exposure.exchange(port, request.formatted(orders, "https://gale.test", token))).contains(" 200 ");
-    assertThat(Exposure.exchange(port, request.formatted(orders, "https://evil.test", token))).contains(" 403 ");
+    assertThat(Exposure.exchange(port, request.formatted(orders, "https://gale.test", token)))
+        .contains(" 200 ");
+    assertThat(Exposure.exchange(port, request.formatted(orders, "https://evil.test", token)))
+        .contains(" 403 ");
   }
 
   @ParameterizedTest

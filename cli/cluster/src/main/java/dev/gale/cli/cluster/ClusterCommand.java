@@ -1,24 +1,25 @@
 package dev.gale.cli.cluster;
 
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Parameters;
 import dev.gale.bridge.RefusedException;
 import dev.gale.cli.launcher.GaleDirectory;
 import dev.gale.cli.launcher.Logging;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.Spec;
 
 /** {@code gale cluster}. */
 @Command(
     name = "cluster",
-    description = "Runs a Flink cluster on this machine or on several, with the Gale server in front.",
+    description =
+        "Runs a Flink cluster on this machine or on several, with the Gale server in front.",
     subcommands = {
       ClusterCommand.Start.class,
       ClusterCommand.Stop.class,
@@ -44,7 +45,8 @@ public final class ClusterCommand {
   abstract static class Step implements Callable<Integer> {
     @Spec CommandSpec spec;
 
-    abstract int run(ClusterDirectory directory, PrintWriter out) throws IOException, InterruptedException;
+    abstract int run(ClusterDirectory directory, PrintWriter out)
+        throws IOException, InterruptedException;
 
     @Override
     public Integer call() throws InterruptedException {
@@ -86,7 +88,8 @@ public final class ClusterCommand {
 
   @Command(
       name = "stop",
-      description = "Drops the cluster's topologies and ends its processes. Of several machines, only this one stops.",
+      description =
+          "Drops the cluster's topologies and ends its processes. Of several machines, only this one stops.",
       footer = {"  gale cluster stop", "  gale cluster stop --keep"})
   static final class Stop extends Step {
     @Option(names = "--keep", description = "Keep the topologies for the next start.")

@@ -1,6 +1,5 @@
 package dev.gale.cli.cluster;
 
-import java.util.Optional;
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.client.ConfigSources;
@@ -14,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.slf4j.LoggerFactory;
 
 /** Gets the verdicts on a local cluster's topologies, by name. */

@@ -1,27 +1,28 @@
 package dev.gale.cli.cluster;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.gale.bridge.ClusterException;
+import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.client.ConfigSources;
-import org.apache.flink.util.FileUtils;
 import dev.gale.cli.cluster.machines.MachineRecords;
 import dev.gale.cli.cluster.machines.Membership;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import java.util.TreeMap;
-import static java.util.stream.Collectors.joining;
-import dev.gale.bridge.RefusedException;
 import dev.gale.flink.session.RestAddress;
 import dev.gale.flink.storage.FlinkStorage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.DeserializationFeature;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
+import org.apache.flink.util.FileUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,7 +44,10 @@ record ClusterPlan(
     StartOptions given,
     Map<String, String> flinkOptions,
     @Nullable String storageDir,
-    List<Daemon> daemons, @Nullable String installation, @Nullable Membership membership, @Nullable Map<String, Object> clientSettings) {
+    List<Daemon> daemons,
+    @Nullable String installation,
+    @Nullable Membership membership,
+    @Nullable Map<String, Object> clientSettings) {
   static final int VERSION = 1;
   static final String LOOPBACK = "127.0.0.1";
   static final ObjectMapper JSON =
@@ -133,7 +137,8 @@ record ClusterPlan(
     }
     ClusterDirectory.replace(
         directory.clientSettings(),
-        "# Written as the cluster starts, and removed by 'gale cluster stop'.\n" + asYaml(settings));
+        "# Written as the cluster starts, and removed by 'gale cluster stop'.\n"
+            + asYaml(settings));
   }
 
   /** Values are in JSON, which is YAML with no doubt about quoting. */
@@ -148,7 +153,10 @@ record ClusterPlan(
     Path settings = directory.clientSettings();
     Path stormYaml = given.stormYaml;
     return new ConfigSources(
-        settings, stormYaml != null && Files.exists(stormYaml) ? stormYaml : null, List.of(), settings);
+        settings,
+        stormYaml != null && Files.exists(stormYaml) ? stormYaml : null,
+        List.of(),
+        settings);
   }
 
   /** Only once no job runs from them. */

@@ -1,18 +1,19 @@
 package dev.gale.cli.cluster;
 
-import java.util.function.Consumer;
-import dev.gale.flink.storage.FlinkStorage;
-import dev.gale.cli.launcher.GaleDirectory;
-import java.io.IOException;
-import dev.gale.cli.cluster.machines.MachineRecords;
-import dev.gale.cli.cluster.machines.MachineSetup;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.gale.cli.cluster.ClusterPlan.Ports;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.client.TargetChoice;
+import dev.gale.cli.cluster.ClusterPlan.Ports;
+import dev.gale.cli.cluster.machines.MachineRecords;
+import dev.gale.cli.cluster.machines.MachineSetup;
+import dev.gale.cli.launcher.GaleDirectory;
+import dev.gale.flink.storage.FlinkStorage;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /** Works out what this machine runs, and writes the files that its daemons read. */
 record ClusterPlanner(ClusterDirectory directory, Consumer<String> progress) {
   private static final int MAX_TASK_MANAGERS = 64;
@@ -45,7 +46,8 @@ record ClusterPlanner(ClusterDirectory directory, Consumer<String> progress) {
     }
     Ports ports = PortChoice.of(all, server, before == null ? null : before.ports(), isRunning);
     FlinkSetup flink =
-        FlinkSetup.of(directory, id, ports, all, machine == null ? Map.of() : machine.flinkOptions());
+        FlinkSetup.of(
+            directory, id, ports, all, machine == null ? Map.of() : machine.flinkOptions());
     if (machine == null) {
       server.warnOfOtherPorts(ports, progress);
     }
@@ -66,7 +68,10 @@ record ClusterPlanner(ClusterDirectory directory, Consumer<String> progress) {
   }
 
   private void check(StartOptions given, @Nullable MachineSetup machine) {
-    int least = machine != null && machine.membership().required().contains(machine.membership().host()) ? 0 : 1;
+    int least =
+        machine != null && machine.membership().required().contains(machine.membership().host())
+            ? 0
+            : 1;
     if (given.taskManagerCount() < least || given.taskManagerCount() > MAX_TASK_MANAGERS) {
       throw new RefusedException(
           "--taskmanagers must be from %d to %d.".formatted(least, MAX_TASK_MANAGERS));

@@ -1,13 +1,14 @@
 package dev.gale.cli.cluster;
 
 import dev.gale.bridge.ClusterException;
-import java.time.Duration;
+import dev.gale.flink.rest.RestApi;
 import java.io.IOException;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+import java.net.Socket;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import dev.gale.flink.rest.RestApi;
-import java.net.Socket;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+
 /**
  * Asks the ports of the JobManager and the server on this machine.
  *

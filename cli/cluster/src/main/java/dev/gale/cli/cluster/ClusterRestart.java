@@ -1,16 +1,17 @@
 package dev.gale.cli.cluster;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
 import dev.gale.bridge.Deadline;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.List;
-import dev.gale.cli.cluster.machines.MachineRecords;
-import dev.gale.cli.cluster.machines.Membership;
-import java.util.Optional;
 import dev.gale.bridge.RefusedException;
+import dev.gale.cli.cluster.machines.MachineRecords;
 import dev.gale.cli.cluster.machines.MachineRecords.Answer;
+import dev.gale.cli.cluster.machines.Membership;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
 /** Restarts the daemons one machine at a time, and then each topology. */
 record ClusterRestart(ClusterDirectory directory, StartOptions options, Consumer<String> progress) {
   private static final Duration MACHINE_LIMIT = Duration.ofMinutes(8);
@@ -21,11 +22,13 @@ record ClusterRestart(ClusterDirectory directory, StartOptions options, Consumer
     try (var unused = directory.lock()) {
       ClusterPlan before = ClusterPlan.ofRunning(directory);
       Membership membership = before.membership();
-      if (membership != null && new Processes(directory, before).find(Processes.SUPERVISOR).isEmpty()) {
+      if (membership != null
+          && new Processes(directory, before).find(Processes.SUPERVISOR).isEmpty()) {
         throw new RefusedException(
             "This machine has no supervisor. Start one with 'gale cluster run', which stops nothing.");
       }
-      List<String> others = membership == null || isThisMachineOnly ? List.of() : othersIn(before, membership);
+      List<String> others =
+          membership == null || isThisMachineOnly ? List.of() : othersIn(before, membership);
       ClusterPlan plan = new MachineRestart(directory, options, progress).run(before);
       if (membership != null) {
         plan.deleteOtherInstallations(directory); // Each job has brought its own Gale.
@@ -89,6 +92,7 @@ record ClusterRestart(ClusterDirectory directory, StartOptions options, Consumer
 
   private static RefusedException halted(String host, String cause) {
     return new RefusedException(
-        "The restart stopped at %s, and has left the later machines alone. %s".formatted(host, cause));
+        "The restart stopped at %s, and has left the later machines alone. %s"
+            .formatted(host, cause));
   }
 }

@@ -1,9 +1,10 @@
 package dev.gale.cli.cluster;
 
-import java.util.function.Consumer;
-import java.io.IOException;
 import dev.gale.cli.cluster.machines.Membership;
 import dev.gale.cli.launcher.Signals;
+import java.io.IOException;
+import java.util.function.Consumer;
+
 /** Makes this process the machine's supervisor, until it is told to end. */
 record ClusterRun(ClusterDirectory directory, StartOptions options, Consumer<String> progress) {
 

@@ -1,11 +1,12 @@
 package dev.gale.cli.cluster;
 
-import java.util.function.Consumer;
-import java.io.IOException;
-import org.apache.flink.util.IOUtils;
-import org.jspecify.annotations.Nullable;
 import dev.gale.bridge.RefusedException;
 import dev.gale.flink.job.UndoOnExit;
+import java.io.IOException;
+import java.util.function.Consumer;
+import org.apache.flink.util.IOUtils;
+import org.jspecify.annotations.Nullable;
+
 /** Brings a local cluster up, or leaves nothing of it running. */
 record ClusterStart(ClusterDirectory directory, StartOptions options, Consumer<String> progress) {
   static final String COMES_BACK =

@@ -1,20 +1,14 @@
 package dev.gale.cli.cluster;
 
-import dev.gale.cli.cluster.ClusterPlan.DrpcPorts;
-import dev.gale.cli.cluster.ClusterProbe.Load;
-import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.health.Health;
 import dev.gale.bridge.health.Verdict;
+import dev.gale.cli.cluster.ClusterProbe.Load;
 import dev.gale.cli.launcher.GaleDirectory;
-import dev.gale.flink.rest.RestApi;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.net.InetAddress;
-import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +16,6 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.annotation.JsonIgnore;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.annotation.JsonProperty;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,10 +41,9 @@ record ClusterStatus(
     List<String> waiting,
     List<MachineState> machines,
     String logs,
- @JsonIgnore boolean knowsTopologies) {
+    @JsonIgnore boolean knowsTopologies) {
   private static final String RUNNING = "running";
   private static final String STOPPED = "stopped";
-
 
   record Topology(String name, @JsonIgnore Verdict verdict) {
     @JsonProperty
@@ -74,12 +66,14 @@ record ClusterStatus(
               ? List.of()
               : new WaitingTopologies(directory, unstopped.get()).names();
       return new ClusterStatus(
-          STOPPED, null, null, null, null, null, List.of(), List.of(), waiting, List.of(), logs, false);
+          STOPPED, null, null, null, null, null, List.of(), List.of(), waiting, List.of(), logs,
+          false);
     }
     Processes processes = running.get();
     ClusterPlan plan = processes.plan();
     List<MachineState> machines = MachineState.all(directory, plan);
-    boolean isDrained = machines.stream().anyMatch(it -> it.host().equals(plan.host()) && it.isDrained());
+    boolean isDrained =
+        machines.stream().anyMatch(it -> it.host().equals(plan.host()) && it.isDrained());
     List<Member> members =
         processes.names().stream()
             .filter(name -> !(isDrained && name.startsWith(DaemonCommands.TASK_MANAGER)))
@@ -95,7 +89,9 @@ record ClusterStatus(
     boolean isWhole =
         members.stream().allMatch(member -> member.pid() != null)
             && machines.stream().allMatch(MachineState::isWell)
-            && (plan.runsMaster() ? load.isPresent() && probe.takesSubmissions() : verdicts.isPresent());
+            && (plan.runsMaster()
+                ? load.isPresent() && probe.takesSubmissions()
+                : verdicts.isPresent());
     return new ClusterStatus(
         isWhole ? RUNNING : "degraded",
         plan.serverAddress(),
@@ -146,8 +142,8 @@ record ClusterStatus(
     String row = "  %-16s %s%n";
     out.printf(row, "Gale server", server);
     if (dashboard != null) {
- out.printf(row, "Flink dashboard", dashboard);
-}
+      out.printf(row, "Flink dashboard", dashboard);
+    }
     if (ui != null) {
       out.printf(row, "Gale dashboard", ui);
     }

@@ -4,7 +4,6 @@ import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.client.ConfigSources;
 import dev.gale.bridge.client.Connection;
 import dev.gale.bridge.cluster.Cluster;
-import dev.gale.bridge.cluster.Job;
 import dev.gale.cli.launcher.GaleDirectory;
 import dev.gale.cli.launcher.StormSide;
 import dev.gale.flink.Target;

@@ -1,26 +1,26 @@
 package dev.gale.cli.cluster;
 
-import dev.gale.cli.cluster.machines.MachineSetup;
-import java.util.Map;
-import java.io.OutputStream;
-import java.util.Properties;
-import java.util.TreeMap;
 import static java.util.stream.Collectors.joining;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.gale.bridge.GarbageCollector;
 import dev.gale.cli.cluster.ClusterPlan.Daemon;
+import dev.gale.cli.cluster.machines.MachineSetup;
 import dev.gale.flink.guard.RestGuard;
 import dev.gale.guard.MaskedLogs;
 import dev.gale.process.parent.JvmFlags;
 import java.io.File;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Properties;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +29,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param machine null for a cluster on one machine
  */
-record DaemonCommands(ClusterDirectory directory, String clusterId, Installation jars, @Nullable MachineSetup machine) {
+record DaemonCommands(
+    ClusterDirectory directory,
+    String clusterId,
+    Installation jars,
+    @Nullable MachineSetup machine) {
   static final String JOB_MANAGER = "jobmanager";
   static final String TASK_MANAGER = "taskmanager-";
   static final String SERVER = "server";
@@ -67,8 +71,8 @@ record DaemonCommands(ClusterDirectory directory, String clusterId, Installation
       daemons.add(taskManager(TASK_MANAGER + i, flink));
     }
     if (isMaster) {
- daemons.add(server(ports, options));
-}
+      daemons.add(server(ports, options));
+    }
     return daemons;
   }
 

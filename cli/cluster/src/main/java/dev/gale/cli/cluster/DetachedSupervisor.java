@@ -1,10 +1,12 @@
 package dev.gale.cli.cluster;
 
-import java.util.ArrayList;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
 /** Starts a supervisor that outlives this command and its terminal. */
 record DetachedSupervisor(ClusterDirectory directory) {
   /** Job control gives the supervisor a process group that no Ctrl-C in this terminal reaches. */

@@ -29,7 +29,11 @@ record FlinkSetup(
       List.of(MEMORY + "task.heap.size", MEMORY + "flink.size", MEMORY + "process.size");
 
   static FlinkSetup of(
-      ClusterDirectory directory, String clusterId, ClusterPlan.Ports ports, StartOptions user, Map<String, String> amongMachines) {
+      ClusterDirectory directory,
+      String clusterId,
+      ClusterPlan.Ports ports,
+      StartOptions user,
+      Map<String, String> amongMachines) {
     Map<String, String> options = new TreeMap<>(RestGuard.OPTIONS);
     bindToLoopback(options);
     recoverQuickly(options, directory, clusterId, ports);

@@ -1,24 +1,25 @@
 package dev.gale.cli.cluster;
 
-import dev.gale.cli.cluster.machines.ClusterKeys;
-import picocli.CommandLine.Command;
+import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.client.ConfigSources;
-import java.nio.file.Files;
-import dev.gale.flink.storage.FlinkStorage;
-import dev.gale.cli.launcher.GaleDirectory;
-import java.io.IOException;
-import java.util.List;
+import dev.gale.bridge.client.TargetChoice;
+import dev.gale.cli.cluster.machines.ClusterKeys;
 import dev.gale.cli.cluster.machines.MachineRecords;
 import dev.gale.cli.cluster.machines.MachineSetup;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import java.nio.file.Path;
-import java.io.PrintWriter;
-import dev.gale.bridge.RefusedException;
+import dev.gale.cli.launcher.GaleDirectory;
 import dev.gale.cli.launcher.StormSide;
 import dev.gale.cli.launcher.StormYaml;
-import dev.gale.bridge.client.TargetChoice;
+import dev.gale.flink.storage.FlinkStorage;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+
 /** The commands that make a cluster's keys. */
 final class KeyCommands {
   private KeyCommands() {}
@@ -27,7 +28,8 @@ final class KeyCommands {
     @Option(names = "--config", paramLabel = "FILE", description = "The cluster's storm.yaml.")
     @Nullable Path config;
 
-    abstract void run(MachineSetup machine, TargetChoice target, PrintWriter out) throws IOException;
+    abstract void run(MachineSetup machine, TargetChoice target, PrintWriter out)
+        throws IOException;
 
     private record Read(MachineSetup machine, TargetChoice target) {}
 
@@ -57,7 +59,8 @@ final class KeyCommands {
   static final class Init extends OnKeys {
     @Override
     void run(MachineSetup machine, TargetChoice target, PrintWriter out) throws IOException {
-      var records = new MachineRecords(FlinkStorage.named(machine.storageDir(), target.flinkOptions()));
+      var records =
+          new MachineRecords(FlinkStorage.named(machine.storageDir(), target.flinkOptions()));
       ClusterKeys keys = machine.keys();
       records.requireNoClaimButBy(keys.exist() ? keys.clusterId() : null);
       keys.create(machine.membership().masters());
@@ -70,7 +73,8 @@ final class KeyCommands {
 
   @Command(
       name = "add-user",
-      description = "Writes a folder with a user's key, and the storm.yaml that leads to the cluster.",
+      description =
+          "Writes a folder with a user's key, and the storm.yaml that leads to the cluster.",
       footer = "  gale cluster add-user alice /home/alice/gale-prod")
   static final class AddUser extends OnKeys {
     @Parameters(index = "0", paramLabel = "NAME", description = "The user, who logs in as CN=NAME.")
@@ -89,7 +93,8 @@ final class KeyCommands {
       Path absolute = folder.toAbsolutePath().normalize();
       machine.keys().addUser(name, absolute);
       Files.writeString(
-          absolute.resolve("storm.yaml"), ClusterPlan.asYaml(machine.nimbus().userSettings(absolute)));
+          absolute.resolve("storm.yaml"),
+          ClusterPlan.asYaml(machine.nimbus().userSettings(absolute)));
       out.printf(
           "%s reaches the cluster with STORM_CONF_DIR=%s. If that folder moves, change the paths in its storm.yaml.%n",
           name, absolute);

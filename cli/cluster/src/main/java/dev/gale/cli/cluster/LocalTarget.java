@@ -25,7 +25,10 @@ public final class LocalTarget implements Target {
     ClusterPlan plan = ClusterPlan.ofRunning(directory);
     if (!plan.runsMaster()) {
       throw new ClusterException(
-          "Only a master reaches the cluster's Flink. Run this on one, or use the dashboard. The servers are on " + plan.serverAddress() + ".", null);
+          "Only a master reaches the cluster's Flink. Run this on one, or use the dashboard. The servers are on "
+              + plan.serverAddress()
+              + ".",
+          null);
     }
     Map<String, String> options = new HashMap<>(plan.flinkOptions());
     options.putAll(settings.flinkOptions());
@@ -47,11 +50,14 @@ public final class LocalTarget implements Target {
             settings.galeDir(),
             settings.scratch(),
             settings.progress()),
-        plan.membership() != null ? new SessionCluster.Site(Hosting.SESSION, storage, true, jar -> false, OptionalInt.empty()) : new SessionCluster.Site(
-            Hosting.LOCAL_CLUSTER,
-            storage,
-            true,
-            jar -> jar.startsWith(directory.lib()),
-            OptionalInt.of(plan.ports().zooKeeper())));
+        plan.membership() != null
+            ? new SessionCluster.Site(
+                Hosting.SESSION, storage, true, jar -> false, OptionalInt.empty())
+            : new SessionCluster.Site(
+                Hosting.LOCAL_CLUSTER,
+                storage,
+                true,
+                jar -> jar.startsWith(directory.lib()),
+                OptionalInt.of(plan.ports().zooKeeper())));
   }
 }

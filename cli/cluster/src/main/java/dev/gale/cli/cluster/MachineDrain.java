@@ -1,12 +1,14 @@
 package dev.gale.cli.cluster;
 
-import java.time.Duration;
-import java.io.IOException;
-import java.util.List;
-import dev.gale.cli.cluster.machines.MachineRecords;
-import org.jspecify.annotations.Nullable;
-import dev.gale.bridge.RefusedException;
 import static java.util.stream.Collectors.joining;
+
+import dev.gale.bridge.RefusedException;
+import dev.gale.cli.cluster.machines.MachineRecords;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** Moves the workers off a machine, or lets it take workers again. Its other daemons stay. */
 record MachineDrain(ClusterDirectory directory, @Nullable String named) {
   private static final Duration LIMIT = Duration.ofMinutes(2);
@@ -15,7 +17,8 @@ record MachineDrain(ClusterDirectory directory, @Nullable String named) {
   String set(boolean isDrained) throws IOException {
     ClusterPlan plan = ClusterPlan.ofRunning(directory);
     if (plan.membership() == null) {
-      throw new RefusedException("This cluster has one machine, so its workers have nowhere to go.");
+      throw new RefusedException(
+          "This cluster has one machine, so its workers have nowhere to go.");
     }
     String host = named == null ? plan.host() : named;
     List<MachineState> machines = MachineState.all(directory, plan);
@@ -40,7 +43,10 @@ record MachineDrain(ClusterDirectory directory, @Nullable String named) {
     records.setDrained(host, isDrained);
     if (machine.isSilent()) {
       records.leave(host);
-      return host + " is silent. When it comes back, it " + (isDrained ? "takes no" : "takes") + " workers.";
+      return host
+          + " is silent. When it comes back, it "
+          + (isDrained ? "takes no" : "takes")
+          + " workers.";
     }
     if (!MachineState.await(
         directory, plan, host, it -> it.isWell() && it.isDrained() == isDrained, LIMIT)) {

@@ -1,19 +1,21 @@
 package dev.gale.cli.cluster;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.gale.cli.cluster.ClusterPlan.Daemon;
-import java.util.concurrent.Executors;
+import dev.gale.cli.cluster.machines.MachineRecords;
+import dev.gale.cli.cluster.machines.MachineRecords.Answer;
+import dev.gale.cli.cluster.machines.MachineRecords.Report;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
-import dev.gale.cli.cluster.machines.MachineRecords;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import org.apache.flink.util.concurrent.ExecutorThreadFactory;
-import dev.gale.cli.cluster.machines.MachineRecords.Answer;
-import dev.gale.cli.cluster.machines.MachineRecords.Report;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A supervisor's link to the other machines: it reports on this one, and learns whether to drain or
  * restart it. It has threads of its own, so a storage that hangs holds up no daemon's restart.
@@ -93,7 +95,8 @@ final class MachineLink implements AutoCloseable {
     }
     Supervisor.say("A master has asked for a restart.");
     ProcessBuilder command =
-        new ProcessBuilder(System.getProperty("gale.command"), "cluster", "restart", "--this-machine")
+        new ProcessBuilder(
+                System.getProperty("gale.command"), "cluster", "restart", "--this-machine")
             .redirectErrorStream(true);
     Answer answer;
     try {

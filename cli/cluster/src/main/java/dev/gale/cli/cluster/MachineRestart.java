@@ -1,15 +1,18 @@
 package dev.gale.cli.cluster;
 
-import java.util.function.Consumer;
+import dev.gale.bridge.RefusedException;
+import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.Map;
 import java.nio.file.Path;
-import dev.gale.bridge.RefusedException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
-/** Starts this machine's daemons anew, on this Gale and today's storm.yaml. Flink keeps the jobs. */
+
+/**
+ * Starts this machine's daemons anew, on this Gale and today's storm.yaml. Flink keeps the jobs.
+ */
 record MachineRestart(ClusterDirectory directory, StartOptions options, Consumer<String> progress) {
 
   /** The caller holds the cluster's lock. If the new daemons fail, the old ones come back. */

@@ -1,18 +1,19 @@
 package dev.gale.cli.cluster;
 
-import java.util.ArrayList;
 import dev.gale.bridge.Deadline;
-import java.time.Duration;
-import java.io.IOException;
-import java.time.Instant;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.annotation.JsonIgnore;
-import java.util.List;
 import dev.gale.cli.cluster.machines.MachineRecords;
+import dev.gale.cli.cluster.machines.MachineRecords.Report;
 import dev.gale.cli.cluster.machines.Membership;
-import org.jspecify.annotations.Nullable;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
-import dev.gale.cli.cluster.machines.MachineRecords.Report;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.annotation.JsonIgnore;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One machine of several, as {@code status --json} shows it.
  *
@@ -48,7 +49,8 @@ record MachineState(
     Report report = member.report();
     if (report == null) {
       boolean isMissed = !member.isDrained() || membership.required().contains(host);
-      return new MachineState(host, isMaster, isMissed ? "silent" : DRAINED, List.of(), true, false);
+      return new MachineState(
+          host, isMaster, isMissed ? "silent" : DRAINED, List.of(), true, false);
     }
     List<String> faults = new ArrayList<>();
     report.down().forEach(daemon -> faults.add(daemon + " is down"));
@@ -59,7 +61,8 @@ record MachineState(
     }
     boolean isEmpty = member.isDrained() && report.taskManagers().isEmpty();
     String state = !faults.isEmpty() ? "degraded" : isEmpty ? DRAINED : RUNNING;
-    boolean takesWorkers = faults.isEmpty() && !member.isDrained() && !report.taskManagers().isEmpty();
+    boolean takesWorkers =
+        faults.isEmpty() && !member.isDrained() && !report.taskManagers().isEmpty();
     return new MachineState(host, isMaster, state, faults, false, takesWorkers);
   }
 
@@ -71,7 +74,8 @@ record MachineState(
       Duration limit)
       throws IOException {
     for (Deadline deadline = Deadline.after(limit, host); !deadline.hasPassed(); deadline.pause()) {
-      if (all(directory, plan).stream().anyMatch(it -> it.host.equals(host) && condition.test(it))) {
+      if (all(directory, plan).stream()
+          .anyMatch(it -> it.host.equals(host) && condition.test(it))) {
         return true;
       }
     }
@@ -89,6 +93,8 @@ record MachineState(
   }
 
   String toLine() {
-    return (master ? "master, " : "") + state + (faults.isEmpty() ? "" : ": " + String.join(", ", faults));
+    return (master ? "master, " : "")
+        + state
+        + (faults.isEmpty() ? "" : ": " + String.join(", ", faults));
   }
 }

@@ -1,20 +1,20 @@
 package dev.gale.cli.cluster;
 
-import java.util.HashSet;
-import dev.gale.cli.cluster.machines.MachineSetup;
-import java.util.Set;
-import java.util.function.ToIntFunction;
 import dev.gale.bridge.RefusedException;
 import dev.gale.cli.cluster.ClusterPlan.DrpcPorts;
 import dev.gale.cli.cluster.ClusterPlan.Ports;
+import dev.gale.cli.cluster.machines.MachineSetup;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.ToIntFunction;
 import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -65,7 +65,9 @@ final class PortChoice {
           choice.claim(orKept(server.port(), running, Ports::server), "--port"),
           choice.claim(flink, "--flink-port"),
           choice.claim(before == null ? 0 : before.zooKeeper(), STOP),
-          wanted == null ? null : choice.claim(wanted, before == null ? null : before.drpc(), isRunning));
+          wanted == null
+              ? null
+              : choice.claim(wanted, before == null ? null : before.drpc(), isRunning));
     } finally {
       IOUtils.closeAllQuietly(choice.held);
     }
@@ -84,7 +86,9 @@ final class PortChoice {
         before == null
             ? claim(wanted.topologies(), DrpcPorts.TOPOLOGIES + setting)
             : claim(before.topologies(), STOP),
-        wanted.http() < 0 ? -1 : claim(orKept(wanted.http(), running, DrpcPorts::http), DrpcPorts.HTTP + setting));
+        wanted.http() < 0
+            ? -1
+            : claim(orKept(wanted.http(), running, DrpcPorts::http), DrpcPorts.HTTP + setting));
   }
 
   private static int flinkPort(StartOptions options) {

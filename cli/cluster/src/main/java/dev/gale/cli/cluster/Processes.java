@@ -1,13 +1,14 @@
 package dev.gale.cli.cluster;
 
-import dev.gale.flink.rest.Causes;
-import java.io.InputStream;
-import java.nio.file.Path;
-import dev.gale.bridge.RefusedException;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.gale.bridge.Deadline;
+import dev.gale.bridge.RefusedException;
+import dev.gale.flink.rest.Causes;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -54,7 +55,9 @@ record Processes(ClusterDirectory directory, ClusterPlan plan) {
   Optional<ProcessHandle> find(String name) {
     return recordedPid(name)
         .flatMap(ProcessHandle::of)
-        .filter(process -> hasMark(process, name) || (name.equals(SUPERVISOR) && isRunCommand(process)));
+        .filter(
+            process ->
+                hasMark(process, name) || (name.equals(SUPERVISOR) && isRunCommand(process)));
   }
 
   private boolean hasMark(ProcessHandle process, String name) {

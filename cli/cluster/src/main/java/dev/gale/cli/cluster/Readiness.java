@@ -1,14 +1,15 @@
 package dev.gale.cli.cluster;
 
 import dev.gale.bridge.Deadline;
-import java.time.Duration;
-import dev.gale.flink.rest.FlinkCalls;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.Map;
-import dev.gale.cli.cluster.machines.Membership;
-import java.nio.file.Path;
 import dev.gale.bridge.RefusedException;
+import dev.gale.cli.cluster.machines.Membership;
+import dev.gale.flink.rest.FlinkCalls;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+
 /** Waits for this machine's daemons after their start. */
 record Readiness(Processes processes) {
   private static final Duration TIMEOUT = Duration.ofMinutes(3);

@@ -1,22 +1,23 @@
 package dev.gale.cli.cluster;
 
 import dev.gale.bridge.ClusterException;
-import dev.gale.bridge.client.Connection;
-import java.util.function.Consumer;
 import dev.gale.bridge.Deadline;
+import dev.gale.bridge.RefusedException;
+import dev.gale.bridge.client.Connection;
+import dev.gale.bridge.client.TopologyCommands;
+import dev.gale.bridge.health.Health;
+import dev.gale.bridge.health.Verdict;
+import dev.gale.cli.launcher.StormSide;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.EnumSet;
-import java.util.function.Function;
-import dev.gale.bridge.health.Health;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.gale.bridge.RefusedException;
 import java.util.Set;
-import dev.gale.cli.launcher.StormSide;
-import dev.gale.bridge.client.TopologyCommands;
-import dev.gale.bridge.health.Verdict;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
 /** The cluster's topologies, as a restart reaches them through a server. */
 record ServedTopologies(ClusterDirectory directory, ClusterPlan plan, Consumer<String> progress) {
   private static final Duration WORKERS_LIMIT = Duration.ofMinutes(3);
@@ -33,7 +34,9 @@ record ServedTopologies(ClusterDirectory directory, ClusterPlan plan, Consumer<S
     List<String> failures =
         withServer(
             server ->
-                awaitWorkers(server).stream().flatMap(name -> renew(server, name).stream()).toList());
+                awaitWorkers(server).stream()
+                    .flatMap(name -> renew(server, name).stream())
+                    .toList());
     if (!failures.isEmpty()) {
       throw new RefusedException(
           "The daemons have restarted, but these topologies keep their earlier Gale and settings:\n"

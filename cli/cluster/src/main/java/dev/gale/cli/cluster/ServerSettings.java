@@ -1,8 +1,5 @@
 package dev.gale.cli.cluster;
 
-import dev.gale.cli.cluster.machines.ClusterKeys;
-import dev.gale.cli.cluster.machines.MachineSetup;
-import java.util.Optional;
 import static java.util.stream.Collectors.toMap;
 
 import dev.gale.bridge.RefusedException;
@@ -11,12 +8,15 @@ import dev.gale.bridge.client.StormClient;
 import dev.gale.bridge.client.TargetChoice;
 import dev.gale.bridge.client.TargetKind;
 import dev.gale.cli.cluster.ClusterPlan.DrpcPorts;
+import dev.gale.cli.cluster.machines.ClusterKeys;
+import dev.gale.cli.cluster.machines.MachineSetup;
 import dev.gale.cli.launcher.StormSide;
 import java.io.IOException;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -30,7 +30,11 @@ import org.jspecify.annotations.Nullable;
  * @param machine null unless there are keys beside it
  */
 record ServerSettings(
-    int port, @Nullable DrpcPorts drpc, Map<String, Integer> clientPorts, TargetChoice target, @Nullable MachineSetup machine) {
+    int port,
+    @Nullable DrpcPorts drpc,
+    Map<String, Integer> clientPorts,
+    TargetChoice target,
+    @Nullable MachineSetup machine) {
   private static final String NIMBUS_PORT = "nimbus.thrift.port";
   private static final String UNSET = "null";
   private static final Set<String> THIS_MACHINE = Set.of(UNSET, "", "localhost", "127.0.0.1");
@@ -42,7 +46,10 @@ record ServerSettings(
         Optional.ofNullable(options.stormYaml).map(ClusterKeys::beside).filter(ClusterKeys::exist);
     return StormSide.ask(
         new ConfigSources(null, options.stormYaml, List.of(), options.override),
-        settings -> keys.isEmpty() ? of(settings, options.serverPort) : of(settings, MachineSetup.of(settings, keys.get(), options.host)));
+        settings ->
+            keys.isEmpty()
+                ? of(settings, options.serverPort)
+                : of(settings, MachineSetup.of(settings, keys.get(), options.host)));
   }
 
   private static ServerSettings of(StormClient settings, MachineSetup machine) {
@@ -56,7 +63,8 @@ record ServerSettings(
         Stream.of(NIMBUS_PORT, DrpcPorts.CALLERS)
             .filter(settings::isConfigured)
             .collect(toMap(key -> key, key -> port(settings, key))),
-        settings.target(), null);
+        settings.target(),
+        null);
   }
 
   /** The Flink options and storage, unless they are another cluster's, which must not be shared. */

@@ -1,19 +1,20 @@
 package dev.gale.cli.cluster;
 
-import dev.gale.cli.cluster.ClusterPlan.Daemon;
-import java.time.Duration;
-import java.nio.channels.FileChannel;
-import org.apache.flink.util.FileUtils;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.function.Predicate;
 import dev.gale.bridge.RefusedException;
+import dev.gale.cli.cluster.ClusterPlan.Daemon;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import org.apache.flink.util.FileUtils;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Keeps the daemons of the stored plan running. It takes over those that it finds, so a supervisor
  * can be replaced while they run.

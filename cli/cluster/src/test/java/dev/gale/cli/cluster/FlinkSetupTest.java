@@ -19,7 +19,8 @@ class FlinkSetupTest {
         new ClusterDirectory(Path.of("/gale")),
         "id",
         new ClusterPlan.Ports(1, 2, 3, null),
-        options, Map.of());
+        options,
+        Map.of());
   }
 
   @Test

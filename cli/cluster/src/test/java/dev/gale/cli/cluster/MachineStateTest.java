@@ -1,18 +1,19 @@
 package dev.gale.cli.cluster;
 
-import org.junit.jupiter.api.BeforeEach;
-import dev.gale.flink.storage.FlinkStorage;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import dev.gale.cli.cluster.machines.MachineRecords;
-import dev.gale.cli.cluster.machines.Membership;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.gale.cli.cluster.machines.MachineRecords;
 import dev.gale.cli.cluster.machines.MachineRecords.Report;
+import dev.gale.cli.cluster.machines.Membership;
+import dev.gale.flink.storage.FlinkStorage;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class MachineStateTest {
   private static final Instant NOW = Instant.parse("2026-03-01T12:00:00Z");
@@ -26,8 +27,10 @@ class MachineStateTest {
     records = new MachineRecords(FlinkStorage.local(storage));
   }
 
-  private void report(String host, int secondsAgo, List<String> taskManagers, String... down) throws IOException {
-    records.report(host, new Report(NOW.minusSeconds(secondsAgo).toEpochMilli(), taskManagers, List.of(down)));
+  private void report(String host, int secondsAgo, List<String> taskManagers, String... down)
+      throws IOException {
+    records.report(
+        host, new Report(NOW.minusSeconds(secondsAgo).toEpochMilli(), taskManagers, List.of(down)));
   }
 
   private List<String> lines(String... joined) throws IOException {

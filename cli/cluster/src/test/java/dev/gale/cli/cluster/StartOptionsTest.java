@@ -35,7 +35,10 @@ class StartOptionsTest {
             first,
             Map.of(),
             null,
-            List.of(), null, null, null)
+            List.of(),
+            null,
+            null,
+            null)
         .write(directory);
 
     StartOptions both =
@@ -56,7 +59,8 @@ class StartOptionsTest {
             .map(name -> new ClusterPlan.Daemon(name, List.of()))
             .toList();
     ClusterPlan.Ports ports = new ClusterPlan.Ports(1, 2, 3, null);
-    ClusterPlan plan = new ClusterPlan(1, "id", ports, parse(), Map.of(), null, daemons, null, null, null);
+    ClusterPlan plan =
+        new ClusterPlan(1, "id", ports, parse(), Map.of(), null, daemons, null, null, null);
 
     assertThat(parse().over(plan.optionsToResume()).taskManagerCount()).isEqualTo(2);
     assertThat(parse("--taskmanagers=1").over(plan.optionsToResume()).taskManagerCount()).isOne();

@@ -102,7 +102,9 @@ public record ConfigAssembly(Map<String, Object> clusterConf, Map<String, Object
   /** Whether a setting of the cluster's is no business of its topologies. */
   static boolean staysWithNimbus(String key) {
     return key.startsWith("nimbus.thrift.tls.server.")
-        || (key.startsWith("gale.") && !GaleKeys.TOPOLOGYS.contains(key) && !key.equals(ComponentSettings.KEY));
+        || (key.startsWith("gale.")
+            && !GaleKeys.TOPOLOGYS.contains(key)
+            && !key.equals(ComponentSettings.KEY));
   }
 
   /** Each component's own settings, by its id. */

@@ -1,10 +1,9 @@
 package dev.gale.nimbus.admission;
 
-import dev.gale.config.GaleKeys;
-import dev.gale.config.OldDefaults;
-import java.util.function.Predicate;
 import dev.gale.bridge.RefusedException;
 import dev.gale.config.ComponentSettings;
+import dev.gale.config.GaleKeys;
+import dev.gale.config.OldDefaults;
 import dev.gale.config.Origins;
 import dev.gale.config.Settings;
 import dev.gale.plan.Plan;
@@ -14,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.storm.Config;
 import org.apache.storm.daemon.Acker;
 import org.apache.storm.daemon.StormCommon;
@@ -67,7 +67,8 @@ public final class RebalancedPlan {
   }
 
   /** {@code clusterConf} counts only if the options ask for {@link GaleKeys#RELOAD}. */
-  public static Plan of(Plan before, RebalanceOptions options, Map<String, Object> clusterConf) throws InvalidTopologyException {
+  public static Plan of(Plan before, RebalanceOptions options, Map<String, Object> clusterConf)
+      throws InvalidTopologyException {
     RebalancedPlan next = new RebalancedPlan(before.submission());
     COUNT_KEYS.forEach(
         (component, key) ->
@@ -107,10 +108,15 @@ public final class RebalancedPlan {
         || !next.executors().equals(before.executors());
   }
 
-  /** Takes anew each value that had come from the cluster's config, and those that it has gained. */
+  /**
+   * Takes anew each value that had come from the cluster's config, and those that it has gained.
+   */
   private void reload(Map<String, Object> clusterConf) {
     Predicate<String> isClusters =
-        key -> Origins.of(conf, key).isEmpty() && !SHAPE_KEYS.contains(key) && !FIXED_KEYS.contains(key);
+        key ->
+            Origins.of(conf, key).isEmpty()
+                && !SHAPE_KEYS.contains(key)
+                && !FIXED_KEYS.contains(key);
     Map<String, Object> fresh = Utils.merge(OldDefaults.askedBy(conf), clusterConf);
     fresh.keySet().removeIf(isClusters.negate().or(ConfigAssembly::staysWithNimbus));
     List.copyOf(conf.keySet()).stream().filter(isClusters).forEach(conf::remove);

@@ -1,21 +1,22 @@
 package dev.gale.nimbus.lifecycle;
 
-import dev.gale.nimbus.admission.Admission;
-import org.apache.storm.Config;
-import dev.gale.config.GaleKeys;
-import java.util.HashMap;
-import dev.gale.bridge.cluster.Hosting;
-import org.apache.storm.generated.InvalidTopologyException;
-import dev.gale.nimbus.admission.JvmSettings;
-import dev.gale.store.Leases;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.gale.config.OwnerLimit;
-import dev.gale.plan.Plan;
 import dev.gale.bridge.RefusedException;
+import dev.gale.bridge.cluster.Hosting;
+import dev.gale.config.GaleKeys;
+import dev.gale.config.OwnerLimit;
+import dev.gale.nimbus.admission.Admission;
+import dev.gale.nimbus.admission.JvmSettings;
 import dev.gale.nimbus.topologies.RunningTopology;
-import dev.gale.plan.Submission;
 import dev.gale.nimbus.topologies.Topologies;
+import dev.gale.plan.Plan;
+import dev.gale.plan.Submission;
+import dev.gale.store.Leases;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.storm.Config;
+import org.apache.storm.generated.InvalidTopologyException;
+import org.jspecify.annotations.Nullable;
+
 /** Holds each owner's topologies together to {@link OwnerLimit#KEY}. Thread-safe. */
 record OwnerLimits(Map<String, Object> clusterConf, Topologies topologies) {
 

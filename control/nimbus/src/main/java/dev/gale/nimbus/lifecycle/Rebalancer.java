@@ -1,6 +1,5 @@
 package dev.gale.nimbus.lifecycle;
 
-import java.util.Map;
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.cluster.Job;
@@ -22,6 +21,7 @@ import dev.gale.store.Leases;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.storm.generated.AuthorizationException;
@@ -35,7 +35,8 @@ public record Rebalancer(
     Launcher launcher,
     BlobUse blobUse,
     ScheduledOperations operations,
-    SubmittedTopologies submitted, Map<String, Object> clusterConf) {
+    SubmittedTopologies submitted,
+    Map<String, Object> clusterConf) {
   /** Lets the process that began a rebalance finish it, and so learn how it went. */
   private static final Duration HEAD_START = Duration.ofSeconds(2);
 

@@ -1,6 +1,5 @@
 package dev.gale.nimbus.lifecycle;
 
-import java.util.function.Supplier;
 import dev.gale.blob.Upload;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.cluster.Cluster;
@@ -22,6 +21,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.storm.Config;
 import org.apache.storm.generated.AlreadyAliveException;
 import org.apache.storm.generated.AuthorizationException;
@@ -93,7 +93,7 @@ public record Submitter(
       Plan plan, Control control, @Nullable Upload jar, Supplier<Optional<Restore>> state)
       throws AlreadyAliveException, InvalidTopologyException, AuthorizationException {
     try (var unused = limits().leaseOwnerOf(plan)) {
- limits().check("run", plan);
+      limits().check("run", plan);
       lifecycle.start(plan, control, jar, state);
     }
   }
@@ -131,7 +131,7 @@ public record Submitter(
     Plan next = admit(running.id(), name, jsonConf, topology);
     Duration wait = Objects.requireNonNullElseGet(request.drain(), running::defaultWait);
     try (var unused = limits().leaseOwnerOf(next)) {
- limits().check("upgrade", next);
+      limits().check("upgrade", next);
       lifecycle.withCheckedJars(
           "upgrade", next, jar, jars -> rebalancer.upgrade(next, jars, request.dropped(), wait));
     }

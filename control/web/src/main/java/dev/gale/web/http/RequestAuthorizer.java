@@ -1,8 +1,8 @@
 package dev.gale.web.http;
 
-import dev.gale.server.AuditLog;
 import dev.gale.config.SignOn;
 import dev.gale.guard.WebPages;
+import dev.gale.server.AuditLog;
 import dev.gale.server.UiApp;
 import io.javalin.http.Context;
 import io.javalin.http.ForbiddenResponse;
@@ -62,7 +62,8 @@ public final class RequestAuthorizer {
         .header("Referrer-Policy", "same-origin")
         .header("Cache-Control", "no-store");
     Optional<String> refusal =
-        WebPages.refusal(request.path(), request::header, !endpoint.needsCertificate() && signOn == null);
+        WebPages.refusal(
+            request.path(), request::header, !endpoint.needsCertificate() && signOn == null);
     if (refusal.isPresent()) {
       throw new ForbiddenResponse(refusal.get());
     }

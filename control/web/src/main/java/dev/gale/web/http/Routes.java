@@ -1,8 +1,7 @@
 package dev.gale.web.http;
 
-import dev.gale.server.AuditLog;
-import org.apache.storm.generated.AuthorizationException;
 import dev.gale.secrets.Secrets;
+import dev.gale.server.AuditLog;
 import dev.gale.server.UiApp;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
@@ -10,6 +9,7 @@ import io.javalin.http.Handler;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
 import java.io.IOException;
+import org.apache.storm.generated.AuthorizationException;
 import org.apache.storm.shade.net.minidev.json.JSONValue;
 import org.apache.storm.thrift.TException;
 import org.jspecify.annotations.Nullable;
@@ -90,7 +90,8 @@ public final class Routes {
     };
   }
 
-  private void actAndAudit(Context request, RequestAuthorizer.Access access, String call, Answer answer)
+  private void actAndAudit(
+      Context request, RequestAuthorizer.Access access, String call, Answer answer)
       throws Exception {
     try {
       authorizer.admit(request, access, call);

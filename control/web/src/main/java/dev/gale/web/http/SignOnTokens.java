@@ -1,25 +1,25 @@
 package dev.gale.web.http;
 
-import io.javalin.http.Context;
-import io.javalin.http.ForbiddenResponse;
-import java.util.Optional;
-import dev.gale.bridge.RefusedException;
-import java.util.Set;
-import dev.gale.config.SignOn;
 import com.nimbusds.jose.JOSEException;
+import com.nimbusds.jose.JOSEObjectType;
 import com.nimbusds.jose.JWSAlgorithm;
 import com.nimbusds.jose.jwk.source.JWKSourceBuilder;
 import com.nimbusds.jose.proc.BadJOSEException;
 import com.nimbusds.jose.proc.DefaultJOSEObjectTypeVerifier;
-import com.nimbusds.jose.JOSEObjectType;
 import com.nimbusds.jose.proc.JWSVerificationKeySelector;
 import com.nimbusds.jose.proc.SecurityContext;
 import com.nimbusds.jose.util.DefaultResourceRetriever;
 import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.proc.DefaultJWTClaimsVerifier;
 import com.nimbusds.jwt.proc.DefaultJWTProcessor;
+import dev.gale.bridge.RefusedException;
+import dev.gale.config.SignOn;
+import io.javalin.http.Context;
+import io.javalin.http.ForbiddenResponse;
 import java.net.MalformedURLException;
 import java.text.ParseException;
+import java.util.Optional;
+import java.util.Set;
 
 /** Tells who a single-sign-on proxy vouches for. Thread-safe. */
 final class SignOnTokens {
@@ -46,7 +46,8 @@ final class SignOnTokens {
       throw new IllegalArgumentException(e);
     }
     verifier.setJWSTypeVerifier(
-        new DefaultJOSEObjectTypeVerifier<>(JOSEObjectType.JWT, new JOSEObjectType("at+jwt"), null));
+        new DefaultJOSEObjectTypeVerifier<>(
+            JOSEObjectType.JWT, new JOSEObjectType("at+jwt"), null));
     verifier.setJWTClaimsSetVerifier(
         new DefaultJWTClaimsVerifier<>(
             settings.audience(),

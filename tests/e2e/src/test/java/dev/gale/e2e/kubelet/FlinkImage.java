@@ -77,10 +77,15 @@ final class FlinkImage {
             .map(option -> options.get(option, ""))
             .collect(Collectors.joining(" "));
     return Map.of(
-        "PATH", "/opt/flink/bin:" + JDK + "/bin:/usr/bin:/bin",
-        "FLINK_HOME", "/opt/flink",
-        "FLINK_CONF_DIR", CONF,
-        "FLINK_PLUGINS_DIR", "/opt/flink/plugins",
-        "FLINK_ENV_JAVA_OPTS", flags);
+        "PATH",
+        "/opt/flink/bin:" + JDK + "/bin:/usr/bin:/bin",
+        "FLINK_HOME",
+        "/opt/flink",
+        "FLINK_CONF_DIR",
+        CONF,
+        "FLINK_PLUGINS_DIR",
+        "/opt/flink/plugins",
+        "FLINK_ENV_JAVA_OPTS",
+        flags);
   }
 }

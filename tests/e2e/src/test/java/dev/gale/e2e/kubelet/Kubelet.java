@@ -7,9 +7,9 @@ import io.fabric8.kubernetes.api.model.PodStatusBuilder;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import java.net.HttpURLConnection;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.HttpURLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -45,7 +45,8 @@ public final class Kubelet implements AutoCloseable {
   private final String network =
       "127.%d.%d."
           .formatted(
-              ThreadLocalRandom.current().nextInt(1, 255), ThreadLocalRandom.current().nextInt(255));
+              ThreadLocalRandom.current().nextInt(1, 255),
+              ThreadLocalRandom.current().nextInt(255));
 
   private int addresses;
   private int jobManagers;
@@ -85,7 +86,8 @@ public final class Kubelet implements AutoCloseable {
     // In this order, so that a Deployment which goes with its pods in between gets no new one.
     List<Pod> pods = api.pods().list().getItems();
     for (Deployment deployment : api.apps().deployments().list().getItems()) {
-      if (pods.stream().noneMatch(pod -> isJobManager(pod) && pod.hasOwnerReferenceFor(deployment))) {
+      if (pods.stream()
+          .noneMatch(pod -> isJobManager(pod) && pod.hasOwnerReferenceFor(deployment))) {
         createPodOf(deployment);
       }
     }
@@ -97,7 +99,8 @@ public final class Kubelet implements AutoCloseable {
         if (process == null) {
           start(pod);
         } else if (!process.isAlive() && api.resource(pod).get() != null) {
-          throw new AssertionError(nameOf(pod) + " has exited:\n" + Files.readString(consoleOf(pod)));
+          throw new AssertionError(
+              nameOf(pod) + " has exited:\n" + Files.readString(consoleOf(pod)));
         }
       }
     } catch (IOException e) {

@@ -41,7 +41,11 @@ final class PodProcess {
     Files.write(folder.resolve("mounts"), mounts.stream().map(Mount::line).toList());
 
     Path conf =
-        volumes.stream().filter(it -> it.to().equals(FlinkImage.CONF)).findAny().orElseThrow().from();
+        volumes.stream()
+            .filter(it -> it.to().equals(FlinkImage.CONF))
+            .findAny()
+            .orElseThrow()
+            .from();
     Map<String, String> environment = builder.environment();
     environment.clear();
     environment.putAll(image.environment(conf, Kubelet.isJobManager(pod)));
@@ -49,10 +53,15 @@ final class PodProcess {
     container.getEnv().forEach(variable -> environment.put(variable.getName(), valueOf(variable)));
 
     List<String> command = new ArrayList<>(APART);
-    command.addAll(List.of(FlinkImage.SCRIPTS.resolve("container.sh").toString(), folder.toString()));
+    command.addAll(
+        List.of(FlinkImage.SCRIPTS.resolve("container.sh").toString(), folder.toString()));
     command.addAll(container.getCommand());
     command.addAll(container.getArgs());
-    return builder.command(command).redirectErrorStream(true).redirectOutput(console.toFile()).start();
+    return builder
+        .command(command)
+        .redirectErrorStream(true)
+        .redirectOutput(console.toFile())
+        .start();
   }
 
   /** The pod knows its own name and the API server, and asks no name server. */

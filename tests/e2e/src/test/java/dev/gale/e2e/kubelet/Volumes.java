@@ -35,7 +35,9 @@ record Volumes(KubernetesClient api, Path folder) {
         mounts.add(new Mount(Path.of(volume.getHostPath().getPath()), wanted.getMountPath(), true));
       } else if (volume.getEmptyDir() != null) {
         mounts.add(new Mount(own, wanted.getMountPath(), true));
-      } else if (volume.getSecret() != null ? writeSecret(volume, own) : writeConfigMap(volume, own)) {
+      } else if (volume.getSecret() != null
+          ? writeSecret(volume, own)
+          : writeConfigMap(volume, own)) {
         mounts.add(new Mount(own, wanted.getMountPath(), false));
       } else {
         return Optional.empty();

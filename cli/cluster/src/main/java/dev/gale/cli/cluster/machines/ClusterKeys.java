@@ -1,22 +1,23 @@
 package dev.gale.cli.cluster.machines;
 
-import java.util.Base64;
-import java.nio.file.Files;
-import dev.gale.flink.storage.FlinkStorage;
-import java.security.GeneralSecurityException;
-import java.io.IOException;
-import dev.gale.guard.Keytool;
-import java.util.List;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import dev.gale.bridge.RefusedException;
-import java.nio.file.StandardCopyOption;
-import java.util.stream.Stream;
-import java.util.UUID;
 import static java.util.stream.Collectors.joining;
+
+import dev.gale.bridge.RefusedException;
+import dev.gale.flink.storage.FlinkStorage;
+import dev.gale.guard.Keytool;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
+import java.util.Base64;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
 
 /** The folder {@code keys} beside a cluster's storm.yaml, of which every machine has a copy. */
 public record ClusterKeys(Path folder) {

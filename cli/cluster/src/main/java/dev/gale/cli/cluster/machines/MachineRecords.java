@@ -1,24 +1,26 @@
 package dev.gale.cli.cluster.machines;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.gale.bridge.RefusedException;
+import dev.gale.bridge.Storage;
 import java.io.ByteArrayInputStream;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.DeserializationFeature;
-import java.time.Duration;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Duration;
 import java.time.Instant;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonProcessingException;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.Optional;
-import dev.gale.bridge.RefusedException;
 import java.util.Set;
-import dev.gale.bridge.Storage;
 import java.util.UUID;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonProcessingException;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.DeserializationFeature;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
+import org.jspecify.annotations.Nullable;
+
 /** What machines tell each other, in the storage's folder {@code machines}. Thread-safe. */
 public record MachineRecords(Storage storage) {
   /** Each machine reports this often, and counts as silent after several times as long. */

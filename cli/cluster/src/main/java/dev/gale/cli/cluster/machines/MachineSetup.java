@@ -1,13 +1,14 @@
 package dev.gale.cli.cluster.machines;
 
-import java.io.IOException;
-import dev.gale.guard.Keytool;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.client.StormClient;
+import dev.gale.guard.Keytool;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
 /** What one machine of several runs with, as the shared storm.yaml and keys decide it. */
 public record MachineSetup(
     SharedSettings settings, Membership membership, ClusterKeys keys, String storageDir) {

@@ -1,14 +1,14 @@
 package dev.gale.cli.cluster.machines;
 
+import dev.gale.bridge.RefusedException;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.gale.bridge.RefusedException;
-import java.util.stream.Stream;
-import java.net.UnknownHostException;
 import java.net.NetworkInterface;
+import java.net.UnknownHostException;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * This machine's place among several. The plan stores these fields.

@@ -1,12 +1,13 @@
 package dev.gale.cli.cluster.machines;
 
 import dev.gale.guard.Keytool;
-import java.util.Map;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.TreeMap;
+
 /**
- * How clients and browsers reach the masters' servers: by mutual TLS with the cluster's keys, unless
- * storm.yaml sets up another way.
+ * How clients and browsers reach the masters' servers: by mutual TLS with the cluster's keys,
+ * unless storm.yaml sets up another way.
  */
 public record NimbusAccess(SharedSettings settings, Membership membership, ClusterKeys keys) {
   private static final String PORT = "nimbus.thrift.port";
@@ -29,7 +30,10 @@ public record NimbusAccess(SharedSettings settings, Membership membership, Clust
 
   private boolean isOperators() {
     return settings.text(TLS + "server.keystore.path").isPresent()
-        || settings.text("storm.thrift.transport").filter(name -> name.contains("Sasl")).isPresent();
+        || settings
+            .text("storm.thrift.transport")
+            .filter(name -> name.contains("Sasl"))
+            .isPresent();
   }
 
   /** DRPC has no TLS, so it is served only where the operator has asked for it. */

@@ -1,10 +1,11 @@
 package dev.gale.cli.cluster.machines;
 
-import java.util.function.Function;
+import dev.gale.bridge.client.StormClient;
 import java.util.List;
 import java.util.Optional;
-import dev.gale.bridge.client.StormClient;
+import java.util.function.Function;
 import java.util.stream.Stream;
+
 /** What the storm.yaml that all machines share has set. Storm's defaults do not count. */
 public record SharedSettings(Function<String, Optional<String>> lookUp) {
 

@@ -1,12 +1,16 @@
 package dev.gale.cli.cluster.machines;
 
-import java.io.IOException;
+import static java.util.stream.Collectors.joining;
+
 import dev.gale.guard.Keytool;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import static java.util.stream.Collectors.joining;
-/** The ZooKeeper of several machines: Gale's own, which demands the machines' key, or the user's. */
+
+/**
+ * The ZooKeeper of several machines: Gale's own, which demands the machines' key, or the user's.
+ */
 public record ZooKeeperAccess(SharedSettings settings, Membership membership, ClusterKeys keys) {
   private static final String STORM = "storm.zookeeper.";
   private static final int STORMS_PORT = 2181;

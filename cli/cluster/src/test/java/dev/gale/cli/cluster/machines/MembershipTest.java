@@ -1,12 +1,13 @@
 package dev.gale.cli.cluster.machines;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class MembershipTest {
@@ -48,7 +49,8 @@ class MembershipTest {
     "a:6627, , z, a, with no port",
     "a, , , ../x, not a host name"
   })
-  void aLayoutThatCannotWorkIsRefused(String seeds, String gales, String storms, String host, String cause) {
+  void aLayoutThatCannotWorkIsRefused(
+      String seeds, String gales, String storms, String host, String cause) {
     assertThatThrownBy(() -> of(seeds, gales, storms, host)).hasMessageContaining(cause);
   }
 }
