@@ -1,16 +1,14 @@
 package dev.gale.kubernetes;
 
+import dev.gale.application.container.Takeover;
 import dev.gale.bridge.ClusterException;
 import dev.gale.flink.control.Launch;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.HeartbeatManagerOptions;
 import org.apache.flink.configuration.HighAvailabilityOptions;
-import org.apache.flink.configuration.ResourceManagerOptions;
 import org.apache.flink.kubernetes.configuration.KubernetesConfigOptions;
 import org.apache.flink.kubernetes.shaded.io.fabric8.kubernetes.api.model.ConfigMap;
 import org.apache.flink.kubernetes.shaded.io.fabric8.kubernetes.api.model.Pod;
@@ -33,25 +31,10 @@ final class HighAvailability {
           "On Kubernetes workers outlive their JobManager, and the next needs high availability to take them over. Remove the Flink option high-availability.type, or set it to zookeeper.",
           null);
     }
-    Configuration defaults = new Configuration();
+    Configuration defaults = Takeover.defaults(launch, user);
     // The user may have chosen under an older key, which a default under the new one would beat.
     defaults.set(
         HighAvailabilityOptions.HA_MODE, user.get(HighAvailabilityOptions.HA_MODE, "kubernetes"));
-    if (!user.contains(HighAvailabilityOptions.HA_STORAGE_PATH)) {
-      defaults.set(
-          HighAvailabilityOptions.HA_STORAGE_PATH,
-          launch.storageRoot() + "/" + launch.folder() + "/recovery");
-    }
-    // A refused heartbeat marks a process as dead. A silent one has 30 s after the last, as on
-    // Storm.
-    defaults.set(HeartbeatManagerOptions.HEARTBEAT_RPC_FAILURE_THRESHOLD, 1);
-    defaults.set(HeartbeatManagerOptions.HEARTBEAT_TIMEOUT, Duration.ofSeconds(40));
-    // Or a new JobManager asks for new pods before the old ones have found it.
-    defaults.set(
-        ResourceManagerOptions.RESOURCE_MANAGER_PREVIOUS_WORKER_RECOVERY_TIMEOUT,
-        Duration.ofSeconds(10));
-    // For a pod that never starts. Unless set, it is the hour that workers wait for a JobManager.
-    defaults.set(ResourceManagerOptions.TASK_MANAGER_REGISTRATION_TIMEOUT, Duration.ofMinutes(5));
     return defaults;
   }
 

@@ -12,12 +12,15 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.SecurityOptions;
 import org.apache.flink.core.plugin.PluginUtils;
 import org.apache.flink.runtime.security.SecurityConfiguration;
 import org.apache.flink.runtime.security.modules.HadoopModule;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.security.SecurityUtil;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.conf.HAUtil;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.jspecify.annotations.Nullable;
@@ -117,6 +120,26 @@ record Hadoop(YarnConfiguration config) {
   boolean isOneHost() {
     return resourceManagers().stream()
         .allMatch(address -> !address.isUnresolved() && address.getAddress().isLoopbackAddress());
+  }
+
+  /** The one that the ResourceManager uses, unless that needs TLS. */
+  @Nullable String zooKeeper() {
+    String quorum =
+        config.getTrimmed(
+            YarnConfiguration.RM_ZK_ADDRESS, config.getTrimmed("hadoop.zk.address", ""));
+    boolean needsTls = config.getBoolean(YarnConfiguration.RM_ZK_CLIENT_SSL_ENABLED, false);
+    return quorum.isEmpty() || needsTls ? null : quorum;
+  }
+
+  /** The tokens that a ticket buys expire, and only a keytab lets the JobManager get new ones. */
+  void requireLastingLogin(Configuration options) {
+    if (SecurityUtil.getAuthenticationMethod(config)
+            == UserGroupInformation.AuthenticationMethod.KERBEROS
+        && !options.contains(SecurityOptions.KERBEROS_LOGIN_KEYTAB)) {
+      throw new ClusterException(
+          "This Hadoop uses Kerberos, and a login from a ticket runs out, often after a day. Checkpoints would then fail and acks stop. Give the Flink options security.kerberos.login.keytab and security.kerberos.login.principal.",
+          null);
+    }
   }
 
   /** Creates the folder for this user alone, unless it exists. */

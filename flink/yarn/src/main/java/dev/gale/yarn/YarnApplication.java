@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.Optional;
 import org.apache.flink.client.deployment.application.ApplicationConfiguration;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.HighAvailabilityOptions;
 import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.yarn.YarnClientYarnClusterInformationRetriever;
 import org.apache.flink.yarn.YarnClusterClientFactory;
@@ -41,7 +42,18 @@ final class YarnApplication implements Application {
   @Override
   public void submit(Path jobJar, Path folder, StartWatch watch) throws IOException {
     String name = launch.deployment().name();
-    Configuration options = YarnOptions.of(launch, scheduler.hadoop().isOneHost());
+    Hadoop hadoop = scheduler.hadoop();
+    Configuration options = YarnOptions.of(launch, hadoop.isOneHost(), hadoop.zooKeeper());
+    hadoop.requireLastingLogin(options);
+    if (!options.contains(HighAvailabilityOptions.HA_MODE)) {
+      scheduler
+          .settings()
+          .progress()
+          .accept(
+              "Without high availability, the loss of its JobManager restarts the workers of "
+                  + name
+                  + ". Name a ZooKeeper in the Flink option high-availability.zookeeper.quorum.");
+    }
     ShippedFiles shipped = new ShippedFiles(folder, options);
     if (options.get(YarnOptions.GENERATE_KEY)) {
       key.generate(shipped.file(TopologyKey.FILE), ShippedFiles.FOLDER, options);

@@ -16,6 +16,7 @@ import org.apache.flink.configuration.SecurityOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.yarn.configuration.YarnConfigOptions;
 import org.apache.flink.yarn.configuration.YarnDeploymentTarget;
+import org.jspecify.annotations.Nullable;
 
 /** The Flink options of a launch on YARN. */
 final class YarnOptions {
@@ -37,8 +38,10 @@ final class YarnOptions {
 
   private YarnOptions() {}
 
-  static Configuration of(Launch launch, boolean isOneHost) {
-    Configuration options = ContainerOptions.of(launch, defaults(launch, isOneHost));
+  static Configuration of(Launch launch, boolean isOneHost, @Nullable String zooKeeper) {
+    Configuration defaults = defaults(launch, isOneHost);
+    defaults.addAll(HighAvailability.defaults(launch, zooKeeper));
+    Configuration options = ContainerOptions.of(launch, defaults);
     options.set(DeploymentOptions.TARGET, YarnDeploymentTarget.APPLICATION.getName());
     String ownTags = YarnScheduler.TAG + "," + YarnScheduler.LAUNCH_TAG + launch.id();
     String usersTags = options.get(YarnConfigOptions.APPLICATION_TAGS);

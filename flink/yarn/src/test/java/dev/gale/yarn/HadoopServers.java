@@ -19,11 +19,11 @@ import org.apache.hadoop.yarn.client.api.YarnClient;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 
 /**
- * A NameNode, a DataNode, a ResourceManager and a NodeManager, each in a process of its own. The
- * connectors' tests use the first two.
+ * A NameNode, a DataNode, a ResourceManager, two NodeManagers and ZooKeeper, each in a process of
+ * its own. The connectors' tests use the first two.
  */
 public final class HadoopServers implements AutoCloseable {
-  private static final Path SERVER_JARS = Path.of("../../tests/servers/hadoop/target/classpath");
+  static final Path SERVER_JARS = Path.of("../../tests/servers/hadoop/target/classpath");
   private static final String NAME_NODE = "org.apache.hadoop.hdfs.server.namenode.NameNode";
 
   /** These JVMs do little, and share a small machine. */
@@ -48,10 +48,22 @@ public final class HadoopServers implements AutoCloseable {
   void start() throws Exception {
     servers.add(java("org.apache.hadoop.yarn.server.resourcemanager.ResourceManager"));
     launchHdfs();
-    servers.add(java("org.apache.hadoop.yarn.server.nodemanager.NodeManager"));
+    for (int node = 1; node <= 2; node++) {
+      servers.add(
+          java(
+              "org.apache.hadoop.yarn.server.nodemanager.NodeManager",
+              "-D" + SiteFiles.NODE + "=" + node));
+    }
+    String zooKeeper =
+        "clientPortAddress=127.0.0.1\nclientPort=%s\ndataDir=zookeeper\nadmin.enableServer=false";
+    Path settings =
+        Files.writeString(
+            folder.resolve("zoo.cfg"),
+            zooKeeper.formatted(config.get(SiteFiles.ZOOKEEPER).replaceFirst(".*:", "")));
+    servers.add(java("org.apache.zookeeper.server.ZooKeeperServerMain", settings.toString()));
     yarn.init(config);
     yarn.start();
-    awaitNode(() -> hasDataNode() && yarn.getNodeReports(NodeState.RUNNING).size() == 1);
+    awaitNode(() -> hasDataNode() && yarn.getNodeReports(NodeState.RUNNING).size() == 2);
   }
 
   public void startHdfs() throws Exception {
@@ -91,7 +103,7 @@ public final class HadoopServers implements AutoCloseable {
     command.add(configFolder + File.pathSeparator + Files.readString(SERVER_JARS));
     command.add(mainClass);
     command.addAll(List.of(args));
-    Path log = folder.resolve(mainClass.replaceFirst(".*\\.", "") + ".log");
+    Path log = folder.resolve(mainClass.replaceFirst(".*\\.", "") + servers.size() + ".log");
     ProcessBuilder server =
         new ProcessBuilder(command)
             .directory(folder.toFile())

@@ -10,6 +10,7 @@ import java.net.Socket;
 import java.nio.file.Path;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -41,6 +42,19 @@ class HadoopTest {
       assertThatThrownBy(() -> YarnScheduler.connect(hadoop, settings))
           .hasMessageContainingAll("ResourceManager at " + address, "Connection refused");
     }
+  }
+
+  @Test
+  void kerberosNeedsAKeytab() {
+    YarnConfiguration site = new YarnConfiguration();
+    var options = new org.apache.flink.configuration.Configuration();
+    new Hadoop(site).requireLastingLogin(options);
+    site.set("hadoop.security.authentication", "kerberos");
+
+    assertThatThrownBy(() -> new Hadoop(site).requireLastingLogin(options))
+        .hasMessageContaining("security.kerberos.login.keytab");
+    options.setString("security.kerberos.login.keytab", "/etc/ann.keytab");
+    new Hadoop(site).requireLastingLogin(options);
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.gale.yarn;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
@@ -11,9 +12,17 @@ import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 
-/** The config of a Hadoop with one node, on free loopback ports. */
+/**
+ * The config of a Hadoop with two nodes, neither of which holds all of a topology, on free loopback
+ * ports.
+ */
 final class SiteFiles {
   static final String CONTAINER_LOGS = "container-logs";
+
+  static final String ZOOKEEPER = "hadoop.zk.address";
+
+  /** The setting on the command line that tells NodeManagers apart. */
+  static final String NODE = "node";
 
   private static final String LOG_CONFIG =
       """
@@ -63,6 +72,7 @@ final class SiteFiles {
   private Configuration core() throws IOException {
     Configuration core = new Configuration(false);
     core.set("fs.defaultFS", "hdfs://" + freeAddress());
+    core.set(ZOOKEEPER, freeAddress());
     core.set("hadoop.tmp.dir", data.resolve("data").toString());
     core.set("hadoop.http.filter.initializers", "");
     return core;
@@ -96,11 +106,16 @@ final class SiteFiles {
     }
     yarn.set("yarn.resourcemanager.hostname", "127.0.0.1");
     yarn.set("yarn.nodemanager.hostname", "127.0.0.1");
-    yarn.set("yarn.application.classpath", "$HADOOP_CONF_DIR");
+    // As on most clusters, containers get all of Hadoop's own jars.
+    yarn.set(
+        "yarn.application.classpath",
+        "$HADOOP_CONF_DIR,"
+            + Files.readString(HadoopServers.SERVER_JARS).replace(File.pathSeparator, ","));
+    yarn.set("yarn.nodemanager.local-dirs", data.resolve("node-${" + NODE + "}").toString());
     yarn.setInt("yarn.scheduler.minimum-allocation-mb", 128);
-    yarn.setInt("yarn.scheduler.maximum-allocation-mb", 4096);
+    yarn.setInt("yarn.scheduler.maximum-allocation-mb", 2560);
     yarn.set("yarn.nodemanager.log-dirs", data.resolve(CONTAINER_LOGS).toString());
-    yarn.setInt("yarn.nodemanager.resource.memory-mb", 10240);
+    yarn.setInt("yarn.nodemanager.resource.memory-mb", 2560);
     yarn.setInt("yarn.nodemanager.resource.cpu-vcores", 16);
     yarn.setBoolean("yarn.nodemanager.vmem-check-enabled", false);
     yarn.setBoolean("yarn.nodemanager.disk-health-checker.enable", false);
@@ -113,9 +128,9 @@ final class SiteFiles {
     String prefix = "yarn.scheduler.capacity.";
     queues.set(prefix + "maximum-am-resource-percent", "1");
     queues.set(prefix + "root.queues", "default,narrow,shut");
-    queues.set(prefix + "root.default.capacity", "85");
-    queues.set(prefix + "root.narrow.capacity", "15");
-    queues.set(prefix + "root.narrow.maximum-capacity", "15");
+    queues.set(prefix + "root.default.capacity", "70");
+    queues.set(prefix + "root.narrow.capacity", "30");
+    queues.set(prefix + "root.narrow.maximum-capacity", "30");
     queues.set(prefix + "root.shut.capacity", "0");
     queues.set(prefix + "root.shut.maximum-capacity", "0");
     queues.set(prefix + "root.shut.maximum-applications", "10");

@@ -87,24 +87,39 @@ class YarnIT {
 
     List<Properties> second = loseATaskManager(first);
     gale.succeed("deactivate", "witness");
-    awaitWorkers(worker -> worker.get("state").equals("inactive"));
+    List<Properties> inactive = awaitWorkers(worker -> worker.get("state").equals("inactive"));
     loseTheJobManager();
-
     assertThat(gale.succeed("list")).containsPattern("witness +INACTIVE");
-    List<Object> oldPids = second.stream().map(worker -> worker.get("pid")).toList();
-    assertThat(workers()).allMatch(worker -> oldPids.contains(worker.get("pid")));
     gale.succeed("activate", "witness");
-    List<Properties> third =
-        awaitWorkers(worker -> !oldPids.contains(worker.get("pid")) && worker.containsKey("acked"));
-    assertThat(Stream.of(first, second, third).flatMap(List::stream).map(it -> it.get("id")))
-        .containsOnly(first.get(0).get("id"));
-    assertThat(witnessed.resolve("tuple-5")).as("state from all three lives").exists();
+    List<Properties> kept = awaitWorkers(worker -> worker.get("state").equals("active"));
+    assertThat(kept)
+        .extracting(it -> it.get("instance"))
+        .isEqualTo(inactive.stream().map(it -> it.get("instance")).toList());
+
+    gale.succeed("rebalance", "witness", "-w", "0", "-Dhigh-availability.type=NONE");
+    List<Properties> third = awaitOthersThan(second);
+    loseTheJobManager();
+    List<Properties> fourth = awaitOthersThan(third);
     assertThat(witnessed.resolve("main")).hasContent("ran");
+
+    gale.succeed(
+        "upgrade", "witness", "-w", "0", jar, Witness.class.getName(), "witness", witnessed);
+    assertThat(
+            Stream.of(second, third, fourth, awaitOthersThan(fourth))
+                .flatMap(List::stream)
+                .map(it -> it.get("id")))
+        .containsOnly(first.get(0).get("id"));
+    assertThat(witnessed.resolve("tuple-9")).as("state from all five lives").exists();
     assertThat(gale.succeed("logs", "witness")).contains("The witness is open");
 
     gale.succeed("kill", "witness", "-w", "0");
     assertThat(workers()).allMatch(worker -> worker.get("state").equals("closed"));
     assertNothingIsLeft();
+  }
+
+  private List<Properties> awaitOthersThan(List<Properties> before) {
+    List<Object> pids = before.stream().map(worker -> worker.get("pid")).toList();
+    return awaitWorkers(worker -> !pids.contains(worker.get("pid")) && worker.containsKey("acked"));
   }
 
   private static void assertIsSetUpByTheTopology(Properties worker) {
@@ -120,6 +135,9 @@ class YarnIT {
     ApplicationReport application = liveApplications().get(0);
     assertThat(application.getName()).isEqualTo("My words");
     assertThat(application.getApplicationResourceUsageReport().getNumUsedContainers()).isEqualTo(3);
+    assertThat(hadoop.yarn().getNodeReports())
+        .hasSize(2)
+        .allMatch(node -> node.getNumContainers() > 0);
     assertThat(jobFiles()).contains("gale-job.jar").anyMatch(it -> it.startsWith("flink-runtime"));
     assertThat(hadoop.hdfs().getFileStatus(STORAGE).getPermission()).hasToString("rwx------");
 
@@ -133,6 +151,7 @@ class YarnIT {
     assertThat(
             List.of("The witness is open", "dev.gale.flink.guard.RestGuard", "-Ddb.password=*****"))
         .allMatch(logged.toString()::contains);
+    assertThat(logged.toString().lines()).noneMatch(line -> line.matches(".*digest.{1,4}gale:.*"));
     assertThat(logged.toString().lines()).noneMatch(line -> line.contains(Witness.TEXT + "'"));
 
     assertThat(listeningAddresses()).isNotEmpty().allMatch(it -> it.contains("127.0.0.1"));
@@ -225,7 +244,7 @@ class YarnIT {
   @Test
   void aContainerLargerThanYarnAllowsIsRefused() throws Exception {
     assertThat(gale.fail("jar", submission("-ytm", "5g")))
-        .contains("Each worker needs a container of 5120 MB, but YARN allows at most 4096");
+        .contains("Each worker needs a container of 5120 MB, but YARN allows at most 2560");
     assertNothingIsLeft();
   }
 

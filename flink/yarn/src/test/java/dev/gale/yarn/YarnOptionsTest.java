@@ -17,7 +17,7 @@ class YarnOptionsTest {
     Deployment deployment =
         new Deployment(
             "t-1", "t", 1, List.of(), ClassPath.INHERITED, setup, new byte[0], new byte[0]);
-    return YarnOptions.of(Launch.of(deployment, user, "hdfs:///gale"), isOneHost).toMap();
+    return YarnOptions.of(Launch.of(deployment, user, "hdfs:///gale"), isOneHost, null).toMap();
   }
 
   @Test
