@@ -78,7 +78,7 @@ public final class GaleKeys {
 
   /** These say where topologies run, and are no part of a topology's config. */
   static final List<String> OPERATORS =
-      List.of(TARGET, FLINK_OPTIONS, STORAGE_DIR, SERVER_HOST, ZOOKEEPER_SERVERS);
+      List.of(TARGET, FLINK_OPTIONS, STORAGE_DIR, SERVER_HOST);
 
   private static final int MAX_TYPOS = 4;
 
@@ -144,6 +144,7 @@ public final class GaleKeys {
             WORKER_JAVA_HOME,
             WORKER_MAX_THREADS,
             WORKER_MAX_OPEN_FILES,
+            ZOOKEEPER_SERVERS,
             OwnerLimit.KEY,
             ComponentSettings.KEY));
   }
