@@ -1,5 +1,6 @@
 package dev.gale.client;
 
+import static java.util.stream.Collectors.toMap;
 import dev.gale.bridge.ClassPath;
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.RefusedException;
@@ -95,8 +96,9 @@ public final class ConfiguredClient implements StormClient {
   }
 
   @Override
-  public boolean isConfigured(String key) {
-    return operatorsSettings().containsKey(key);
+  public Map<String, String> configured() {
+    return operatorsSettings().entrySet().stream()
+        .collect(toMap(Map.Entry::getKey, entry -> NimbusConnection.asStormShows(entry.getValue())));
   }
 
   @Override

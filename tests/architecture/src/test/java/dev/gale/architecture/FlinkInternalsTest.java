@@ -27,6 +27,7 @@ class FlinkInternalsTest {
           "dev.gale.flink.EmbeddedCluster",
           "dev.gale.flink.job.JobWatch",
           "dev.gale.flink.rest.RestApi",
+          "dev.gale.flink.session.ElectedLeader",
           "dev.gale.yarn.Hadoop",
           // Handlers on Flink's REST port.
           "dev.gale.flink.guard.CrossSiteFilter",

@@ -33,7 +33,7 @@ final class Host implements AutoCloseable {
   }
 
   void run() throws IOException {
-    supervisor = gale.start("cluster", "run", "--host", address, "--flink-port=0", Gale.QUICK_JVMS);
+    supervisor = gale.start("cluster", "run", "--host", address, Gale.QUICK_JVMS);
   }
 
   JsonNode status() throws Exception {

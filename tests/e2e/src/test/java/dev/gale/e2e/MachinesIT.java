@@ -110,7 +110,7 @@ class MachinesIT {
     for (ProcessHandle daemon : first().daemons().values()) {
       ports.addAll(new Exposure(daemon.pid()).portsOffLoopback());
     }
-    assertThat(ports).contains(6121, 6122, 6181, 6183, 6628, 8443);
+    assertThat(ports).contains(6120, 6121, 6122, 6181, 6183, 6628, 8443);
 
     for (int port : ports) {
       assertThatThrownBy(() -> shakeHands(port, null))
@@ -132,7 +132,7 @@ class MachinesIT {
     alice.ok("jar", Gale.FIXTURES, "com.acme.Batches", "ids");
 
     PATIENTLY.untilAsserted(
-        () -> assertThat(first().gale().ok("logs", "batches")).contains("batch 3"));
+        () -> assertThat(hosts.get(2).gale().ok("logs", "batches")).contains("batch 3"));
     alice.ok("kill", "batches", "-w", 0);
   }
 
@@ -176,9 +176,7 @@ class MachinesIT {
   @Test
   @Order(6)
   void theLeadersMachineIsLostAndNoMessageWithIt() throws Exception {
-    String log = Files.readString(first().file("logs/jobmanager.log"));
-    Host leader = hosts.get(log.contains("Submitting job") ? 0 : 1);
-    assertThat(leader.file("logs/jobmanager.log")).content().contains("Submitting job");
+    Host leader = hosts.get(first().status().path("leader").asText().equals(first().address()) ? 0 : 1);
     queue.send();
 
     leader.close();

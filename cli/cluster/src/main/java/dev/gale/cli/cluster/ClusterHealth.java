@@ -20,17 +20,17 @@ import org.slf4j.LoggerFactory;
 record ClusterHealth(ClusterDirectory directory, ClusterPlan plan) {
 
   /** The server knows the jobs already, and so is quicker. Empty if neither can tell. */
-  Optional<Map<String, Verdict>> ask(boolean doesFlinkAnswer) throws IOException {
+  Map<String, Verdict> ask(boolean doesFlinkAnswer) throws IOException {
     try {
-      return Optional.of(askServer());
+      return askServer();
     } catch (ClusterException | RefusedException e) {
       LoggerFactory.getLogger(ClusterHealth.class).info("The server gives no verdicts", e);
     }
     try {
-      return doesFlinkAnswer ? Optional.of(askFlink()) : Optional.empty();
+      return doesFlinkAnswer ? askFlink() : Map.of();
     } catch (ClusterException e) {
       LoggerFactory.getLogger(ClusterHealth.class).info("Flink gives no verdicts", e);
-      return Optional.empty();
+      return Map.of();
     }
   }
 

@@ -34,8 +34,7 @@ import org.jspecify.annotations.Nullable;
  * @param storageDir the user's {@code gale.storage.dir}
  * @param daemons in the order in which they start
  * @param installation the folder in {@code lib} that they run from; null in a plan of format 1
- * @param membership null for a cluster on one machine
- * @param clientSettings likewise
+ * @param among null for a cluster on one machine
  */
 record ClusterPlan(
     int version,
@@ -46,8 +45,7 @@ record ClusterPlan(
     @Nullable String storageDir,
     List<Daemon> daemons,
     @Nullable String installation,
-    @Nullable Membership membership,
-    @Nullable Map<String, Object> clientSettings) {
+    @Nullable Among among) {
   static final int VERSION = 1;
   static final String LOOPBACK = "127.0.0.1";
   static final ObjectMapper JSON =
@@ -62,6 +60,13 @@ record ClusterPlan(
     static final String TOPOLOGIES = "drpc.invocations.port";
     static final String HTTP = "drpc.http.port";
   }
+
+  /** This machine's place among several, and its ways to their servers and their leader. */
+  record Among(
+      Membership membership,
+      Map<String, Object> clientSettings,
+      Map<String, String> flinkOptions,
+      Map<String, String> zooKeeperProperties) {}
 
   /** A process that the supervisor keeps running. */
   record Daemon(String name, List<String> command) {
@@ -121,8 +126,8 @@ record ClusterPlan(
   /** Leads this machine's other commands to the cluster. */
   void publish(ClusterDirectory directory) throws IOException {
     Map<String, Object> settings = new TreeMap<>();
-    if (clientSettings != null) {
-      settings.putAll(clientSettings);
+    if (among != null) {
+      settings.putAll(among.clientSettings());
       ClusterDirectory.replace(directory.host(), host() + "\n");
     } else {
       settings.put("gale.target", "server");
@@ -174,28 +179,35 @@ record ClusterPlan(
     return new MachineRecords(storage(directory));
   }
 
+  @Nullable Membership membership() {
+    return among == null ? null : among.membership();
+  }
+
   boolean runsMaster() {
-    return membership == null || membership.runsMaster();
+    return among == null || among.membership().runsMaster();
   }
 
   String host() {
-    return membership == null ? LOOPBACK : membership.host();
+    return among == null ? LOOPBACK : among.membership().host();
   }
 
   /** Those of this machine's TaskManagers that should run, as Flink knows them. */
   List<String> taskManagerIds(boolean isDrained) {
     return daemons.stream()
         .filter(daemon -> daemon.runsWorkers() && !isDrained)
-        .map(daemon -> membership == null ? daemon.name() : membership.idOf(daemon.name()))
+        .map(daemon -> among == null ? daemon.name() : among.membership().idOf(daemon.name()))
         .toList();
   }
 
   String serverAddress() {
-    return (membership == null ? List.of(LOOPBACK) : membership.masters())
+    return (among == null ? List.of(LOOPBACK) : among.membership().masters())
         .stream().map(host -> host + ":" + ports.server()).collect(joining(", "));
   }
 
   RestAddress flinkAddress() {
+    if (among != null) {
+      return RestAddress.ofLeader(among.flinkOptions(), among.zooKeeperProperties());
+    }
     Map<String, String> options = new HashMap<>(flinkOptions);
     options.put("rest.address", LOOPBACK + ":" + ports.flink());
     return RestAddress.of(options);

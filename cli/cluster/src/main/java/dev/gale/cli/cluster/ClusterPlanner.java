@@ -63,8 +63,7 @@ record ClusterPlanner(ClusterDirectory directory, Consumer<String> progress) {
         configured.storageDir(),
         daemons.prepare(ports, flink, all),
         jars.root().getFileName().toString(),
-        machine == null ? null : machine.membership(),
-        machine == null ? null : machine.nimbus().clientSettings());
+        machine == null ? null : new ClusterPlan.Among(machine.membership(), machine.nimbus().clientSettings(), flink.options(), machine.zooKeeper().clientProperties()));
   }
 
   private void check(StartOptions given, @Nullable MachineSetup machine) {
@@ -72,9 +71,10 @@ record ClusterPlanner(ClusterDirectory directory, Consumer<String> progress) {
         machine != null && machine.membership().required().contains(machine.membership().host())
             ? 0
             : 1;
-    if (given.taskManagerCount() < least || given.taskManagerCount() > MAX_TASK_MANAGERS) {
+    int most = machine == null ? MAX_TASK_MANAGERS : MachineSetup.MAX_TASK_MANAGERS;
+    if (given.taskManagerCount() < least || given.taskManagerCount() > most) {
       throw new RefusedException(
-          "--taskmanagers must be from %d to %d.".formatted(least, MAX_TASK_MANAGERS));
+          "--taskmanagers must be from %d to %d.".formatted(least, most));
     }
     if (directory.root().toString().matches(".*[:,\\\\].*")) {
       throw new RefusedException(

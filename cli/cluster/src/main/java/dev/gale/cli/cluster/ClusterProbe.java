@@ -10,7 +10,7 @@ import java.util.Optional;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 
 /**
- * Asks the ports of the JobManager and the server on this machine.
+ * Asks the leading JobManager, and the port of this machine's server.
  *
  * @param taskManagers those that should have joined, by Flink's ids
  */
@@ -24,7 +24,7 @@ record ClusterProbe(ClusterPlan plan, List<String> taskManagers, RestApi flink) 
   }
 
   boolean takesSubmissions() {
-    return joined().filter(ids -> ids.containsAll(taskManagers)).isPresent() && serverListens();
+    return joined().filter(ids -> ids.containsAll(taskManagers)).isPresent() && (!plan.runsMaster() || serverListens());
   }
 
   /** The ids of the whole cluster's TaskManagers. Empty while Flink does not answer. */
@@ -45,7 +45,7 @@ record ClusterProbe(ClusterPlan plan, List<String> taskManagers, RestApi flink) 
 
   private Optional<JsonNode> get(String path) {
     try {
-      return plan.runsMaster() ? Optional.of(flink.get(path, ANSWER_LIMIT)) : Optional.empty();
+      return Optional.of(flink.get(path, ANSWER_LIMIT));
     } catch (ClusterException away) {
       return Optional.empty();
     }

@@ -47,13 +47,8 @@ record ClusterRestart(ClusterDirectory directory, StartOptions options, Consumer
     }
   }
 
-  /** The masters first, as a JobManager takes TaskManagers of an earlier Gale. */
+  /** The masters come first. */
   private List<String> othersIn(ClusterPlan plan, Membership membership) throws IOException {
-    if (!membership.runsMaster()) {
-      throw new RefusedException(
-          "Run this on a master (%s), or give --this-machine."
-              .formatted(String.join(", ", membership.masters())));
-    }
     List<String> others = new ArrayList<>();
     for (MachineState machine : MachineState.all(directory, plan)) {
       if (machine.isSilent() && !machine.isWell()) {

@@ -1,5 +1,7 @@
 package dev.gale.cli.cluster;
 
+import dev.gale.cli.cluster.ClusterPlan.DrpcPorts;
+import java.net.URI;
 import dev.gale.bridge.health.Health;
 import dev.gale.bridge.health.Verdict;
 import dev.gale.cli.cluster.ClusterProbe.Load;
@@ -22,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  * How a local cluster is doing. Its fields are the output of {@code status --json}.
  *
  * @param state running, degraded or stopped
- * @param dashboard Flink's
+ * @param dashboard Flink's, which no browser can open on several machines
+ * @param leader the master whose JobManager leads several machines
  * @param ui Gale's dashboard and REST API
  * @param load null while Flink does not answer
  * @param topologies each with its {@code name} and {@code health}
@@ -33,6 +36,7 @@ record ClusterStatus(
     String state,
     @Nullable String server,
     @Nullable String dashboard,
+    @Nullable String leader,
     @Nullable String ui,
     ClusterPlan.@Nullable DrpcPorts drpc,
     @Nullable Load load,
@@ -40,8 +44,7 @@ record ClusterStatus(
     List<Member> processes,
     List<String> waiting,
     List<MachineState> machines,
-    String logs,
-    @JsonIgnore boolean knowsTopologies) {
+    String logs) {
   private static final String RUNNING = "running";
   private static final String STOPPED = "stopped";
 
@@ -66,8 +69,7 @@ record ClusterStatus(
               ? List.of()
               : new WaitingTopologies(directory, unstopped.get()).names();
       return new ClusterStatus(
-          STOPPED, null, null, null, null, null, List.of(), List.of(), waiting, List.of(), logs,
-          false);
+          STOPPED, null, null, null, null, null, null, List.of(), List.of(), waiting, List.of(), logs);
     }
     Processes processes = running.get();
     ClusterPlan plan = processes.plan();
@@ -82,31 +84,29 @@ record ClusterStatus(
             .toList();
     ClusterProbe probe = new ClusterProbe(plan, plan.taskManagerIds(isDrained));
     Optional<Load> load = probe.load();
-    Optional<Map<String, Verdict>> verdicts =
+    Map<String, Verdict> verdicts =
         load.isPresent() && load.get().topologies() == 0
-            ? Optional.of(Map.of())
+            ? Map.of()
             : new ClusterHealth(directory, plan).ask(load.isPresent());
     boolean isWhole =
         members.stream().allMatch(member -> member.pid() != null)
             && machines.stream().allMatch(MachineState::isWell)
-            && (plan.runsMaster()
-                ? load.isPresent() && probe.takesSubmissions()
-                : verdicts.isPresent());
+            && load.isPresent() && probe.takesSubmissions();
     return new ClusterStatus(
         isWhole ? RUNNING : "degraded",
         plan.serverAddress(),
-        plan.runsMaster() ? probe.flink().address() : null,
+        plan.membership() == null ? probe.flink().address() : null,
+ plan.membership() == null || load.isEmpty() ? null : URI.create(probe.flink().address()).getHost(),
         uiOf(directory),
         plan.ports().drpc(),
         load.orElse(null),
-        verdicts.orElse(Map.of()).entrySet().stream()
+        verdicts.entrySet().stream()
             .map(entry -> new Topology(entry.getKey(), entry.getValue()))
             .toList(),
         members,
         List.of(),
         machines,
-        logs,
-        verdicts.isPresent());
+        logs);
   }
 
   static @Nullable String uiOf(ClusterDirectory directory) throws IOException {
@@ -144,6 +144,9 @@ record ClusterStatus(
     if (dashboard != null) {
       out.printf(row, "Flink dashboard", dashboard);
     }
+    if (leader != null) {
+ out.printf(row, "Leader", leader);
+}
     if (ui != null) {
       out.printf(row, "Gale dashboard", ui);
     }
@@ -171,7 +174,7 @@ record ClusterStatus(
 
   private String summaryOfHealth() {
     if (topologies.isEmpty()) {
-      return knowsTopologies && (load == null ? dashboard == null : load.topologies() == 0)
+      return load != null && load.topologies() == 0
           ? "no topologies"
           : "unknown, as Flink does not answer";
     }

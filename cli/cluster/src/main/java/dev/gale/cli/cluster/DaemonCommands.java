@@ -68,7 +68,7 @@ record DaemonCommands(
       daemons.add(jobManager(flink));
     }
     for (int i = 1; i <= options.taskManagerCount(); i++) {
-      daemons.add(taskManager(TASK_MANAGER + i, flink));
+      daemons.add(taskManager(i, flink));
     }
     if (isMaster) {
       daemons.add(server(ports, options));
@@ -127,7 +127,8 @@ record DaemonCommands(
     return new Daemon(JOB_MANAGER, command);
   }
 
-  private Daemon taskManager(String name, FlinkSetup flink) throws IOException {
+  private Daemon taskManager(int number, FlinkSetup flink) throws IOException {
+ String name = TASK_MANAGER + number;
     List<String> usersFlags = flink.jvmFlags("taskmanager");
     List<String> command = logged(name, jars.flinkJars(), usersFlags);
     long heap = flink.taskManager().getJvmHeapMemorySize().getBytes();
@@ -141,13 +142,18 @@ record DaemonCommands(
     command.addAll(List.of("--configDir", directory.conf().toString()));
     String id = machine == null ? name : machine.membership().idOf(name);
     command.addAll(List.of("-D", "taskmanager.resource-id=" + id));
+    if (machine != null) {
+      MachineSetup.taskManagerOptions(number).forEach((key, port) -> command.addAll(List.of("-D", key + "=" + port)));
+    }
     return new Daemon(name, command);
   }
 
   /** The argument that stands for flags which may be secret. */
   private String inFile(String role, List<String> usersFlags) throws IOException {
-    List<String> flags =
-        new ArrayList<>(machine == null ? List.of() : machine.zooKeeper().flinkJvmFlags());
+    List<String> flags = new ArrayList<>();
+    if (machine != null) {
+      machine.zooKeeper().clientProperties().forEach((key, value) -> flags.add("-D" + key + "=" + value));
+    }
     flags.addAll(usersFlags);
     Path file = directory.conf().resolve(role + ".flags");
     ClusterDirectory.replace(file, JvmFlags.asArgumentFile(flags));

@@ -23,13 +23,6 @@ public final class LocalTarget implements Target {
   public Cluster connect(Settings settings) {
     ClusterDirectory directory = new ClusterDirectory(settings.galeDir().normalize());
     ClusterPlan plan = ClusterPlan.ofRunning(directory);
-    if (!plan.runsMaster()) {
-      throw new ClusterException(
-          "Only a master reaches the cluster's Flink. Run this on one, or use the dashboard. The servers are on "
-              + plan.serverAddress()
-              + ".",
-          null);
-    }
     Map<String, String> options = new HashMap<>(plan.flinkOptions());
     options.putAll(settings.flinkOptions());
     options.putAll(plan.given().flinkOptions); // As everywhere, -D beats storm.yaml.

@@ -93,7 +93,7 @@ final class MachineLink implements AutoCloseable {
     if (request.isEmpty()) {
       return;
     }
-    Supervisor.say("A master has asked for a restart.");
+    Supervisor.say("Another machine has asked for a restart.");
     ProcessBuilder command =
         new ProcessBuilder(
                 System.getProperty("gale.command"), "cluster", "restart", "--this-machine")

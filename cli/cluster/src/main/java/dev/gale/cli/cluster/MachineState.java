@@ -30,7 +30,7 @@ record MachineState(
   private static final String RUNNING = "running";
   private static final String DRAINED = "drained";
 
-  /** None for a cluster on one machine. On a master it asks Flink too. */
+  /** None for a cluster on one machine. */
   static List<MachineState> all(ClusterDirectory directory, ClusterPlan plan) throws IOException {
     Membership membership = plan.membership();
     if (membership == null) {

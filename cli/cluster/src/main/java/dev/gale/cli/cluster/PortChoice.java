@@ -50,13 +50,14 @@ final class PortChoice {
           choice.own.addAll(List.of(drpc.callers(), drpc.topologies(), drpc.http()));
         }
       }
-      int flink = orKept(flinkPort(options), running, Ports::flink);
       MachineSetup machine = server.machine();
+      int usual = machine == null ? FLINK_PORT : MachineSetup.REST_PORT;
+      int flink = orKept(flinkPort(options, usual), running, Ports::flink);
       if (machine != null) {
-        // The others are not on loopback, and a daemon that cannot have one says so.
+        // These are not on loopback, and a daemon that cannot have one says so.
         return new Ports(
             server.port(),
-            machine.membership().runsMaster() ? choice.claim(flink, "--flink-port") : flink,
+            flink,
             machine.zooKeeper().port(),
             null);
       }
@@ -91,11 +92,11 @@ final class PortChoice {
             : claim(orKept(wanted.http(), running, DrpcPorts::http), DrpcPorts.HTTP + setting));
   }
 
-  private static int flinkPort(StartOptions options) {
+  private static int flinkPort(StartOptions options, int usual) {
     String option = options.flinkOptions.get("rest.port");
     try {
       return option == null
-          ? Objects.requireNonNullElse(options.flinkPort, FLINK_PORT)
+          ? Objects.requireNonNullElse(options.flinkPort, usual)
           : Integer.parseInt(option);
     } catch (NumberFormatException e) {
       throw new RefusedException("-D rest.port=" + option + " is not a port.", e);

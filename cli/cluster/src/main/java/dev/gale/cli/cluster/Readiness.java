@@ -36,8 +36,8 @@ record Readiness(Processes processes) {
                   .formatted(name, processes.lastWordsOf(name), logs));
         }
       }
-      // Only a master can ask Flink.
-      if (plan.runsMaster() ? probe.takesSubmissions() : trial.hasPassed()) {
+      // Flink can answer while a standby JobManager or one of several ZooKeepers is about to fail.
+      if ((plan.membership() == null || trial.hasPassed()) && probe.takesSubmissions()) {
         return;
       }
     }

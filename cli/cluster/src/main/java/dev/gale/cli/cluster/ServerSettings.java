@@ -61,7 +61,7 @@ record ServerSettings(
         chosenPort == null ? port(settings, NIMBUS_PORT) : chosenPort,
         drpc(settings, Objects.equals(chosenPort, 0)),
         Stream.of(NIMBUS_PORT, DrpcPorts.CALLERS)
-            .filter(settings::isConfigured)
+            .filter(settings.configured()::containsKey)
             .collect(toMap(key -> key, key -> port(settings, key))),
         settings.target(),
         null);

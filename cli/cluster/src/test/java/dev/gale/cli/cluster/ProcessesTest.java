@@ -32,10 +32,7 @@ class ProcessesTest {
                 new StartOptions(),
                 Map.of(),
                 null,
-                daemons,
-                null,
-                null,
-                null));
+                daemons, null, null));
     Process own = startWith(Processes.mark("ours", "server"));
     Process stranger = startWith(Processes.mark("another", Processes.SUPERVISOR));
     try {

@@ -35,10 +35,7 @@ class StartOptionsTest {
             first,
             Map.of(),
             null,
-            List.of(),
-            null,
-            null,
-            null)
+            List.of(), null, null)
         .write(directory);
 
     StartOptions both =
@@ -60,7 +57,7 @@ class StartOptionsTest {
             .toList();
     ClusterPlan.Ports ports = new ClusterPlan.Ports(1, 2, 3, null);
     ClusterPlan plan =
-        new ClusterPlan(1, "id", ports, parse(), Map.of(), null, daemons, null, null, null);
+        new ClusterPlan(1, "id", ports, parse(), Map.of(), null, daemons, null, null);
 
     assertThat(parse().over(plan.optionsToResume()).taskManagerCount()).isEqualTo(2);
     assertThat(parse("--taskmanagers=1").over(plan.optionsToResume()).taskManagerCount()).isOne();

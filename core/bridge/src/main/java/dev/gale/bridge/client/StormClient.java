@@ -64,8 +64,8 @@ public interface StormClient {
   /** A setting of this process, as {@code storm localconfvalue} shows it. */
   String confValue(String key);
 
-  /** Whether the operator has set this, rather than defaults.yaml. */
-  boolean isConfigured(String key);
+  /** What the operator has set, rather than defaults.yaml, as {@link #confValue} shows it. */
+  Map<String, String> configured();
 
   /** The names, by id, of the topologies that a cluster's storage holds in mid-rebalance. */
   Map<String, String> rebalancesIn(Storage storage);

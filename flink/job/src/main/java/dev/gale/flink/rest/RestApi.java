@@ -1,5 +1,6 @@
 package dev.gale.flink.rest;
 
+import java.util.function.Supplier;
 import dev.gale.bridge.ClusterException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -33,7 +34,9 @@ public final class RestApi {
   private static final Duration QUERY_TIMEOUT = Duration.ofSeconds(20);
   private static final Duration TRANSFER_TIMEOUT = Duration.ofMinutes(30);
 
-  private final String address;
+  private final Supplier<String> origin;
+  private final String prefix;
+  private volatile String address;
   private final HttpClient http;
 
   /**
@@ -42,7 +45,14 @@ public final class RestApi {
    * @param origin the scheme, host and port
    */
   public RestApi(String origin, Configuration config) {
-    address = (origin + config.get(RestOptions.PATH)).replaceFirst("/+$", "");
+    this(() -> origin, origin, config);
+  }
+
+  /** For an {@code origin} that changes. Messages use {@code name} until it has been asked. */
+  public RestApi(Supplier<String> origin, String name, Configuration config) {
+    this.origin = origin;
+    prefix = config.get(RestOptions.PATH);
+    address = addressAt(name);
     HttpClient.Builder builder =
         HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
@@ -64,6 +74,11 @@ public final class RestApi {
     return new RestApi(client.getWebInterfaceURL(), client.getFlinkConfiguration());
   }
 
+  private String addressAt(String origin) {
+    return (origin + prefix).replaceFirst("/+$", "");
+  }
+
+  /** As of the last request. */
   public String address() {
     return address;
   }
@@ -117,7 +132,9 @@ public final class RestApi {
   }
 
   private HttpRequest.Builder request(String path) {
-    var request = HttpRequest.newBuilder(URI.create(address + path)).timeout(TRANSFER_TIMEOUT);
+    String now = addressAt(origin.get());
+    address = now;
+    var request = HttpRequest.newBuilder(URI.create(now + path)).timeout(TRANSFER_TIMEOUT);
     ClientUtils.readHeadersFromEnvironmentVariable(ConfigConstants.FLINK_REST_CLIENT_HEADERS)
         .forEach(header -> request.header(header.getName(), header.getValue()));
     return request;

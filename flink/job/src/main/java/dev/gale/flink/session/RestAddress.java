@@ -1,5 +1,8 @@
 package dev.gale.flink.session;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.gale.bridge.ClusterException;
@@ -22,14 +25,32 @@ import org.apache.flink.configuration.SecurityOptions;
 public final class RestAddress {
   private static final Set<String> THIS_MACHINE = Set.of("localhost", "[::1]");
 
+  /** Each holds a session in ZooKeeper. */
+  private static final Map<List<?>, RestAddress> LEADERS = new ConcurrentHashMap<>();
+
   private final Configuration config;
   private final String origin;
+  private final @Nullable ElectedLeader leader;
   private final RestApi api;
 
-  private RestAddress(Configuration config, String origin) {
+  private RestAddress(Configuration config, String origin, @Nullable ElectedLeader leader) {
     this.config = config;
     this.origin = origin;
-    api = new RestApi(origin, config);
+    this.leader = leader;
+    api = leader == null ? new RestApi(origin, config) : new RestApi(leader::origin, origin, config);
+  }
+
+  /** Whichever JobManager leads in the ZooKeeper that the options name. */
+  public static RestAddress ofLeader(
+      Map<String, String> flinkOptions, Map<String, String> zooKeeperProperties) {
+    return LEADERS.computeIfAbsent(
+        List.of(flinkOptions, zooKeeperProperties),
+        key -> {
+          Configuration config = Configuration.fromMap(flinkOptions);
+          config.set(RestOptions.RETRY_MAX_ATTEMPTS, 0);
+          return new RestAddress(
+              config, "the leading JobManager", new ElectedLeader(config, zooKeeperProperties));
+        });
   }
 
   /** {@code rest.address} may be a host, a host and port, or a URL. */
@@ -44,7 +65,7 @@ public final class RestAddress {
     if (url.getRawPath().length() > 1) {
       config.set(RestOptions.PATH, url.getRawPath().replaceFirst("/+$", ""));
     }
-    return new RestAddress(config, (isTls ? "https://" : "http://") + url.getHost() + ":" + port);
+    return new RestAddress(config, (isTls ? "https://" : "http://") + url.getHost() + ":" + port, null);
   }
 
   private static ClusterException missing() {
@@ -99,7 +120,7 @@ public final class RestAddress {
   /** The client uses this address, even if the options describe high availability. */
   RestClusterClient<String> newClient() {
     try {
-      return FlinkInternals.restClientAt(origin, config);
+      return leader == null ? FlinkInternals.restClientAt(origin, config) : leader.newClient();
     } catch (Exception e) {
       throw new ClusterException("Cannot connect to " + origin + ": " + Causes.rootOf(e), e);
     }

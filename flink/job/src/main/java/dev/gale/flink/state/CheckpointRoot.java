@@ -31,7 +31,7 @@ public record CheckpointRoot(@Nullable String uri, @Nullable String savepoints)
     return new CheckpointRoot(
         options
             .getOptional(CheckpointingOptions.CHECKPOINTS_DIRECTORY)
-            .orElse(storageRoot == null ? null : storageRoot + "/checkpoints"),
+            .orElse(storageRoot == null ? null : FlinkStorage.asUri(storageRoot) + "/checkpoints"),
         options.get(CheckpointingOptions.SAVEPOINT_DIRECTORY));
   }
 

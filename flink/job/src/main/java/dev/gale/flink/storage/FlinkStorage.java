@@ -49,6 +49,11 @@ public record FlinkStorage(String root) implements Storage {
     return new FlinkStorage("file://" + folder.toAbsolutePath());
   }
 
+  /** Flink takes no folder for checkpoints without a scheme. */
+  public static String asUri(String root) {
+    return root.startsWith("/") ? "file://" + root : root;
+  }
+
   /** The user's {@code gale.storage.dir}, on a file system that their options may set up. */
   public static FlinkStorage named(String root, Map<String, String> flinkOptions) {
     if (!root.startsWith("/") && !root.contains(":/")) {

@@ -1,5 +1,6 @@
 package dev.gale.cli.cluster.machines;
 
+import java.util.Map;
 import dev.gale.bridge.client.StormClient;
 import java.util.List;
 import java.util.Optional;
@@ -7,17 +8,10 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** What the storm.yaml that all machines share has set. Storm's defaults do not count. */
-public record SharedSettings(Function<String, Optional<String>> lookUp) {
-
-  public static SharedSettings of(StormClient storm) {
-    return new SharedSettings(
-        key ->
-            Optional.of(storm.confValue(key))
-                .filter(value -> storm.isConfigured(key) && !value.equals("null")));
-  }
+public record SharedSettings(Map<String, String> values) {
 
   Optional<String> text(String key) {
-    return lookUp.apply(key).filter(value -> !value.isBlank());
+    return Optional.ofNullable(values.get(key)).filter(value -> !value.isBlank() && !value.equals("null"));
   }
 
   List<String> hosts(String key) {

@@ -1,5 +1,6 @@
 package dev.gale.cli.cluster.machines;
 
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.joining;
 
 import dev.gale.guard.Keytool;
@@ -70,16 +71,17 @@ public record ZooKeeperAccess(SharedSettings settings, Membership membership, Cl
   }
 
   /** Flink has no options for ZooKeeper's TLS. These may be secret. */
-  public List<String> flinkJvmFlags() {
+  public Map<String, String> clientProperties() {
     if (!isOwn() && settings.text(STORM + "ssl.enable").filter("true"::equals).isEmpty()) {
-      return List.of();
+      return Map.of();
     }
     Map<String, String> client = isOwn() ? withMachineKey("ssl.") : withOperatorsKey();
     client.put("client.secure", "true");
+    client.put("ssl.protocol", "TLSv1.3"); // And 1.2, which alone is the default of Flink's client.
     client.put(
         "clientCnxnSocket",
         "org.apache.flink.shaded.zookeeper3.org.apache.zookeeper.ClientCnxnSocketNetty");
-    return client.entrySet().stream().map(property -> "-Dzookeeper." + property).toList();
+    return client.entrySet().stream().collect(toMap(it -> "zookeeper." + it.getKey(), Map.Entry::getValue));
   }
 
   /** Leads Trident to Gale's own, unless storm.yaml gives it another. */
@@ -100,6 +102,7 @@ public record ZooKeeperAccess(SharedSettings settings, Membership membership, Cl
       tls.put(prefix + store + ".location", keys.machineStore().toString());
       tls.put(prefix + store + ".password", Keytool.PASSWORD);
     }
+    tls.put(prefix + "enabledProtocols", "TLSv1.3,TLSv1.2");
     tls.put(prefix + "hostnameVerification", "false"); // All share the key, which names no host.
     return tls;
   }

@@ -16,7 +16,7 @@ class MembershipTest {
     yaml.put("nimbus.seeds", seeds);
     yaml.put("gale.zookeeper.servers", gales);
     yaml.put("storm.zookeeper.servers", storms);
-    return Membership.of(new SharedSettings(key -> Optional.ofNullable(yaml.get(key))), host);
+    return Membership.of(new SharedSettings(yaml), host);
   }
 
   @ParameterizedTest
