@@ -63,7 +63,7 @@ final class KeyCommands {
           new MachineRecords(FlinkStorage.named(machine.storageDir(), target.flinkOptions()));
       ClusterKeys keys = machine.keys();
       records.requireNoClaimButBy(keys.exist() ? keys.clusterId() : null);
-      keys.create(machine.membership().masters());
+      keys.create(machine.membership().required());
       records.claim(keys.clusterId());
       out.printf(
           "The keys are in %s. Copy that folder and storm.yaml to the same path on every machine, and run 'gale cluster run' there.%n",

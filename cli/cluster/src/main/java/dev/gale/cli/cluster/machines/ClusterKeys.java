@@ -48,7 +48,7 @@ public record ClusterKeys(Path folder) {
     return folder.resolve("machine.p12");
   }
 
-  /** For the servers, and for the commands that run on the cluster's own machines. */
+  /** For Gale's servers and ZooKeeper's, and for the commands that run on the cluster's own machines. */
   Path serverStore() {
     return folder.resolve("server.p12");
   }
@@ -62,8 +62,8 @@ public record ClusterKeys(Path folder) {
     return Files.readString(passwordFile()).strip();
   }
 
-  /** Keeps the keys that exist, but for the servers', which must name today's masters. */
-  public void create(List<String> masters) throws IOException {
+  /** Keeps the keys that exist, but for the servers', which must name their {@code hosts}. */
+  public void create(List<String> hosts) throws IOException {
     FlinkStorage.createPrivately(folder);
     requirePrivate();
     if (!exist()) {
@@ -74,7 +74,7 @@ public record ClusterKeys(Path folder) {
       Files.writeString(passwordFile(), UUID.randomUUID() + "\n");
     }
     String names =
-        masters.stream()
+        hosts.stream()
             .map(host -> (Membership.isAddress(host) ? "ip:" : "dns:") + host)
             .collect(joining(","));
     sign(serverStore(), SERVER, "-ext", "eku=serverAuth,clientAuth", "-ext", "san=" + names);

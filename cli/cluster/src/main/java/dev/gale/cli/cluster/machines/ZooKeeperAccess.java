@@ -1,5 +1,6 @@
 package dev.gale.cli.cluster.machines;
 
+import java.nio.file.Path;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.joining;
 
@@ -43,8 +44,9 @@ public record ZooKeeperAccess(SharedSettings settings, Membership membership, Cl
     server.put("quorumListenOnAllIPs", String.valueOf(!Membership.isAddress(membership.host())));
     server.put("initLimit", "30");
     server.put("syncLimit", "5");
-    server.putAll(withMachineKey("ssl."));
-    server.putAll(withMachineKey("ssl.quorum."));
+    // Storm's client checks the host's name whatever its settings say.
+    server.putAll(tls("ssl.", keys.serverStore(), keys.machineStore()));
+    server.putAll(tls("ssl.quorum.", keys.machineStore(), keys.machineStore()));
     List<String> hosts = membership.ownZooKeepers();
     for (int i = 0; i < hosts.size(); i++) {
       server.put("server." + (i + 1), hosts.get(i) + ":" + QUORUM_PORT + ":" + ELECTION_PORT);
@@ -75,7 +77,7 @@ public record ZooKeeperAccess(SharedSettings settings, Membership membership, Cl
     if (!isOwn() && settings.text(STORM + "ssl.enable").filter("true"::equals).isEmpty()) {
       return Map.of();
     }
-    Map<String, String> client = isOwn() ? withMachineKey("ssl.") : withOperatorsKey();
+    Map<String, String> client = isOwn() ? tls("ssl.", keys.machineStore(), keys.trustStore()) : withOperatorsKey();
     client.put("client.secure", "true");
     client.put("ssl.protocol", "TLSv1.3"); // And 1.2, which alone is the default of Flink's client.
     client.put(
@@ -91,19 +93,19 @@ public record ZooKeeperAccess(SharedSettings settings, Membership membership, Cl
       conf.put(STORM + "servers", membership.ownZooKeepers());
       conf.put(STORM + "port", CLIENT_PORT);
       conf.put(STORM + "ssl.enable", true);
-      NimbusAccess.putStores(conf, STORM + "ssl.", keys.machineStore(), keys.machineStore());
+      NimbusAccess.putStores(conf, STORM + "ssl.", keys.machineStore(), keys.trustStore());
     }
     return conf;
   }
 
-  private Map<String, String> withMachineKey(String prefix) {
+  private static Map<String, String> tls(String prefix, Path keyStore, Path trustStore) {
     Map<String, String> tls = new TreeMap<>();
-    for (String store : List.of("keyStore", "trustStore")) {
-      tls.put(prefix + store + ".location", keys.machineStore().toString());
-      tls.put(prefix + store + ".password", Keytool.PASSWORD);
-    }
+    tls.put(prefix + "keyStore.location", keyStore.toString());
+    tls.put(prefix + "keyStore.password", Keytool.PASSWORD);
+    tls.put(prefix + "trustStore.location", trustStore.toString());
+    tls.put(prefix + "trustStore.password", Keytool.PASSWORD);
     tls.put(prefix + "enabledProtocols", "TLSv1.3,TLSv1.2");
-    tls.put(prefix + "hostnameVerification", "false"); // All share the key, which names no host.
+    tls.put(prefix + "hostnameVerification", "false"); // The machines' key names no host.
     return tls;
   }
 
