@@ -1,6 +1,7 @@
 package dev.gale.client;
 
 import static java.util.stream.Collectors.toMap;
+
 import dev.gale.bridge.ClassPath;
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.RefusedException;
@@ -98,7 +99,8 @@ public final class ConfiguredClient implements StormClient {
   @Override
   public Map<String, String> configured() {
     return operatorsSettings().entrySet().stream()
-        .collect(toMap(Map.Entry::getKey, entry -> NimbusConnection.asStormShows(entry.getValue())));
+        .collect(
+            toMap(Map.Entry::getKey, entry -> NimbusConnection.asStormShows(entry.getValue())));
   }
 
   @Override

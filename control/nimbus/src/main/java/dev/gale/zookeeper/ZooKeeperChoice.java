@@ -1,7 +1,9 @@
 package dev.gale.zookeeper;
 
 import dev.gale.bridge.RefusedException;
+import dev.gale.config.GaleKeys;
 import dev.gale.plan.SerializedClasses;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
@@ -48,7 +50,12 @@ public interface ZooKeeperChoice {
       OptionalInt port = ownPort.get();
       boolean tridentHasOne =
           namesOne(operators, "transactional") || namesOne(submitted, "transactional");
-      if (port.isEmpty() && !tridentHasOne && hasSpout(topology, COORDINATOR)) {
+      // Storm has one set of TLS settings, which must not reach Trident's own ZooKeeper.
+      Map<String, Object> withTls = tridentHasOne ? Map.of() : withTlsIn(operators);
+      if (port.isEmpty()
+          && withTls.isEmpty()
+          && !tridentHasOne
+          && hasSpout(topology, COORDINATOR)) {
         throw new RefusedException(
             "It keeps the progress of its batches in ZooKeeper, and none is configured. Set %s (or %s) in storm.yaml or with -c. To resume where Storm stopped, name the one that Storm used."
                 .formatted(Config.STORM_ZOOKEEPER_SERVERS, Config.TRANSACTIONAL_ZOOKEEPER_SERVERS));
@@ -59,8 +66,16 @@ public interface ZooKeeperChoice {
                 "No ZooKeeper is configured, so a KafkaSpout that sets no zkServers will look for its offsets on localhost. Set {}.",
                 Config.STORM_ZOOKEEPER_SERVERS);
       }
-      return port.isEmpty() ? Map.of() : ownSettings(port.getAsInt(), operators, submitted);
+      return port.isEmpty() ? withTls : ownSettings(port.getAsInt(), operators, submitted);
     };
+  }
+
+  private static Map<String, Object> withTlsIn(Map<String, Object> operators) {
+    Map<String, Object> settings = new HashMap<>();
+    if (operators.get(GaleKeys.OWN_ZOOKEEPER) instanceof Map<?, ?> own) {
+      own.forEach((key, value) -> settings.put(key.toString(), value));
+    }
+    return settings;
   }
 
   /**

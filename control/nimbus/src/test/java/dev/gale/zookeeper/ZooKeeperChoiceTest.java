@@ -51,6 +51,16 @@ class ZooKeeperChoiceTest {
   }
 
   @Test
+  void theTlsOfSeveralMachinesGoesOnlyToATopologyWithNoZooKeeper() {
+    Map<String, Object> tls = Utils.merge(OWN, Map.of("storm.zookeeper.ssl.enable", true));
+    Map<String, Object> server = Map.of("gale.zookeeper.own", tls);
+
+    assertThat(choose(server, Map.of(), OptionalInt.empty())).isEqualTo(tls);
+    assertThat(choose(server, NAMED, OptionalInt.empty())).isEmpty();
+    assertThat(choose(server, FOR_TRIDENT, OptionalInt.empty())).isEmpty();
+  }
+
+  @Test
   void tridentsServersDoNotGetThePortOfGalesOwn() {
     assertThat(choose(Map.of(), FOR_TRIDENT, OptionalInt.of(99)))
         .containsEntry("transactional.zookeeper.port", 2181);

@@ -1,6 +1,7 @@
 package dev.gale.server;
 
 import dev.gale.bridge.RefusedException;
+import dev.gale.bridge.cluster.Machine;
 import dev.gale.config.GaleKeys;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -45,8 +46,7 @@ record ServerHost(InetAddress address, String name) {
     if (address.isLoopbackAddress()) {
       return host;
     }
-    // A setting would reach the topologies, whose workers run on other machines too.
-    Object name = System.getProperty("gale.host");
+    Object name = System.getProperty(Machine.NAME_PROPERTY);
     if ((name == null ? conf.get(Config.STORM_LOCAL_HOSTNAME) : name) instanceof String named) {
       return named;
     }

@@ -19,6 +19,9 @@ public final class GaleKeys {
   /** The machines on which {@code gale cluster run} starts ZooKeeper. */
   public static final String ZOOKEEPER_SERVERS = "gale.zookeeper.servers";
 
+  /** From {@code gale cluster run} to its server: the settings that lead to that ZooKeeper. */
+  public static final String OWN_ZOOKEEPER = "gale.zookeeper.own";
+
   /** In a rebalance's config: take the cluster's settings anew. */
   public static final String RELOAD = "gale.reload";
 
@@ -77,8 +80,7 @@ public final class GaleKeys {
   static final String PREFIX = "gale.";
 
   /** These say where topologies run, and are no part of a topology's config. */
-  static final List<String> OPERATORS =
-      List.of(TARGET, FLINK_OPTIONS, STORAGE_DIR, SERVER_HOST);
+  static final List<String> OPERATORS = List.of(TARGET, FLINK_OPTIONS, STORAGE_DIR, SERVER_HOST);
 
   private static final int MAX_TYPOS = 4;
 
@@ -98,7 +100,7 @@ public final class GaleKeys {
               key + " must be a version of Storm, such as 1.2.2.");
       case ComponentSettings.KEY -> ComponentSettings.complaintAbout(value);
       case OwnerLimit.KEY -> OwnerLimit.complaintAbout(value);
-      case FLINK_OPTIONS, OVERRIDES ->
+      case FLINK_OPTIONS, OVERRIDES, OWN_ZOOKEEPER ->
           unless(
               value == null || value instanceof Map,
               key + " must be a map. Indent its 'key: value' lines under it.");

@@ -1,11 +1,13 @@
 package dev.gale.runtime;
 
+import dev.gale.bridge.cluster.Machine;
 import dev.gale.bridge.logs.ThreadLog;
 import dev.gale.bridge.worker.CheckpointParticipant;
 import dev.gale.bridge.worker.Worker;
 import dev.gale.bridge.worker.WorkerHost;
 import dev.gale.control.Control;
 import dev.gale.loader.UserThreads;
+import dev.gale.localmode.Traffic;
 import dev.gale.plan.Plan;
 import dev.gale.runtime.executor.Executor;
 import dev.gale.runtime.executor.FailureReporter;
@@ -67,7 +69,7 @@ final class StormWorker implements Worker, UserThreads.Owner {
             ObjectReader.getInt(conf.get(Config.SUPERVISOR_WORKER_SHUTDOWN_SLEEP_SECS)));
     children = new PidFiles(files.pids());
     subject = new WorkerSubject(conf);
-    String hostName = Utils.localHostname();
+    String hostName = System.getProperty(Machine.NAME_PROPERTY, Utils.localHostname());
     log = new ThreadLog(plan.id(), host.port(index));
     errorMask = new ErrorMask(plan.submission());
     failures = new FailureReporter(plan.name(), host, hostName, host.port(index), errorMask);

@@ -45,6 +45,7 @@ public final class ApplicationCluster implements Cluster {
 
   @Override
   public Job deploy(Deployment deployment, ClassLoader submitterLoader) {
+    scheduler.check(settings.flinkOptions());
     return launch(deployment, scheduler.clientOptions().anchored(settings.flinkOptions()));
   }
 
@@ -53,6 +54,7 @@ public final class ApplicationCluster implements Cluster {
   public Map<String, String> admitSuccessor(Job job, int workers) {
     Map<String, String> options = scheduler.clientOptions().anchored(settings.optionsAfter(job));
     scheduler.clientOptions().requireFiles(job.deployment().name(), options);
+    scheduler.check(options);
     return options;
   }
 

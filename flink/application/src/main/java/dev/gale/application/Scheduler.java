@@ -2,6 +2,7 @@ package dev.gale.application;
 
 import dev.gale.flink.control.Launch;
 import dev.gale.flink.storage.FlinkStorage;
+import java.util.Map;
 import java.util.Set;
 
 /** A system that hands out containers. A call that fails throws a ClusterException. */
@@ -11,6 +12,9 @@ public interface Scheduler extends AutoCloseable {
   FlinkStorage storage();
 
   ClientOptions clientOptions();
+
+  /** Throws for Flink options that it will not run with. Asked before anything stops or starts. */
+  default void check(Map<String, String> flinkOptions) {}
 
   /** The ids of the launches whose applications have not ended, whoever submitted them. */
   Set<String> liveLaunches();

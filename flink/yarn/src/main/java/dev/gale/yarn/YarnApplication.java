@@ -44,7 +44,6 @@ final class YarnApplication implements Application {
     String name = launch.deployment().name();
     Hadoop hadoop = scheduler.hadoop();
     Configuration options = YarnOptions.of(launch, hadoop.isOneHost(), hadoop.zooKeeper());
-    hadoop.requireLastingLogin(options);
     if (!options.contains(HighAvailabilityOptions.HA_MODE)) {
       scheduler
           .settings()

@@ -9,9 +9,11 @@ import dev.gale.flink.control.Launch;
 import dev.gale.flink.storage.FlinkStorage;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
+import org.apache.flink.configuration.Configuration;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.YarnApplicationState;
 import org.apache.hadoop.yarn.client.api.YarnClient;
@@ -49,6 +51,11 @@ record YarnScheduler(Hadoop hadoop, YarnClient yarn, FlinkStorage storage, Targe
   @Override
   public ClientOptions clientOptions() {
     return YarnOptions.OF_CLIENT;
+  }
+
+  @Override
+  public void check(Map<String, String> flinkOptions) {
+    hadoop().requireLastingLogin(Configuration.fromMap(flinkOptions));
   }
 
   @Override

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Random;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
 
@@ -22,6 +23,12 @@ final class Host implements AutoCloseable {
         new Shell(
             Files.createDirectories(parent.resolve(address)),
             Map.of("STORM_CONF_DIR", confDir.toString()));
+  }
+
+  /** All but the last number of an address. Ports are fixed, so tests must not share one. */
+  static String newNetwork() {
+    Random random = new Random();
+    return "127.%d.%d.".formatted(1 + random.nextInt(250), random.nextInt(250));
   }
 
   String address() {

@@ -19,7 +19,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.stream.Stream;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
@@ -55,8 +54,7 @@ class MachinesIT {
   @BeforeAll
   static void startClusterAndSubmit() throws Exception {
     Path conf = Files.createDirectories(dir.resolve("conf"));
-    String network =
-        "127.%d.%d.".formatted(1 + new Random().nextInt(250), new Random().nextInt(250));
+    String network = Host.newNetwork();
     for (int i = 1; i <= 3; i++) {
       hosts.add(new Host(network + i, dir, conf));
     }
@@ -176,7 +174,8 @@ class MachinesIT {
   @Test
   @Order(6)
   void theLeadersMachineIsLostAndNoMessageWithIt() throws Exception {
-    Host leader = hosts.get(first().status().path("leader").asText().equals(first().address()) ? 0 : 1);
+    Host leader =
+        hosts.get(first().status().path("leader").asText().equals(first().address()) ? 0 : 1);
     queue.send();
 
     leader.close();

@@ -49,7 +49,9 @@ class RestartIT {
     assertThat(gale.fails(1, "cluster", "restart")).contains("storm.yaml");
     assertThat(pids()).as("a damaged file stops nothing").containsAllEntriesOf(pids);
 
-    Files.writeString(yaml, "acme.region: west\nacme.own: theirs\ntopology.acker.executors: 5");
+    Files.writeString(
+        yaml,
+        "acme.region: west\nacme.own: theirs\ntopology.acker.executors: 5\ntransactional.zookeeper.root: /new");
     Shell.Result failed = gale.run("cluster", "restart", "-Denv.java.opts.jobmanager=-XX:+NoSuch");
     assertThat(failed.status()).isOne();
     assertThat(failed.err()).contains("jobmanager did not start", "earlier daemons run again");
@@ -62,6 +64,7 @@ class RestartIT {
         new Web(status().path("ui").asText()).json("/api/v1/topology/" + id).path("configuration");
     assertThat(conf.path("acme.region").asText()).isEqualTo("west");
     assertThat(conf.path("acme.own").asText()).isEqualTo("mine");
+    assertThat(conf.path("transactional.zookeeper.root").asText()).isEqualTo("/transactional");
     assertThat(conf.has("acme.old")).isFalse();
     assertThat(dir.resolve("gale dir/cluster/lib").toFile().list()).hasSize(1);
 

@@ -44,6 +44,11 @@ record ClusterPlanner(ClusterDirectory directory, Consumer<String> progress) {
     if (before != null) {
       checkSameCluster(before, id, configured.storageDir(), machine);
     }
+    if (machine == null && configured.storageDir() != null) {
+      // A machine that lacks its keys must not become a second cluster on that storage.
+      new MachineRecords(FlinkStorage.named(configured.storageDir(), all.flinkOptions))
+          .requireNoClaimButBy(null);
+    }
     Ports ports = PortChoice.of(all, server, before == null ? null : before.ports(), isRunning);
     FlinkSetup flink =
         FlinkSetup.of(
@@ -63,7 +68,13 @@ record ClusterPlanner(ClusterDirectory directory, Consumer<String> progress) {
         configured.storageDir(),
         daemons.prepare(ports, flink, all),
         jars.root().getFileName().toString(),
-        machine == null ? null : new ClusterPlan.Among(machine.membership(), machine.nimbus().clientSettings(), flink.options(), machine.zooKeeper().clientProperties()));
+        machine == null
+            ? null
+            : new ClusterPlan.Among(
+                machine.membership(),
+                machine.nimbus().clientSettings(),
+                flink.options(),
+                machine.zooKeeper().clientProperties()));
   }
 
   private void check(StartOptions given, @Nullable MachineSetup machine) {
@@ -73,8 +84,7 @@ record ClusterPlanner(ClusterDirectory directory, Consumer<String> progress) {
             : 1;
     int most = machine == null ? MAX_TASK_MANAGERS : MachineSetup.MAX_TASK_MANAGERS;
     if (given.taskManagerCount() < least || given.taskManagerCount() > most) {
-      throw new RefusedException(
-          "--taskmanagers must be from %d to %d.".formatted(least, most));
+      throw new RefusedException("--taskmanagers must be from %d to %d.".formatted(least, most));
     }
     if (directory.root().toString().matches(".*[:,\\\\].*")) {
       throw new RefusedException(
@@ -94,8 +104,9 @@ record ClusterPlanner(ClusterDirectory directory, Consumer<String> progress) {
   private static String checkedIdOf(MachineSetup machine, StartOptions all) throws IOException {
     machine.keys().requirePrivate();
     String id = machine.keys().clusterId();
-    new MachineRecords(FlinkStorage.named(machine.storageDir(), all.flinkOptions))
-        .requireClaimBy(id);
+    var records = new MachineRecords(FlinkStorage.named(machine.storageDir(), all.flinkOptions));
+    records.requireClaimBy(id);
+    records.moveToZooKeeper(machine.zooKeeper().servers());
     return id;
   }
 

@@ -1,6 +1,7 @@
 package dev.gale.cli.cluster;
 
 import dev.gale.bridge.ClusterException;
+import dev.gale.cli.cluster.machines.ZooKeeperProbe;
 import dev.gale.flink.rest.RestApi;
 import java.io.IOException;
 import java.net.Socket;
@@ -24,7 +25,17 @@ record ClusterProbe(ClusterPlan plan, List<String> taskManagers, RestApi flink) 
   }
 
   boolean takesSubmissions() {
-    return joined().filter(ids -> ids.containsAll(taskManagers)).isPresent() && (!plan.runsMaster() || serverListens());
+    return joined().filter(ids -> ids.containsAll(taskManagers)).isPresent()
+        && (!plan.runsMaster() || serverListens());
+  }
+
+  /** False only for a machine whose own ZooKeeper does not serve. */
+  static boolean isZooKeeperInQuorum(ClusterPlan plan) {
+    ClusterPlan.Among among = plan.among();
+    return among == null
+        || !among.membership().runsZooKeeper()
+        || new ZooKeeperProbe(plan.host(), plan.ports().zooKeeper(), among.zooKeeperProperties())
+            .isInQuorum();
   }
 
   /** The ids of the whole cluster's TaskManagers. Empty while Flink does not answer. */

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** Restarts the daemons one machine at a time, and then each topology. */
@@ -29,6 +30,14 @@ record ClusterRestart(ClusterDirectory directory, StartOptions options, Consumer
       }
       List<String> others =
           membership == null || isThisMachineOnly ? List.of() : othersIn(before, membership);
+      if (membership != null && options.isAnyGiven()) {
+        throw new RefusedException(
+            "On several machines, options belong in storm.yaml or on each machine's 'gale cluster run'.");
+      }
+      Set<String> working =
+          isThisMachineOnly
+              ? Set.of()
+              : new ServedTopologies(directory, before, progress).working();
       ClusterPlan plan = new MachineRestart(directory, options, progress).run(before);
       if (membership != null) {
         plan.deleteOtherInstallations(directory); // Each job has brought its own Gale.
@@ -38,10 +47,10 @@ record ClusterRestart(ClusterDirectory directory, StartOptions options, Consumer
       }
       ServedTopologies topologies = new ServedTopologies(directory, plan, progress);
       for (String host : others) {
-        topologies.awaitWorkers();
+        topologies.awaitWorking(working);
         restart(host, plan);
       }
-      topologies.renewAll();
+      topologies.renewAll(working);
       plan.deleteOtherInstallations(directory);
       return "The cluster has restarted, with its topologies.";
     }
@@ -51,10 +60,10 @@ record ClusterRestart(ClusterDirectory directory, StartOptions options, Consumer
   private List<String> othersIn(ClusterPlan plan, Membership membership) throws IOException {
     List<String> others = new ArrayList<>();
     for (MachineState machine : MachineState.all(directory, plan)) {
-      if (machine.isSilent() && !machine.isWell()) {
+      if (!machine.isWell() && !machine.host().equals(membership.host())) {
         throw new RefusedException(
-            "%s is silent, so the cluster may not bear the restart of another machine. Bring it back, or drain it if it is gone for good."
-                .formatted(machine.host()));
+            "The cluster may not bear the restart of another machine, since %s is: %s. Mend it, as with 'restart --this-machine' there. If it is gone for good, drain it; or take it out of storm.yaml, and give --this-machine here first."
+                .formatted(machine.host(), machine.toLine()));
       }
       if (!machine.isSilent() && !machine.host().equals(membership.host())) {
         others.add(machine.host());

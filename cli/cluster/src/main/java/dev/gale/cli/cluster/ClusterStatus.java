@@ -1,13 +1,12 @@
 package dev.gale.cli.cluster;
 
-import dev.gale.cli.cluster.ClusterPlan.DrpcPorts;
-import java.net.URI;
 import dev.gale.bridge.health.Health;
 import dev.gale.bridge.health.Verdict;
 import dev.gale.cli.cluster.ClusterProbe.Load;
 import dev.gale.cli.launcher.GaleDirectory;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -69,7 +68,8 @@ record ClusterStatus(
               ? List.of()
               : new WaitingTopologies(directory, unstopped.get()).names();
       return new ClusterStatus(
-          STOPPED, null, null, null, null, null, null, List.of(), List.of(), waiting, List.of(), logs);
+          STOPPED, null, null, null, null, null, null, List.of(), List.of(), waiting, List.of(),
+          logs);
     }
     Processes processes = running.get();
     ClusterPlan plan = processes.plan();
@@ -91,12 +91,15 @@ record ClusterStatus(
     boolean isWhole =
         members.stream().allMatch(member -> member.pid() != null)
             && machines.stream().allMatch(MachineState::isWell)
-            && load.isPresent() && probe.takesSubmissions();
+            && load.isPresent()
+            && probe.takesSubmissions();
     return new ClusterStatus(
         isWhole ? RUNNING : "degraded",
         plan.serverAddress(),
         plan.membership() == null ? probe.flink().address() : null,
- plan.membership() == null || load.isEmpty() ? null : URI.create(probe.flink().address()).getHost(),
+        plan.membership() == null || load.isEmpty()
+            ? null
+            : URI.create(probe.flink().address()).getHost(),
         uiOf(directory),
         plan.ports().drpc(),
         load.orElse(null),
@@ -145,8 +148,8 @@ record ClusterStatus(
       out.printf(row, "Flink dashboard", dashboard);
     }
     if (leader != null) {
- out.printf(row, "Leader", leader);
-}
+      out.printf(row, "Leader", leader);
+    }
     if (ui != null) {
       out.printf(row, "Gale dashboard", ui);
     }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.gale.bridge.GarbageCollector;
+import dev.gale.bridge.cluster.Machine;
 import dev.gale.cli.cluster.ClusterPlan.Daemon;
 import dev.gale.cli.cluster.machines.MachineSetup;
 import dev.gale.flink.guard.RestGuard;
@@ -128,7 +129,7 @@ record DaemonCommands(
   }
 
   private Daemon taskManager(int number, FlinkSetup flink) throws IOException {
- String name = TASK_MANAGER + number;
+    String name = TASK_MANAGER + number;
     List<String> usersFlags = flink.jvmFlags("taskmanager");
     List<String> command = logged(name, jars.flinkJars(), usersFlags);
     long heap = flink.taskManager().getJvmHeapMemorySize().getBytes();
@@ -143,7 +144,8 @@ record DaemonCommands(
     String id = machine == null ? name : machine.membership().idOf(name);
     command.addAll(List.of("-D", "taskmanager.resource-id=" + id));
     if (machine != null) {
-      MachineSetup.taskManagerOptions(number).forEach((key, port) -> command.addAll(List.of("-D", key + "=" + port)));
+      MachineSetup.taskManagerOptions(number)
+          .forEach((key, port) -> command.addAll(List.of("-D", key + "=" + port)));
     }
     return new Daemon(name, command);
   }
@@ -152,7 +154,10 @@ record DaemonCommands(
   private String inFile(String role, List<String> usersFlags) throws IOException {
     List<String> flags = new ArrayList<>();
     if (machine != null) {
-      machine.zooKeeper().clientProperties().forEach((key, value) -> flags.add("-D" + key + "=" + value));
+      machine
+          .zooKeeper()
+          .clientProperties()
+          .forEach((key, value) -> flags.add("-D" + key + "=" + value));
     }
     flags.addAll(usersFlags);
     Path file = directory.conf().resolve(role + ".flags");
@@ -165,9 +170,6 @@ record DaemonCommands(
     command.add(FIRST_COMPILER_ONLY);
     command.add("-Dgale.dir=" + directory.galeDir());
     command.add("-Dgale.home=" + System.getProperty("gale.home"));
-    if (machine != null) {
-      command.add("-Dgale.host=" + machine.membership().host());
-    }
     command.add("-Dgale.scratch=" + directory.work().resolve(SERVER));
     command.add("-Dgale.platform=" + jars.platformList());
     command.add("-Dgale.web=" + jars.webJar());
@@ -177,7 +179,7 @@ record DaemonCommands(
       settings.put("nimbus.thrift.port", ports.server());
     } else {
       settings.putAll(machine.nimbus().serverSettings());
-      settings.putAll(machine.zooKeeper().topologySettings());
+      settings.putAll(machine.zooKeeper().serverSettings());
     }
     if (Objects.equals(options.serverPort, 0)) {
       settings.put("ui.port", 0);
@@ -221,6 +223,9 @@ record DaemonCommands(
 
   private List<String> daemon(String name, List<String> usersFlags) {
     List<String> command = java(name, usersFlags);
+    if (machine != null) {
+      command.add("-D" + Machine.NAME_PROPERTY + "=" + machine.membership().host());
+    }
     command.add("-Djava.io.tmpdir=" + directory.work().resolve(name).resolve(TEMPORARY_FOLDER));
     command.add(
         "-XX:ErrorFile=" + directory.fromProcess(directory.logs().resolve(name + "-crash-%p.log")));

@@ -1,6 +1,5 @@
 package dev.gale.cli.cluster;
 
-import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.cluster.Cluster;
 import dev.gale.bridge.cluster.Hosting;
 import dev.gale.flink.Target;

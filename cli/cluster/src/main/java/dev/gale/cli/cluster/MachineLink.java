@@ -72,16 +72,20 @@ final class MachineLink implements AutoCloseable {
     }
     ClusterPlan plan = ClusterPlan.read(directory).orElseThrow();
     Processes processes = new Processes(directory, plan);
-    List<String> down =
+    List<String> faults =
         plan.daemons().stream()
             .filter(daemon -> wants(daemon) && processes.find(daemon.name()).isEmpty())
-            .map(Daemon::name)
+            .map(daemon -> daemon.name() + " is down")
             .toList();
-    Report report = new Report(Instant.now().toEpochMilli(), plan.taskManagerIds(isDrained), down);
+    List<String> taskManagers = plan.taskManagerIds(isDrained);
+    long now = Instant.now().toEpochMilli();
     if (lastReport == null
-        || !lastReport.down().equals(down)
-        || !lastReport.taskManagers().equals(report.taskManagers())
-        || report.atMillis() - lastReport.atMillis() >= MachineRecords.REPORT_PERIOD.toMillis()) {
+        || !lastReport.faults().equals(faults)
+        || !lastReport.taskManagers().equals(taskManagers)
+        || now - lastReport.atMillis() >= MachineRecords.REPORT_PERIOD.toMillis()) {
+      boolean isApart = faults.isEmpty() && !ClusterProbe.isZooKeeperInQuorum(plan);
+      Report report =
+          new Report(now, taskManagers, isApart ? List.of("zookeeper is in no quorum") : faults);
       records.report(host, report);
       lastReport = report;
     }

@@ -30,14 +30,15 @@ record MachineRestart(ClusterDirectory directory, StartOptions options, Consumer
       writeConf(confBefore);
       throw e;
     }
+    boolean isDetached = !new Processes(directory, before).hasForegroundSupervisor();
     progress.accept("Restarting the daemons on " + plan.host());
     try {
-      change(before, plan, Map.of());
+      change(before, plan, Map.of(), isDetached);
     } catch (RefusedException failure) {
       progress.accept("Going back to the earlier daemons");
       String outcome = "The earlier daemons run again.";
       try {
-        change(plan, before, confBefore);
+        change(plan, before, confBefore, isDetached);
       } catch (RefusedException again) {
         // The server reads storm.yaml itself, whichever plan it is started by.
         outcome = "Going back failed too. The supervisor keeps trying. " + again.getMessage();
@@ -47,7 +48,8 @@ record MachineRestart(ClusterDirectory directory, StartOptions options, Consumer
     return plan;
   }
 
-  private void change(ClusterPlan from, ClusterPlan to, Map<Path, byte[]> conf) throws IOException {
+  private void change(ClusterPlan from, ClusterPlan to, Map<Path, byte[]> conf, boolean isDetached)
+      throws IOException {
     Processes old = new Processes(directory, from);
     Processes next = new Processes(directory, to);
     try (FileChannel starts = directory.startsLock();
@@ -58,7 +60,7 @@ record MachineRestart(ClusterDirectory directory, StartOptions options, Consumer
       to.write(directory);
       next.forgetEnded();
     }
-    if (next.find(Processes.SUPERVISOR).isEmpty()) {
+    if (isDetached) {
       new DetachedSupervisor(directory).start(to);
     }
     to.publish(directory);

@@ -52,8 +52,7 @@ record MachineState(
       return new MachineState(
           host, isMaster, isMissed ? "silent" : DRAINED, List.of(), true, false);
     }
-    List<String> faults = new ArrayList<>();
-    report.down().forEach(daemon -> faults.add(daemon + " is down"));
+    List<String> faults = new ArrayList<>(report.faults());
     if (faults.isEmpty() && joined != null) {
       report.taskManagers().stream()
           .filter(id -> !joined.contains(id))

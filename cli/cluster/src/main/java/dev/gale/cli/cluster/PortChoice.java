@@ -55,11 +55,7 @@ final class PortChoice {
       int flink = orKept(flinkPort(options, usual), running, Ports::flink);
       if (machine != null) {
         // These are not on loopback, and a daemon that cannot have one says so.
-        return new Ports(
-            server.port(),
-            flink,
-            machine.zooKeeper().port(),
-            null);
+        return new Ports(server.port(), flink, machine.zooKeeper().port(), null);
       }
       DrpcPorts wanted = server.drpc();
       return new Ports(

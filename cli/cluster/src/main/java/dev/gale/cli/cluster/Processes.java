@@ -76,6 +76,10 @@ record Processes(ClusterDirectory directory, ClusterPlan plan) {
     }
   }
 
+  boolean hasForegroundSupervisor() {
+    return find(SUPERVISOR).filter(Processes::isRunCommand).isPresent();
+  }
+
   /** Outright, so that it ends no daemon. One in the foreground is left to who started it. */
   void killDetachedSupervisor() {
     if (find(SUPERVISOR).filter(process -> hasMark(process, SUPERVISOR)).isPresent()) {
@@ -121,7 +125,7 @@ record Processes(ClusterDirectory directory, ClusterPlan plan) {
 
   /** The supervisor first, so that it restarts nothing. */
   void endAll() {
-    end(SUPERVISOR, GRACE.multipliedBy(2));
+    end(SUPERVISOR, GRACE.multipliedBy(plan.daemons().size() + 1L));
     endDaemons();
   }
 

@@ -36,8 +36,13 @@ record Readiness(Processes processes) {
                   .formatted(name, processes.lastWordsOf(name), logs));
         }
       }
-      // Flink can answer while a standby JobManager or one of several ZooKeepers is about to fail.
-      if ((plan.membership() == null || trial.hasPassed()) && probe.takesSubmissions()) {
+      if (processes.find(Processes.SUPERVISOR).isEmpty() && trial.hasPassed()) {
+        throw new RefusedException("The supervisor has ended. Its logs are in " + logs);
+      }
+      // Flink can answer while a standby JobManager is about to fail.
+      if ((plan.membership() == null || trial.hasPassed())
+          && probe.takesSubmissions()
+          && ClusterProbe.isZooKeeperInQuorum(plan)) {
         return;
       }
     }

@@ -10,32 +10,45 @@ import dev.gale.bridge.health.Verdict;
 import dev.gale.cli.launcher.StormSide;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** The cluster's topologies, as a restart reaches them through a server. */
 record ServedTopologies(ClusterDirectory directory, ClusterPlan plan, Consumer<String> progress) {
-  private static final Duration WORKERS_LIMIT = Duration.ofMinutes(3);
-  private static final Set<Health> WITHOUT_WORKERS =
-      EnumSet.of(Health.STARTING, Health.SHORT_OF_WORKERS, Health.UNKNOWN);
+  private static final Duration RECOVERY_LIMIT = Duration.ofMinutes(5);
 
-  /** One that was short of workers before may stay so, and must not hold up the rest for ever. */
-  void awaitWorkers() throws IOException {
-    var unused = withServer(this::awaitWorkers);
+  /** The names of those that are not down. None if the server cannot tell. */
+  Set<String> working() throws IOException {
+    try {
+      return withServer(
+          server ->
+              server.verdicts().entrySet().stream()
+                  .filter(topology -> isWorking(topology.getValue()))
+                  .map(Map.Entry::getKey)
+                  .collect(Collectors.toSet()));
+    } catch (ClusterException | RefusedException e) {
+      progress.accept("Cannot tell which topologies work. " + e.getMessage());
+      return Set.of();
+    }
+  }
+
+  /** Throws unless these work again, so that a fault goes no further. */
+  void awaitWorking(Set<String> names) throws IOException {
+    var unused = withServer(server -> awaitWorking(server, names));
   }
 
   /** Each gets a new job, on the server's Gale and with its storm.yaml. */
-  void renewAll() throws IOException {
+  void renewAll(Set<String> working) throws IOException {
     List<String> failures =
         withServer(
             server ->
-                awaitWorkers(server).stream()
-                    .flatMap(name -> renew(server, name).stream())
+                awaitWorking(server, working).stream()
+                    .flatMap(name -> renew(server, name, working.contains(name)).stream())
                     .toList());
     if (!failures.isEmpty()) {
       throw new RefusedException(
@@ -44,26 +57,41 @@ record ServedTopologies(ClusterDirectory directory, ClusterPlan plan, Consumer<S
     }
   }
 
-  private Optional<String> renew(TopologyCommands server, String name) {
+  private Optional<String> renew(TopologyCommands server, String name, boolean mustWork) {
     progress.accept("Restarting " + name);
     try {
       server.renew(name);
-      return Optional.empty();
     } catch (ClusterException | RefusedException e) {
       return Optional.of(name + ": " + e.getMessage());
     }
+    if (mustWork) {
+      awaitWorking(server, Set.of(name));
+    }
+    return Optional.empty();
   }
 
-  private Set<String> awaitWorkers(TopologyCommands server) {
-    Deadline deadline = Deadline.after(WORKERS_LIMIT, "the topologies' workers");
-    while (true) {
+  /** Returns the names of all topologies. */
+  private static Set<String> awaitWorking(TopologyCommands server, Set<String> names) {
+    for (Deadline deadline = Deadline.after(RECOVERY_LIMIT, "the topologies"); ; deadline.pause()) {
       Map<String, Verdict> verdicts = server.verdicts();
-      if (deadline.hasPassed()
-          || verdicts.values().stream().map(Verdict::health).noneMatch(WITHOUT_WORKERS::contains)) {
+      List<String> faults =
+          verdicts.entrySet().stream()
+              .filter(each -> names.contains(each.getKey()) && !isWorking(each.getValue()))
+              .map(each -> each.getKey() + " is " + each.getValue().toLine())
+              .toList();
+      if (faults.isEmpty()) {
         return verdicts.keySet();
       }
-      deadline.pause();
+      if (deadline.hasPassed()) {
+        throw new RefusedException(
+            "The restart has stopped here, as these worked before it. Mend the cause, and restart again.\n"
+                + String.join("\n", faults));
+      }
     }
+  }
+
+  private static boolean isWorking(Verdict verdict) {
+    return !verdict.health().isDown() && verdict.health() != Health.STARTING;
   }
 
   private <T> T withServer(Function<TopologyCommands, T> use) throws IOException {

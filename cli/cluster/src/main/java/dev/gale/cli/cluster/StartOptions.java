@@ -5,6 +5,8 @@ import dev.gale.cli.launcher.StormYaml;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.annotation.JsonAutoDetect;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -62,6 +64,12 @@ final class StartOptions {
       description =
           "On several machines, how the others reach this one. Default: storm.local.hostname, or its own name.")
   @Nullable String host;
+
+  boolean isAnyGiven() {
+    return !flinkOptions.isEmpty()
+        || Stream.of(taskManagers, heap, serverPort, flinkPort, stormYaml, override, host)
+            .anyMatch(Objects::nonNull);
+  }
 
   int taskManagerCount() {
     return taskManagers == null ? 1 : taskManagers;

@@ -8,6 +8,7 @@ import dev.gale.cli.cluster.machines.MachineRecords.Report;
 import dev.gale.cli.cluster.machines.Membership;
 import dev.gale.flink.storage.FlinkStorage;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -43,7 +44,7 @@ class MachineStateTest {
   @Test
   void nothingLooksWellThatIsNot() throws IOException {
     report("a", 5, List.of("a-1"));
-    report("b", 5, List.of("b-1"), "taskmanager-1");
+    report("b", 5, List.of("b-1"), "taskmanager-1 is down");
     report("c", 5, List.of("c-1"));
     report("d", 46, List.of("d-1"));
 
@@ -66,6 +67,19 @@ class MachineStateTest {
     records.setDrained("m", true);
 
     assertThat(lines()).containsExactly("m master, silent!", "lost drained");
+  }
+
+  @Test
+  void anotherZooKeeperIsRefusedWhileThereAreTopologies() throws IOException {
+    records.moveToZooKeeper(List.of("z"));
+    records.moveToZooKeeper(List.of("a", "b", "c"));
+    Files.createDirectories(storage.resolve("topologies/clicks"));
+    records.moveToZooKeeper(List.of("a", "b", "d"));
+
+    for (List<String> other :
+        List.of(List.of("a"), List.of("a", "c", "e"), List.of("a", "b", "x", "y", "z"))) {
+      assertThatThrownBy(() -> records.moveToZooKeeper(other)).hasMessageContaining("at a, b, d,");
+    }
   }
 
   @Test

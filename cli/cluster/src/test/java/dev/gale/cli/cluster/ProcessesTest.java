@@ -32,7 +32,9 @@ class ProcessesTest {
                 new StartOptions(),
                 Map.of(),
                 null,
-                daemons, null, null));
+                daemons,
+                null,
+                null));
     Process own = startWith(Processes.mark("ours", "server"));
     Process stranger = startWith(Processes.mark("another", Processes.SUPERVISOR));
     try {

@@ -35,7 +35,9 @@ class StartOptionsTest {
             first,
             Map.of(),
             null,
-            List.of(), null, null)
+            List.of(),
+            null,
+            null)
         .write(directory);
 
     StartOptions both =

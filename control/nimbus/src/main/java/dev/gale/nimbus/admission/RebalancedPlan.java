@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.apache.storm.Config;
 import org.apache.storm.daemon.Acker;
 import org.apache.storm.daemon.StormCommon;
@@ -55,6 +56,11 @@ public final class RebalancedPlan {
           Config.TOPOLOGY_TICK_TUPLE_FREQ_SECS,
           Config.TOPOLOGY_KRYO_REGISTER,
           Config.TOPOLOGY_KRYO_DECORATORS);
+
+  /** In another place, a topology would find none of its state or progress. */
+  private static final Pattern PLACE_OF_STATE =
+      Pattern.compile(
+          "(storm|transactional)\\.zookeeper\\.(servers|port|root)|topology\\.state\\.provider.*");
 
   private final Map<String, Object> conf;
   private final StormTopology topology;
@@ -116,6 +122,7 @@ public final class RebalancedPlan {
         key ->
             Origins.of(conf, key).isEmpty()
                 && !SHAPE_KEYS.contains(key)
+                && !PLACE_OF_STATE.matcher(key).matches()
                 && !FIXED_KEYS.contains(key);
     Map<String, Object> fresh = Utils.merge(OldDefaults.askedBy(conf), clusterConf);
     fresh.keySet().removeIf(isClusters.negate().or(ConfigAssembly::staysWithNimbus));

@@ -18,6 +18,11 @@ public record Machine(
     boolean isBlocked,
     int cores,
     long memoryBytes) {
+  /**
+   * The system property with the name that {@code gale cluster run} knows this machine by. A
+   * setting would travel with a topology to other machines.
+   */
+  public static final String NAME_PROPERTY = "gale.host";
 
   /** For sums of cores and memory, which the TaskManagers of one host share. */
   public static List<Machine> onePerHost(List<Machine> all) {

@@ -4,6 +4,7 @@ import dev.gale.bridge.CompilerDirective;
 import dev.gale.bridge.Deployment;
 import dev.gale.bridge.GarbageCollector;
 import dev.gale.bridge.WorkerSetup;
+import dev.gale.bridge.cluster.Machine;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -87,6 +89,8 @@ record JvmCommand(Deployment deployment, TaskManagerSetup taskManager, int port,
     flags.add("-Xmx" + heapMb() + "m");
     flags.add("-XX:ErrorFile=artifacts/hs_err_pid%p.log");
     stormsProperties().forEach((name, value) -> flags.add("-D" + name + "=" + value));
+    Optional.ofNullable(System.getProperty(Machine.NAME_PROPERTY))
+        .ifPresent(name -> flags.add("-D" + Machine.NAME_PROPERTY + "=" + name));
     flags.addAll(own);
     flags.addAll(users);
     return flags;

@@ -1,14 +1,15 @@
 package dev.gale.flink.session;
 
-import dev.gale.flink.rest.Causes;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.gale.bridge.ClusterException;
-import org.apache.flink.configuration.Configuration;
 import dev.gale.bridge.Deadline;
+import dev.gale.flink.rest.Causes;
 import java.time.Duration;
-import org.apache.flink.configuration.HighAvailabilityOptions;
 import java.util.Map;
 import org.apache.flink.client.program.rest.RestClusterClient;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.HighAvailabilityOptions;
 import org.apache.flink.runtime.highavailability.ClientHighAvailabilityServices;
 import org.apache.flink.runtime.leaderretrieval.LeaderRetrievalService;
 import org.apache.flink.runtime.util.ZooKeeperUtils;
@@ -40,7 +41,8 @@ final class ElectedLeader implements ClientHighAvailabilityServices {
         ZooKeeperUtils.generateZookeeperPath(
             options.get(HighAvailabilityOptions.HA_ZOOKEEPER_ROOT),
             options.get(HighAvailabilityOptions.HA_CLUSTER_ID));
-    int sessionMillis = (int) options.get(HighAvailabilityOptions.ZOOKEEPER_SESSION_TIMEOUT).toMillis();
+    int sessionMillis =
+        (int) options.get(HighAvailabilityOptions.ZOOKEEPER_SESSION_TIMEOUT).toMillis();
     var builder =
         CuratorFrameworkFactory.builder()
             .connectString(options.get(HighAvailabilityOptions.HA_ZOOKEEPER_QUORUM))

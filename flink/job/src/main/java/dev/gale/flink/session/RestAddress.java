@@ -1,8 +1,5 @@
 package dev.gale.flink.session;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.gale.bridge.ClusterException;
@@ -12,14 +9,17 @@ import dev.gale.flink.rest.RestApi;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLEncoder;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.flink.client.program.rest.RestClusterClient;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.JobManagerOptions;
 import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.configuration.SecurityOptions;
+import org.jspecify.annotations.Nullable;
 
 /** Where a session cluster's REST API answers, and how to talk to it. */
 public final class RestAddress {
@@ -37,7 +37,8 @@ public final class RestAddress {
     this.config = config;
     this.origin = origin;
     this.leader = leader;
-    api = leader == null ? new RestApi(origin, config) : new RestApi(leader::origin, origin, config);
+    api =
+        leader == null ? new RestApi(origin, config) : new RestApi(leader::origin, origin, config);
   }
 
   /** Whichever JobManager leads in the ZooKeeper that the options name. */
@@ -65,7 +66,8 @@ public final class RestAddress {
     if (url.getRawPath().length() > 1) {
       config.set(RestOptions.PATH, url.getRawPath().replaceFirst("/+$", ""));
     }
-    return new RestAddress(config, (isTls ? "https://" : "http://") + url.getHost() + ":" + port, null);
+    return new RestAddress(
+        config, (isTls ? "https://" : "http://") + url.getHost() + ":" + port, null);
   }
 
   private static ClusterException missing() {

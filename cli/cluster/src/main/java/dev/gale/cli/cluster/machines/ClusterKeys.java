@@ -35,7 +35,12 @@ public record ClusterKeys(Path folder) {
     return new ClusterKeys(stormYaml.toAbsolutePath().normalize().resolveSibling("keys"));
   }
 
+  /** A folder that cannot be read must not pass for one with no keys. */
   public boolean exist() {
+    if (Files.isDirectory(folder) && !Files.isExecutable(folder)) {
+      throw new RefusedException(
+          "Cannot read %s. It must belong to the user that runs Gale.".formatted(folder));
+    }
     return Files.exists(idFile());
   }
 
@@ -48,7 +53,10 @@ public record ClusterKeys(Path folder) {
     return folder.resolve("machine.p12");
   }
 
-  /** For Gale's servers and ZooKeeper's, and for the commands that run on the cluster's own machines. */
+  /**
+   * For Gale's servers and ZooKeeper's, and for the commands that run on the cluster's own
+   * machines.
+   */
   Path serverStore() {
     return folder.resolve("server.p12");
   }

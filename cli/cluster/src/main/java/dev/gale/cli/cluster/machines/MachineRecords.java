@@ -28,6 +28,7 @@ public record MachineRecords(Storage storage) {
 
   private static final Duration SILENCE = Duration.ofSeconds(45);
   private static final String CLUSTER_ID = "cluster-id";
+  private static final String ZOOKEEPER = "zookeeper-servers";
   private static final String ROOT = "machines";
   private static final String REPORT = "report.json";
   private static final String DRAINED = "drained";
@@ -40,9 +41,9 @@ public record MachineRecords(Storage storage) {
    * A supervisor's word on its machine.
    *
    * @param taskManagers by Flink's ids; those that should run
-   * @param down the daemons that should run, and do not
+   * @param faults such as "server is down"
    */
-  public record Report(long atMillis, List<String> taskManagers, List<String> down) {}
+  public record Report(long atMillis, List<String> taskManagers, List<String> faults) {}
 
   /** {@code report} is null if the machine is silent or has stopped. */
   public record Member(String host, boolean isDrained, @Nullable Report report) {}
@@ -53,7 +54,7 @@ public record MachineRecords(Storage storage) {
   public void requireNoClaimButBy(@Nullable String clusterId) throws IOException {
     if (read(CLUSTER_ID).filter(id -> !id.equals(clusterId)).isPresent()) {
       throw new RefusedException(
-          "gale.storage.dir belongs to a cluster with other keys. Copy that cluster's 'keys' folder here, or name another storage.");
+          "gale.storage.dir belongs to a cluster of several machines, with other keys than are beside storm.yaml. Copy that cluster's 'keys' folder there, or name another storage.");
     }
   }
 
@@ -67,6 +68,19 @@ public record MachineRecords(Storage storage) {
       throw new RefusedException(
           "gale.storage.dir is not the storage that 'gale cluster init' set up for these keys. Every machine must see the same one. Is it mounted here?");
     }
+  }
+
+  /** ZooKeeper is the record of what runs, so with another one every topology would be gone. */
+  public void moveToZooKeeper(List<String> servers) throws IOException {
+    List<String> before = read(ZOOKEEPER).map(text -> text.lines().toList()).orElse(servers);
+    long kept = servers.stream().filter(before::contains).count();
+    if (2 * kept <= Math.max(before.size(), servers.size())
+        && !storage.list("topologies").isEmpty()) {
+      throw new RefusedException(
+          "The topologies are on record in the ZooKeeper at %s, and would be lost with %s. Keep most of its machines, or kill the topologies first. If these are the same under other names, delete '%s' in gale.storage.dir."
+              .formatted(String.join(", ", before), String.join(", ", servers), ZOOKEEPER));
+    }
+    write(ZOOKEEPER, String.join("\n", servers));
   }
 
   /** Those that have reported or are drained, after the {@code required} ones. */

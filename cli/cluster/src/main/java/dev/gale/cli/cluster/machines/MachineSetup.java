@@ -1,8 +1,8 @@
 package dev.gale.cli.cluster.machines;
 
-import dev.gale.flink.storage.FlinkStorage;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.client.StormClient;
+import dev.gale.flink.storage.FlinkStorage;
 import dev.gale.guard.Keytool;
 import java.io.IOException;
 import java.util.List;

@@ -1,17 +1,16 @@
 package dev.gale.cli.cluster.machines;
 
-import java.util.Map;
-import dev.gale.bridge.client.StormClient;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** What the storm.yaml that all machines share has set. Storm's defaults do not count. */
 public record SharedSettings(Map<String, String> values) {
 
   Optional<String> text(String key) {
-    return Optional.ofNullable(values.get(key)).filter(value -> !value.isBlank() && !value.equals("null"));
+    return Optional.ofNullable(values.get(key))
+        .filter(value -> !value.isBlank() && !value.equals("null"));
   }
 
   List<String> hosts(String key) {

@@ -1,11 +1,10 @@
 package dev.gale.cli.cluster.machines;
 
-import java.nio.file.Path;
 import static java.util.stream.Collectors.toMap;
-import static java.util.stream.Collectors.joining;
 
 import dev.gale.guard.Keytool;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -26,6 +25,12 @@ public record ZooKeeperAccess(SharedSettings settings, Membership membership, Cl
 
   public int port() {
     return isOwn() ? CLIENT_PORT : settings.port(STORM + "port").orElse(STORMS_PORT);
+  }
+
+  /** As {@code host:port}. */
+  public List<String> servers() {
+    List<String> hosts = isOwn() ? membership.ownZooKeepers() : settings.hosts(STORM + "servers");
+    return hosts.stream().map(host -> host + ":" + port()).toList();
   }
 
   /** The content of ZooKeeper's file {@code myid}. */
@@ -56,10 +61,8 @@ public record ZooKeeperAccess(SharedSettings settings, Membership membership, Cl
 
   Map<String, String> flinkOptions() throws IOException {
     String prefix = "high-availability.zookeeper.";
-    List<String> hosts = isOwn() ? membership.ownZooKeepers() : settings.hosts(STORM + "servers");
     Map<String, String> options = new TreeMap<>();
-    options.put(
-        prefix + "quorum", hosts.stream().map(host -> host + ":" + port()).collect(joining(",")));
+    options.put(prefix + "quorum", String.join(",", servers()));
     options.put(prefix + "client.ensemble-tracker", "false"); // It knows no TLS ports.
     if (!isOwn()) {
       // Whoever can change what a JobManager recovers can run code in it.
@@ -77,25 +80,27 @@ public record ZooKeeperAccess(SharedSettings settings, Membership membership, Cl
     if (!isOwn() && settings.text(STORM + "ssl.enable").filter("true"::equals).isEmpty()) {
       return Map.of();
     }
-    Map<String, String> client = isOwn() ? tls("ssl.", keys.machineStore(), keys.trustStore()) : withOperatorsKey();
+    Map<String, String> client =
+        isOwn() ? tls("ssl.", keys.machineStore(), keys.trustStore()) : withOperatorsKey();
     client.put("client.secure", "true");
     client.put("ssl.protocol", "TLSv1.3"); // And 1.2, which alone is the default of Flink's client.
     client.put(
         "clientCnxnSocket",
         "org.apache.flink.shaded.zookeeper3.org.apache.zookeeper.ClientCnxnSocketNetty");
-    return client.entrySet().stream().collect(toMap(it -> "zookeeper." + it.getKey(), Map.Entry::getValue));
+    return client.entrySet().stream()
+        .collect(toMap(it -> "zookeeper." + it.getKey(), Map.Entry::getValue));
   }
 
-  /** Leads Trident to Gale's own, unless storm.yaml gives it another. */
-  public Map<String, Object> topologySettings() {
+  /** For the server, which leads topologies to Gale's own unless they have another. */
+  public Map<String, Object> serverSettings() {
     Map<String, Object> conf = new TreeMap<>();
-    if (isOwn() && settings.hosts("transactional.zookeeper.servers").isEmpty()) {
+    if (isOwn()) {
       conf.put(STORM + "servers", membership.ownZooKeepers());
       conf.put(STORM + "port", CLIENT_PORT);
       conf.put(STORM + "ssl.enable", true);
       NimbusAccess.putStores(conf, STORM + "ssl.", keys.machineStore(), keys.trustStore());
     }
-    return conf;
+    return isOwn() ? Map.of("gale.zookeeper.own", conf) : Map.of();
   }
 
   private static Map<String, String> tls(String prefix, Path keyStore, Path trustStore) {
