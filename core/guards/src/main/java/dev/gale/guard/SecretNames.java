@@ -25,7 +25,7 @@ public final class SecretNames {
   /** They count only at the end of a name: redis.auth, but not auth.user. */
   private static final String LAST_WORDS =
       "(?i:pass(?<!(?:by|com|sur|over|under|low|high|band|first|second|single|multi)[._-]?pass)"
-          + "|pwd?|auth(?:orization|[._-]payload)?|creds|jaas\\.config|user\\.info"
+          + "|pwd?|auth(?:orization\\.digest|orization|[._-]payload)?|creds|jaas\\.config|user\\.info"
           + "|sig(?<=[?&]sig)|signature(?<=(?:amz-|access)signature))";
 
   /** A name that ends so tells something about a secret: password.file, tokenTtl. */

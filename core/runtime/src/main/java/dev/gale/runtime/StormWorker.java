@@ -7,7 +7,6 @@ import dev.gale.bridge.worker.Worker;
 import dev.gale.bridge.worker.WorkerHost;
 import dev.gale.control.Control;
 import dev.gale.loader.UserThreads;
-import dev.gale.localmode.Traffic;
 import dev.gale.plan.Plan;
 import dev.gale.runtime.executor.Executor;
 import dev.gale.runtime.executor.FailureReporter;

@@ -88,6 +88,10 @@ final class Tunnel implements Closeable {
     return address;
   }
 
+  int openCalls() {
+    return connections.size();
+  }
+
   private void acceptUntilClosed() {
     try {
       while (true) {

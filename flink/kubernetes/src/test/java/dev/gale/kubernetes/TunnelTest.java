@@ -5,8 +5,6 @@ import static org.awaitility.Awaitility.await;
 
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import java.io.IOException;
-import java.lang.ref.WeakReference;
-import java.lang.reflect.Proxy;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -18,7 +16,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.kubernetes.kubeclient.FlinkKubeClientFactory;
 import org.apache.flink.kubernetes.shaded.io.fabric8.kubernetes.client.KubernetesClient;
-import org.apache.flink.kubernetes.shaded.io.fabric8.kubernetes.client.dsl.PortForwardable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -28,7 +25,6 @@ class TunnelTest {
   private static final Duration PATIENCE = Duration.ofMinutes(1);
 
   private final MockKubernetes kubernetes = new MockKubernetes();
-  private final List<WeakReference<Object>> forwards = new CopyOnWriteArrayList<>();
   private final List<String> refusals = new CopyOnWriteArrayList<>();
   private ServerSocket inPod;
   private KubernetesClient api;
@@ -57,21 +53,7 @@ class TunnelTest {
                         account.toString(),
                         "kubernetes.namespace",
                         MockKubernetes.NAMESPACE)));
-    tunnel =
-        Tunnel.open(
-            notingForwards(api.pods().withName("first")), inPod.getLocalPort(), refusals::add);
-  }
-
-  private PortForwardable notingForwards(PortForwardable pod) {
-    return (PortForwardable)
-        Proxy.newProxyInstance(
-            getClass().getClassLoader(),
-            new Class<?>[] {PortForwardable.class},
-            (proxy, method, arguments) -> {
-              Object forward = method.invoke(pod, arguments);
-              forwards.add(new WeakReference<>(forward));
-              return forward;
-            });
+    tunnel = Tunnel.open(api.pods().withName("first"), inPod.getLocalPort(), refusals::add);
   }
 
   @AfterEach
@@ -88,19 +70,14 @@ class TunnelTest {
       try (Socket near = connect()) {
         near.getOutputStream().write(call);
         try (Socket far = accept()) {
+          assertThat(tunnel.openCalls()).isPositive();
           far.getOutputStream().write(far.getInputStream().read() + 1);
         }
         assertThat(near.getInputStream().readAllBytes()).containsExactly(call + 1);
       }
     }
 
-    await()
-        .atMost(PATIENCE)
-        .until(
-            () -> {
-              System.gc();
-              return forwards.subList(0, 4).stream().allMatch(forward -> forward.refersTo(null));
-            });
+    await().atMost(PATIENCE).until(() -> tunnel.openCalls() == 0);
     assertThat(refusals).isEmpty();
   }
 

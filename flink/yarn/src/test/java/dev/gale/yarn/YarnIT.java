@@ -86,24 +86,36 @@ class YarnIT {
     }
 
     List<Properties> second = loseATaskManager(first);
+    // With state and several workers, Flink may hand them each other's slots.
+    gale.succeed("rebalance", "witness", "-w", "0", "-n", "1");
+    List<Properties> third = awaitOthersThan(second);
     gale.succeed("deactivate", "witness");
     List<Properties> inactive = awaitWorkers(worker -> worker.get("state").equals("inactive"));
-    loseTheJobManager();
-    assertThat(gale.succeed("list")).containsPattern("witness +INACTIVE");
+    loseTheJobManager(1);
+    await()
+        .atMost(TIMEOUT_SECONDS, SECONDS)
+        .untilAsserted(() -> assertThat(gale.succeed("list")).containsPattern("witness +INACTIVE"));
     gale.succeed("activate", "witness");
     List<Properties> kept = awaitWorkers(worker -> worker.get("state").equals("active"));
     assertThat(kept)
-        .extracting(it -> it.get("instance"))
-        .isEqualTo(inactive.stream().map(it -> it.get("instance")).toList());
+        .extracting(it -> it.get("pid"))
+        .isEqualTo(inactive.stream().map(it -> it.get("pid")).toList());
 
-    gale.succeed("rebalance", "witness", "-w", "0", "-Dhigh-availability.type=NONE");
-    List<Properties> third = awaitOthersThan(second);
-    loseTheJobManager();
-    List<Properties> fourth = awaitOthersThan(third);
     assertThat(witnessed.resolve("main")).hasContent("ran");
 
+    String withoutZooKeeper = "-Dhigh-availability.type=NONE";
     gale.succeed(
-        "upgrade", "witness", "-w", "0", jar, Witness.class.getName(), "witness", witnessed);
+        "upgrade",
+        withoutZooKeeper,
+        "witness",
+        "--wait",
+        "0",
+        jar,
+        Witness.class.getName(),
+        "witness",
+        witnessed);
+    List<Properties> fourth = awaitOthersThan(third);
+    loseTheJobManager(2);
     assertThat(
             Stream.of(second, third, fourth, awaitOthersThan(fourth))
                 .flatMap(List::stream)
@@ -188,7 +200,7 @@ class YarnIT {
   }
 
   /** Returns when the next one has its workers' containers. */
-  private static void loseTheJobManager() {
+  private static void loseTheJobManager(int workers) {
     kill(process -> isJava(process) && isJobManager(process));
     await()
         .atMost(TIMEOUT_SECONDS, SECONDS)
@@ -196,7 +208,8 @@ class YarnIT {
             () -> liveApplications().get(0),
             report ->
                 report.getCurrentApplicationAttemptId().getAttemptId() == 2
-                    && report.getApplicationResourceUsageReport().getNumUsedContainers() == 3);
+                    && report.getApplicationResourceUsageReport().getNumUsedContainers()
+                        == 1 + workers);
   }
 
   private static boolean isJobManager(ProcessHandle process) {

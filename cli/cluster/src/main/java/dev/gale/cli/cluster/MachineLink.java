@@ -78,14 +78,20 @@ final class MachineLink implements AutoCloseable {
             .map(daemon -> daemon.name() + " is down")
             .toList();
     List<String> taskManagers = plan.taskManagerIds(isDrained);
+    boolean isEmpty =
+        isDrained
+            && plan.daemons().stream()
+                .noneMatch(it -> it.runsWorkers() && processes.find(it.name()).isPresent());
     long now = Instant.now().toEpochMilli();
     if (lastReport == null
         || !lastReport.faults().equals(faults)
+        || lastReport.isDrained() != isEmpty
         || !lastReport.taskManagers().equals(taskManagers)
         || now - lastReport.atMillis() >= MachineRecords.REPORT_PERIOD.toMillis()) {
       boolean isApart = faults.isEmpty() && !ClusterProbe.isZooKeeperInQuorum(plan);
       Report report =
-          new Report(now, taskManagers, isApart ? List.of("zookeeper is in no quorum") : faults);
+          new Report(
+              now, isEmpty, taskManagers, isApart ? List.of("zookeeper is in no quorum") : faults);
       records.report(host, report);
       lastReport = report;
     }

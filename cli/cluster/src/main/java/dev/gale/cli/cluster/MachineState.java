@@ -58,8 +58,10 @@ record MachineState(
           .filter(id -> !joined.contains(id))
           .forEach(id -> faults.add(id + " has not joined"));
     }
-    boolean isEmpty = member.isDrained() && report.taskManagers().isEmpty();
-    String state = !faults.isEmpty() ? "degraded" : isEmpty ? DRAINED : RUNNING;
+    if (member.isDrained() != report.isDrained()) {
+      faults.add(member.isDrained() ? "its workers have not ended yet" : "it takes no workers yet");
+    }
+    String state = !faults.isEmpty() ? "degraded" : member.isDrained() ? DRAINED : RUNNING;
     boolean takesWorkers =
         faults.isEmpty() && !member.isDrained() && !report.taskManagers().isEmpty();
     return new MachineState(host, isMaster, state, faults, false, takesWorkers);

@@ -31,7 +31,9 @@ class MachineStateTest {
   private void report(String host, int secondsAgo, List<String> taskManagers, String... down)
       throws IOException {
     records.report(
-        host, new Report(NOW.minusSeconds(secondsAgo).toEpochMilli(), taskManagers, List.of(down)));
+        host,
+        new Report(
+            NOW.minusSeconds(secondsAgo).toEpochMilli(), false, taskManagers, List.of(down)));
   }
 
   private List<String> lines(String... joined) throws IOException {
@@ -47,6 +49,7 @@ class MachineStateTest {
     report("b", 5, List.of("b-1"), "taskmanager-1 is down");
     report("c", 5, List.of("c-1"));
     report("d", 46, List.of("d-1"));
+    records.report("e", new Report(NOW.toEpochMilli(), true, List.of(), List.of()));
 
     assertThat(lines("a-1", "d-1"))
         .containsExactly(
@@ -54,7 +57,8 @@ class MachineStateTest {
             "a running",
             "b degraded: taskmanager-1 is down!",
             "c degraded: c-1 has not joined!",
-            "d silent!");
+            "d silent!",
+            "e degraded: it takes no workers yet!");
   }
 
   @Test

@@ -40,10 +40,12 @@ public record MachineRecords(Storage storage) {
   /**
    * A supervisor's word on its machine.
    *
+   * @param isDrained whether it has learned that, and its TaskManagers have ended
    * @param taskManagers by Flink's ids; those that should run
    * @param faults such as "server is down"
    */
-  public record Report(long atMillis, List<String> taskManagers, List<String> faults) {}
+  public record Report(
+      long atMillis, boolean isDrained, List<String> taskManagers, List<String> faults) {}
 
   /** {@code report} is null if the machine is silent or has stopped. */
   public record Member(String host, boolean isDrained, @Nullable Report report) {}
