@@ -101,6 +101,33 @@ class GaleNimbusTest {
   }
 
   @Test
+  void workersOfTwoMachinesMayHaveOnePort() throws Exception {
+    FakeJob job = submit("a", "{\"topology.workers\": 2}");
+    for (int i = 0; i < 2; i++) {
+      var report =
+          new WorkerReport(
+              i,
+              "host" + i,
+              0,
+              Map.of(),
+              Map.of(),
+              true,
+              false,
+              0,
+              Map.of(),
+              6700,
+              null,
+              null,
+              null);
+      job.reports.add(report.toBytes());
+    }
+
+    assertThat(nimbus.getTopologyPageInfo(job.deployment().id(), ":all-time", false).get_workers())
+        .extracting(worker -> worker.get_host() + ":" + worker.get_port())
+        .containsExactly("host0:6700", "host1:6700");
+  }
+
+  @Test
   void infoHoldsReportedCountsAndTheChosenErrors() throws Exception {
     FakeJob job = submit("a", "{}");
     var counts = Map.of(":all-time", Map.of("default", 7L));

@@ -108,7 +108,7 @@ class YarnIT {
         "upgrade",
         withoutZooKeeper,
         "witness",
-        "--wait",
+        "--drain-secs",
         "0",
         jar,
         Witness.class.getName(),

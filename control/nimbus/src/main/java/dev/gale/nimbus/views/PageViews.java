@@ -156,9 +156,10 @@ public final class PageViews {
   }
 
   private List<WorkerSummary> workers() {
-    Map<Integer, WorkerSummary> byPort = new TreeMap<>();
+    Map<String, WorkerSummary> byPlace = new TreeMap<>();
     for (ExecutorSummary executor : info.get_executors()) {
-      WorkerSummary worker = byPort.computeIfAbsent(executor.get_port(), p -> workerOf(executor));
+      String place = executor.get_host() + ":" + executor.get_port();
+      WorkerSummary worker = byPlace.computeIfAbsent(place, unused -> workerOf(executor));
       worker.set_num_executors(worker.get_num_executors() + 1);
       if (isShown(executor.get_component_id())) {
         worker
@@ -166,7 +167,7 @@ public final class PageViews {
             .merge(executor.get_component_id(), (long) AggregateStats.tasksOf(executor), Long::sum);
       }
     }
-    return new ArrayList<>(byPort.values());
+    return new ArrayList<>(byPlace.values());
   }
 
   private WorkerSummary workerOf(ExecutorSummary executor) {
