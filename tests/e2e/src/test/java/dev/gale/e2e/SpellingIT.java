@@ -26,9 +26,10 @@ class SpellingIT {
     }
 
     assertThat(keys).hasSizeGreaterThan(400);
-    for (String key : keys) {
-      assertThat(Settings.of("", Map.of(key, 1, key + "q", 1)).misspeltKeys())
-          .containsExactly(Map.entry(key + "q", key));
-    }
+    assertThat(keys)
+        .allSatisfy(
+            key ->
+                assertThat(Settings.of("", Map.of(key, 1, key + "q", 1)).misspeltKeys())
+                    .containsExactly(Map.entry(key + "q", key)));
   }
 }
