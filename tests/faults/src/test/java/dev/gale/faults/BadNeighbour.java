@@ -17,6 +17,7 @@ import dev.gale.support.Build;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -169,9 +170,11 @@ final class BadNeighbour {
 
   private Map<String, Long> logSizes(String prefix) {
     Map<String, Long> sizes = new TreeMap<>();
-    for (File file : Objects.requireNonNull(gale.logs().toFile().listFiles())) {
-      if (file.getName().startsWith(prefix)) {
-        sizes.put(file.getName(), file.length());
+    for (Path folder : gale.logs()) {
+      for (File file : Objects.requireNonNull(folder.toFile().listFiles())) {
+        if (file.getName().startsWith(prefix)) {
+          sizes.put(file.toString(), file.length());
+        }
       }
     }
     return sizes;

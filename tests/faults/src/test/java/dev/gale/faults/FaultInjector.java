@@ -3,6 +3,7 @@ package dev.gale.faults;
 import com.acme.audit.Audited;
 import dev.gale.bench.process.Await;
 import dev.gale.faults.cluster.ClusterProcess;
+import dev.gale.faults.cluster.Host;
 import dev.gale.faults.cluster.Namespaces;
 import dev.gale.faults.cluster.OnGale;
 import dev.gale.faults.cluster.Workload;
@@ -10,8 +11,9 @@ import dev.gale.support.Build;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
-import java.util.HashSet;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
@@ -24,12 +26,25 @@ final class FaultInjector {
   /** The journal's entries for the stages of a rebalance or upgrade. */
   private static final List<String> STEPS = List.of("deactivate", "cleanup", "prepare");
 
+  /** These do not wait for a killed daemon to be back. */
+  private static final Set<Fault> MAY_MEET_A_START =
+      Set.of(
+          Fault.BOLT_EXCEPTION,
+          Fault.SHORT_WORKER_FREEZE,
+          Fault.BROKER_RESTART,
+          Fault.CHECKPOINTS_FULL,
+          Fault.CHECKPOINTS_UNWRITABLE);
+
+  /** By then ZooKeeper has ended a silent leader's session, on Gale and on Storm. */
+  private static final Duration PAST_A_SESSION = Duration.ofSeconds(25);
+
   private final Workload workload;
   private final @Nullable Namespaces namespaces;
   private final Random random;
   private final PrintStream log;
   private @Nullable BadNeighbour neighbour;
   private int rebalances;
+  private boolean mayLackADaemon;
 
   FaultInjector(
       Workload workload, @Nullable Namespaces namespaces, Random random, PrintStream log) {
@@ -41,26 +56,14 @@ final class FaultInjector {
 
   /** What must be so before the fault's figures are taken. */
   void prepare(Fault fault) throws Exception {
-    if (!Fault.ofNeighbour().contains(fault)) {
-      killNeighbour(); // It would make the TaskManagers uneven.
-    } else if (neighbour == null) {
+    if (mayLackADaemon && !MAY_MEET_A_START.contains(fault)) {
       workload.awaitWhole();
-      neighbour = BadNeighbour.submit(gale(), workload);
+      mayLackADaemon = false;
     }
-    switch (fault) {
-      case BOLT_EXCEPTION,
-          SHORT_WORKER_FREEZE,
-          BROKER_RESTART,
-          CHECKPOINTS_FULL,
-          CHECKPOINTS_UNWRITABLE -> {} // These may meet a process that is still starting.
-      case SHORT_PARTITION, LONG_PARTITION, LONG_TASK_MANAGER_FREEZE -> spreadWorkers();
-      case TASK_MANAGER_KILL -> {
-        awaitWhole();
-        if (random.nextBoolean()) { // Otherwise it may take both workers at once.
-          spreadWorkers();
-        }
-      }
-      default -> awaitWhole();
+    if (!Fault.ofNeighbour().contains(fault)) {
+      killNeighbour();
+    } else if (neighbour == null) {
+      neighbour = BadNeighbour.submit(gale(), workload);
     }
     Thread.sleep(random.nextInt(500));
   }
@@ -70,35 +73,40 @@ final class FaultInjector {
     switch (fault) {
       case BOLT_EXCEPTION -> crashBolts();
       case WORKER_KILL -> workerOf(stateless()).kill();
-      case TASK_MANAGER_KILL -> taskManagerOf(stateless()).kill();
+      case TASK_MANAGER_KILL -> kill(gale().taskManagerOf(workerOf(stateless())));
       case MASTER_KILL -> {
-        workload.cluster().killMaster();
-        workload.awaitActive();
+        kill(workload.cluster().master());
+        awaitRecovery();
       }
       case SERVER_KILL -> {
-        gale().daemon(OnGale.SERVER).kill();
+        kill(gale().server());
         workload.awaitActive();
       }
       case ZOOKEEPER_KILL -> {
-        gale().daemon(OnGale.ZOOKEEPER).kill();
-        workload.awaitWhole();
-        workload.awaitActive();
+        kill(workload.cluster().anyZooKeeper(random));
+        awaitRecovery();
       }
       case SHORT_WORKER_FREEZE, LONG_WORKER_FREEZE -> workerOf(stateless()).freeze(fault.length());
-      case SHORT_TASK_MANAGER_FREEZE -> taskManagerOf(stateless()).freeze(fault.length());
+      case SHORT_TASK_MANAGER_FREEZE ->
+          gale().taskManagerOf(workerOf(stateless())).freeze(fault.length());
       case LONG_TASK_MANAGER_FREEZE -> {
-        taskManagerOf(stateless()).freeze(fault.length());
-        workload.awaitWhole();
+        gale().taskManagerOf(workerOf(stateless())).freeze(fault.length());
+        awaitRecovery();
       }
-      case SHORT_MASTER_FREEZE -> gale().daemon(OnGale.JOB_MANAGER).freeze(fault.length());
+      case SHORT_MASTER_FREEZE -> workload.cluster().master().freeze(fault.length());
       case LONG_MASTER_FREEZE -> {
-        gale().daemon(OnGale.JOB_MANAGER).freeze(fault.length());
-        workload.awaitFlow(); // It does not know at once that it has lost its lead.
-        workload.awaitWhole();
-        workload.awaitActive();
+        workload.cluster().master().freeze(fault.length());
+        awaitRecovery();
       }
-      case SHORT_PARTITION, LONG_PARTITION ->
-          namespaces().partition(senders(workload.topologies()), fault.length());
+      case SHORT_PARTITION -> {
+        try (var unused = workersHost().cutOffFrom(namespaces().hosts())) {
+          Thread.sleep(fault.length().toMillis());
+        }
+      }
+      case LONG_PARTITION -> cutOff(workersHost());
+      case LEADER_PARTITION -> cutOff(leadersHost());
+      case MACHINE_LOSS -> reboot(workersHost());
+      case LEADER_LOSS -> reboot(leadersHost());
       case BROKER_RESTART -> workload.kafka().killAndRestart();
       case CHECKPOINTS_FULL -> namespaces().keepSmallDiskFull(fault.length());
       case CHECKPOINTS_UNWRITABLE, KILL_WITHOUT_CHECKPOINTS -> {
@@ -146,10 +154,16 @@ final class FaultInjector {
 
   private void killDuring(Audited topology, Callable<?> change) throws Exception {
     String moment = pick(STEPS);
-    String daemon = pick(List.of(pick(OnGale.TASK_MANAGERS), OnGale.JOB_MANAGER, OnGale.SERVER));
+    Map.Entry<String, Callable<ClusterProcess>> daemon =
+        pick(
+            List.of(
+                Map.entry("a TaskManager", () -> gale().anyTaskManager(random)),
+                Map.entry("the JobManager", gale()::master),
+                Map.entry("the server", gale()::server)));
+    ClusterProcess victim = daemon.getValue().call();
     // Only the gap between the two jobs is long.
     int delay = random.nextInt(moment.equals("cleanup") ? 2000 : 200);
-    log.printf("    %s, %d ms after '%s' in %s%n", daemon, delay, moment, topology.name());
+    log.printf("    %s, %d ms after '%s' in %s%n", daemon.getKey(), delay, moment, topology.name());
 
     // A spout may be closed before it hears that it was deactivated.
     List<String> fromThen = STEPS.subList(STEPS.indexOf(moment), STEPS.size());
@@ -158,27 +172,39 @@ final class FaultInjector {
     new Thread(command, "change").start();
     awaitEntry(topology, fromThen, before);
     Thread.sleep(delay);
-    gale().daemon(daemon).kill();
+    kill(victim);
     command.get();
     workload.awaitActive();
   }
 
-  /**
-   * A failover may leave both workers in one TaskManager, with no network between them. Flink evens
-   * out the TaskManagers' slots and not a job's, so only an even cluster spreads a topology again.
-   */
-  private void spreadWorkers() throws Exception {
-    awaitWhole();
-    if (senders(List.of(stateless())).size() == 1) {
-      log.println("    first the workers are spread again");
-      gale().expect(0, "kill", stateless().name(), "-w", "0");
-      if (senders(List.of(stateful())).size() == 1) {
-        rebalance(stateful());
-      }
-      gale().submit(stateless());
+  private void kill(ClusterProcess daemon) throws IOException, InterruptedException {
+    daemon.kill();
+    mayLackADaemon = true;
+  }
+
+  private void cutOff(Host host) throws Exception {
+    try (var unused = host.cutOffFrom(namespaces().hosts())) {
+      Thread.sleep(PAST_A_SESSION.toMillis());
       workload.awaitFlow();
-      workload.awaitActive();
     }
+    awaitRecovery();
+  }
+
+  /** The machine comes back only once the topologies have gone on without it. */
+  private void reboot(Host host) throws Exception {
+    host.cutPower();
+    Thread.sleep(PAST_A_SESSION.toMillis());
+    workload.awaitFlow();
+    host.powerOn();
+    awaitRecovery();
+  }
+
+  /** So that a failover which comes late counts for this fault. */
+  private void awaitRecovery() throws Exception {
+    workload.awaitFlow();
+    workload.awaitWhole();
+    workload.awaitActive();
+    mayLackADaemon = false;
   }
 
   private void rebalance(Audited topology) throws Exception {
@@ -203,31 +229,29 @@ final class FaultInjector {
     return kinds.stream().mapToInt(workload.audit(topology)::count).sum();
   }
 
-  /** Asks only if it must. Workers in two places show that a killed TaskManager is back. */
-  private void awaitWhole() throws IOException {
-    if (senders(workload.topologies()).size() < 2) {
-      workload.awaitWhole();
-    }
-  }
-
   private ClusterProcess workerOf(Audited topology) throws IOException {
     List<Long> workers = workload.audit(topology).workers();
     return ClusterProcess.of(workers.get(random.nextInt(2) % workers.size()));
   }
 
-  private ClusterProcess taskManagerOf(Audited topology) throws IOException {
-    return ClusterProcess.of(gale().senderFor(workerOf(topology).process().pid()));
+  private Host workersHost() throws IOException, InterruptedException {
+    return logged(namespaces().hostOf(workerOf(stateless())));
   }
 
-  /** The processes between which the tuples of these topologies cross the network. */
-  private Set<Long> senders(List<Audited> topologies) throws IOException {
-    Set<Long> pids = new HashSet<>();
-    for (Audited topology : topologies) {
+  private Host leadersHost() throws Exception {
+    return logged(namespaces().hostOf(workload.cluster().master()));
+  }
+
+  private Host logged(Host victim) throws IOException, InterruptedException {
+    log.print("    " + victim.name());
+    for (Audited topology : workload.topologies()) {
+      log.print("; " + topology.name() + " is on");
       for (long worker : workload.audit(topology).workers()) {
-        pids.add(workload.cluster().senderFor(worker));
+        log.print(" " + namespaces().hostOf(ClusterProcess.of(worker)).name());
       }
     }
-    return pids;
+    log.println();
+    return victim;
   }
 
   private Audited stateless() {

@@ -1,10 +1,9 @@
 package dev.gale.faults;
 
-import dev.gale.bench.engine.storm.StormCluster;
 import dev.gale.bench.report.Machine;
 import dev.gale.faults.cluster.Cluster;
 import dev.gale.faults.cluster.Namespaces;
-import dev.gale.faults.cluster.OnGale;
+import dev.gale.faults.cluster.OnMachines;
 import dev.gale.faults.cluster.OnStorm;
 import dev.gale.faults.cluster.Workload;
 import dev.gale.support.Build;
@@ -26,7 +25,7 @@ import picocli.CommandLine.Spec;
 /** The long form of the suite. */
 @Command(
     name = "bin/faults",
-    description = "Breaks a cluster under load, and accounts for every message.",
+    description = "Breaks a cluster of three machines under load, and accounts for every message.",
     showDefaultValues = true,
     sortOptions = false)
 public final class FaultsCommand implements Callable<Integer> {
@@ -48,14 +47,6 @@ public final class FaultsCommand implements Callable<Integer> {
       description = "Only these, of: ${COMPLETION-CANDIDATES}.")
   Set<Fault> kinds;
 
-  @Option(
-      names = "--slots",
-      paramLabel = "N",
-      description =
-          "In each TaskManager. With 4, the workers of a lost one move to the other. With 2, they"
-              + " wait for it to be restarted, and there is no room for a neighbour.")
-  int slots = 4;
-
   @Option(names = "--storm", description = "Run on a real Storm cluster.")
   boolean isOnStorm;
 
@@ -76,31 +67,29 @@ public final class FaultsCommand implements Callable<Integer> {
     Namespaces namespaces = Namespaces.setUp();
     Path folder = Build.scratch("faults-" + (isOnStorm ? "storm-" : "gale-") + seed);
     System.err.println("The logs and journals are in " + folder);
-    try (Kafka kafka = Kafka.startWithZooKeeper(folder)) {
-      if (isOnStorm) {
-        try (StormCluster storm =
-            StormCluster.start(
-                Build.CHECKOUT, List.of(Build.QUICK_START), folder.resolve("storm"))) {
-          return run(new OnStorm(storm, folder), kafka, namespaces, faults, random, folder);
-        }
-      }
-      try (OnGale gale = new OnGale(folder)) {
-        namespaces.mountSmallDisk(gale.checkpoints().disk());
-        gale.start(slots);
-        return run(gale, kafka, namespaces, faults, random, folder);
-      }
+    try (Kafka kafka = Kafka.startWithZooKeeper(Namespaces.OUTSIDE, folder)) {
+      return run(start(namespaces, folder), kafka, namespaces, faults, random, folder);
     }
   }
 
+  /** Its processes end with the run's namespaces. */
+  private Cluster start(Namespaces namespaces, Path folder) throws Exception {
+    if (isOnStorm) {
+      OnStorm storm = new OnStorm(folder, namespaces);
+      storm.start();
+      return storm;
+    }
+    OnMachines gale = new OnMachines(folder, namespaces);
+    namespaces.mountSmallDisk(gale.checkpoints().disk());
+    gale.start();
+    return gale;
+  }
+
   private List<Fault> draw(Random random) {
-    if (count < 1 || rate < 1 || slots < 2) {
-      throw new ParameterException(
-          spec.commandLine(), "--faults and --rate must be 1 or more, and --slots 2 or more.");
+    if (count < 1 || rate < 1) {
+      throw new ParameterException(spec.commandLine(), "--faults and --rate must be 1 or more.");
     }
     Set<Fault> possible = isOnStorm ? Fault.onStorm() : EnumSet.allOf(Fault.class);
-    if (slots == 2) {
-      possible.removeAll(Fault.ofNeighbour());
-    }
     if (kinds != null && !possible.containsAll(kinds)) {
       throw new ParameterException(
           spec.commandLine(), "This cluster has only the kinds " + possible);

@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 import com.acme.Counts;
 import com.acme.Counts.Release;
 import dev.gale.faults.check.Audit;
-import dev.gale.faults.cluster.OnGale;
+import dev.gale.faults.cluster.OnOneMachine;
 import dev.gale.faults.cluster.Workload;
 import dev.gale.support.Build;
 import dev.gale.support.Kafka;
@@ -50,16 +50,16 @@ class FaultsIT {
 
   private Kafka kafka;
   private Path folder;
-  private OnGale cluster;
+  private OnOneMachine cluster;
   private Path counts;
   private WordFeed feed;
 
   @BeforeAll
   void start() throws Exception {
     folder = Build.scratch("faults");
-    cluster = new OnGale(folder);
+    cluster = new OnOneMachine(folder);
     kafka = Kafka.startWithZooKeeper(folder);
-    cluster.start(/* slotsEach= */ 4);
+    cluster.start();
   }
 
   @AfterAll

@@ -48,7 +48,7 @@ public final class Kafka implements AutoCloseable {
     this.zooKeeperPort = zooKeeperPort;
     this.ownZooKeeper = ownZooKeeper;
     broker.awaitPort();
-    address = Server.HOST + ":" + broker.port();
+    address = broker.address();
     Map<String, Object> client = Map.of(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, address);
     admin = Admin.create(client);
     producer = new KafkaProducer<>(client, new StringSerializer(), new StringSerializer());
@@ -58,13 +58,19 @@ public final class Kafka implements AutoCloseable {
   /** On a ZooKeeper that runs already. Its data and logs go in {@code folder}. */
   public static Kafka start(int zooKeeperPort, Path folder)
       throws IOException, InterruptedException {
-    return start(zooKeeperPort, null, folder);
+    return start(Server.HOST, zooKeeperPort, null, folder);
   }
 
   public static Kafka startWithZooKeeper(Path folder) throws IOException, InterruptedException {
+    return startWithZooKeeper(Server.HOST, folder);
+  }
+
+  /** The broker listens on {@code host}, and ZooKeeper on loopback. */
+  public static Kafka startWithZooKeeper(String host, Path folder)
+      throws IOException, InterruptedException {
     LoopbackZooKeeper zooKeeper = LoopbackZooKeeper.start(folder.resolve("zookeeper"), 0);
     try {
-      return start(zooKeeper.port(), zooKeeper, folder);
+      return start(host, zooKeeper.port(), zooKeeper, folder);
     } catch (IOException | InterruptedException | RuntimeException e) {
       zooKeeper.close();
       throw e;
@@ -72,9 +78,9 @@ public final class Kafka implements AutoCloseable {
   }
 
   private static Kafka start(
-      int zooKeeperPort, @Nullable LoopbackZooKeeper ownZooKeeper, Path folder)
+      String host, int zooKeeperPort, @Nullable LoopbackZooKeeper ownZooKeeper, Path folder)
       throws IOException, InterruptedException {
-    Server broker = KafkaProcesses.startBroker(Build.CHECKOUT, zooKeeperPort, folder);
+    Server broker = KafkaProcesses.startBroker(Build.CHECKOUT, host, zooKeeperPort, folder);
     try {
       return new Kafka(broker, zooKeeperPort, ownZooKeeper);
     } catch (IOException | InterruptedException | RuntimeException e) {

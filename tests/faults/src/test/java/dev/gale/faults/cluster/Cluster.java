@@ -3,6 +3,7 @@ package dev.gale.faults.cluster;
 import com.acme.audit.Audited;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import org.apache.storm.generated.RebalanceOptions;
 import org.apache.storm.generated.TopologySummary;
 import org.apache.storm.thrift.TException;
@@ -15,11 +16,10 @@ public interface Cluster {
 
   NimbusClient connect();
 
-  /** Kills the JobManager or Nimbus, of which another then starts. */
-  void killMaster() throws Exception;
+  /** The JobManager or Nimbus that leads. */
+  ClusterProcess master() throws Exception;
 
-  /** The process that sends this worker's tuples over the network. */
-  long senderFor(long worker);
+  ClusterProcess anyZooKeeper(Random random) throws Exception;
 
   /** Whether every daemon is up. */
   boolean isWhole() throws Exception;

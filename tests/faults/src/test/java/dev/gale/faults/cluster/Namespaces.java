@@ -6,19 +6,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
-/** The network and the mounts that {@code bin/faults} gives a run, which it is free to break. */
+/** The machines and the mounts that {@code bin/faults} gives a run, which it is free to break. */
 public final class Namespaces {
-  /** A row of ss: the state, the local port, the peer's port and the process. */
-  private static final Pattern SOCKET =
-      Pattern.compile("(?m)^(\\S+) +\\d+ +\\d+ +\\S+:(\\d+) +\\S+:(\\S+) +users:.*?pid=(\\d+)");
+  static final String NETWORK = "10.9.0.";
 
+  /** The suite's own address, which no fault cuts off. */
+  public static final String OUTSIDE = NETWORK + 254;
+
+  private final List<Host> hosts = List.of(new Host(1), new Host(2), new Host(3));
   private Path smallDisk;
 
   private Namespaces() {}
@@ -35,9 +32,11 @@ public final class Namespaces {
     Shell.run(
         """
         ip link set lo up
-        ip link add void up type veth peer name void-end
-        ip link set void-end up
-        """);
+        ip link add bridge0 address 02:00:00:00:00:fe up type bridge
+        ip address add $1/24 dev bridge0
+        mount -t tmpfs run /run
+        """,
+        OUTSIDE);
     return new Namespaces();
   }
 
@@ -63,43 +62,28 @@ public final class Namespaces {
     }
   }
 
-  /** Silently drops every packet of the ports by which these processes reach each other. */
-  public void partition(Collection<Long> pids, Duration time)
-      throws IOException, InterruptedException {
-    Set<String> ports = portsBetween(pids);
-    if (ports.isEmpty()) {
-      throw new AssertionError("The processes " + pids + " have no connection to cut");
-    }
-    Shell.run("tc qdisc add dev lo ingress");
-    try {
-      Shell.run(
-          """
-          for port in "$@"; do for end in sport dport; do
-            tc filter add dev lo ingress protocol ip u32 match ip $end $port 0xffff \
-              action mirred egress redirect dev void
-          done; done
-          """,
-          ports.toArray(String[]::new));
-      Thread.sleep(time.toMillis());
-    } finally {
-      Shell.run("tc qdisc del dev lo ingress");
-    }
+  public List<Host> hosts() {
+    return hosts;
   }
 
-  private static Set<String> portsBetween(Collection<Long> pids)
-      throws IOException, InterruptedException {
-    Set<String> listening = new HashSet<>();
-    Set<String> called = new HashSet<>();
-    for (Matcher socket = SOCKET.matcher(Shell.run("ss -Htanp")); socket.find(); ) {
-      if (pids.contains(Long.valueOf(socket.group(4)))) {
-        if (socket.group(1).equals("LISTEN")) {
-          listening.add(socket.group(2));
-        } else {
-          called.add(socket.group(3));
-        }
+  public Host hostOf(ClusterProcess process) throws IOException, InterruptedException {
+    String name = Shell.run("ip netns identify " + process.process().pid()).strip();
+    return hosts.stream().filter(host -> host.name().equals(name)).findFirst().orElseThrow();
+  }
+
+  Host hostAt(String address) {
+    return hosts.stream()
+        .filter(host -> host.address().equals(address))
+        .findFirst()
+        .orElseThrow(() -> new AssertionError("No machine has the address '" + address + "'"));
+  }
+
+  boolean allListenOn(List<Integer> ports) throws IOException, InterruptedException {
+    for (Host host : hosts) {
+      if (!host.listensOn(ports)) {
+        return false;
       }
     }
-    listening.retainAll(called);
-    return listening;
+    return true;
   }
 }

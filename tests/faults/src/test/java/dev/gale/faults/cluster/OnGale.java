@@ -10,19 +10,15 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.apache.storm.utils.NimbusClient;
 import org.apache.storm.utils.Utils;
 
-/** A {@code gale cluster}, steered through {@code bin/gale}. Close it even if its start throws. */
-public final class OnGale implements Cluster, AutoCloseable {
-  public static final String JOB_MANAGER = "jobmanager";
-  public static final String SERVER = "server";
-  public static final String ZOOKEEPER = "zookeeper";
-  public static final List<String> TASK_MANAGERS = List.of("taskmanager-1", "taskmanager-2");
-
+/** A {@code gale cluster}, steered through {@code bin/gale}. */
+public abstract class OnGale implements Cluster {
   private final Path folder;
   private final CheckpointDirectory checkpoints;
   private final AtomicInteger commands = new AtomicInteger();
@@ -30,24 +26,22 @@ public final class OnGale implements Cluster, AutoCloseable {
   /** {@code printed} is its output and its errors. */
   public record Result(int status, String printed) {}
 
-  public OnGale(Path folder) throws IOException {
+  OnGale(Path folder) throws IOException {
     this.folder = folder;
     Files.createDirectories(folder.resolve("commands"));
     checkpoints = CheckpointDirectory.in(folder);
   }
 
-  public void start(int slotsEach) throws Exception {
-    expect(
-        0,
-        "cluster",
-        "start",
-        "--taskmanagers=" + TASK_MANAGERS.size(),
-        "-Dtaskmanager.numberOfTaskSlots=" + slotsEach,
-        "--port=0",
-        "--flink-port=0",
-        "-Dexecution.checkpointing.dir=file:" + checkpoints.path(),
-        "-Denv.java.opts.all=" + Build.QUICK_START);
-  }
+  /** How a user runs {@code gale} with these arguments. */
+  abstract ProcessBuilder command(List<String> arguments);
+
+  /** What leads a client to the cluster. */
+  abstract Path clientYaml();
+
+  /** One for each machine. Commands run on the first. */
+  abstract List<Path> galeDirs();
+
+  public abstract ClusterProcess anyTaskManager(Random random) throws IOException;
 
   public CheckpointDirectory checkpoints() {
     return checkpoints;
@@ -63,8 +57,8 @@ public final class OnGale implements Cluster, AutoCloseable {
     expect(0, withMain(main, "jar"));
   }
 
-  public Path logs() {
-    return folder.resolve("gale/cluster/logs");
+  public List<Path> logs() {
+    return galeDirs().stream().map(galeDir -> galeDir.resolve("cluster/logs")).toList();
   }
 
   public Result upgrade(Audited topology) throws Exception {
@@ -74,33 +68,34 @@ public final class OnGale implements Cluster, AutoCloseable {
   @Override
   public NimbusClient connect() {
     Map<String, Object> conf = new HashMap<>(Utils.readDefaultConfig());
-    conf.putAll(
-        Utils.findAndReadConfigFile(folder.resolve("gale/cluster/client.yaml").toString(), true));
+    conf.putAll(Utils.findAndReadConfigFile(clientYaml().toString(), true));
     return NimbusClient.Builder.withConf(conf).build();
   }
 
-  @Override
-  public void killMaster() throws Exception {
-    daemon(JOB_MANAGER).kill();
+  /** The one that clients ask first. */
+  public ClusterProcess server() throws IOException {
+    return daemon(galeDirs().get(0), "server");
   }
 
-  /** Its TaskManager. */
   @Override
-  public long senderFor(long worker) {
-    return ClusterProcess.of(worker).ancestors().stream()
+  public ClusterProcess anyZooKeeper(Random random) throws IOException {
+    return daemon(anyGaleDir(random), "zookeeper");
+  }
+
+  Path anyGaleDir(Random random) {
+    return galeDirs().get(random.nextInt(galeDirs().size()));
+  }
+
+  public ClusterProcess taskManagerOf(ClusterProcess worker) {
+    return worker.ancestors().stream()
         .filter(process -> process.info().command().orElse("").endsWith("java"))
+        .map(ClusterProcess::new)
         .findFirst()
-        .orElseThrow()
-        .pid();
+        .orElseThrow();
   }
 
-  @Override
-  public boolean isWhole() throws Exception {
-    return run("cluster", "status").status() == 0;
-  }
-
-  public ClusterProcess daemon(String name) throws IOException {
-    String pid = Files.readString(folder.resolve("gale/cluster/pids").resolve(name));
+  static ClusterProcess daemon(Path galeDir, String name) throws IOException {
+    String pid = Files.readString(galeDir.resolve("cluster/pids").resolve(name));
     return ClusterProcess.of(Long.parseLong(pid.strip()));
   }
 
@@ -111,17 +106,13 @@ public final class OnGale implements Cluster, AutoCloseable {
     return result.printed();
   }
 
-  private Result run(String... arguments) throws IOException, InterruptedException {
+  Result run(String... arguments) throws IOException, InterruptedException {
     Path output = folder.resolve("commands/" + commands.incrementAndGet() + "-" + arguments[0]);
-    ProcessBuilder gale =
-        new ProcessBuilder(
-            Stream.concat(Stream.of(Build.CHECKOUT.galeCommand().toString()), Stream.of(arguments))
-                .toList());
-    gale.environment().put("GALE_DIR", folder.resolve("gale").toString());
-    gale.environment().put("GALE_JAVA_OPTS", Build.QUICK_START);
-    gale.environment().remove("STORM_CONF_DIR");
-    gale.environment().put("HOME", folder.toString()); // Away from ~/.storm.
-    Process process = gale.redirectErrorStream(true).redirectOutput(output.toFile()).start();
+    Process process =
+        command(List.of(arguments))
+            .redirectErrorStream(true)
+            .redirectOutput(output.toFile())
+            .start();
     try {
       assertThat(process.waitFor(Build.DEADLINE.toSeconds(), TimeUnit.SECONDS))
           .as(output + " ends")
@@ -138,8 +129,13 @@ public final class OnGale implements Cluster, AutoCloseable {
         .toArray(String[]::new);
   }
 
-  @Override
-  public void close() throws IOException, InterruptedException {
-    expect(0, "cluster", "stop");
+  ProcessBuilder gale(Path galeDir, List<String> arguments) {
+    ProcessBuilder gale = new ProcessBuilder(Build.CHECKOUT.galeCommand().toString());
+    gale.command().addAll(arguments);
+    gale.environment().put("GALE_DIR", galeDir.toString());
+    gale.environment().put("GALE_JAVA_OPTS", Build.QUICK_START);
+    gale.environment().remove("STORM_CONF_DIR");
+    gale.environment().put("HOME", folder.toString()); // Away from ~/.storm.
+    return gale;
   }
 }

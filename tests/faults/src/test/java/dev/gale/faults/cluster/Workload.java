@@ -108,7 +108,7 @@ public final class Workload implements AutoCloseable {
   }
 
   /** Seldom, as a question may start a JVM. */
-  private static void askUntil(String what, Callable<Boolean> question) {
+  static void askUntil(String what, Callable<Boolean> question) {
     Awaitility.await(what)
         .atMost(Build.DEADLINE)
         .pollDelay(Duration.ZERO)

@@ -10,12 +10,12 @@ import java.nio.file.Path;
 public final class KafkaProcesses {
   private KafkaProcesses() {}
 
-  public static Server startBroker(Checkout checkout, int zooKeeperPort, Path folder)
+  public static Server startBroker(Checkout checkout, String host, int zooKeeperPort, Path folder)
       throws IOException {
     String settings =
         """
-        listeners=PLAINTEXT://%1$s:%2$d
-        zookeeper.connect=%1$s:%3$d/kafka
+        listeners=PLAINTEXT://%s:%d
+        zookeeper.connect=%s:%d/kafka
         zookeeper.connection.timeout.ms=120000
         zookeeper.session.timeout.ms=60000
         log.dirs=kafka
@@ -27,6 +27,7 @@ public final class KafkaProcesses {
         """;
     return new Server(
         "kafka",
+        host,
         folder,
         port ->
             java(
@@ -34,7 +35,7 @@ public final class KafkaProcesses {
                 "kafka.Kafka",
                 Files.writeString(
                     folder.resolve("kafka.properties"),
-                    settings.formatted(Server.HOST, port, zooKeeperPort))));
+                    settings.formatted(host, port, Server.HOST, zooKeeperPort))));
   }
 
   static Server startZooKeeper(Checkout checkout, Path folder) throws IOException {
@@ -42,6 +43,7 @@ public final class KafkaProcesses {
         "clientPortAddress=%s\nclientPort=%d\ndataDir=zookeeper\nadmin.enableServer=false\n";
     return new Server(
         "zookeeper",
+        Server.HOST,
         folder,
         port ->
             java(

@@ -15,7 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 
-/** A server's process, on a free loopback port. */
+/** A server's process, on a free port. */
 public final class Server implements AutoCloseable {
   public static final String HOST = "127.0.0.1";
 
@@ -26,14 +26,16 @@ public final class Server implements AutoCloseable {
     ProcessBuilder on(int port) throws IOException;
   }
 
+  private final String host;
   private final int port;
   private final String name;
   private final ProcessBuilder builder;
   private final Path logs;
   private ChildProcess process;
 
-  Server(String name, Path logs, Command command) throws IOException {
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+  Server(String name, String host, Path logs, Command command) throws IOException {
+    this.host = host;
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getByName(host))) {
       port = free.getLocalPort();
     }
     this.name = name;
@@ -47,7 +49,11 @@ public final class Server implements AutoCloseable {
       throws IOException {
     String script = checkout.root().resolve("tests/servers/run-server").toString();
     return new Server(
-        name, logs, port -> new ProcessBuilder(script, name, "" + port, data.toString()));
+        name, HOST, logs, port -> new ProcessBuilder(script, name, "" + port, data.toString()));
+  }
+
+  public String address() {
+    return host + ":" + port;
   }
 
   public int port() {
@@ -55,7 +61,7 @@ public final class Server implements AutoCloseable {
   }
 
   public void awaitPort() throws IOException, InterruptedException {
-    connect(() -> new Socket(InetAddress.getLoopbackAddress(), port)).close();
+    connect(() -> new Socket(host, port)).close();
   }
 
   /** Tries until {@code client} no longer throws. Shows what the server said if it exits. */

@@ -89,7 +89,9 @@ public final class Sources implements AutoCloseable {
       Files.createDirectories(folder);
       int zooKeeperPort = portOf(KafkaProcesses.startZooKeeper(checkout, folder));
       broker =
-          Server.HOST + ":" + portOf(KafkaProcesses.startBroker(checkout, zooKeeperPort, folder));
+          Server.HOST
+              + ":"
+              + portOf(KafkaProcesses.startBroker(checkout, Server.HOST, zooKeeperPort, folder));
     }
   }
 

@@ -47,7 +47,7 @@ public final class StormCluster implements Cluster {
   private static final String NIMBUS = "nimbus";
   private static final String SUPERVISOR = "supervisor";
   private static final String ZOOKEEPER_MAIN =
-      "org.apache.storm.shade.org.apache.zookeeper.server.ZooKeeperServerMain";
+      StormInstallation.ZOOKEEPER_PACKAGE + ".server.ZooKeeperServerMain";
 
   private final StormHome home;
 
@@ -149,12 +149,6 @@ public final class StormCluster implements Cluster {
         home.java(StormDrpc.NAME, List.of(home.harnessJar()), List.of(StormDrpc.class.getName()));
     daemons.put(StormDrpc.NAME, ChildProcess.start(StormDrpc.NAME, java, home.directory()));
     await("the DRPC daemon to listen", () -> listens(home.drpcPort()));
-  }
-
-  public void killAndRestartNimbus() throws IOException, InterruptedException {
-    daemon(NIMBUS).kill();
-    startDaemon(NIMBUS, Nimbus.class.getName());
-    await("Nimbus to listen", () -> listens(home.nimbusPort()));
   }
 
   private ChildProcess daemon(String name) {

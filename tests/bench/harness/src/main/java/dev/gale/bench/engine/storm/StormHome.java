@@ -1,30 +1,23 @@
 package dev.gale.bench.engine.storm;
 
 import dev.gale.bench.engine.Checkout;
-import dev.gale.bench.process.ChildProcess;
-import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.apache.storm.Config;
 import org.apache.storm.DaemonConfig;
 import org.apache.storm.utils.Utils;
-import org.yaml.snakeyaml.Yaml;
 
-/** A Storm installation laid out from Maven's jars, set up for one machine on free ports. */
+/** A Storm installation that is set up for one machine, on free loopback ports. */
 final class StormHome {
   private static final String HOST = "127.0.0.1";
 
-  private final Checkout checkout;
-  private final Path directory;
+  private final StormInstallation storm;
   private final Ports ports;
 
   private record Ports(
@@ -36,8 +29,9 @@ final class StormHome {
       List<Integer> slots) {}
 
   private StormHome(Checkout checkout, Path directory, Ports ports) {
-    this.checkout = checkout;
-    this.directory = directory;
+    storm =
+        new StormInstallation(
+            checkout, directory, ConfinementAgent.javaOptions(checkout.harnessJar()));
     this.ports = ports;
   }
 
@@ -49,24 +43,18 @@ final class StormHome {
       Path directory)
       throws IOException {
     StormHome home = new StormHome(checkout, directory, freePorts(slots));
-    Files.createDirectories(directory.resolve("conf"));
-    Files.createDirectories(home.logConfig().getParent());
-    Files.createSymbolicLink(directory.resolve("lib-worker"), checkout.stormJars());
-    try (InputStream config = StormHome.class.getResourceAsStream("log4j2.xml")) {
-      Files.copy(Objects.requireNonNull(config), home.logConfig());
-    }
     Map<String, Object> settings = home.settings(workerOptions);
     settings.putAll(daemonSettings);
-    Files.writeString(directory.resolve("conf/storm.yaml"), new Yaml().dump(settings));
+    home.storm.layOut(settings);
     return home;
   }
 
   Path harnessJar() {
-    return checkout.harnessJar();
+    return storm.checkout().harnessJar();
   }
 
   Path directory() {
-    return directory;
+    return storm.directory();
   }
 
   int zooKeeperPort() {
@@ -89,44 +77,17 @@ final class StormHome {
     return settings;
   }
 
-  /** A JVM for a daemon or a client, which should start fast and then stay off the cores. */
   ProcessBuilder java(String name, List<Path> extraJars, List<String> arguments) {
-    List<String> classPath = new ArrayList<>();
-    classPath.add(checkout.stormJars() + File.separator + "*");
-    classPath.add(directory.resolve("conf").toString());
-    extraJars.forEach(jar -> classPath.add(jar.toString()));
-
-    List<String> command = new ArrayList<>();
-    command.add(ChildProcess.JAVA);
-    command.addAll(List.of("-Xmx512m", "-XX:+UseSerialGC"));
-    if (!name.equals(StormDrpc.NAME)) {
-      command.add("-XX:TieredStopAtLevel=1");
-    }
-    command.addAll(ConfinementAgent.javaOptions(checkout.harnessJar()));
-    command.add("-Dstorm.home=" + directory);
-    command.add("-Dstorm.log.dir=" + directory.resolve("logs"));
-    command.add("-Dlogfile.name=" + name + ".log");
-    command.add("-Dlog4j.configurationFile=" + logConfig());
-    command.addAll(List.of("-cp", String.join(File.pathSeparator, classPath)));
-    command.addAll(arguments);
-
-    ProcessBuilder builder = new ProcessBuilder(command);
-    // These would point the workers at an installed Storm's settings and cluster.
-    builder.environment().keySet().removeIf(variable -> variable.startsWith("STORM_"));
-    return builder;
-  }
-
-  private Path logConfig() {
-    return directory.resolve("log4j2/worker.xml");
+    return storm.java(name, extraJars, arguments);
   }
 
   private Map<String, Object> settings(List<String> workerOptions) {
     List<String> childOptions = new ArrayList<>(workerOptions);
-    childOptions.addAll(ConfinementAgent.javaOptions(checkout.harnessJar()));
+    childOptions.addAll(storm.javaOptions());
 
     Map<String, Object> settings = new HashMap<>();
     settings.put(Config.STORM_LOCAL_HOSTNAME, HOST);
-    settings.put(Config.STORM_LOCAL_DIR, directory.resolve("local").toString());
+    settings.put(Config.STORM_LOCAL_DIR, directory().resolve("local").toString());
     settings.put(Config.STORM_ZOOKEEPER_SERVERS, List.of(HOST));
     settings.put(Config.STORM_ZOOKEEPER_PORT, ports.zooKeeper());
     settings.put(Config.NIMBUS_SEEDS, List.of(HOST));
