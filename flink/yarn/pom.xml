@@ -99,6 +99,10 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <!-- Hadoop keeps one login for a whole JVM. -->
+          <reuseForks>false</reuseForks>
+        </configuration>
         <executions>
           <execution>
             <goals>
@@ -131,6 +135,22 @@
           <exclusions>
             <exclusion>
               <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>hadoop-minikdc</artifactId>
+          <version>${hadoop.version}</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>org.slf4j</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>junit</groupId>
               <artifactId>*</artifactId>
             </exclusion>
           </exclusions>

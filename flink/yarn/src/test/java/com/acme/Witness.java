@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
 import java.io.IOException;
+import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.lang.management.ManagementFactory;
@@ -47,6 +48,15 @@ public final class Witness {
     conf.put(Config.TOPOLOGY_ENVIRONMENT, Map.of("TEXT", TEXT + "'"));
     conf.put(Config.TOPOLOGY_WORKER_CHILDOPTS, List.of("-Xmx300m", "-Dtext=" + TEXT));
     StormSubmitter.submitTopology(args[0], conf, builder.createTopology());
+  }
+
+  /** What the spout with this index has seen. */
+  public static Properties read(Path folder, int index) throws IOException {
+    Properties seen = new Properties();
+    try (Reader file = Files.newBufferedReader(folder.resolve("worker-" + index))) {
+      seen.load(file);
+    }
+    return seen;
   }
 
   private static final class Spout extends BaseRichSpout {

@@ -68,6 +68,14 @@ record Hadoop(YarnConfiguration config) {
             });
 
     new HadoopModule(new SecurityConfiguration(flink), config).install();
+    UserGroupInformation user = UserGroupInformation.getCurrentUser();
+    if (UserGroupInformation.isSecurityEnabled()
+        && !user.hasKerberosCredentials()
+        && user.getTokens().isEmpty()) {
+      throw new ClusterException(
+          "This Hadoop uses Kerberos, and you are not logged in. Run kinit, or give the Flink options security.kerberos.login.keytab and security.kerberos.login.principal.",
+          null);
+    }
     org.apache.flink.core.fs.FileSystem.initialize(
         flink, PluginUtils.createPluginManagerFromRootFolder(flink));
     return new Hadoop(config);

@@ -10,17 +10,19 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.api.records.NodeState;
 import org.apache.hadoop.yarn.client.api.YarnClient;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 
 /**
- * A NameNode, a DataNode, a ResourceManager, two NodeManagers and ZooKeeper, each in a process of
- * its own. The connectors' tests use the first two.
+ * A NameNode, a DataNode, a ResourceManager, NodeManagers and ZooKeeper, each in a process of its
+ * own. The connectors' tests use the first two.
  */
 public final class HadoopServers implements AutoCloseable {
   static final Path SERVER_JARS = Path.of("../../tests/servers/hadoop/target/classpath");
@@ -30,25 +32,38 @@ public final class HadoopServers implements AutoCloseable {
   static final List<String> QUICK_START = List.of("-XX:TieredStopAtLevel=1", "-XX:-UsePerfData");
 
   private final Path folder;
+  private final List<String> javaOptions;
   private final Path configFolder;
   private final List<Process> servers = new ArrayList<>();
   private final YarnClient yarn = YarnClient.createYarnClient();
   private final YarnConfiguration config;
 
   public HadoopServers(Path folder) throws IOException {
+    this(folder, Map.of(), List.of());
+  }
+
+  HadoopServers(Path folder, Map<String, String> settings, List<String> javaOptions)
+      throws IOException {
     this.folder = folder;
+    this.javaOptions = javaOptions;
     configFolder = Files.createDirectories(folder.resolve("conf"));
-    config = SiteFiles.write(configFolder, folder);
+    config = SiteFiles.write(configFolder, folder, settings);
     // HDFS demands the folders of its web pages, which its jar lacks.
     for (String pages : List.of("hdfs", "datanode", "static")) {
       Files.createDirectories(configFolder.resolve("webapps").resolve(pages));
     }
   }
 
-  void start() throws Exception {
+  /** For all of this JVM. */
+  void logIn(String principal, Path keytab) throws IOException {
+    UserGroupInformation.setConfiguration(config);
+    UserGroupInformation.loginUserFromKeytab(principal, keytab.toString());
+  }
+
+  void start(int nodes) throws Exception {
     servers.add(java("org.apache.hadoop.yarn.server.resourcemanager.ResourceManager"));
     launchHdfs();
-    for (int node = 1; node <= 2; node++) {
+    for (int node = 1; node <= nodes; node++) {
       servers.add(
           java(
               "org.apache.hadoop.yarn.server.nodemanager.NodeManager",
@@ -63,7 +78,7 @@ public final class HadoopServers implements AutoCloseable {
     servers.add(java("org.apache.zookeeper.server.ZooKeeperServerMain", settings.toString()));
     yarn.init(config);
     yarn.start();
-    awaitNode(() -> hasDataNode() && yarn.getNodeReports(NodeState.RUNNING).size() == 2);
+    awaitNode(() -> hasDataNode() && yarn.getNodeReports(NodeState.RUNNING).size() == nodes);
   }
 
   public void startHdfs() throws Exception {
@@ -95,6 +110,7 @@ public final class HadoopServers implements AutoCloseable {
     String home = System.getProperty("java.home");
     List<String> command = new ArrayList<>(List.of(home + "/bin/java", "-Xmx400m"));
     command.addAll(QUICK_START);
+    command.addAll(javaOptions);
     command.add("-XX:+UseSerialGC");
     command.add("--add-opens=java.base/java.lang=ALL-UNNAMED");
     command.add("-Djava.io.tmpdir=" + Files.createTempDirectory(folder, "tmp"));

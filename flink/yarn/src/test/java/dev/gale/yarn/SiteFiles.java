@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 
@@ -42,12 +43,15 @@ final class SiteFiles {
   }
 
   /** Returns the same settings for a client. */
-  static YarnConfiguration write(Path folder, Path data) throws IOException {
+  static YarnConfiguration write(Path folder, Path data, Map<String, String> more)
+      throws IOException {
     SiteFiles site = new SiteFiles(data);
     YarnConfiguration client = new YarnConfiguration();
-    client.addResource(save(site.core(), folder.resolve("core-site.xml")));
-    client.addResource(save(site.hdfs(), folder.resolve("hdfs-site.xml")));
-    client.addResource(save(site.yarn(), folder.resolve("yarn-site.xml")));
+    for (var file :
+        Map.of("core", site.core(), "hdfs", site.hdfs(), "yarn", site.yarn()).entrySet()) {
+      more.forEach(file.getValue()::set);
+      client.addResource(save(file.getValue(), folder.resolve(file.getKey() + "-site.xml")));
+    }
     save(queues(), folder.resolve("capacity-scheduler.xml"));
     Files.writeString(folder.resolve("log4j.properties"), LOG_CONFIG);
     for (ServerSocket port : site.ports) {

@@ -8,7 +8,6 @@ import static org.awaitility.Awaitility.await;
 
 import com.acme.Witness;
 import java.io.IOException;
-import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,7 +16,6 @@ import java.util.List;
 import java.util.Properties;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.spi.ToolProvider;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
@@ -48,13 +46,10 @@ class YarnIT {
 
   @BeforeAll
   static void startHadoop() throws Exception {
-    jar = sandbox.resolve("my topology.jar");
-    ToolProvider.findFirst("jar")
-        .orElseThrow()
-        .run(System.out, System.err, "cf", jar.toString(), "-C", "target/test-classes", "com");
     hadoop = new HadoopServers(Files.createDirectory(sandbox.resolve("hadoop")));
-    hadoop.start();
-    gale = new Gale(sandbox, hadoop.configFolder());
+    hadoop.start(/* nodes= */ 2);
+    gale = new Gale(sandbox, hadoop.configFolder(), List.of());
+    jar = gale.packWitness();
   }
 
   @AfterAll
@@ -223,6 +218,22 @@ class YarnIT {
   }
 
   @Test
+  void aGaleClusterKeepsItsStorageOnHdfs() throws Exception {
+    Path home = gale.newHome();
+    Files.writeString(home.resolve("storm.yaml"), "gale.storage.dir: hdfs:///apps/gale\n");
+    gale.succeedIn(home, "cluster start", "--port=0", "--flink-port=0");
+    try {
+      gale.succeedIn(home, "jar", jar, Witness.class.getName(), "witness", witnessed);
+
+      awaitWorkers(worker -> worker.containsKey("acked"));
+      assertThat(hadoop.hdfs().globStatus(new org.apache.hadoop.fs.Path("/apps/gale/topologies/*")))
+          .hasSize(1);
+    } finally {
+      gale.succeedIn(home, "cluster stop");
+    }
+  }
+
+  @Test
   void anUnknownQueueIsNamed() throws Exception {
     assertThat(gale.fail("jar", submission("-yqu", "nowhere"))).contains("unknown queue: nowhere");
     assertNothingIsLeft();
@@ -270,13 +281,7 @@ class YarnIT {
   }
 
   private List<Properties> workers() throws IOException {
-    List<Properties> workers = List.of(new Properties(), new Properties());
-    for (int i = 0; i < workers.size(); i++) {
-      try (Reader file = Files.newBufferedReader(witnessed.resolve("worker-" + i))) {
-        workers.get(i).load(file);
-      }
-    }
-    return workers;
+    return List.of(Witness.read(witnessed, 0), Witness.read(witnessed, 1));
   }
 
   private List<Properties> awaitWorkers(Predicate<Properties> condition) {
