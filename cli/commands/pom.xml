@@ -91,7 +91,7 @@
               <classpathPrefix>lib</classpathPrefix>
             </manifest>
             <manifestEntries>
-              <Launcher-Agent-Class>dev.gale.cli.destination.SystemClassPath</Launcher-Agent-Class>
+              <Launcher-Agent-Class>dev.gale.cli.launcher.SystemClassPath</Launcher-Agent-Class>
             </manifestEntries>
           </archive>
         </configuration>

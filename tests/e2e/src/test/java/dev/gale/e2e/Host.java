@@ -18,11 +18,14 @@ final class Host implements AutoCloseable {
   private Shell.Running supervisor;
 
   Host(String address, Path parent, Path confDir) throws IOException {
+    this(address, parent, confDir, Map.of());
+  }
+
+  Host(String address, Path parent, Path confDir, Map<String, String> more) throws IOException {
+    Map<String, String> environment = new HashMap<>(more);
+    environment.put("STORM_CONF_DIR", confDir.toString());
     this.address = address;
-    gale =
-        new Shell(
-            Files.createDirectories(parent.resolve(address)),
-            Map.of("STORM_CONF_DIR", confDir.toString()));
+    gale = new Shell(Files.createDirectories(parent.resolve(address)), environment);
   }
 
   /** All but the last number of an address. Ports are fixed, so tests must not share one. */

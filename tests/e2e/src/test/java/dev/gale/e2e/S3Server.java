@@ -19,6 +19,10 @@ final class S3Server implements AutoCloseable {
   /** Has Flink's own plug-in for S3. */
   static final Path PLUGINS = Path.of("target/s3/plugins").toAbsolutePath();
 
+  /** For a gale that uses it, and looks for no cloud machine's credentials. */
+  static final Map<String, String> ENVIRONMENT =
+      Map.of("FLINK_PLUGINS_DIR", PLUGINS.toString(), "AWS_EC2_METADATA_DISABLED", "true");
+
   private final String endpoint = "http://127.0.0.1:" + Shell.freePort();
   private final Process process;
 

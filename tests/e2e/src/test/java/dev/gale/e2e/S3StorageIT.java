@@ -17,7 +17,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicReference;
@@ -140,14 +139,7 @@ class S3StorageIT {
 
   @Test
   void clusterKeepsStateControlAndBlobsThere() throws Exception {
-    Shell gale =
-        new Shell(
-            dir,
-            Map.of(
-                "FLINK_PLUGINS_DIR",
-                S3Server.PLUGINS.toString(),
-                "AWS_EC2_METADATA_DISABLED",
-                "true"));
+    Shell gale = new Shell(dir, S3Server.ENVIRONMENT);
     StringBuilder yaml = new StringBuilder("gale.storage.dir: " + storage.root());
     yaml.append("\ngale.flink.options:\n");
     s3.flinkOptions().forEach((key, value) -> yaml.append("  %s: '%s'\n".formatted(key, value)));

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
 import org.apache.storm.shade.org.apache.zookeeper.KeeperException;
 import org.apache.storm.shade.org.apache.zookeeper.ZooKeeper;
 import org.apache.storm.utils.NimbusClient;
@@ -16,7 +17,7 @@ import org.apache.storm.utils.Utils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** One master of a cluster whose ZooKeeper is not Gale's. */
+/** One master of a cluster whose ZooKeeper is not Gale's, and whose storage is on S3. */
 class UsersZooKeeperIT {
   @TempDir Path dir;
 
@@ -24,16 +25,23 @@ class UsersZooKeeperIT {
   void othersCannotReadWhatItKeepsThereAndStormsClientFindsIt() throws Exception {
     Path conf = Files.createDirectories(dir.resolve("conf"));
     try (var zooKeeper = LoopbackZooKeeper.start(dir.resolve("zookeeper"), 0);
-        Host master = new Host(Host.newNetwork() + 1, dir, conf)) {
+        S3Server s3 = new S3Server(dir);
+        Host master = new Host(Host.newNetwork() + 1, dir, conf, S3Server.ENVIRONMENT)) {
       Files.writeString(
           conf.resolve("storm.yaml"),
           """
           nimbus.seeds: [%s]
           storm.zookeeper.servers: [127.0.0.1]
           storm.zookeeper.port: %d
-          gale.storage.dir: %s
+          gale.storage.dir: %s/gale
+          gale.flink.options: %s
           """
-              .formatted(master.address(), zooKeeper.port(), dir.resolve("shared")));
+              .formatted(
+                  master.address(),
+                  zooKeeper.port(),
+                  S3Server.BUCKET,
+                  new ObjectMapper().writeValueAsString(s3.flinkOptions())));
+      s3.createBucket();
       Shell gale = master.gale();
       gale.ok("cluster", "init");
       Files.move(conf.resolve("keys"), dir.resolve("keys"));
@@ -63,6 +71,10 @@ class UsersZooKeeperIT {
       try (NimbusClient storm = NimbusClient.Builder.withConf(bob).build()) {
         assertThat(storm.getClient().getLeader().get_host()).isEqualTo(master.address());
       }
+      gale.ok("jar", Gale.FIXTURES, "com.acme.ManyKeys", 50);
+      await()
+          .atMost(Duration.ofSeconds(Gale.DEADLINE_SECONDS))
+          .until(() -> gale.run("logs", "many keys").out().contains("All 50 are acked"));
     }
   }
 }

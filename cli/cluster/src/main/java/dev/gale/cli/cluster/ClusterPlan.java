@@ -120,7 +120,7 @@ record ClusterPlan(
   FlinkStorage storage(ClusterDirectory directory) {
     return storageDir == null
         ? FlinkStorage.local(directory.storage())
-        : FlinkStorage.named(storageDir, flinkOptions);
+        : NamedStorage.open(storageDir, flinkOptions);
   }
 
   /** Leads this machine's other commands to the cluster. */

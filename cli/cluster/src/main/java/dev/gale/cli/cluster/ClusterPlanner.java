@@ -6,7 +6,7 @@ import dev.gale.cli.cluster.ClusterPlan.Ports;
 import dev.gale.cli.cluster.machines.MachineRecords;
 import dev.gale.cli.cluster.machines.MachineSetup;
 import dev.gale.cli.launcher.GaleDirectory;
-import dev.gale.flink.storage.FlinkStorage;
+import dev.gale.cli.launcher.HadoopFiles;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Objects;
@@ -46,7 +46,7 @@ record ClusterPlanner(ClusterDirectory directory, Consumer<String> progress) {
     }
     if (machine == null && configured.storageDir() != null) {
       // A machine that lacks its keys must not become a second cluster on that storage.
-      new MachineRecords(FlinkStorage.named(configured.storageDir(), all.flinkOptions))
+      new MachineRecords(NamedStorage.open(configured.storageDir(), all.flinkOptions))
           .requireNoClaimButBy(null);
     }
     Ports ports = PortChoice.of(all, server, before == null ? null : before.ports(), isRunning);
@@ -58,6 +58,7 @@ record ClusterPlanner(ClusterDirectory directory, Consumer<String> progress) {
     }
 
     Installation jars = Installation.copyOwn(directory.lib());
+    jars.addForFlink(new HadoopFiles(configured.storageDir(), all.flinkOptions).clientJars());
     DaemonCommands daemons = new DaemonCommands(directory, id, jars, machine);
     return new ClusterPlan(
         ClusterPlan.VERSION,
@@ -104,7 +105,7 @@ record ClusterPlanner(ClusterDirectory directory, Consumer<String> progress) {
   private static String checkedIdOf(MachineSetup machine, StartOptions all) throws IOException {
     machine.keys().requirePrivate();
     String id = machine.keys().clusterId();
-    var records = new MachineRecords(FlinkStorage.named(machine.storageDir(), all.flinkOptions));
+    var records = new MachineRecords(NamedStorage.open(machine.storageDir(), all.flinkOptions));
     records.requireClaimBy(id);
     records.moveToZooKeeper(machine.zooKeeper().servers());
     return id;

@@ -1,6 +1,7 @@
 package dev.gale.cli.cluster;
 
 import dev.gale.cli.launcher.StormSide;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,10 +23,17 @@ record Installation(Path root) {
   static Installation copyOwn(Path parent) throws IOException {
     Installation copy =
         new Installation(Files.createTempDirectory(Files.createDirectories(parent), ""));
-    copyWithLib(Path.of(System.getProperty("java.class.path")).toAbsolutePath(), copy.launcher());
+    String launcher = System.getProperty("java.class.path").split(File.pathSeparator, -1)[0];
+    copyWithLib(Path.of(launcher).toAbsolutePath(), copy.launcher());
     copyWithLib(Path.of(System.getProperty("gale.platform")), copy.platformList());
     copyWithLib(StormSide.webJar(), copy.webJar());
     return copy;
+  }
+
+  void addForFlink(List<Path> jars) throws IOException {
+    for (Path jar : jars) {
+      Files.copy(jar, launcher().resolveSibling(LIB).resolve(jar.getFileName()));
+    }
   }
 
   private static void copyWithLib(Path file, Path target) throws IOException {

@@ -9,7 +9,6 @@ import dev.gale.cli.cluster.machines.MachineSetup;
 import dev.gale.cli.launcher.GaleDirectory;
 import dev.gale.cli.launcher.StormSide;
 import dev.gale.cli.launcher.StormYaml;
-import dev.gale.flink.storage.FlinkStorage;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -60,7 +59,7 @@ final class KeyCommands {
     @Override
     void run(MachineSetup machine, TargetChoice target, PrintWriter out) throws IOException {
       var records =
-          new MachineRecords(FlinkStorage.named(machine.storageDir(), target.flinkOptions()));
+          new MachineRecords(NamedStorage.open(machine.storageDir(), target.flinkOptions()));
       ClusterKeys keys = machine.keys();
       records.requireNoClaimButBy(keys.exist() ? keys.clusterId() : null);
       keys.create(machine.membership().required());

@@ -6,34 +6,28 @@ import dev.gale.bridge.client.TargetKind;
 import dev.gale.bridge.cluster.Cluster;
 import dev.gale.cli.launcher.Extension;
 import dev.gale.cli.launcher.GaleDirectory;
+import dev.gale.cli.launcher.HadoopFiles;
 import dev.gale.cli.launcher.Logging;
 import dev.gale.flink.Target;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.ServiceLoader;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.apache.flink.util.TemporaryClassLoaderContext;
 
 /** Connects to the Flink that was chosen. Commands that go to a server never load this. */
 public final class FlinkTargets {
-  private static final Pattern ON_HADOOP = Pattern.compile("\\b(hdfs|viewfs|s?webhdfs):/");
-
   private FlinkTargets() {}
 
   /** Must come before Flink is first used, as that is when it looks for Hadoop. */
   public static void loadExtensions(TargetChoice choice) throws IOException {
-    boolean filesOnHadoop =
-        Stream.concat(
-                Stream.ofNullable(choice.storageDir()), choice.flinkOptions().values().stream())
-            .anyMatch(value -> ON_HADOOP.matcher(value).find());
     if (choice.kind() == TargetKind.KUBERNETES) {
-      SystemClassPath.append(Extension.KUBERNETES.jars());
+      Extension.KUBERNETES.load();
     }
-    if (choice.kind() == TargetKind.YARN || filesOnHadoop) {
-      SystemClassPath.append(Extension.YARN.jars());
+    if (choice.kind() == TargetKind.YARN) {
+      Extension.YARN.load();
     }
+    new HadoopFiles(choice.storageDir(), choice.flinkOptions()).loadClient();
   }
 
   public static Cluster connect(

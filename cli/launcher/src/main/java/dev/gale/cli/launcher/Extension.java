@@ -7,8 +7,10 @@ import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** A module with libraries that few runs need. It is built and loaded on first need. */
@@ -16,6 +18,18 @@ public enum Extension {
   YARN,
   KUBERNETES,
   ARTIFACTS;
+
+  private static final Set<Extension> LOADED = EnumSet.noneOf(Extension.class);
+
+  /** Adds it to this process, unless it is there. */
+  public void load() throws IOException {
+    synchronized (LOADED) {
+      if (!LOADED.contains(this)) {
+        SystemClassPath.append(jars());
+        LOADED.add(this);
+      }
+    }
+  }
 
   /** Builds the module if it is missing or out of date, and gives its jar and its libraries. */
   public List<Path> jars() throws IOException {

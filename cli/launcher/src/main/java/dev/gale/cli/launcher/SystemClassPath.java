@@ -1,4 +1,4 @@
-package dev.gale.cli.destination;
+package dev.gale.cli.launcher;
 
 import dev.gale.bridge.RefusedException;
 import java.io.File;
