@@ -140,7 +140,10 @@ public record OnStorm(Path folder, Namespaces namespaces) implements Cluster {
     try (NimbusClient nimbus = connect()) {
       ClusterSummary cluster = nimbus.getClient().getClusterInfo();
       int machines = namespaces.hosts().size();
-      return cluster.get_supervisors_size() == machines && cluster.get_nimbuses_size() == machines;
+      // A restarted Nimbus is named as the leader until its old session ends, but knows no workers.
+      return cluster.get_supervisors_size() == machines
+          && cluster.get_nimbuses_size() == machines
+          && cluster.get_topologies().stream().allMatch(row -> row.get_num_workers() > 0);
     } catch (TException | NimbusLeaderNotFoundException away) {
       return false;
     }
