@@ -233,6 +233,11 @@
                   <version>2.7.4</version>
                 </artifactItem>
                 <artifactItem>
+                  <groupId>org.apache.commons</groupId>
+                  <artifactId>commons-lang3</artifactId>
+                  <version>3.7</version>
+                </artifactItem>
+                <artifactItem>
                   <groupId>commons-collections</groupId>
                   <artifactId>commons-collections</artifactId>
                   <version>3.2.2</version>

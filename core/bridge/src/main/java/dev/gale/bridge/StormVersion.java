@@ -12,7 +12,7 @@ public record StormVersion(int major, int minor, int patch) {
 
   private static final int UNKNOWN = Integer.MAX_VALUE;
   private static final Pattern FORM =
-      Pattern.compile("([0-2])(?:\\.(?:x|(\\d{1,4})(?:\\.(?:x|(\\d{1,4})))?))?([.-].*)?");
+      Pattern.compile("([0-3])(?:\\.(?:x|(\\d{1,4})(?:\\.(?:x|(\\d{1,4})))?))?([.-].*)?");
 
   /** Takes forms such as 1, 1.x, 0.10, 1.2.2 and 0.9.2-incubating. */
   public static Optional<StormVersion> parse(String text) {

@@ -133,6 +133,7 @@ class MigrationIT {
                     "META-INF/maven/org.apache.storm/storm-redis/pom.properties",
                     "version=2.8.3"))
             .getParent();
+    jarOf("f-script", "new javax.script.ScriptEngineManager().getEngineByName(\"js\");", Map.of());
     Files.createSymbolicLink(folder.resolve("loop"), folder);
 
     Shell.Result result =
@@ -146,7 +147,87 @@ class MigrationIT {
             "c-damaged.jar fails",
             "d-old.jar runs 1.0.2",
             "e-new.jar runs 2.8.3",
+            "f-script.jar fails",
+            "a JavaScript engine",
             "It does not exist.");
+  }
+
+  @Test
+  void checkKnowsALibraryThatFailsOnJava17() throws Exception {
+    Path lang = OldJars.published("commons-lang3-3.7");
+    Path jar =
+        jarOf("lang", "org.apache.commons.lang3.SystemUtils.isJavaVersionAtLeast(null);", Map.of());
+
+    assertThat(gale().run("check", jar, "--jars", lang).out())
+        .contains("fails", "Commons Lang 3.7 (mended in 3.8)");
+  }
+
+  @Test
+  void checkFindsAConfigurableTopologyAndNoneOfFluxsOwnFeatures() throws Exception {
+    Path jar = jarOf("configurable", "", Map.of());
+    Path source =
+        Files.writeString(
+            dir.resolve("Words.java"),
+            """
+            public class Words extends org.apache.storm.topology.ConfigurableTopology {
+              public static void main(String[] args) { start(new Words(), args); }
+              protected int run(String[] args) { return submit("words", conf, null); }
+            }
+            """);
+    JdkTools.run("javac", "-d", dir, "-cp", System.getProperty("java.class.path"), source);
+    JdkTools.run("jar", "-uf", jar, "-C", dir, "Words.class");
+
+    JsonNode audit =
+        new ObjectMapper()
+            .readTree(
+                gale()
+                    .run(
+                        "check",
+                        jar,
+                        "--json",
+                        "--jars",
+                        Path.of("target/bundled/flux-core.jar").toAbsolutePath())
+                    .out())
+            .get(0);
+
+    assertThat(texts(audit.get("mains"))).contains("Words");
+    assertThat(texts(audit.get("features"))).containsExactly("Flux");
+  }
+
+  @Test
+  void aKryoDecoratorOfALaterStormGetsTheConfig() throws Exception {
+    Path later =
+        Files.writeString(
+            dir.resolve("IKryoDecorator.java"),
+            """
+            package org.apache.storm.serialization;
+            public interface IKryoDecorator {
+              default void decorate(com.esotericsoftware.kryo.Kryo kryo, java.util.Map<String, Object> conf) {}
+            }
+            """);
+    Path source =
+        Files.writeString(
+            dir.resolve("Later.java"),
+            """
+            import org.apache.storm.serialization.*;
+            public class Later implements IKryoDecorator {
+              public void decorate(com.esotericsoftware.kryo.Kryo kryo, java.util.Map<String, Object> conf) {
+                System.out.println("decorated for " + conf.get("acme.region"));
+              }
+              public static void main(String[] args) {
+                var conf = org.apache.storm.utils.Utils.readStormConfig();
+                conf.put("topology.kryo.decorators", java.util.List.of("Later"));
+                SerializationFactory.getKryo(conf);
+              }
+            }
+            """);
+    JdkTools.run("javac", "-d", dir, "-cp", System.getProperty("java.class.path"), later, source);
+    Path jar = dir.resolve("later.jar");
+    JdkTools.run("jar", "-cf", jar, "-C", dir, "Later.class");
+
+    Shell.Result result = gale().run("explain", jar, "Later", "-c", "acme.region=west");
+
+    assertThat(result.err()).contains("decorated for west").doesNotContain("may need");
   }
 
   @Test

@@ -34,7 +34,10 @@ import org.objectweb.asm.tree.ClassNode;
 public final class Auditor {
   private static final String FLUX = Renames.STORM + "flux/Flux";
   private static final List<String> SUBMITTERS =
-      List.of(Renames.STORM + "StormSubmitter", Renames.STORM + "ILocalCluster");
+      List.of(
+          Renames.STORM + "StormSubmitter",
+          Renames.STORM + "ILocalCluster",
+          Renames.STORM + "topology/ConfigurableTopology");
   private static final Pattern WORD = Pattern.compile("[\\w.$/-]+");
   private static final int CLASS_FILE_VERSION_OFFSET = 44;
   private static final String CLOJURE_NAMESPACE = "__init";
@@ -46,11 +49,22 @@ public final class Auditor {
   /** The code near each topology's main, or near each component where no main leads to them. */
   private final Map<String, ReachableCode> entries = new LinkedHashMap<>();
 
+  private final boolean needsMain;
   private final List<String> mains;
   private final Set<String> texts = new HashSet<>();
 
-  private Auditor(Program program) {
+  /** With no {@code components}, it starts from the jar's mains. */
+  private Auditor(Program program, @Nullable List<String> components) {
     this.program = program;
+    needsMain = components == null;
+    if (components != null) {
+      mains = List.of();
+      components.stream()
+          .map(name -> Renames.inNewPackage(name.replace('.', '/')))
+          .filter(name -> program.classes().contains(name) && isConcrete(name))
+          .forEach(root -> entries.put(root, ReachableCode.ofObject(program, root)));
+      return;
+    }
     for (String main : program.possibleMains().toList()) {
       ReachableCode reach = ReachableCode.ofTopology(program, main);
       if (SUBMITTERS.stream().anyMatch(reach.classes::contains)) {
@@ -66,6 +80,20 @@ public final class Auditor {
 
   /** {@code jars} are the topology's, and then those that it is given at run time. */
   public static Audit audit(List<Path> jars, LinkTarget linkTarget, @Nullable StormVersion given) {
+    return audit(jars, linkTarget, given, null);
+  }
+
+  /** For a topology that is built already, of objects of these classes. No main will run. */
+  public static Audit auditComponents(
+      List<Path> jars, LinkTarget linkTarget, StormVersion storm, List<String> classes) {
+    return audit(jars, linkTarget, storm, classes);
+  }
+
+  private static Audit audit(
+      List<Path> jars,
+      LinkTarget linkTarget,
+      @Nullable StormVersion given,
+      @Nullable List<String> components) {
     String name = jars.get(0).toString();
     if (!Files.exists(jars.get(0))) {
       return Audit.unreadable(name, "It does not exist.", "Check its path.");
@@ -73,7 +101,7 @@ public final class Auditor {
     try {
       JarCheck.requireWhole(jars.get(0), name);
       try (Program program = new Program(jars, linkTarget, given)) {
-        return new Auditor(program).audit(name);
+        return new Auditor(program, components).audit(name);
       }
     } catch (RefusedException e) {
       Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
@@ -115,13 +143,15 @@ public final class Auditor {
     Set<Gap> near = new LinkedHashSet<>();
     entries.forEach(
         (root, reach) -> {
-          classes.addAll(reach.classes);
-          texts.addAll(reach.texts);
+          // Flux can build anything, which says nothing of what this jar uses.
+          classes.addAll(root.equals(FLUX) ? Set.of(FLUX) : reach.classes);
+          texts.addAll(root.equals(FLUX) ? Set.of() : reach.texts);
           near.addAll(reach.gaps());
           judge(root, reach);
         });
     Set<Gap> reachable = new LinkedHashSet<>(near);
-    reachable.addAll(ReachableCode.ofAll(program, List.copyOf(entries.keySet())).gaps());
+    ReachableCode all = ReachableCode.ofAll(program, List.copyOf(entries.keySet()), needsMain);
+    reachable.addAll(all.gaps());
     judgeLibraries(reachable.stream().filter(gap -> !near.contains(gap)).toList());
     Usage usage = new Usage(classes, texts, needsPython2());
     judgeAsAWhole(usage, near);
@@ -153,6 +183,11 @@ public final class Auditor {
         name + " needs what the JDK no longer has: ",
         ofKind(reach.gaps(), Gap.Kind.JDK),
         "Add a library that provides it with --jars, give the JVM --add-exports for a package that is not exported, or replace the call.");
+    add(
+        Verdict.FAILS,
+        name + " uses a library that fails on Java 17: ",
+        ofKind(reach.gaps(), Gap.Kind.OUTDATED),
+        "Build it again with a later version of that library.");
     add(
         Verdict.FAILS,
         name + " needs classes that are damaged: ",
@@ -202,7 +237,7 @@ public final class Auditor {
               "Its storm.py runs only on Python 2.",
               "Make 'python' start Python 2 where its workers run."));
     }
-    if (mains.isEmpty()) {
+    if (needsMain && mains.isEmpty()) {
       reasons.add(
           new Reason(
               Verdict.REVIEW,
@@ -219,7 +254,7 @@ public final class Auditor {
                   + " or an older one, and that decides some behaviour.",
               "Give --storm-version, here and when you submit it."));
     }
-    if (storm.isBefore(2, 0)) {
+    if (needsMain && storm.isBefore(2, 0)) {
       program.classes().stream()
           .filter(name -> name.endsWith(CLOJURE_NAMESPACE) && usesClojureDsl(name))
           .sorted()

@@ -30,7 +30,9 @@ public record Gap(Kind kind, String what, String user) {
   public enum Kind {
     STORM,
     JDK,
-    LIBRARY
+    LIBRARY,
+    /** The jar has it, in a version that fails on today's JDK. */
+    OUTDATED
   }
 
   static Gap ofClass(String name, String user) {
@@ -39,6 +41,10 @@ public record Gap(Kind kind, String what, String user) {
 
   static Gap ofHiddenClass(String name, String user) {
     return new Gap(Kind.JDK, dotted(name) + " (no longer exported)", dotted(user));
+  }
+
+  static Gap of(Kind kind, String what, String user) {
+    return new Gap(kind, what, dotted(user));
   }
 
   /** {@code provider} is the class that should have had the member. */

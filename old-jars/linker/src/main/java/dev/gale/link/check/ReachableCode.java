@@ -54,16 +54,24 @@ public final class ReachableCode {
   }
 
   /** Follows calls into every library. */
-  static ReachableCode ofAll(Program program, List<String> roots) {
-    return new ReachableCode(program, program.classes()::contains).from(roots);
+  static ReachableCode ofAll(Program program, List<String> roots, boolean runsMains) {
+    return new ReachableCode(program, program.classes()::contains).from(roots, runsMains);
   }
 
   /** Quick, as it stays in the root's own packages and in classes that have to do with Storm. */
   public static ReachableCode ofTopology(Program program, String root) {
+    return near(program, root).from(List.of(root), true);
+  }
+
+  /** The same for an object that exists already, whose class may also have a main. */
+  static ReachableCode ofObject(Program program, String root) {
+    return near(program, root).from(List.of(root), false);
+  }
+
+  private static ReachableCode near(Program program, String root) {
     String home = homeOf(root);
     Predicate<String> isNear = name -> program.isConcerned(name) || homeOf(name).equals(home);
-    return new ReachableCode(program, isNear.and(program.classes()::contains).or(root::equals))
-        .from(List.of(root));
+    return new ReachableCode(program, isNear.and(program.classes()::contains).or(root::equals));
   }
 
   /** The part of a package's name that says whose it is, such as com/acme or org/apache/storm. */
@@ -77,10 +85,12 @@ public final class ReachableCode {
   }
 
   /** A root is a class with a {@code main}, or one that a file names for reflection. */
-  private ReachableCode from(List<String> roots) {
+  private ReachableCode from(List<String> roots, boolean runsMains) {
     for (String root : roots) {
       use(Use.ofType(Use.Kind.TYPE, root), root);
-      if (bodiesOf(root).stream().anyMatch(body -> signatureOf(body).equals(MAIN))) {
+      if (!runsMains) {
+        build(root);
+      } else if (bodiesOf(root).stream().anyMatch(body -> signatureOf(body).equals(MAIN))) {
         bodiesOf(root).stream().filter(body -> signatureOf(body).equals(MAIN)).forEach(this::reach);
       } else {
         buildByReflection(root);

@@ -106,6 +106,10 @@ record References(Program program) {
     if (HIDDEN_PACKAGES.contains(use.owner().substring(0, use.owner().lastIndexOf('/') + 1))) {
       return Optional.of(Gap.ofHiddenClass(use.owner(), user));
     }
+    Optional<Gap> changed = new JdkChanges(program).gapOf(use, user);
+    if (changed.isPresent()) {
+      return changed;
+    }
     // These take any arguments.
     if (use.name().isEmpty() || use.owner().startsWith("java/lang/invoke/") || resolves(use)) {
       return Optional.empty();

@@ -146,7 +146,7 @@ public final class Program implements AutoCloseable {
     }
     return rewritten.values().stream()
         .flatMap(result -> result.changes().builtForAtMost().stream())
-        .filter(scan::fits)
+        .filter(version -> version.isBefore(3, 0) && scan.fits(version))
         .reduce((a, b) -> a.isBefore(b) ? a : b)
         .map(DetectedVersion::atMost)
         .orElse(DetectedVersion.UNKNOWN);
