@@ -29,6 +29,7 @@
     <module>control/profiler</module>
     <module>control/nimbus</module>
     <module>control/server</module>
+    <module>control/fleet</module>
     <module>control/client</module>
     <module>control/web</module>
 
@@ -57,6 +58,9 @@
     <module>tests/servers/official-flink</module>
     <module>tests/servers/hadoop</module>
     <module>tests/servers/kafka-broker</module>
+    <module>tests/servers/storm-0.9</module>
+    <module>tests/servers/storm-0.10</module>
+    <module>tests/servers/storm-1.2</module>
     <module>tests/old-jars/storm-0.9</module>
     <module>tests/old-jars/storm-1.2</module>
     <module>tests/local-mode-on-storm</module>
@@ -72,6 +76,7 @@
     <module>tests/support</module>
     <module>tests/faults</module>
     <module>tests/connectors</module>
+    <module>tests/migration</module>
 
     <module>dist</module>
   </modules>
@@ -141,6 +146,11 @@
       <dependency>
         <groupId>dev.gale</groupId>
         <artifactId>gale-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.gale</groupId>
+        <artifactId>gale-fleet</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -19,6 +19,10 @@
     </dependency>
     <dependency>
       <groupId>dev.gale</groupId>
+      <artifactId>gale-fleet</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.gale</groupId>
       <artifactId>gale-plan</artifactId>
       <type>test-jar</type>
       <scope>test</scope>

@@ -2,6 +2,7 @@ package dev.gale.cli;
 
 import dev.gale.cli.cluster.ClusterCommand;
 import dev.gale.cli.command.ActivationCommand;
+import dev.gale.cli.command.ApplyCommand;
 import dev.gale.cli.command.BlobstoreCommand;
 import dev.gale.cli.command.CheckCommand;
 import dev.gale.cli.command.ClasspathCommand;
@@ -13,6 +14,7 @@ import dev.gale.cli.command.GetErrorsCommand;
 import dev.gale.cli.command.KillCommand;
 import dev.gale.cli.command.ListCommand;
 import dev.gale.cli.command.LogsCommand;
+import dev.gale.cli.command.MigrateCommand;
 import dev.gale.cli.command.MonitorCommand;
 import dev.gale.cli.command.ProfileCommand;
 import dev.gale.cli.command.RebalanceCommand;
@@ -35,7 +37,9 @@ final class CommandTable {
           RunCommand.Local.class,
           RunCommand.Jar.class,
           ShellCommand.class,
+          ApplyCommand.class,
           CheckCommand.class,
+          MigrateCommand.class,
           RunCommand.Explain.class,
           ListCommand.class,
           KillCommand.class,

@@ -9,6 +9,7 @@ import dev.gale.bridge.Storage;
 import dev.gale.bridge.client.ConfigSources;
 import dev.gale.bridge.client.Connection;
 import dev.gale.bridge.client.Explainer;
+import dev.gale.bridge.client.JarLinker;
 import dev.gale.bridge.client.LogRequest;
 import dev.gale.bridge.client.Session;
 import dev.gale.bridge.client.StormClient;
@@ -154,7 +155,7 @@ public final class ConfiguredClient implements StormClient {
 
   @Override
   public Explainer explainer() {
-    return new StormExplainer(config.all());
+    return new StormExplainer(config.clusterConf());
   }
 
   private GaleNimbus localNimbus(Cluster isolated, Map<String, Object> clusterConf) {
@@ -184,7 +185,7 @@ public final class ConfiguredClient implements StormClient {
 
   /** As for {@code storm nimbus}, {@code -c} changes the cluster's config here. */
   @Override
-  public Server serve(Cluster cluster, @Nullable Drpc drpc) {
+  public Server serve(Cluster cluster, @Nullable Drpc drpc, JarLinker linker) {
     Map<String, Object> clusterConf = config.clusterConf();
     clusterConf.putAll(OperatorConfig.forStorm(config.options()));
     if (drpc != null && ObjectReader.getStrings(clusterConf.get(Config.DRPC_SERVERS)).isEmpty()) {
@@ -192,7 +193,7 @@ public final class ConfiguredClient implements StormClient {
     }
     GaleNimbus nimbus =
         nimbusOver(cluster, clusterConf, cluster::zooKeeperPort, config.sources().onServer());
-    NimbusServer server = NimbusServer.start(nimbus, config.all());
+    NimbusServer server = NimbusServer.start(nimbus, config.all(), linker);
     showInUi(nimbus, cluster, server::leader, config.all());
     return new Server() {
       @Override

@@ -4,11 +4,14 @@ import static java.util.stream.Collectors.joining;
 
 import dev.gale.bridge.client.BlobCommands;
 import dev.gale.bridge.client.Connection;
+import dev.gale.bridge.client.Fleet;
 import dev.gale.bridge.client.TopologyCommands;
 import dev.gale.config.OperatorConfig;
+import dev.gale.fleet.GaleCluster;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import org.apache.storm.StormSubmitter;
 import org.apache.storm.generated.NimbusSummary;
 import org.apache.storm.utils.Utils;
@@ -28,6 +31,15 @@ record NimbusConnection(
   @Override
   public BlobCommands blobs() {
     return new NimbusBlobCommands(Utils.getClientBlobStore(config.all()), System.out);
+  }
+
+  @Override
+  public Fleet fleet(Fleet.Manner manner) {
+    return new FleetCommands(
+        new GaleCluster(
+            submitted.nimbus(),
+            manner,
+            (name, limit) -> submitted.awaitHealthy(Set.of(name), limit)));
   }
 
   @Override

@@ -54,12 +54,16 @@ final class Submitted {
     if (names.isEmpty()) {
       throw new RefusedException("Nothing was submitted, so there is no health to wait for.");
     }
+    awaitHealthy(names, limit);
+  }
+
+  void awaitHealthy(Set<String> topologies, Duration limit) {
     Map<String, HealthWait> waits = new LinkedHashMap<>();
     Instant start = Instant.now();
-    names.forEach(name -> waits.put(name, new HealthWait(name, start, limit)));
+    topologies.forEach(name -> waits.put(name, new HealthWait(name, start, limit)));
     Deadline pace = Deadline.after(limit, "the topology's health");
     try (Progress waiting =
-        Progress.of("Waiting for " + String.join(", ", names) + " to be healthy")) {
+        Progress.of("Waiting for " + String.join(", ", topologies) + " to be healthy")) {
       while (!waits.isEmpty()) {
         pace.pause();
         waits.entrySet().removeIf(wait -> isOver(wait.getKey(), wait.getValue()));

@@ -18,6 +18,9 @@ final class CutOver {
   final List<String> offsets = new ArrayList<>();
   final List<String> risks = new ArrayList<>();
 
+  /** Those that {@code gale migrate} removes, as it keeps the ids of the topology and its tasks. */
+  final List<String> risksOfNewIds = new ArrayList<>();
+
   private final Map<String, Object> conf;
   private final boolean isManaged;
 
@@ -58,12 +61,12 @@ final class CutOver {
           "%s keeps its own in its SpoutConfig's zkServers, or else in %s."
               .formatted(name, zooKeeper("storm")));
       requireStormsZooKeeper(name + ", unless it sets zkServers,", "storm");
-      risks.add(
+      risksOfNewIds.add(
           name
               + " rewinds or skips under a new topology id if it sets forceFromStart or ignoreZkOffsets, or if its id is random.");
     } else if (component.holds(".*storm\\.kafka\\.trident\\.TridentKafkaConfig")
         && !component.id().startsWith("$")) {
-      risks.add(
+      risksOfNewIds.add(
           name
               + " rewinds or skips under a new topology id if it sets forceFromStart or ignoreZkOffsets.");
     }
@@ -82,7 +85,7 @@ final class CutOver {
     if (component.holds(STORM + "topology\\.StatefulBoltExecutor")
         && conf.get(Config.TOPOLOGY_STATE_PROVIDER) != null
         && conf.get(Config.TOPOLOGY_ACKER_EXECUTORS) == null) {
-      risks.add(
+      risksOfNewIds.add(
           name
               + " finds its state by task id. Keep topology.workers as on Storm, or set topology.acker.executors to that number.");
     }
@@ -113,7 +116,7 @@ final class CutOver {
         .firstOf("EARLIEST", "LATEST", "TIMESTAMP")
         .ifPresent(
             strategy ->
-                risks.add(
+                risksOfNewIds.add(
                     "%s starts at %s, so under a new topology id it %s. Build it with UNCOMMITTED_%s."
                         .formatted(
                             name,

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** A topology's plan, for people and for Graphviz. */
 public final class Explanation {
@@ -38,6 +39,11 @@ public final class Explanation {
     }
     // Names are the topology's text, which must not steer a terminal.
     return explanation.out.toString().replaceAll("[\\p{Cntrl}&&[^\\n]]", "?");
+  }
+
+  /** Those that remain if it keeps the ids that it had on Storm. */
+  public static List<String> risksOfMigrating(Plan plan) {
+    return new CutOver(plan, Component.allOf(plan)).risks;
   }
 
   private void describe() {
@@ -72,7 +78,10 @@ public final class Explanation {
     section("Guarantee", cutOver.guarantees, "");
     section("Offsets", cutOver.offsets, "None that Gale knows of: the spouts' own code decides.");
     section("Settings with no effect", withoutEffect(), "None in the topology's config.");
-    section("Cut-over risks", cutOver.risks, "None found.");
+    section(
+        "Cut-over risks",
+        Stream.concat(cutOver.risksOfNewIds.stream(), cutOver.risks.stream()).toList(),
+        "None found.");
   }
 
   /** It begins with a submit's own warnings, so that the two cannot disagree. */

@@ -1,7 +1,6 @@
 package dev.gale.nimbus;
 
 import dev.gale.blob.BlobStore;
-import dev.gale.blob.Upload;
 import dev.gale.bridge.ClassPath;
 import dev.gale.bridge.client.Session.Tally;
 import dev.gale.bridge.cluster.Cluster;
@@ -12,6 +11,7 @@ import dev.gale.nimbus.admission.ConfigAssembly;
 import dev.gale.nimbus.calls.GaleCall;
 import dev.gale.nimbus.calls.GaleCallHandler;
 import dev.gale.nimbus.health.HealthCheck;
+import dev.gale.nimbus.jars.SentJar;
 import dev.gale.nimbus.lifecycle.BlobUse;
 import dev.gale.nimbus.lifecycle.Launcher;
 import dev.gale.nimbus.lifecycle.Lifecycle;
@@ -158,7 +158,7 @@ public final class GaleNimbus
   /** See {@link Submitter#submit}. */
   public void submit(
       String name,
-      @Nullable Upload jar,
+      @Nullable SentJar jar,
       String jsonConf,
       StormTopology topology,
       SubmitOptions options)

@@ -2,10 +2,14 @@ package dev.gale.zookeeper;
 
 import dev.gale.bridge.RefusedException;
 import dev.gale.config.GaleKeys;
+import dev.gale.config.Origins;
 import dev.gale.plan.SerializedClasses;
+import dev.gale.plan.Submission;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -68,6 +72,30 @@ public interface ZooKeeperChoice {
       }
       return port.isEmpty() ? withTls : ownSettings(port.getAsInt(), operators, submitted);
     };
+  }
+
+  /**
+   * Refuses an upgrade that would leave its offsets behind, unless it names the new place itself.
+   */
+  static void requireSameFor(Submission before, Submission next) {
+    if (!hasSpout(before.topology(), COORDINATOR + "|" + OLD_KAFKA_SPOUT)) {
+      return;
+    }
+    for (String part : List.of("servers", "port", "root")) {
+      for (String key : List.of("storm.zookeeper." + part, "transactional.zookeeper." + part)) {
+        boolean isNamed =
+            Origins.isSubmitted(next.conf(), key)
+                || Origins.of(next.conf(), key).equals(Optional.of(Origins.OVERRIDE));
+        String old = String.valueOf(before.conf().get(key));
+        if (Origins.isSubmitted(before.conf(), key)
+            && !isNamed
+            && !old.equals(String.valueOf(next.conf().get(key)))) {
+          throw new RefusedException(
+              "It keeps offsets in ZooKeeper, and was submitted with %s: %s. Give that setting again, or else the new value."
+                  .formatted(key, old));
+        }
+      }
+    }
   }
 
   private static Map<String, Object> withTlsIn(Map<String, Object> operators) {

@@ -1,6 +1,7 @@
 package dev.gale.server;
 
 import dev.gale.bridge.RefusedException;
+import dev.gale.bridge.client.JarLinker;
 import dev.gale.nimbus.GaleNimbus;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,6 +12,7 @@ import java.util.concurrent.TimeUnit;
 import org.apache.storm.generated.Nimbus;
 import org.apache.storm.generated.NimbusSummary;
 import org.apache.storm.utils.Utils;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -40,18 +42,18 @@ public final class NimbusServer implements AutoCloseable {
    * @param conf the cluster's config; a port of 0 means any that is free
    * @throws RefusedException if the config is unsafe or at fault, or the port is taken
    */
-  public static NimbusServer start(GaleNimbus nimbus, Map<String, Object> conf) {
-    return start(nimbus, conf, /* usesUploads= */ true);
+  public static NimbusServer start(GaleNimbus nimbus, Map<String, Object> conf, JarLinker linker) {
+    return listen(nimbus, conf, linker);
   }
 
   /** For a LocalCluster, whose topologies run on this JVM's classes whatever jar they come with. */
   public static NimbusServer startLocal(GaleNimbus nimbus, Map<String, Object> conf) {
-    return start(nimbus, conf, /* usesUploads= */ false);
+    return listen(nimbus, conf, null);
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // It ends with the executor.
-  private static NimbusServer start(
-      GaleNimbus nimbus, Map<String, Object> conf, boolean usesUploads) {
+  private static NimbusServer listen(
+      GaleNimbus nimbus, Map<String, Object> conf, @Nullable JarLinker linker) {
     Map<String, Object> all = Utils.merge(Utils.readDefaultConfig(), conf);
     ServerHost host = ServerHost.of(all);
     List<Transport> transports = Transports.configuredIn(all, host.address());
@@ -70,7 +72,7 @@ public final class NimbusServer implements AutoCloseable {
                     authorization,
                     AuditLog.ofThisProcess(),
                     server.inbox,
-                    usesUploads,
+                    linker,
                     server::leader)
                 .asNimbus());
     server.listeners.forEach(listener -> listener.serve(processor));

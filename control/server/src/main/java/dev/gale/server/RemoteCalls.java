@@ -1,11 +1,12 @@
 package dev.gale.server;
 
-import dev.gale.blob.Upload;
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.RefusedException;
+import dev.gale.bridge.client.JarLinker;
 import dev.gale.nimbus.GaleNimbus;
 import dev.gale.nimbus.admission.StateRequest;
 import dev.gale.nimbus.calls.GaleCall;
+import dev.gale.nimbus.jars.SentJar;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -34,13 +35,15 @@ import org.slf4j.LoggerFactory;
 /**
  * What differs when a call comes over the network: it is authorized, jars are really uploaded, and
  * each failure is put so that it reaches the client.
+ *
+ * @param linker null if topologies run on this JVM's classes, whatever jar they come with
  */
 record RemoteCalls(
     GaleNimbus nimbus,
     Authorization authorization,
     AuditLog audit,
     JarInbox inbox,
-    boolean usesUploads,
+    @Nullable JarLinker linker,
     Supplier<NimbusSummary> leader)
     implements InvocationHandler {
   /** The calls that change something. Their first argument names it. */
@@ -156,13 +159,17 @@ record RemoteCalls(
         arguments.length > 4 && arguments[4] instanceof SubmitOptions given
             ? given
             : new SubmitOptions(TopologyInitialStatus.ACTIVE);
-    Upload jar;
+    ClientSubmission sent;
+    SentJar jar;
     try {
       if (topology == null) {
         throw new RefusedException("The call holds no topology.");
       }
-      ClientVersions.check(topology);
-      jar = usesUploads ? inbox.jarAt(String.valueOf(arguments[1])) : null;
+      sent = ClientSubmission.of((String) arguments[2], topology);
+      jar =
+          linker == null
+              ? null
+              : new SentJar(inbox.jarAt(String.valueOf(arguments[1])), sent.client(), linker);
     } catch (RefusedException e) {
       throw new WrappedInvalidTopologyException(
           "Cannot run topology '" + name + "'. " + e.getMessage());
@@ -172,7 +179,7 @@ record RemoteCalls(
     if (state.upgrades() != null) {
       authorization.check("killTopology", name);
     }
-    nimbus.submit(name, jar, (String) arguments[2], topology, options);
+    nimbus.submit(name, jar, sent.jsonConf(), sent.topology(), options);
     if (jar != null) {
       inbox.hasServed(String.valueOf(arguments[1]));
     }

@@ -27,7 +27,7 @@ final class TestServer implements AutoCloseable {
     cluster.hosting = Hosting.DEDICATED;
     nimbus =
         new GaleNimbus(cluster, new ClassPath(List.of("platform.jar"), List.of()), conf, Map.of());
-    server = NimbusServer.start(nimbus, conf);
+    server = NimbusServer.start(nimbus, conf, (jars, builtFor) -> jars);
   }
 
   Map<String, Object> clientConf(Map<String, Object> own) {

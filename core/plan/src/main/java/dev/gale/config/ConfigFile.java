@@ -16,6 +16,8 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Function;
+import org.apache.storm.shade.org.yaml.snakeyaml.DumperOptions;
 import org.apache.storm.shade.org.yaml.snakeyaml.LoaderOptions;
 import org.apache.storm.shade.org.yaml.snakeyaml.Yaml;
 import org.apache.storm.shade.org.yaml.snakeyaml.constructor.SafeConstructor;
@@ -30,6 +32,8 @@ import org.apache.storm.shade.org.yaml.snakeyaml.nodes.SequenceNode;
 import org.apache.storm.shade.org.yaml.snakeyaml.nodes.Tag;
 import org.apache.storm.shade.org.yaml.snakeyaml.reader.ReaderException;
 import org.apache.storm.shade.org.yaml.snakeyaml.reader.UnicodeReader;
+import org.apache.storm.shade.org.yaml.snakeyaml.representer.Representer;
+import org.apache.storm.shade.org.yaml.snakeyaml.resolver.Resolver;
 
 /** Reads a file in the format of storm.yaml, and remembers the line of each key. */
 public final class ConfigFile {
@@ -42,9 +46,38 @@ public final class ConfigFile {
   private ConfigFile() {}
 
   public static Settings read(Path file) {
+    return read(file, text -> parse(file, text));
+  }
+
+  /** For a file in which {@code 1.10} and {@code no} must stay as they are written. */
+  public static Map<String, Object> readAsText(Path file) {
+    return read(
+        file,
+        text -> {
+          LoaderOptions options = new LoaderOptions();
+          options.setAllowDuplicateKeys(false);
+          Resolver plain =
+              new Resolver() {
+                @Override
+                protected void addImplicitResolvers() {
+                  addImplicitResolver(Tag.MERGE, MERGE, "<");
+                }
+              };
+          DumperOptions unused = new DumperOptions();
+          Map<?, ?> values =
+              new Yaml(
+                      new SafeConstructor(options), new Representer(unused), unused, options, plain)
+                  .load(text);
+          Map<String, Object> byName = new LinkedHashMap<>();
+          values.forEach((key, value) -> byName.put(String.valueOf(key), value));
+          return byName;
+        });
+  }
+
+  private static <T> T read(Path file, Function<String, T> parser) {
     String text = textOf(file);
     try {
-      return parse(file, text);
+      return parser.apply(text);
     } catch (MarkedYAMLException e) {
       // The exception's own message quotes the line, which may hold a secret.
       String context =

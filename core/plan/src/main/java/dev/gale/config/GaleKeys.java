@@ -61,9 +61,16 @@ public final class GaleKeys {
 
   public static final String UPGRADE_WAIT = "gale.upgrade.wait.secs";
 
+  /** In a submitted config: the {@code storm.id} that it had on Storm. */
+  public static final String TOPOLOGY_ID = "gale.topology.id";
+
+  /** What {@code gale apply} has made the topology of. */
+  public static final String APPLIED = "gale.applied";
+
   /** These say how a topology runs, and stay in its config. */
   public static final List<String> TOPOLOGYS =
       List.of(
+          APPLIED,
           CHAIN,
           CHECKPOINT_ACKS,
           STATE_CACHE_MB,
@@ -94,6 +101,7 @@ public final class GaleKeys {
               value == null || TargetKind.named(value.toString()).isPresent(),
               "%s must be one of %s, but it is %s.".formatted(key, TargetKind.names(), value));
       case OldSettings.LONG_KEYS -> unless(value instanceof List, key + " is for Gale to set.");
+      case APPLIED -> unless(value instanceof Map, key + " is for Gale to set.");
       case StormVersion.SETTING ->
           unless(
               value == null || StormVersion.parse(value.toString()).isPresent(),
@@ -119,7 +127,13 @@ public final class GaleKeys {
       case ZOOKEEPER_SERVERS ->
           unless(value == null || value instanceof List, key + " must be a list of hosts.");
       case DROP_STATE -> unless(value instanceof List, key + " must be a list of components.");
-      case STORAGE_DIR, SERVER_HOST, VERSION, FROM_SAVEPOINT, UPGRADE, WORKER_JAVA_HOME ->
+      case STORAGE_DIR,
+          SERVER_HOST,
+          VERSION,
+          FROM_SAVEPOINT,
+          UPGRADE,
+          WORKER_JAVA_HOME,
+          TOPOLOGY_ID ->
           unlessText(key, value);
       default ->
           SignOn.SETTINGS.contains(key)

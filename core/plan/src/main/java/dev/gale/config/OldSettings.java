@@ -82,7 +82,7 @@ public final class OldSettings {
       submitted.remove(Config.TOPOLOGY_EXECUTOR_RECEIVE_BUFFER_SIZE);
     }
     if (version.readsJsonNumbersAsLong()) {
-      submitted.put(LONG_KEYS, submitted.keySet().stream().sorted().toList());
+      submitted.putIfAbsent(LONG_KEYS, submitted.keySet().stream().sorted().toList());
     }
     if (version.fallsBackOnJavaSerialization()) {
       submitted.putIfAbsent(Config.TOPOLOGY_FALL_BACK_ON_JAVA_SERIALIZATION, true);

@@ -20,7 +20,7 @@ import org.apache.storm.Config;
 import org.apache.storm.validation.ConfigValidation;
 
 /** The settings that Storm knows. */
-final class StormKeys {
+public final class StormKeys {
   private static final String TOPOLOGY = "topology.";
 
   /** Two typos turn a key this short into another: topology.time is no misspelt topology.name. */
@@ -33,6 +33,11 @@ final class StormKeys {
   private static final Set<String> ALL = allKeys();
 
   private StormKeys() {}
+
+  /** Whether any version of Storm has it, rather than a topology's own code. */
+  public static boolean isStorms(String key) {
+    return ALL.contains(key) || OldDefaults.hasKey(key);
+  }
 
   /** The constant that declares {@code key}, whose annotations give its type. */
   static Optional<Field> declarationOf(String key) {

@@ -4,17 +4,25 @@ import static dev.gale.plan.Fixtures.wordCount;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gale.bridge.ClusterException;
+import dev.gale.bridge.RefusedException;
 import dev.gale.fuzz.Fuzzer;
 import dev.gale.plan.Fixtures;
 import dev.gale.plan.SerializedClasses;
+import dev.gale.serialized.OldObjects;
 import java.io.DataOutputStream;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
+import org.apache.storm.generated.Bolt;
+import org.apache.storm.generated.ComponentObject;
+import org.apache.storm.generated.GlobalStreamId;
 import org.apache.storm.generated.InvalidTopologyException;
 import org.apache.storm.generated.Nimbus;
 import org.apache.storm.generated.StormTopology;
+import org.apache.storm.grouping.PartialKeyGrouping;
+import org.apache.storm.task.ShellBolt;
 import org.apache.storm.thrift.TApplicationException;
 import org.apache.storm.thrift.protocol.TBinaryProtocol;
 import org.apache.storm.thrift.protocol.TMessageType;
@@ -23,6 +31,7 @@ import org.apache.storm.thrift.transport.TMemoryBuffer;
 import org.apache.storm.thrift.transport.TSocket;
 import org.apache.storm.thrift.transport.layered.TFramedTransport;
 import org.apache.storm.utils.NimbusClient;
+import org.apache.storm.utils.Utils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -116,5 +125,25 @@ class SubmitFuzzTest {
 
     Fuzzer.of(1000, topology.get_bolts().get("count").get_bolt_object().get_serialized_java())
         .feed(SerializedClasses::in);
+  }
+
+  @Test
+  void objectsOfAnOlderStorm() {
+    StormTopology topology = wordCount();
+    topology.set_storm_version("1.2.2");
+    Bolt bolt = topology.get_bolts().get("count");
+
+    Fuzzer.of(
+            2000,
+            bolt.get_bolt_object().get_serialized_java(),
+            Utils.javaSerialize(new ShellBolt("python", "split.py")),
+            Utils.javaSerialize(
+                List.of(new GlobalStreamId("a", "b"), new PartialKeyGrouping(), new int[] {1})))
+        .refusingWith(RefusedException.class)
+        .feed(
+            bytes -> {
+              bolt.set_bolt_object(ComponentObject.serialized_java(bytes));
+              OldObjects.translated(topology);
+            });
   }
 }

@@ -121,7 +121,8 @@ record DaemonCommands(
     classPath.add(RestGuard.writeJarIn(jars.root()));
     List<String> usersFlags = flink.jvmFlags("jobmanager");
     List<String> command = logged(JOB_MANAGER, classPath, usersFlags);
-    command.addAll(List.of(FIRST_COMPILER_ONLY, SLOW_TICK, "-Xmx" + flink.jobManagerHeapBytes()));
+    command.addAll(compilerOfMasters());
+    command.addAll(List.of(SLOW_TICK, "-Xmx" + flink.jobManagerHeapBytes()));
     command.add(inFile("jobmanager", usersFlags));
     command.add("org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint");
     command.addAll(List.of("--configDir", directory.conf().toString()));
@@ -167,11 +168,12 @@ record DaemonCommands(
 
   private Daemon server(ClusterPlan.Ports ports, StartOptions options) {
     List<String> command = daemon(SERVER, List.of());
-    command.add(FIRST_COMPILER_ONLY);
+    command.addAll(compilerOfMasters());
     command.add("-Dgale.dir=" + directory.galeDir());
     command.add("-Dgale.home=" + System.getProperty("gale.home"));
     command.add("-Dgale.scratch=" + directory.work().resolve(SERVER));
     command.add("-Dgale.platform=" + jars.platformList());
+    command.add("-Dgale.legacy=" + jars.legacy());
     command.add("-Dgale.web=" + jars.webJar());
     command.addAll(List.of("-jar", jars.launcher().toString(), "server", "--target", "local"));
     Map<String, Object> settings = new TreeMap<>();
@@ -198,6 +200,11 @@ record DaemonCommands(
     addFile(command, "--config", options.stormYaml);
     addFile(command, "--override", options.override);
     return new Daemon(SERVER, command);
+  }
+
+  /** Between machines they pass on each job's jar in TLS, which only the second makes fast. */
+  private List<String> compilerOfMasters() {
+    return machine == null ? List.of(FIRST_COMPILER_ONLY) : List.of();
   }
 
   private static void addFile(List<String> command, String flag, @Nullable Path file) {

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 
 /** A cluster's own copy of Gale's jars, which a rebuild of the checkout cannot touch. */
 record Installation(Path root) {
@@ -27,6 +28,7 @@ record Installation(Path root) {
     copyWithLib(Path.of(launcher).toAbsolutePath(), copy.launcher());
     copyWithLib(Path.of(System.getProperty("gale.platform")), copy.platformList());
     copyWithLib(StormSide.webJar(), copy.webJar());
+    PathUtils.copyDirectory(Path.of(System.getProperty("gale.legacy")), copy.legacy());
     return copy;
   }
 
@@ -59,6 +61,11 @@ record Installation(Path root) {
 
   Path platformList() {
     return root.resolve("platform").resolve("classpath");
+  }
+
+  /** What goes behind the jars of older clients. */
+  Path legacy() {
+    return root.resolve("legacy");
   }
 
   Path webJar() {

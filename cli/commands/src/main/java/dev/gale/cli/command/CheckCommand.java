@@ -2,11 +2,11 @@ package dev.gale.cli.command;
 
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.StormVersion;
-import dev.gale.bridge.cluster.Hosting;
-import dev.gale.cli.destination.Destination;
+import dev.gale.cli.launcher.GaleDirectory;
 import dev.gale.cli.launcher.UserProgram;
 import dev.gale.cli.migrate.AuditReport;
 import dev.gale.cli.migrate.Linking;
+import dev.gale.cli.migrate.MigrationReport;
 import dev.gale.guard.JarCheck;
 import dev.gale.link.check.Audit;
 import dev.gale.link.check.Auditor;
@@ -67,7 +67,7 @@ public final class CheckCommand extends ConfiguredCommand {
   @Option(
       names = "--nimbus",
       paramLabel = "HOST[:PORT]",
-      description = "Explain the topologies that run on this Storm 2 cluster.")
+      description = "Explain the topologies that run on this Storm cluster.")
   @Nullable String nimbus;
 
   @Override
@@ -146,14 +146,10 @@ public final class CheckCommand extends ConfiguredCommand {
   }
 
   private int checkCluster(String address) throws IOException {
-    String[] hostAndPort = address.split(":(?=\\d+$)", 2);
-    options.add("nimbus.seeds=[\"" + hostAndPort[0] + "\"]");
-    if (hostAndPort.length > 1) {
-      options.add("nimbus.thrift.port=" + hostAndPort[1]);
-    }
-    Destination destination = destination();
-    // With no target named, it must not be taken for the cluster that is being left.
-    Hosting hosting = destination.isServer() ? Hosting.DEDICATED : destination.hosting();
-    return destination.storm().client().explainer().explainRunning(hosting, System.out) ? 0 : 1;
+    Path stormYaml = stormYaml(GaleDirectory.required()).find(config);
+    MigrationReport report =
+        MigrationReport.of(destination(), NimbusOptions.addressOf(address, stormYaml), List.of());
+    System.out.print(report.asExplanations());
+    return report.hasFailures() ? 1 : 0;
   }
 }

@@ -106,6 +106,20 @@ public abstract class ConfiguredCommand implements Callable<Integer> {
     return destination;
   }
 
+  /** The flags that lead another {@code gale} to the same cluster. */
+  List<String> flagsForCluster() {
+    List<String> flags = new ArrayList<>();
+    options.forEach(option -> flags.addAll(List.of("-c", option)));
+    if (config != null) {
+      flags.addAll(List.of("--config", config.toString()));
+    }
+    target.kind().ifPresent(kind -> flags.addAll(List.of("--target", kind.toString())));
+    target
+        .asFlinkOptions()
+        .forEach((key, value) -> flags.addAll(List.of("--flink", key + "=" + value)));
+    return flags;
+  }
+
   StormYaml stormYaml(GaleDirectory directory) {
     return StormYaml.ofClient(directory);
   }

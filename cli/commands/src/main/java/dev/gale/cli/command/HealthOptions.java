@@ -8,7 +8,7 @@ import picocli.CommandLine.Option;
 
 /** The flags that make a submit wait for its topologies' verdicts. */
 final class HealthOptions {
-  private static final int USUAL_SECONDS = 180;
+  static final int USUAL_SECONDS = 180;
 
   @Option(
       names = "--wait-healthy",

@@ -7,6 +7,7 @@ import dev.gale.cli.destination.Destination;
 import dev.gale.cli.launcher.GaleDirectory;
 import dev.gale.cli.launcher.Signals;
 import dev.gale.cli.launcher.StormYaml;
+import dev.gale.cli.migrate.Linking;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -51,7 +52,8 @@ public final class ServerCommand extends ConfiguredCommand {
     try (Cluster flink = destination.flink();
         StormClient.Server ui = serveUi(destination);
         StormClient.Drpc drpc = withoutDrpc ? null : storm.serveDrpc();
-        StormClient.Server server = storm.serve(flink, drpc)) {
+        StormClient.Server server =
+            storm.serve(flink, drpc, Linking.forServer(destination.directory()))) {
       if (ui != null) {
         System.out.println("The dashboard and the REST API are on " + ui.address());
       }

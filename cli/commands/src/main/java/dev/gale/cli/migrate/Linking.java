@@ -1,6 +1,7 @@
 package dev.gale.cli.migrate;
 
 import dev.gale.bridge.StormVersion;
+import dev.gale.bridge.client.JarLinker;
 import dev.gale.cli.launcher.GaleDirectory;
 import dev.gale.cli.launcher.Logging;
 import dev.gale.cli.launcher.StormSide;
@@ -31,7 +32,7 @@ public record Linking(UserProgram program, List<String> settings) {
           .orElseThrow(
               () ->
                   new TypeConversionException(
-                      "expected a Storm from 0.9 to 2.8, such as 1.2.2 or 1.x"));
+                      "expected a Storm from 0.9 to 3.x, such as 1.2.2 or 1.x"));
     }
   }
 
@@ -39,13 +40,7 @@ public record Linking(UserProgram program, List<String> settings) {
   public static Linking of(
       UserProgram given, @Nullable StormVersion version, GaleDirectory directory)
       throws IOException {
-    Linker linker =
-        new Linker(
-            platform(),
-            legacy(),
-            directory.linkedJars(),
-            line -> Logging.console().info("{}", line));
-    Linked linked = linker.link(given.jars(), given.mainClass(), version);
+    Linked linked = linker(directory).link(given.jars(), given.mainClass(), version);
     if (!linked.gaps().isEmpty()) {
       Logging.console()
           .warn(
@@ -65,6 +60,21 @@ public record Linking(UserProgram program, List<String> settings) {
         builtFor.readsJsonNumbersAsLong()
             ? List.of(StormVersion.SETTING + "=\"" + builtFor + '"')
             : List.of());
+  }
+
+  /** For the jars that older clients upload. They take turns, as each takes much memory. */
+  public static JarLinker forServer(GaleDirectory directory) throws IOException {
+    Linker linker = linker(directory);
+    return (jars, builtFor) -> {
+      synchronized (linker) {
+        return linker.link(jars, "", builtFor).jars();
+      }
+    };
+  }
+
+  private static Linker linker(GaleDirectory directory) throws IOException {
+    return new Linker(
+        platform(), legacy(), directory.linkedJars(), line -> Logging.console().info("{}", line));
   }
 
   public static LinkTarget linkTarget() throws IOException {

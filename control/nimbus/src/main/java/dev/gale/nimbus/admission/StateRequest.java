@@ -14,13 +14,17 @@ import org.jspecify.annotations.Nullable;
  * through the user's main.
  *
  * @param upgrades the running topology that it replaces
+ * @param id the one that it had on Storm
+ * @param listedAs its name in the file that {@code gale apply} follows
  */
 public record StateRequest(
     @Nullable String savepoint,
     Set<String> dropped,
     @Nullable String upgrades,
     @Nullable Duration drain,
-    boolean startsEmpty) {
+    boolean startsEmpty,
+    @Nullable String id,
+    @Nullable String listedAs) {
   /** Settings of the wrong type are left for the admission to refuse. */
   public static StateRequest in(Map<String, Object> clusterConf, @Nullable String jsonConf) {
     Map<Object, Object> conf = new HashMap<>(clusterConf);
@@ -36,6 +40,11 @@ public record StateRequest(
         conf.get(GaleKeys.UPGRADE_WAIT) instanceof Number seconds
             ? Duration.ofSeconds(seconds.longValue())
             : null,
-        Boolean.TRUE.equals(conf.get(GaleKeys.START_EMPTY)));
+        Boolean.TRUE.equals(conf.get(GaleKeys.START_EMPTY)),
+        conf.get(GaleKeys.TOPOLOGY_ID) instanceof String id ? id : null,
+        conf.get(GaleKeys.APPLIED) instanceof Map<?, ?> applied
+                && applied.get("name") instanceof String listed
+            ? listed
+            : null);
   }
 }

@@ -1,7 +1,6 @@
 package dev.gale.nimbus.lifecycle;
 
 import dev.gale.blob.BlobFiles;
-import dev.gale.blob.Upload;
 import dev.gale.bridge.ClassPath;
 import dev.gale.bridge.Deployment;
 import dev.gale.bridge.RefusedException;
@@ -15,6 +14,7 @@ import dev.gale.guard.JarCheck;
 import dev.gale.loader.TopologyClassLoader;
 import dev.gale.nimbus.admission.JvmSettings;
 import dev.gale.nimbus.jars.LocalJars;
+import dev.gale.nimbus.jars.SentJar;
 import dev.gale.nimbus.jars.StoredJars;
 import dev.gale.nimbus.topologies.Rebalance;
 import dev.gale.nimbus.topologies.RunningTopology;
@@ -40,22 +40,24 @@ import org.jspecify.annotations.Nullable;
 public record Launcher(Cluster cluster, ClassPath classPath) {
 
   /** The uploaded jar or else this process's own, and then the blobs that it depends on. */
-  LocalJars gather(@Nullable Upload jar, List<String> dependencies) {
+  LocalJars gather(@Nullable SentJar jar, List<String> dependencies) {
     LocalJars jars = new LocalJars(jar == null ? classPath.user() : List.of());
     try {
       StorageCalls.run("copy the topology's jars", () -> fill(jars, jar, dependencies));
-      return jars;
+      return jar == null
+          ? jars
+          : StorageCalls.get("link the topology's jars", () -> jar.linked(jars));
     } catch (RuntimeException e) {
       jars.close();
       throw e;
     }
   }
 
-  private void fill(LocalJars jars, @Nullable Upload jar, List<String> dependencies)
+  private void fill(LocalJars jars, @Nullable SentJar jar, List<String> dependencies)
       throws IOException {
     if (jar != null) {
       Path file = jars.add("stormjar.jar");
-      jar.copyTo(file);
+      jar.upload().copyTo(file);
       JarCheck.requireWhole(file, "The uploaded file");
     } else if (!dependencies.isEmpty() && isEmbedded()) {
       throw new RefusedException(

@@ -1,6 +1,5 @@
 package dev.gale.nimbus.lifecycle;
 
-import dev.gale.blob.Upload;
 import dev.gale.bridge.ClusterException;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.cluster.Job;
@@ -12,6 +11,7 @@ import dev.gale.nimbus.admission.Admission;
 import dev.gale.nimbus.admission.JvmSettings;
 import dev.gale.nimbus.admission.NamedClasses;
 import dev.gale.nimbus.jars.LocalJars;
+import dev.gale.nimbus.jars.SentJar;
 import dev.gale.nimbus.topologies.Rebalance;
 import dev.gale.nimbus.topologies.RunningTopology;
 import dev.gale.nimbus.topologies.Savepoint;
@@ -66,7 +66,7 @@ public final class Lifecycle {
 
   /** {@code state} is asked what to start from once the name is free, and may refuse. */
   public void start(
-      Plan plan, Control control, @Nullable Upload jar, Supplier<Optional<Restore>> state)
+      Plan plan, Control control, @Nullable SentJar jar, Supplier<Optional<Restore>> state)
       throws AlreadyAliveException, InvalidTopologyException, AuthorizationException {
     withCheckedJars(
         "run",
@@ -97,7 +97,7 @@ public final class Lifecycle {
    * Gathers and checks the jars, and runs {@code then}. A refusal names {@code action}, such as
    * "run".
    */
-  public void withCheckedJars(String action, Plan plan, @Nullable Upload jar, JarAction then)
+  public void withCheckedJars(String action, Plan plan, @Nullable SentJar jar, JarAction then)
       throws AlreadyAliveException, InvalidTopologyException, AuthorizationException {
     submitted.beginStart(plan.id());
     StormTopology topology = plan.submission().topology();

@@ -1,13 +1,14 @@
 package dev.gale.nimbus.lifecycle;
 
-import dev.gale.blob.Upload;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.cluster.Cluster;
 import dev.gale.bridge.cluster.Hosting;
 import dev.gale.bridge.state.Restore;
+import dev.gale.config.GaleKeys;
 import dev.gale.control.Control;
 import dev.gale.nimbus.admission.Admission;
 import dev.gale.nimbus.admission.StateRequest;
+import dev.gale.nimbus.jars.SentJar;
 import dev.gale.nimbus.topologies.LastRun;
 import dev.gale.nimbus.topologies.RunningTopology;
 import dev.gale.nimbus.topologies.Topologies;
@@ -15,6 +16,8 @@ import dev.gale.nimbus.topologies.TopologyIds;
 import dev.gale.plan.Plan;
 import dev.gale.plan.StateLayout;
 import dev.gale.plan.Submission;
+import dev.gale.serialized.KerberosTickets;
+import dev.gale.zookeeper.ZooKeeperChoice;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -43,13 +46,14 @@ public record Submitter(
   /** Without {@code jar}, the topology's classes are on the class path of this instance. */
   public void submit(
       String name,
-      @Nullable Upload jar,
+      @Nullable SentJar jar,
       String jsonConf,
       StormTopology topology,
       SubmitOptions options)
       throws AlreadyAliveException, InvalidTopologyException, AuthorizationException {
     boolean active = options.get_initial_status() != TopologyInitialStatus.INACTIVE;
     StateRequest request = StateRequest.in(clusterConf, jsonConf);
+    requireFit(request, name);
     if (request.upgrades() != null) {
       upgrade(request, name, jar, jsonConf, topology);
       return;
@@ -72,7 +76,12 @@ public record Submitter(
       start(plan, resumed, jar, () -> Optional.of(new Restore(path, request.dropped())));
       return;
     }
-    Plan fresh = admit(TopologyIds.create(name), name, jsonConf, topology);
+    Plan fresh =
+        admit(
+            Objects.requireNonNullElseGet(request.id(), () -> TopologyIds.create(name)),
+            name,
+            jsonConf,
+            topology);
     if (request.startsEmpty() || cluster.hosting() == Hosting.EMBEDDED) {
       start(fresh, control, jar, Optional::empty);
       return;
@@ -84,13 +93,28 @@ public record Submitter(
     start(plan, last.isPresent() ? resumed : control, jar, resumption::decide);
   }
 
+  private static void requireFit(StateRequest request, String name)
+      throws InvalidTopologyException {
+    String problem = null;
+    if (request.listedAs() != null && !request.listedAs().equals(name)) {
+      problem =
+          "The file lists this main as '%s'. Correct that name, or give it the arguments that make it submit only that one."
+              .formatted(request.listedAs());
+    } else if (request.id() != null && !TopologyIds.isOf(name, request.id())) {
+      problem = "%s must be its name and two numbers, as on Storm.".formatted(GaleKeys.TOPOLOGY_ID);
+    }
+    if (problem != null) {
+      throw Admission.refusal("run", name, new RefusedException(problem));
+    }
+  }
+
   private Plan admit(String id, String name, String jsonConf, StormTopology topology)
       throws InvalidTopologyException {
     return limits().withFixedHeap(admission.admit(id, name, jsonConf, topology));
   }
 
   private void start(
-      Plan plan, Control control, @Nullable Upload jar, Supplier<Optional<Restore>> state)
+      Plan plan, Control control, @Nullable SentJar jar, Supplier<Optional<Restore>> state)
       throws AlreadyAliveException, InvalidTopologyException, AuthorizationException {
     try (var unused = limits().leaseOwnerOf(plan)) {
       limits().check("run", plan);
@@ -111,7 +135,7 @@ public record Submitter(
   private void upgrade(
       StateRequest request,
       String name,
-      @Nullable Upload jar,
+      @Nullable SentJar jar,
       String jsonConf,
       StormTopology topology)
       throws AlreadyAliveException, InvalidTopologyException, AuthorizationException {
@@ -129,6 +153,11 @@ public record Submitter(
                       + "'. Give it the arguments that make it submit only this one."));
     }
     Plan next = admit(running.id(), name, jsonConf, topology);
+    try {
+      ZooKeeperChoice.requireSameFor(running.submission(), next.submission());
+    } catch (RefusedException e) {
+      throw Admission.refusal("upgrade", name, e);
+    }
     Duration wait = Objects.requireNonNullElseGet(request.drain(), running::defaultWait);
     try (var unused = limits().leaseOwnerOf(next)) {
       limits().check("upgrade", next);
@@ -137,8 +166,11 @@ public record Submitter(
     }
   }
 
-  /** Thrift leaves both the credentials and their map optional. */
+  /** Checks them too. Thrift leaves both the credentials and their map optional. */
   public static Map<String, String> entriesOf(@Nullable Credentials credentials) {
-    return credentials == null || !credentials.is_set_creds() ? Map.of() : credentials.get_creds();
+    Map<String, String> entries =
+        credentials == null || !credentials.is_set_creds() ? Map.of() : credentials.get_creds();
+    KerberosTickets.check(entries);
+    return entries;
   }
 }

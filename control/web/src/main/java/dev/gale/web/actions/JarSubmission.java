@@ -53,7 +53,8 @@ record JarSubmission(UiApp.Backend backend, SubmitForm form, Path folder) {
   Fields run(CompletableFuture<Void> stop) throws IOException, InterruptedException {
     try {
       Map<String, Object> conf = privateAccess(folder);
-      try (NimbusServer port = NimbusServer.start(backend.nimbus(), conf)) {
+      // Only gale jar submits there, which has linked its jars.
+      try (NimbusServer port = NimbusServer.start(backend.nimbus(), conf, (jars, storm) -> jars)) {
         conf.put(Config.NIMBUS_THRIFT_PORT, port.port());
         Files.writeString(folder.resolve(SubmitForm.CONFIG_FILE), new Yaml().dump(forMain(conf)));
         return runGale(stop);

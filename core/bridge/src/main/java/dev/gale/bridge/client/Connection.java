@@ -14,6 +14,8 @@ public interface Connection extends AutoCloseable {
 
   BlobCommands blobs();
 
+  Fleet fleet(Fleet.Manner manner);
+
   /** A setting of the cluster, as {@code storm remoteconfvalue} shows it. */
   String confValue(String key);
 

@@ -2,7 +2,8 @@ package dev.gale.bridge.client;
 
 import dev.gale.bridge.Deployment;
 import dev.gale.bridge.cluster.Hosting;
-import java.io.PrintStream;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** Says how topologies would run on Gale, and runs none. */
 public interface Explainer {
@@ -12,8 +13,8 @@ public interface Explainer {
   String explain(Deployment deployment, Hosting hosting, boolean asGraphviz);
 
   /**
-   * Explains each topology of the Storm cluster that the config names. False if Gale would refuse
-   * one.
+   * Reads a Storm cluster's topologies, or all if there are no names, and changes nothing there.
    */
-  boolean explainRunning(Hosting hosting, PrintStream out);
+  void survey(
+      StormAddress storm, List<String> names, Hosting hosting, Consumer<StormTopologyFacts> reader);
 }

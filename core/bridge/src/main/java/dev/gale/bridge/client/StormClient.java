@@ -94,7 +94,7 @@ public interface StormClient {
   Connection connectToServer();
 
   /** Topologies are told of {@code drpc}, unless the config names DRPC servers. */
-  Server serve(Cluster cluster, @Nullable Drpc drpc);
+  Server serve(Cluster cluster, @Nullable Drpc drpc, JarLinker linker);
 
   Drpc serveDrpc();
 

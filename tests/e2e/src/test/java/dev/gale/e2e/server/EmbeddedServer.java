@@ -1,7 +1,9 @@
 package dev.gale.e2e.server;
 
 import dev.gale.bridge.ClassPath;
+import dev.gale.bridge.client.JarLinker;
 import dev.gale.flink.EmbeddedCluster;
+import dev.gale.link.Linker;
 import dev.gale.nimbus.GaleNimbus;
 import dev.gale.server.NimbusServer;
 import java.io.File;
@@ -28,7 +30,17 @@ final class EmbeddedServer implements AutoCloseable {
     conf.put("nimbus.thrift.port", 0);
     flink = EmbeddedCluster.start(directory, 1, Map.of());
     nimbus = new GaleNimbus(flink, new ClassPath(platform(), List.of()), conf, Map.of());
-    server = NimbusServer.start(nimbus, conf);
+    server = NimbusServer.start(nimbus, conf, linkerIn(directory));
+  }
+
+  private static JarLinker linkerIn(Path directory) throws IOException {
+    Linker linker =
+        new Linker(
+            platform().stream().map(Path::of).toList(),
+            Path.of("../../old-jars/libraries/target/lib"),
+            directory.resolve("linked"),
+            System.out::println);
+    return (jars, builtFor) -> linker.link(jars, "", builtFor).jars();
   }
 
   static List<String> platform() throws IOException {

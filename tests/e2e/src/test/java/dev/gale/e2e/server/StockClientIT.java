@@ -19,7 +19,6 @@ import org.apache.storm.shade.org.apache.zookeeper.server.ZooKeeperServer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -68,24 +67,17 @@ class StockClientIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"2.6.0", "2.8.3"})
+  @ValueSource(strings = {"2.5.0", "2.6.0", "2.8.3"})
   void basicWindowedAndStatefulBoltsRun(String version) throws Exception {
     assertThat(submit(version, "bolts")).as(console()).isZero();
     awaitSums("basic", "windowed", "stateful");
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"2.6.0", "2.8.3"})
+  @ValueSource(strings = {"2.5.0", "2.6.0", "2.8.3"})
   void tridentRuns(String version) throws Exception {
     assertThat(submit(version, "trident")).as(console()).isZero();
     awaitSums("trident");
-  }
-
-  @Test
-  void olderClientIsToldToUseGaleJar() throws Exception {
-    assertThat(submit("2.5.0", "bolts")).isNotZero();
-    assertThat(console()).contains("serialized by Storm 2.5.0", "`gale jar`");
-    assertThat(server.nimbus.getTopologySummaries()).isEmpty();
   }
 
   /** That version's own two jars, on the libraries of the one that Gale runs. */

@@ -42,7 +42,7 @@ public final class OnMachines extends OnGale {
               "cluster",
               "run",
               "-Dexecution.checkpointing.dir=file:" + checkpoints().path(),
-              "-Denv.java.opts.all=" + Build.QUICK_START);
+              "-Denv.java.opts.taskmanager=" + Build.QUICK_START);
       host.install(on(host, run), folder.resolve(host.name() + ".out"));
       host.powerOn();
     }

@@ -88,7 +88,8 @@ public record OnStorm(Path folder, Namespaces namespaces) implements Cluster {
   }
 
   private StormInstallation storm(Host host) {
-    return new StormInstallation(Build.CHECKOUT, folder.resolve(host.name()), List.of());
+    return new StormInstallation(
+        Build.CHECKOUT.stormJars(), folder.resolve(host.name()), List.of());
   }
 
   @Override

@@ -17,7 +17,7 @@ public final class ConfinementAgent {
   private ConfinementAgent() {}
 
   /** The flags that confine a JVM started by this one. */
-  static List<String> javaOptions(Path agentJar) {
+  public static List<String> javaOptions(Path agentJar) {
     return List.of(
         "-Djava.net.preferIPv4Stack=true",
         "--add-opens=java.base/java.net=ALL-UNNAMED",

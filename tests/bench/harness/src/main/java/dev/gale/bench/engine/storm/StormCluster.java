@@ -61,7 +61,13 @@ public final class StormCluster implements Cluster {
   /** Returns once the cluster can run a topology of up to two workers. */
   public static StormCluster start(Checkout checkout, List<String> workerOptions, Path directory)
       throws IOException, InterruptedException {
-    return start(StormHome.layOut(checkout, workerOptions, 2, QUICK_TURNS, directory));
+    return start(checkout, workerOptions, 2, directory);
+  }
+
+  public static StormCluster start(
+      Checkout checkout, List<String> workerOptions, int slots, Path directory)
+      throws IOException, InterruptedException {
+    return start(StormHome.layOut(checkout, workerOptions, slots, QUICK_TURNS, directory));
   }
 
   /** A cluster with this many slots, whose workers get these flags after Storm's usual ones. */

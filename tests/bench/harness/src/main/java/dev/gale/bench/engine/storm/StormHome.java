@@ -1,9 +1,8 @@
 package dev.gale.bench.engine.storm;
 
 import dev.gale.bench.engine.Checkout;
+import dev.gale.bench.process.Ports;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,10 +16,11 @@ import org.apache.storm.utils.Utils;
 final class StormHome {
   private static final String HOST = "127.0.0.1";
 
+  private final Checkout checkout;
   private final StormInstallation storm;
-  private final Ports ports;
+  private final UsedPorts ports;
 
-  private record Ports(
+  private record UsedPorts(
       int zooKeeper,
       int nimbus,
       int supervisor,
@@ -28,10 +28,11 @@ final class StormHome {
       int drpcInvocations,
       List<Integer> slots) {}
 
-  private StormHome(Checkout checkout, Path directory, Ports ports) {
+  private StormHome(Checkout checkout, Path directory, UsedPorts ports) {
     storm =
         new StormInstallation(
-            checkout, directory, ConfinementAgent.javaOptions(checkout.harnessJar()));
+            checkout.stormJars(), directory, ConfinementAgent.javaOptions(checkout.harnessJar()));
+    this.checkout = checkout;
     this.ports = ports;
   }
 
@@ -50,7 +51,7 @@ final class StormHome {
   }
 
   Path harnessJar() {
-    return storm.checkout().harnessJar();
+    return checkout.harnessJar();
   }
 
   Path directory() {
@@ -101,25 +102,12 @@ final class StormHome {
     return settings;
   }
 
-  private static Ports freePorts(int slots) throws IOException {
-    // Held together, so that no port is handed out twice.
-    List<ServerSocket> held = new ArrayList<>();
-    try {
-      List<Integer> slotPorts = new ArrayList<>();
-      while (slotPorts.size() < slots) {
-        slotPorts.add(hold(held));
-      }
-      return new Ports(hold(held), hold(held), hold(held), hold(held), hold(held), slotPorts);
-    } finally {
-      for (ServerSocket socket : held) {
-        socket.close();
-      }
+  private static UsedPorts freePorts(int slots) throws IOException {
+    List<Integer> slotPorts = new ArrayList<>();
+    while (slotPorts.size() < slots) {
+      slotPorts.add(Ports.free());
     }
-  }
-
-  private static int hold(List<ServerSocket> held) throws IOException {
-    ServerSocket socket = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
-    held.add(socket);
-    return socket.getLocalPort();
+    return new UsedPorts(
+        Ports.free(), Ports.free(), Ports.free(), Ports.free(), Ports.free(), slotPorts);
   }
 }

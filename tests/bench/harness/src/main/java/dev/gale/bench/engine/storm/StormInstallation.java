@@ -1,6 +1,5 @@
 package dev.gale.bench.engine.storm;
 
-import dev.gale.bench.engine.Checkout;
 import dev.gale.bench.process.ChildProcess;
 import java.io.File;
 import java.io.IOException;
@@ -18,13 +17,14 @@ import org.yaml.snakeyaml.Yaml;
  *
  * @param javaOptions for its daemons and clients
  */
-public record StormInstallation(Checkout checkout, Path directory, List<String> javaOptions) {
+public record StormInstallation(Path jars, Path directory, List<String> javaOptions) {
   public static final String ZOOKEEPER_PACKAGE = "org.apache.storm.shade.org.apache.zookeeper";
 
   public void layOut(Map<String, Object> settings) throws IOException {
     Files.createDirectories(directory.resolve("conf"));
     Files.createDirectories(logConfig().getParent());
-    Files.createSymbolicLink(directory.resolve("lib-worker"), checkout.stormJars());
+    Files.createSymbolicLink(directory.resolve("lib-worker"), jars);
+    Files.createSymbolicLink(directory.resolve("lib"), jars); // Where Storm 1.x has them.
     try (InputStream config = StormInstallation.class.getResourceAsStream("log4j2.xml")) {
       Files.copy(Objects.requireNonNull(config), logConfig());
     }
@@ -34,7 +34,7 @@ public record StormInstallation(Checkout checkout, Path directory, List<String> 
   /** A JVM for a daemon or a client, which should start fast and then stay off the cores. */
   public ProcessBuilder java(String name, List<Path> extraJars, List<String> arguments) {
     List<String> classPath = new ArrayList<>();
-    classPath.add(checkout.stormJars() + File.separator + "*");
+    classPath.add(jars + File.separator + "*");
     classPath.add(directory.resolve("conf").toString());
     extraJars.forEach(jar -> classPath.add(jar.toString()));
 

@@ -1,7 +1,6 @@
 package dev.gale.server;
 
 import static dev.gale.plan.Fixtures.wordCount;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,20 +8,18 @@ import dev.gale.nimbus.FakeCluster;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
-import org.apache.storm.generated.ComponentObject;
 import org.apache.storm.generated.NimbusSummary;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.hooks.BaseWorkerHook;
 import org.apache.storm.task.WorkerTopologyContext;
 import org.apache.storm.thrift.protocol.TBinaryProtocol;
 import org.apache.storm.thrift.transport.TMemoryBuffer;
-import org.apache.storm.trident.spout.OpaquePartitionedTridentSpoutExecutor;
 import org.apache.storm.utils.Utils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ClientVersionsTest {
+class ClientSubmissionTest {
   private final StormTopology topology = wordCount();
 
   /** As it looks once it was built against a Storm that had this method. */
@@ -31,26 +28,28 @@ class ClientVersionsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"2.5.0, Storm 2.5.0", "1.2.4, Storm 1.2.4", "3.0.0, Storm 3.0.0", ", older than 1.1"})
-  void otherVersionsAreSentToGaleJar(String version, String named) {
-    topology.set_storm_version(version);
-    assertRefused(named, "`gale jar`");
+  @CsvSource({"2.5.0, 2.5.0", "1.2.4, 1.2.4", ", 1.0.x"})
+  void anOldClientGetsItsOwnStormsBehaviour(String stated, String taken) {
+    topology.set_storm_version(stated);
+
+    ClientSubmission sent = ClientSubmission.of("{\"a\": 1}", topology);
+
+    assertThat(sent.client()).hasToString(taken);
+    assertThat(Utils.parseJson(sent.jsonConf()))
+        .isEqualTo(Map.of("a", 1, "gale.storm.version", taken));
   }
 
   @Test
-  void changedSerialVersionUidIsRefusedWhateverTheVersionSays() {
-    String name = "org.apache.storm.topology.BasicBoltExecutor";
-    byte[] bolt = topology.get_bolts().get("count").get_bolt_object().get_serialized_java();
-    bolt[new String(bolt, ISO_8859_1).indexOf(name) + name.length()] ^= 1;
-    setBolt(bolt);
-    assertRefused(name, "serialVersionUID");
+  void galesOwnVersionIsTakenAsItIs() {
+    assertThat(ClientSubmission.of("{}", topology))
+        .isEqualTo(new ClientSubmission("{}", topology, null));
   }
 
   @Test
-  void partitionedTridentSpoutNeedsTheNewInterface() {
-    topology.set_storm_version("2.6.4");
-    setBolt(Utils.javaSerialize(new OpaquePartitionedTridentSpoutExecutor(null)));
-    assertRefused("changed in 2.7");
+  void anUnknownVersionIsSentToGaleJar() {
+    topology.set_storm_version("9.0.0");
+    assertThatThrownBy(() -> ClientSubmission.of("{}", topology))
+        .hasMessageContainingAll("Storm 9.0.0", "`gale jar`");
   }
 
   @Test
@@ -67,13 +66,5 @@ class ClientVersionsTest {
     summary.write(wire);
     assertThat(wire.readFieldBegin().id).isEqualTo((short) 2);
     assertThat(wire.readI32()).isEqualTo(42);
-  }
-
-  private void setBolt(byte[] serialized) {
-    topology.get_bolts().get("count").set_bolt_object(ComponentObject.serialized_java(serialized));
-  }
-
-  private void assertRefused(String... phrases) {
-    assertThatThrownBy(() -> ClientVersions.check(topology)).hasMessageContainingAll(phrases);
   }
 }
