@@ -116,9 +116,20 @@ final class Browser implements AutoCloseable {
         });
   }
 
+  /** A page that refreshes may move the button from under a click. */
+  void openDialog(String action) {
+    eventually(
+        () -> {
+          if (texts("dialog[open]").isEmpty()) {
+            click("button", action);
+          }
+          assertThat(texts("dialog[open]")).as("the dialog of " + action).isNotEmpty();
+        });
+  }
+
   /** Presses an action's button, and that of its dialog. */
   void confirm(String action) {
-    click("button", action);
+    openDialog(action);
     click("dialog button", action);
   }
 

@@ -179,7 +179,7 @@ class DashboardActionsIT {
   @Test
   void upgradeTakesAnOverrideFileAndButtonsAskFirst() throws Exception {
     open("topology/hundred/config");
-    browser.click("button", "Kill");
+    browser.openDialog("Kill");
     browser.click("dialog button", "Cancel");
     browser.confirm("Deactivate");
     browser.awaitText(".title .pill", "inactive");
@@ -201,7 +201,7 @@ class DashboardActionsIT {
   }
 
   private static void kill() {
-    browser.click("button", "Kill");
+    browser.openDialog("Kill");
     browser.fill("[name=wait]", 0);
     browser.click("dialog button", "Kill");
     browser.awaitText("main", "is not running");
