@@ -1,6 +1,7 @@
 package dev.gale.flink.state;
 
 import dev.gale.bridge.ClusterException;
+import dev.gale.bridge.Deadline;
 import dev.gale.bridge.state.Checkpointing;
 import dev.gale.bridge.state.Restore;
 import dev.gale.flink.control.Launch;
@@ -9,6 +10,8 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.client.program.ClusterClient;
 import org.apache.flink.configuration.CheckpointingOptions;
@@ -24,6 +27,11 @@ public record Savepoints(Launch launch, JobID job) {
 
   private static final Duration USERS_LIMIT = Duration.ofDays(1);
 
+  private static final Duration START_OF_TASKS = Duration.ofSeconds(30);
+
+  /** Over REST, only Flink's words say why a savepoint has failed. */
+  private static final String NOT_RUNNING = "Not all required tasks are currently running";
+
   /** In the format that any later Flink can read. */
   public String take(ClusterClient<?> flink, @Nullable String directory) {
     String target =
@@ -34,8 +42,8 @@ public record Savepoints(Launch launch, JobID job) {
                         .getOptional(CheckpointingOptions.SAVEPOINT_DIRECTORY))
             .orElseGet(() -> folder().savepoints());
     String path =
-        FlinkCalls.await(
-            flink.triggerSavepoint(job, target, SavepointFormatType.CANONICAL),
+        onceRunning(
+            () -> flink.triggerSavepoint(job, target, SavepointFormatType.CANONICAL),
             action(),
             USERS_LIMIT);
     try {
@@ -49,10 +57,24 @@ public record Savepoints(Launch launch, JobID job) {
 
   /** RocksDB's own files, which are quicker to write and to read. */
   public String takeForHandover(ClusterClient<?> flink) {
-    return FlinkCalls.await(
-        flink.triggerSavepoint(job, folder().handovers(), SavepointFormatType.NATIVE),
+    return onceRunning(
+        () -> flink.triggerSavepoint(job, folder().handovers(), SavepointFormatType.NATIVE),
         action(),
         HANDOVER_LIMIT);
+  }
+
+  /** Workers are up a moment before Flink counts all their tasks as running. */
+  static String onceRunning(
+      Supplier<CompletableFuture<String>> trigger, String action, Duration limit) {
+    for (Deadline start = FlinkCalls.deadline(START_OF_TASKS); ; start.pause()) {
+      try {
+        return FlinkCalls.await(trigger.get(), action, limit);
+      } catch (ClusterException e) {
+        if (start.hasPassed() || !String.valueOf(e.getMessage()).contains(NOT_RUNNING)) {
+          throw e;
+        }
+      }
+    }
   }
 
   public Optional<Restore> lastCheckpoint() {
