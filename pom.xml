@@ -30,6 +30,7 @@
     <module>control/nimbus</module>
     <module>control/server</module>
     <module>control/fleet</module>
+    <module>control/compare</module>
     <module>control/client</module>
     <module>control/web</module>
 

@@ -51,6 +51,11 @@
     </dependency>
     <dependency>
       <groupId>dev.gale</groupId>
+      <artifactId>gale-compare</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.gale</groupId>
       <artifactId>gale-examples</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -100,6 +100,18 @@
     </dependency>
     <dependency>
       <groupId>dev.gale</groupId>
+      <artifactId>gale-compare</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.gale</groupId>
       <artifactId>gale-shims</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

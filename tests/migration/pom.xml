@@ -42,6 +42,25 @@
     <!-- These make Maven build what the tests run before they start. -->
     <dependency>
       <groupId>dev.gale</groupId>
+      <artifactId>gale-compare</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.gale</groupId>
+      <artifactId>gale-artifacts</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.gale</groupId>
       <artifactId>gale-storm-0.9</artifactId>
       <version>${project.version}</version>
       <type>pom</type>

@@ -151,5 +151,15 @@
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
     </fileSet>
+    <fileSet>
+      <directory>../control/compare/target</directory>
+      <outputDirectory>lib/gale-compare</outputDirectory>
+      <includes>
+        <include>gale-compare.jar</include>
+        <include>lib/**</include>
+      </includes>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+    </fileSet>
   </fileSets>
 </assembly>

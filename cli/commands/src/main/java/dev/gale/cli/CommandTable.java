@@ -6,6 +6,7 @@ import dev.gale.cli.command.ApplyCommand;
 import dev.gale.cli.command.BlobstoreCommand;
 import dev.gale.cli.command.CheckCommand;
 import dev.gale.cli.command.ClasspathCommand;
+import dev.gale.cli.command.CompareCommand;
 import dev.gale.cli.command.CompletionCommand;
 import dev.gale.cli.command.ConfValueCommand;
 import dev.gale.cli.command.DrpcClientCommand;
@@ -40,6 +41,7 @@ final class CommandTable {
           ApplyCommand.class,
           CheckCommand.class,
           MigrateCommand.class,
+          CompareCommand.class,
           RunCommand.Explain.class,
           ListCommand.class,
           KillCommand.class,

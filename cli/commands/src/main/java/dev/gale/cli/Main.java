@@ -113,7 +113,7 @@ public final class Main {
     if (command.getParseResult().hasMatchedOption("--verbose")) {
       command.getErr().println(SecretText.masked(ExceptionUtils.getStackTrace(error)));
     }
-    return 1;
+    return command.getCommandSpec().exitCodeOnExecutionException();
   }
 
   /** Runs the user's shutdown hooks, but does not let one that hangs keep the process alive. */

@@ -1,6 +1,7 @@
 package dev.gale.fleet;
 
 import dev.gale.console.Console;
+import dev.gale.guard.TerminalText;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -43,8 +44,7 @@ public final class Batch {
     }
   }
 
-  /** Names and errors are the topology's text, which must not steer a terminal. */
   public static void print(String name, String news) {
-    System.out.println((name + ": " + news).replaceAll("[\\p{Cntrl}&&[^\\n]]", "?"));
+    System.out.println(TerminalText.of(name + ": " + news));
   }
 }

@@ -3,6 +3,7 @@ package dev.gale.explain;
 import dev.gale.bridge.client.Explainer;
 import dev.gale.bridge.cluster.Hosting;
 import dev.gale.config.Settings;
+import dev.gale.guard.TerminalText;
 import dev.gale.nimbus.admission.DaemonFeatures;
 import dev.gale.nimbus.admission.JvmSettings;
 import dev.gale.plan.Edge;
@@ -38,7 +39,7 @@ public final class Explanation {
       explanation.describe();
     }
     // Names are the topology's text, which must not steer a terminal.
-    return explanation.out.toString().replaceAll("[\\p{Cntrl}&&[^\\n]]", "?");
+    return TerminalText.of(explanation.out.toString());
   }
 
   /** Those that remain if it keeps the ids that it had on Storm. */

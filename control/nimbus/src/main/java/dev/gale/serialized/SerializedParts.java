@@ -18,19 +18,23 @@ public final class SerializedParts {
   /** The names of the classes in them, as they were written. */
   public static List<String> classesIn(StormTopology topology) {
     List<String> names = new ArrayList<>();
-    var unused =
-        changed(
-            topology,
-            bytes -> {
-              SerializedClasses.in(bytes).forEach(type -> names.add(type.name()));
-              return bytes;
-            });
+    changeInPlace(
+        topology,
+        bytes -> {
+          SerializedClasses.in(bytes).forEach(type -> names.add(type.name()));
+          return bytes;
+        });
     return names.stream().distinct().toList();
   }
 
   /** Returns a copy. */
   static StormTopology changed(StormTopology original, UnaryOperator<byte[]> change) {
     StormTopology topology = original.deepCopy();
+    changeInPlace(topology, change);
+    return topology;
+  }
+
+  private static void changeInPlace(StormTopology topology, UnaryOperator<byte[]> change) {
     topology
         .get_spouts()
         .values()
@@ -44,7 +48,6 @@ public final class SerializedParts {
           .get_worker_hooks()
           .replaceAll(hook -> ByteBuffer.wrap(change.apply(Utils.toByteArray(hook.duplicate()))));
     }
-    return topology;
   }
 
   private static void change(

@@ -46,12 +46,14 @@ final class ArtifactOptions {
 
   /** The jars, fetched if need be. Logging must have started. */
   List<Path> resolve() throws IOException {
-    if (given(artifacts).isEmpty()) {
-      return List.of();
-    }
+    return given(artifacts).isEmpty() ? List.of() : resolve(given(artifacts));
+  }
+
+  /** The same for other artifacts, from the same repositories. */
+  List<Path> resolve(List<String> wanted) throws IOException {
     ArtifactResolver.Request request =
         new ArtifactResolver.Request(
-            given(artifacts),
+            wanted,
             given(repositories),
             localRepository.isEmpty() ? null : Path.of(localRepository),
             proxyUrl.isEmpty()

@@ -27,6 +27,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -44,11 +45,7 @@ public final class CheckCommand extends ConfiguredCommand {
   @Parameters(paramLabel = "JAR_OR_DIR", description = "Jars, and folders to search for them.")
   List<Path> paths = new ArrayList<>();
 
-  @Option(names = "--json", description = "Print everything that was found, as JSON.")
-  boolean json;
-
-  @Option(names = "--html", paramLabel = "FILE", description = "Also write a report to this file.")
-  @Nullable Path html;
+  @Mixin ReportOptions report = new ReportOptions();
 
   @Option(
       names = "--jars",
@@ -75,7 +72,7 @@ public final class CheckCommand extends ConfiguredCommand {
     if (nimbus == null) {
       return checkJars();
     }
-    if (!paths.isEmpty() || json || html != null) {
+    if (!paths.isEmpty() || report.json || report.html != null) {
       throw usage("--nimbus takes no jars, --json or --html.");
     }
     return checkCluster(nimbus);
@@ -105,16 +102,7 @@ public final class CheckCommand extends ConfiguredCommand {
                 Stream.concat(Stream.of(jar), shared.stream()).toList(), linkTarget, stormVersion));
       }
     }
-    AuditReport report = new AuditReport(audits);
-    System.out.print(json ? report.asJson() : report.asText());
-    if (html != null) {
-      try {
-        Files.writeString(html, report.asHtml());
-      } catch (IOException e) {
-        throw new RefusedException("Cannot write the report to " + html + ": " + e, e);
-      }
-    }
-    return report.hasFailures() ? 1 : 0;
+    return report.show(new AuditReport(audits));
   }
 
   private static List<Path> jarsIn(Path path) throws IOException {
@@ -147,9 +135,9 @@ public final class CheckCommand extends ConfiguredCommand {
 
   private int checkCluster(String address) throws IOException {
     Path stormYaml = stormYaml(GaleDirectory.required()).find(config);
-    MigrationReport report =
+    MigrationReport plans =
         MigrationReport.of(destination(), NimbusOptions.addressOf(address, stormYaml), List.of());
-    System.out.print(report.asExplanations());
-    return report.hasFailures() ? 1 : 0;
+    System.out.print(plans.asExplanations());
+    return plans.hasFailures() ? 1 : 0;
   }
 }

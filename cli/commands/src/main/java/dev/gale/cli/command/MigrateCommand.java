@@ -1,9 +1,9 @@
 package dev.gale.cli.command;
 
-import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.client.Fleet;
 import dev.gale.cli.destination.Destination;
 import dev.gale.cli.launcher.GaleDirectory;
+import dev.gale.cli.launcher.Logging;
 import dev.gale.cli.migrate.Linking;
 import dev.gale.cli.migrate.MigrationReport;
 import dev.gale.cli.migrate.TopologyPlan;
@@ -24,7 +24,12 @@ import picocli.CommandLine.Parameters;
     name = "migrate",
     description =
         "Takes over the topologies of a running Storm cluster. It needs no jar and no main.",
-    subcommands = {MigrateCommand.Plan.class, MigrateCommand.Move.class, MigrateCommand.Back.class},
+    subcommands = {
+      MigrateCommand.Plan.class,
+      MigrateCommand.Compare.class,
+      MigrateCommand.Move.class,
+      MigrateCommand.Back.class
+    },
     footerHeading = "%nExamples:%n",
     footer = {
       "  gale migrate plan --nimbus nimbus.example.com --html plan.html",
@@ -48,27 +53,39 @@ public final class MigrateCommand {
 
     @Mixin NimbusOptions storm = new NimbusOptions();
 
-    @Option(names = "--json", description = "Print everything that was found, as JSON.")
-    boolean json;
-
-    @Option(
-        names = "--html",
-        paramLabel = "FILE",
-        description = "Also write a report to this file.")
-    @Nullable Path html;
+    @Mixin ReportOptions report = new ReportOptions();
 
     @Override
     public Integer call() throws IOException {
-      MigrationReport report = MigrationReport.of(destination(), storm.address(), names);
-      System.out.print(json ? report.asJson() : report.asText());
-      if (html != null) {
-        try {
-          Files.writeString(html, report.asHtml());
-        } catch (IOException e) {
-          throw new RefusedException("Cannot write the report to " + html + ": " + e, e);
-        }
-      }
-      return report.hasFailures() ? 1 : 0;
+      return report.show(MigrationReport.of(destination(), storm.address(), names));
+    }
+  }
+
+  @Command(
+      name = "compare",
+      description =
+          "As 'gale compare', for a topology that runs on Storm. It changes nothing there.",
+      exitCodeOnExecutionException = CompareOptions.NOT_COMPARED,
+      footer = {
+        "  gale migrate compare --nimbus nimbus.example.com clicks",
+        "",
+        CompareOptions.EXIT_STATUS
+      })
+  static final class Compare extends ConfiguredCommand {
+    @Parameters(paramLabel = "NAME", description = "The topology.")
+    String name;
+
+    @Mixin NimbusOptions storm = new NimbusOptions();
+    @Mixin CompareOptions comparison = new CompareOptions();
+
+    @Override
+    public Integer call() throws IOException {
+      Logging.startWithoutTopology(GaleDirectory.required().logFile(), verbose);
+      return comparison.run(
+          this,
+          new ArtifactOptions(),
+          null,
+          (comparer, how, tools) -> comparer.compareRunning(storm.address(), name, how, tools));
     }
   }
 

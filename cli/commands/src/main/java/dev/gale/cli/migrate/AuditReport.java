@@ -4,6 +4,7 @@ import static dev.gale.cli.migrate.Layout.element;
 import static dev.gale.cli.migrate.Layout.word;
 import static java.util.stream.Collectors.joining;
 
+import dev.gale.guard.TerminalText;
 import dev.gale.link.check.Audit;
 import dev.gale.link.check.Audit.Verdict;
 import dev.gale.link.check.Gap;
@@ -12,17 +13,20 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** The audits of some jars, in the three forms that {@code gale check} prints. */
-public record AuditReport(List<Audit> audits) {
+public record AuditReport(List<Audit> audits) implements Report {
   private static final List<String> COLUMNS = List.of("Jar", "Verdict", "Storm", "Mains", "Uses");
 
+  @Override
   public boolean hasFailures() {
     return count(Verdict.FAILS) > 0;
   }
 
+  @Override
   public String asJson() throws IOException {
     return Layout.json(audits);
   }
 
+  @Override
   public String asText() {
     StringBuilder text = new StringBuilder(Layout.textTable(COLUMNS, rows()));
     for (Audit audit : audits) {
@@ -31,9 +35,10 @@ public record AuditReport(List<Audit> audits) {
       }
       audit.reasons().forEach(reason -> text.append(Layout.text(reason)));
     }
-    return Layout.forTerminal(text + "\n" + summary() + "\n");
+    return TerminalText.of(text + "\n" + summary() + "\n");
   }
 
+  @Override
   public String asHtml() {
     return Layout.page(
         "Gale check",

@@ -50,11 +50,6 @@ final class Layout {
     return "  %s: %s\n%s".formatted(word(reason.verdict()), reason.problem(), fix);
   }
 
-  /** The names in a jar or a topology must not steer a terminal. */
-  static String forTerminal(String text) {
-    return text.replaceAll("[\\p{Cntrl}&&[^\\n]]", "?");
-  }
-
   /** {@code details} has the HTML that each row links to. */
   static String page(
       String title,

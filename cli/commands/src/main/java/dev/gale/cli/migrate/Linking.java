@@ -9,6 +9,7 @@ import dev.gale.cli.launcher.UserProgram;
 import dev.gale.link.Linked;
 import dev.gale.link.Linker;
 import dev.gale.link.program.LinkTarget;
+import dev.gale.link.program.Program;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -60,6 +61,15 @@ public record Linking(UserProgram program, List<String> settings) {
         builtFor.readsJsonNumbersAsLong()
             ? List.of(StormVersion.SETTING + "=\"" + builtFor + '"')
             : List.of());
+  }
+
+  /** The Storm that the jars were built for, unless the user has named it. */
+  public static StormVersion versionOf(List<Path> jars, @Nullable StormVersion given)
+      throws IOException {
+    try (LinkTarget linkTarget = linkTarget();
+        Program program = new Program(jars, linkTarget, given)) {
+      return program.detectedVersion().version();
+    }
   }
 
   /** For the jars that older clients upload. They take turns, as each takes much memory. */

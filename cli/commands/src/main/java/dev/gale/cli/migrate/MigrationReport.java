@@ -7,6 +7,7 @@ import dev.gale.bridge.client.StormAddress;
 import dev.gale.bridge.client.StormTopologyFacts.Cost;
 import dev.gale.bridge.cluster.Hosting;
 import dev.gale.cli.destination.Destination;
+import dev.gale.guard.TerminalText;
 import dev.gale.link.check.Audit.Verdict;
 import dev.gale.link.program.LinkTarget;
 import java.io.IOException;
@@ -18,7 +19,7 @@ import java.util.function.ToDoubleFunction;
 /**
  * The plans for a Storm cluster's topologies, in the forms that {@code gale migrate plan} prints.
  */
-public record MigrationReport(List<TopologyPlan> plans) {
+public record MigrationReport(List<TopologyPlan> plans) implements Report {
   private static final List<String> COLUMNS =
       List.of(
           "Topology",
@@ -45,21 +46,24 @@ public record MigrationReport(List<TopologyPlan> plans) {
               names,
               destination.isEmbedded() ? Hosting.DEDICATED : destination.hosting(),
               facts -> {
-                System.err.println(Layout.forTerminal("gale: Checking " + facts.name()));
+                System.err.println(TerminalText.of("gale: Checking " + facts.name()));
                 plans.add(TopologyPlan.of(facts, linkTarget));
               });
     }
     return new MigrationReport(plans);
   }
 
+  @Override
   public boolean hasFailures() {
     return count(Verdict.FAILS) > 0;
   }
 
+  @Override
   public String asJson() throws IOException {
     return Layout.json(plans);
   }
 
+  @Override
   public String asText() {
     StringBuilder text = new StringBuilder(Layout.textTable(COLUMNS, rows()));
     for (TopologyPlan plan : plans) {
@@ -69,7 +73,7 @@ public record MigrationReport(List<TopologyPlan> plans) {
       plan.reasons().forEach(reason -> text.append(Layout.text(reason)));
       plan.risks().forEach(risk -> text.append("  risk: ").append(risk).append('\n'));
     }
-    return Layout.forTerminal(text + "\n" + summary() + "\n");
+    return TerminalText.of(text + "\n" + summary() + "\n");
   }
 
   /** What {@code gale check --nimbus} prints. */
@@ -81,9 +85,10 @@ public record MigrationReport(List<TopologyPlan> plans) {
       plan.reasons().forEach(reason -> text.append(Layout.text(reason)));
       text.append('\n');
     }
-    return Layout.forTerminal(text + "Topologies on that cluster: " + plans.size() + ".\n");
+    return TerminalText.of(text + "Topologies on that cluster: " + plans.size() + ".\n");
   }
 
+  @Override
   public String asHtml() {
     return Layout.page(
         "Moving from Storm to Gale",

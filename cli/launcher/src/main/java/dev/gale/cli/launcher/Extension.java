@@ -17,7 +17,8 @@ import java.util.stream.Stream;
 public enum Extension {
   YARN,
   KUBERNETES,
-  ARTIFACTS;
+  ARTIFACTS,
+  COMPARE;
 
   private static final Set<Extension> LOADED = EnumSet.noneOf(Extension.class);
 

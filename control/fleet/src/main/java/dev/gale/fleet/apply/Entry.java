@@ -64,6 +64,11 @@ public record Entry(
     return mark;
   }
 
+  /** Whether the topology with that config runs this entry's jars. */
+  public boolean hasJarsOf(Map<String, Object> conf) throws IOException {
+    return hashOfFiles(program.jars()).equals(Change.markIn(conf).get("jars"));
+  }
+
   /** {@code flags} are for {@code gale jar}, and {@code moreArgs} for the main. */
   public void submit(GaleCluster gale, List<String> flags, List<String> moreArgs)
       throws IOException, InterruptedException {

@@ -2,7 +2,6 @@ package dev.gale.fleet.migrate;
 
 import dev.gale.bridge.Deadline;
 import dev.gale.bridge.RefusedException;
-import dev.gale.config.GaleKeys;
 import dev.gale.fleet.Blobs;
 import dev.gale.fleet.GaleCluster;
 import dev.gale.fleet.apply.Entry;
@@ -14,8 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import org.apache.storm.generated.KillOptions;
 import org.apache.storm.generated.TopologySummary;
@@ -75,11 +72,7 @@ record GaleSide(GaleCluster gale, SavedTopology saved, boolean demandsTuples) im
   /** Going back would otherwise undo an upgrade without a word. */
   void requireSavedCode() throws TException, IOException {
     if (status().isPresent()) {
-      Map<String, String> moved = Entry.of(saved).mark();
-      Object mark =
-          Utils.parseJson(gale.nimbus().getTopologyConf(saved.id())).get(GaleKeys.APPLIED);
-      if (!(mark instanceof Map<?, ?> parts
-          && Objects.equals(parts.get("jars"), moved.get("jars")))) {
+      if (!Entry.of(saved).hasJarsOf(Utils.parseJson(gale.nimbus().getTopologyConf(saved.id())))) {
         throw new RefusedException(
             "It has been upgraded on Gale, and Storm would get the old jar. Kill it, and submit the new one with 'storm jar'.");
       }

@@ -6,6 +6,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,9 @@ import org.objectweb.asm.tree.MethodNode;
 public final class ReachableCode {
   private static final String MAIN = "main([Ljava/lang/String;)V";
 
+  private static final Set<String> DESERIALIZERS =
+      Set.of("readObject", "readResolve", "$deserializeLambda$");
+
   private static final Pattern HOME = Pattern.compile("(org/apache/|[a-z]{2,3}/)?[^/]+/");
 
   private record Body(String owner, MethodNode method) {}
@@ -36,6 +40,9 @@ public final class ReachableCode {
 
   /** The text constants of the code that has to do with Storm. */
   final Set<String> texts = new LinkedHashSet<>();
+
+  /** All that the code uses, in the order found, with the class in which it was. */
+  final Map<Use, String> firstUsers = new LinkedHashMap<>();
 
   private final Set<Gap> gaps = new LinkedHashSet<>();
   private final Program program;
@@ -75,7 +82,7 @@ public final class ReachableCode {
   }
 
   /** The part of a package's name that says whose it is, such as com/acme or org/apache/storm. */
-  private static String homeOf(String className) {
+  static String homeOf(String className) {
     Matcher owner = HOME.matcher(className);
     return owner.lookingAt() ? owner.group() : "";
   }
@@ -90,6 +97,9 @@ public final class ReachableCode {
       use(Use.ofType(Use.Kind.TYPE, root), root);
       if (!runsMains) {
         build(root);
+        bodiesOf(root).stream()
+            .filter(body -> DESERIALIZERS.contains(body.method().name))
+            .forEach(this::reach);
       } else if (bodiesOf(root).stream().anyMatch(body -> signatureOf(body).equals(MAIN))) {
         bodiesOf(root).stream().filter(body -> signatureOf(body).equals(MAIN)).forEach(this::reach);
       } else {
@@ -118,6 +128,7 @@ public final class ReachableCode {
   }
 
   private void use(Use use, String user) {
+    firstUsers.putIfAbsent(use, user);
     references.gapOf(use, user).ifPresent(gaps::add);
     load(use.owner());
     switch (use.kind()) {

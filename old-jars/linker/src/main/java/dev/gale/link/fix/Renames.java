@@ -1,5 +1,6 @@
 package dev.gale.link.fix;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -63,6 +64,15 @@ public final class Renames {
       }
     }
     return path;
+  }
+
+  /** Where Storm 0.x had one of today's classes. */
+  public static String inOldPackage(String name) {
+    return PACKAGES.stream()
+        .filter(move -> name.startsWith(move.to()))
+        .max(Comparator.comparingInt(move -> move.to().length()))
+        .map(move -> move.from() + name.substring(move.to().length()))
+        .orElse(name);
   }
 
   public String ofClass(String name) {

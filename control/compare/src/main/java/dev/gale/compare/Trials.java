@@ -1,0 +1,111 @@
+package dev.gale.compare;
+
+import dev.gale.bridge.client.Comparer.Request;
+import dev.gale.compare.replay.Exchange;
+import dev.gale.compare.replay.Outcome;
+import dev.gale.compare.replay.Tracer;
+import dev.gale.compare.replay.Trial;
+import dev.gale.fleet.storm.SavedTopology;
+import dev.gale.zookeeper.LoopbackZooKeeper;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.apache.storm.Config;
+import org.apache.storm.daemon.StormCommon;
+import org.apache.storm.generated.StormTopology;
+import org.apache.storm.shade.net.minidev.json.JSONValue;
+import org.apache.storm.utils.ObjectReader;
+import org.apache.storm.utils.Utils;
+
+/** Runs a topology in one worker, cut off from all that its config would make it write to. */
+record Trials(SavedTopology saved, Roles roles, Request request) {
+  /** Plug-ins, and what would lead to production's ZooKeeper, Nimbus or state. */
+  private static final Pattern LEFT_OUT =
+      Pattern.compile(
+          "storm\\.(id|zookeeper\\..*|metrics\\.reporters|topology\\.submission\\..*|cluster\\.mode|local\\..*)"
+              + "|(transactional\\.zookeeper|nimbus|drpc|gale\\.state)\\..*"
+              + "|topology\\.(state\\.provider.*|metrics\\.(consumer\\.register|reporters)|auto.*"
+              + "|event\\.logger\\.register|blobstore\\.map|submitter\\..*|users|debug|name)");
+
+  private static final int LEAST_SETTLING_SECONDS = 2;
+  private static final int MOST_SETTLING_SECONDS = 30;
+
+  Outcome record(Engine engine) throws IOException {
+    request.progress().accept("Recording what the spouts emit");
+    return run(engine, true, Duration.ZERO, "The recording");
+  }
+
+  Outcome replay(Engine engine, Duration load) throws IOException {
+    request.progress().accept("Replaying on " + engine);
+    return run(engine, false, load, "The replay on " + engine);
+  }
+
+  private Outcome run(Engine engine, boolean isRecording, Duration load, String name)
+      throws IOException {
+    Path folder = Files.createTempDirectory(request.folder(), "run-");
+    try (LoopbackZooKeeper zooKeeper = LoopbackZooKeeper.start(folder.resolve("zookeeper"), 0)) {
+      Exchange.write(
+          folder.resolve(Trial.FILE),
+          new Trial(
+              isRecording,
+              saved.name(),
+              confFor(engine),
+              Utils.thriftSerialize(topologyFor(engine)),
+              zooKeeper.port(),
+              Files.createDirectories(request.folder().resolve("samples")).toFile(),
+              roles.spouts(),
+              roles.batchComponents(),
+              roles.idle(isRecording),
+              new Trial.Limits(request.tuples(), request.recording(), settling(), load)));
+      Child child = new Child(engine.command(folder), folder);
+      Outcome outcome = child.await(folder.resolve(Outcome.FILE), Outcome.class, name + " failed");
+      if (outcome.failure() != null) {
+        throw child.failure(name + " failed. " + outcome.failure());
+      }
+      return outcome;
+    }
+  }
+
+  private Map<String, Object> confFor(Engine engine) {
+    Map<String, Object> conf = Exchange.plainConf(engine.confOf(saved));
+    conf.keySet().removeIf(LEFT_OUT.asMatchPredicate());
+    // Ackers follow the workers, and the ids of all other tasks follow them.
+    conf.putIfAbsent(
+        Config.TOPOLOGY_ACKER_EXECUTORS, ObjectReader.getInt(conf.get(Config.TOPOLOGY_WORKERS), 1));
+    conf.put(Config.TOPOLOGY_WORKERS, 1);
+    conf.put(Config.TOPOLOGY_EVENTLOGGER_EXECUTORS, 0);
+    conf.put(Config.TOPOLOGY_AUTO_TASK_HOOKS, List.of(Tracer.class.getName()));
+    return conf;
+  }
+
+  private StormTopology topologyFor(Engine engine) {
+    StormTopology topology = engine.topologyOf(saved);
+    topology.unset_worker_hooks();
+    for (String id : StormCommon.allComponents(topology).keySet()) {
+      Map<String, Object> conf = new HashMap<>(Roles.confOf(topology, id));
+      conf.keySet().removeIf(LEFT_OUT.asMatchPredicate());
+      Utils.getComponentCommon(topology, id).set_json_conf(JSONValue.toJSONString(conf));
+    }
+    return topology;
+  }
+
+  /** Long enough for a tick or a window to come, if that is not too long. */
+  private Duration settling() {
+    if (request.settling() != null) {
+      return request.settling();
+    }
+    int longest =
+        saved.topology().get_bolts().keySet().stream()
+            .filter(id -> !roles.isTridents(id))
+            .mapToInt(id -> roles.clockSecondsOf(id, saved.conf()))
+            .filter(seconds -> seconds <= MOST_SETTLING_SECONDS)
+            .max()
+            .orElse(0);
+    return Duration.ofSeconds(longest + LEAST_SETTLING_SECONDS);
+  }
+}

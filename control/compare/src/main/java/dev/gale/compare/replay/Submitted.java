@@ -1,0 +1,14 @@
+package dev.gale.compare.replay;
+
+import java.io.Serializable;
+import java.util.Map;
+
+/** What a {@code main} would have sent to Nimbus. */
+public record Submitted(String name, Map<String, Object> conf, byte[] topology)
+    implements Serializable {
+  /** The system property that names the file for it. */
+  public static final String FILE = "gale.compare.file";
+
+  /** The system property that names the topology, for a main that submits several. */
+  public static final String WANTED = "gale.compare.topology";
+}
