@@ -5,7 +5,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.client.Comparer.Request;
-import dev.gale.plan.SerializedClasses;
+import dev.gale.serialized.SerializedParts;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,6 +42,7 @@ final class Roles {
   private final Set<String> spouts = new TreeSet<>();
   private final Set<String> batchComponents = new TreeSet<>();
   private final Map<String, String> notRun = new TreeMap<>();
+  private final Map<String, List<String>> classes = new HashMap<>();
   private boolean runsBoltsThatMayWrite;
 
   /** {@code wayOut} says how objects of some classes could change another system, if they can. */
@@ -111,14 +113,16 @@ final class Roles {
   }
 
   private List<String> classesOf(String id) {
+    return classes.computeIfAbsent(id, this::findClassesOf);
+  }
+
+  private List<String> findClassesOf(String id) {
     ComponentObject object =
         topology.get_bolts().containsKey(id)
             ? topology.get_bolts().get(id).get_bolt_object()
             : requireNonNull(topology.get_spouts().get(id)).get_spout_object();
     if (object.is_set_serialized_java()) {
-      return SerializedClasses.in(object.get_serialized_java()).stream()
-          .map(SerializedClasses.Descriptor::name)
-          .toList();
+      return SerializedParts.ownClassesIn(object.get_serialized_java());
     }
     return List.of(
         object.is_set_shell()

@@ -58,7 +58,8 @@ record Rows(List<String> fields, List<List<Event>> runs, boolean isTimed) {
     List<Map<String, List<String>>> byKey =
         runs.stream().map(events -> sequences(events, keyIndexes, steady)).toList();
     if (!byKey.get(0).equals(byKey.get(1))) {
-      return finding(component, subject, Verdict.VARIES, "it varies on Storm", List.of());
+      return finding(
+          component, subject, Verdict.VARIES, "Storm's own order is by chance", List.of());
     }
     List<String> examples =
         Stream.concat(byKey.get(0).keySet().stream(), byKey.get(2).keySet().stream())

@@ -4,7 +4,9 @@ import dev.gale.plan.SerializedClasses;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import org.apache.storm.generated.ComponentCommon;
 import org.apache.storm.generated.ComponentObject;
 import org.apache.storm.generated.Grouping;
@@ -13,6 +15,9 @@ import org.apache.storm.utils.Utils;
 
 /** The Java objects in a topology: its spouts, bolts, custom groupings and worker hooks. */
 public final class SerializedParts {
+  private static final Pattern HOLDS_GRAPH =
+      Pattern.compile("(org\\.apache\\.)?storm\\..*\\.(SubtopologyBolt|ProcessorBoltDelegate)");
+
   private SerializedParts() {}
 
   /** The names of the classes in them, as they were written. */
@@ -25,6 +30,22 @@ public final class SerializedParts {
           return bytes;
         });
     return names.stream().distinct().toList();
+  }
+
+  /** Those of one component, less the other bolts' that Trident and Streams put in each. */
+  public static List<String> ownClassesIn(byte[] component) {
+    StreamReader.Parsed stream = StreamReader.parse(component);
+    for (Value.Instance instance : stream.all(Value.Instance.class)) {
+      for (Value.ClassData data : instance.data) {
+        Map<String, Value> fields = data.fields;
+        if (fields != null && HOLDS_GRAPH.matcher(data.type.name).matches()) {
+          fields.replaceAll((name, value) -> name.endsWith("graph") ? Value.Null.NULL : value);
+        }
+      }
+    }
+    List<String> names = new ArrayList<>();
+    var unused = StreamWriter.bytesOf(stream.root(), type -> names.add(type.name));
+    return names;
   }
 
   /** Returns a copy. */

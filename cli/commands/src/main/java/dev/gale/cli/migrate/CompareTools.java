@@ -74,7 +74,7 @@ public final class CompareTools implements Comparer.Tools, AutoCloseable {
     } catch (RefusedException e) {
       throw new RefusedException(
           "%s%nName an unpacked Storm with --storm-home, or another release with --storm-version."
-              .formatted(e.getMessage()),
+              .formatted(String.valueOf(e.getMessage()).replace("--artifacts", "Storm " + release)),
           e);
     }
   }

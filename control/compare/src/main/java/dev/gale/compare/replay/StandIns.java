@@ -12,6 +12,7 @@ import org.apache.storm.generated.SpoutSpec;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.spout.ISpout;
 import org.apache.storm.spout.ShellSpout;
+import org.apache.storm.topology.BasicBoltExecutor;
 import org.apache.storm.topology.BasicOutputCollector;
 import org.apache.storm.topology.OutputFieldsDeclarer;
 import org.apache.storm.topology.base.BaseBasicBolt;
@@ -34,7 +35,7 @@ record StandIns(Trial trial) {
     }
     for (Map.Entry<String, Bolt> bolt : topology.get_bolts().entrySet()) {
       if (trial.idle().contains(bolt.getKey())) {
-        bolt.getValue().set_bolt_object(pack(new IdleBolt()));
+        bolt.getValue().set_bolt_object(pack(new BasicBoltExecutor(new IdleBolt())));
       } else if (trial.batchComponents().contains(bolt.getKey())) {
         bolt.getValue().set_bolt_object(pack(unpack(bolt.getValue().get_bolt_object())));
       }

@@ -2,6 +2,7 @@ package dev.gale.compare.replay;
 
 import java.io.Serializable;
 import java.util.Map;
+import org.apache.storm.generated.StormTopology;
 
 /** What a {@code main} would have sent to Nimbus. */
 public record Submitted(String name, Map<String, Object> conf, byte[] topology)
@@ -11,4 +12,9 @@ public record Submitted(String name, Map<String, Object> conf, byte[] topology)
 
   /** The system property that names the topology, for a main that submits several. */
   public static final String WANTED = "gale.compare.topology";
+
+  public static Submitted of(String name, Map<String, Object> conf, StormTopology topology)
+      throws ReflectiveOperationException {
+    return new Submitted(name, Exchange.plainConf(conf), ThriftBytes.of(topology));
+  }
 }

@@ -18,8 +18,7 @@ public final class SubmitterStandIn {
       throws IOException, ReflectiveOperationException {
     if (System.getProperty(Submitted.WANTED, name).equals(name)) {
       Exchange.write(
-          Path.of(System.getProperty(Submitted.FILE)),
-          new Submitted(name, Exchange.plainConf(conf), ThriftBytes.of(topology)));
+          Path.of(System.getProperty(Submitted.FILE)), Submitted.of(name, conf, topology));
       Runtime.getRuntime().halt(0);
     }
     System.out.println("It submitted '" + name + "'.");
