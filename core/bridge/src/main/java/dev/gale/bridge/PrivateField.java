@@ -30,6 +30,13 @@ public enum PrivateField {
   TASK_STREAM_SOURCE("sourceTask", Classes.TASK_STREAM),
 
   KAFKA_COMMIT_METADATA("commitMetadataManager", Classes.KAFKA_SPOUT),
+  KAFKA_COLLECTOR("collector", Classes.KAFKA_SPOUT),
+  KAFKA_COMMIT_TIMER("commitTimer", Classes.KAFKA_SPOUT),
+  KAFKA_ASSIGNMENT_TIMER("refreshAssignmentTimer", Classes.KAFKA_SPOUT),
+  KAFKA_TIMER_START("start", "org.apache.storm.kafka.spout.internal.Timer"),
+  KAFKA_OFFSET_MANAGERS("offsetManagers", Classes.KAFKA_SPOUT),
+  KAFKA_EMITTED("emitted", Classes.KAFKA_SPOUT),
+  KAFKA_WAITING_TO_EMIT("waitingToEmit", Classes.KAFKA_SPOUT),
   KAFKA_CONSUMER("consumer", Classes.KAFKA_SPOUT),
   KAFKA_SPOUT_CONFIG("kafkaSpoutConfig", Classes.KAFKA_SPOUT),
 

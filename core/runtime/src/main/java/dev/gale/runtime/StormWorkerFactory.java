@@ -7,6 +7,7 @@ import dev.gale.config.WorkerStormYaml;
 import dev.gale.guard.LogSecrets;
 import dev.gale.plan.Plan;
 import dev.gale.plan.Submission;
+import dev.gale.runtime.kafkaspout.SpoutPatch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -18,10 +19,16 @@ import org.apache.storm.generated.InvalidTopologyException;
 public final class StormWorkerFactory implements Worker.Factory {
 
   @Override
+  public void prepareClasses() {
+    SpoutPatch.apply();
+  }
+
+  @Override
   public Worker create(Deployment deployment, int index, WorkerHost host) {
     try {
       LogSecrets.addFromConfig(deployment.setup().secrets());
       giveStormAHome();
+      prepareClasses();
       WorkerFiles files = new WorkerFiles(host.directory());
       files.create(deployment.classPath());
       Plan plan = Plan.of(Submission.fromBytes(deployment.submission()));

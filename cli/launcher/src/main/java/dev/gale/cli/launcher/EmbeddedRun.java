@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.client.Session;
 import dev.gale.bridge.cluster.Cluster;
+import dev.gale.bridge.worker.Worker;
 import dev.gale.flink.EmbeddedCluster;
 import dev.gale.flink.state.CheckpointRoot;
 import java.io.IOException;
@@ -12,6 +13,7 @@ import java.lang.invoke.MethodHandle;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.ServiceLoader;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +44,7 @@ public final class EmbeddedRun {
   /** Returns the exit status, once topologies and Flink have stopped. */
   public int run(StormSide storm, Map<String, String> flinkOptions) throws IOException {
     ClassLoader loader = storm.loader();
+    ServiceLoader.load(Worker.Factory.class, loader).forEach(Worker.Factory::prepareClasses);
     MethodHandle main = program.findMain(loader);
 
     shutdown.guardProcess();

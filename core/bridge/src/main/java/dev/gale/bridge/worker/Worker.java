@@ -10,6 +10,9 @@ public interface Worker extends AutoCloseable {
 
   /** The Storm side's entry point, found as a service of the topology's class loader. */
   interface Factory {
+    /** For an embedded run, before its main loads the classes that its workers will use. */
+    default void prepareClasses() {}
+
     Worker create(Deployment deployment, int index, WorkerHost host);
 
     /** Sets up what Storm keeps for a whole JVM. Call first, and only in a worker's own. */
