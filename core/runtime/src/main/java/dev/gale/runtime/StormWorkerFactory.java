@@ -8,6 +8,7 @@ import dev.gale.guard.LogSecrets;
 import dev.gale.plan.Plan;
 import dev.gale.plan.Submission;
 import dev.gale.runtime.kafkaspout.SpoutPatch;
+import dev.gale.runtime.trident.GroupingPatch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -21,6 +22,7 @@ public final class StormWorkerFactory implements Worker.Factory {
   @Override
   public void prepareClasses() {
     SpoutPatch.apply();
+    GroupingPatch.apply();
   }
 
   @Override
@@ -28,15 +30,23 @@ public final class StormWorkerFactory implements Worker.Factory {
     try {
       LogSecrets.addFromConfig(deployment.setup().secrets());
       giveStormAHome();
-      prepareClasses();
       WorkerFiles files = new WorkerFiles(host.directory());
       files.create(deployment.classPath());
       Plan plan = Plan.of(Submission.fromBytes(deployment.submission()));
+      patchClassesOf(plan);
       return new StormWorker(plan, index, host, files);
     } catch (InvalidTopologyException e) {
       throw new IllegalArgumentException(e.get_msg(), e);
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot set up the worker's folder: " + e.getMessage(), e);
+    }
+  }
+
+  /** A worker that needs no patch is spared the classes that make them. */
+  private void patchClassesOf(Plan plan) {
+    if (plan.submission().topology().get_spouts().containsKey("$mastercoord-bg0")
+        || getClass().getResource("/org/apache/storm/kafka/spout/KafkaSpout.class") != null) {
+      prepareClasses();
     }
   }
 

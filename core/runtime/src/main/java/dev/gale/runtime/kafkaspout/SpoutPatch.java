@@ -1,15 +1,11 @@
 package dev.gale.runtime.kafkaspout;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.lang.invoke.MethodHandles;
+import dev.gale.runtime.patch.ClassPatch;
 import java.util.List;
 import java.util.Set;
 import org.apache.storm.shade.com.google.common.hash.Hasher;
 import org.apache.storm.shade.com.google.common.hash.Hashing;
-import org.apache.xbean.asm9.ClassReader;
 import org.apache.xbean.asm9.ClassVisitor;
-import org.apache.xbean.asm9.ClassWriter;
 import org.apache.xbean.asm9.Label;
 import org.apache.xbean.asm9.MethodVisitor;
 import org.apache.xbean.asm9.Opcodes;
@@ -44,46 +40,17 @@ public final class SpoutPatch {
 
   /** Call before the topology's classes are used. Returns whether it has patched the spout now. */
   public static boolean apply() {
-    ClassLoader loader = SpoutPatch.class.getClassLoader();
-    if (loader.getResource(SPOUT + ".class") == null) {
-      return false;
-    }
-    try {
-      Hasher all = Hashing.sha256().newHasher();
-      for (String name : KNOWN) {
-        all.putBytes(read(loader, PACKAGE + name));
-      }
-      if (!RELEASES.contains(all.hash().toString().substring(0, 32))) {
-        return false;
-      }
-      Class<?> neighbour = loader.loadClass(PACKAGE.replace('/', '.') + "Func");
-      MethodHandles.privateLookupIn(neighbour, MethodHandles.lookup())
-          .defineClass(Patcher.patch(read(loader, SPOUT)));
-      return true;
-    } catch (LinkageError alreadyLoaded) {
-      return false; // By an earlier call, or by a user's test or Flink program.
-    } catch (IOException | ReflectiveOperationException e) {
-      throw new IllegalStateException("Cannot read the KafkaSpout in the topology's jar", e);
-    }
-  }
-
-  private static byte[] read(ClassLoader loader, String className) throws IOException {
-    try (InputStream bytes = loader.getResourceAsStream(className + ".class")) {
-      return bytes == null ? new byte[0] : bytes.readAllBytes();
-    }
+    Hasher all = Hashing.sha256().newHasher();
+    KNOWN.forEach(name -> all.putBytes(ClassPatch.bytesOf(PACKAGE + name)));
+    return RELEASES.contains(all.hash().toString().substring(0, 32))
+        && ClassPatch.define(SPOUT, "Func", Patcher::new);
   }
 
   private static final class Patcher extends ClassVisitor {
     private static final String TYPE = "L" + SHORTCUT + ";";
 
-    private Patcher(ClassWriter writer) {
-      super(Opcodes.ASM9, writer);
-    }
-
-    static byte[] patch(byte[] original) {
-      ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
-      new ClassReader(original).accept(new Patcher(writer), 0);
-      return writer.toByteArray();
+    private Patcher(ClassVisitor next) {
+      super(Opcodes.ASM9, next);
     }
 
     @Override

@@ -34,6 +34,9 @@ public final class SpoutShortcut {
   private static final VarHandle TIMER_START =
       handleOf(PrivateField.KAFKA_TIMER_START, Timer.class);
 
+  /** The clock costs a tenth of a record. An ack, which may give a commit its work, asks anew. */
+  private static final int CALLS_PER_CLOCK = 16;
+
   private final KafkaSpout<Object, Object> spout;
   private final Partitions partitions = new Partitions();
   private final Map<TopicPartition, List<ConsumerRecord<Object, Object>>> polled;
@@ -46,6 +49,8 @@ public final class SpoutShortcut {
 
   /** When the first timer is due, as far as is known. The spout only ever puts that off. */
   private long timerDueAt = Time.nanoTime();
+
+  private int callsUntilClock;
 
   @SuppressWarnings("unchecked") // As the spout declares it.
   private SpoutShortcut(KafkaSpout<Object, Object> spout, KafkaSpoutConfig<Object, Object> config) {
@@ -85,6 +90,10 @@ public final class SpoutShortcut {
   }
 
   private boolean isTimerDue() {
+    if (--callsUntilClock > 0 && !Time.isSimulating()) {
+      return false;
+    }
+    callsUntilClock = CALLS_PER_CLOCK;
     long now = Time.nanoTime();
     if (now - timerDueAt >= 0) {
       timerDueAt = now + Math.min(nanosLeft(commitTimer, now), nanosLeft(assignmentTimer, now));
@@ -145,6 +154,7 @@ public final class SpoutShortcut {
   }
 
   private boolean ack(KafkaSpoutMessageId id) {
+    callsUntilClock = 0;
     PartitionOffsets offsets = partitions.of(id);
     if (offsets == null
         || id.isNullTuple()

@@ -12,8 +12,8 @@ import org.apache.kafka.common.serialization.StringSerializer;
 
 /** What Kafka holds before a run. A record follows from its number, and that from its place. */
 public enum Topic {
-  ONE_PARTITION(1, 24_000_000),
-  EIGHT_PARTITIONS(8, 24_000_000),
+  ONE_PARTITION(1, 64_000_000),
+  EIGHT_PARTITIONS(8, 64_000_000),
   AD_EVENTS(4, 9_000_000);
 
   private final int partitions;
