@@ -110,6 +110,9 @@ record Benchmark(
         continue;
       }
       for (Contender contender : contenders) {
+        if (contender == Contender.STORM_DEFAULT && engines.isTunedOnly) {
+          continue;
+        }
         String name = benchmarkCase + "-on-" + contender;
         try {
           Engine engine = benchmarkCase == Case.DRPC ? withDrpc(kind, usual) : usual;

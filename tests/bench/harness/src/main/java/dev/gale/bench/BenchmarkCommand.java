@@ -10,6 +10,7 @@ import dev.gale.bench.report.Results;
 import dev.gale.bench.servers.Sources;
 import dev.gale.bench.study.Study;
 import dev.gale.bench.topology.Case;
+import dev.gale.bench.topology.Topic;
 import dev.gale.bench.trial.Trial;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -186,6 +187,13 @@ public final class BenchmarkCommand implements Callable<Integer> {
           kinds.contains(Kind.OTHER_GALE)
               ? Report.againstOtherGale(cases, results)
               : Report.table(cases, results, workers));
+      if (cases.contains(Case.KAFKA_1_PARTITION)) {
+        PrintWriter out = spec.commandLine().getOut();
+        out.printf(
+            "%nThe limit for %s is a bare consumer, which reads %,.0f records/s.%n",
+            Case.KAFKA_1_PARTITION, sources.readBare(Topic.ONE_PARTITION));
+        out.flush();
+      }
       return results.allRight() ? ExitCode.OK : ExitCode.SOFTWARE;
     } catch (BenchmarkException e) {
       err.println("benchmark: " + e.getMessage());

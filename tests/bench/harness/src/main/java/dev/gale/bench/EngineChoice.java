@@ -32,6 +32,9 @@ final class EngineChoice {
   @Option(names = "--only", paramLabel = "storm|gale|flink", description = "Run one engine only.")
   private @Nullable Kind only;
 
+  @Option(names = "--tuned-only", description = "Run Storm on its tuned settings only.")
+  boolean isTunedOnly;
+
   @Option(
       names = "--against",
       paramLabel = "GALE",

@@ -20,7 +20,12 @@ public enum Contender {
 
   /** Storm flushes no thread but the executor's, and can keep a checkpoint behind a full queue. */
   private static final Set<Case> STALLED_BY_BATCHES =
-      Set.of(Case.PYTHON_BOLT, Case.ACKS_FROM_A_THREAD, Case.STATEFUL_WORD_COUNT, Case.DRPC);
+      Set.of(
+          Case.PYTHON_BOLT,
+          Case.ACKS_FROM_A_THREAD,
+          Case.STATEFUL_WORD_COUNT,
+          Case.KAFKA_TO_KAFKA,
+          Case.DRPC);
 
   /** What Gale runs on by default. */
   public static final List<String> COLLECTOR =

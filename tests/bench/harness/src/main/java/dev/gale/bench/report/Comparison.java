@@ -3,6 +3,7 @@ package dev.gale.bench.report;
 import dev.gale.bench.topology.Case;
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.Set;
 
 /** A metric on which a case is judged, and the goal, if any, for Gale's figure over Storm's. */
 record Comparison(Metric metric, OptionalDouble goal) {
@@ -12,6 +13,21 @@ record Comparison(Metric metric, OptionalDouble goal) {
   static List<Comparison> of(Case benchmarkCase, int workers) {
     boolean isAlone = workers == 1;
     return switch (benchmarkCase) {
+      case KAFKA_1_PARTITION, KAFKA_8_PARTITIONS, KAFKA_CHECKPOINTS -> throughput(8);
+      case AD_ANALYTICS -> throughput(4);
+      case KAFKA_TO_KAFKA, TRIDENT_WORD_COUNT, TRIDENT_SMALL_BATCHES, TRIDENT_FROM_KAFKA ->
+          throughput(3);
+      case PYTHON_BOLT -> throughput(2.5);
+      case RELAY_UNACKED, WORD_COUNT_UNACKED, FIVE_STAGES_UNACKED ->
+          throughput(isAlone ? 2 : NOT_SLOWER);
+      case CHAINED_RELAY_ACKED,
+          CHAINED_RELAY_UNACKED,
+          DRPC,
+          BLOCKING_BOLTS,
+          SLIDING_WINDOWS,
+          LARGE_VALUES,
+          ONE_SLOW_TASK ->
+          throughput(NOT_SLOWER);
       case RELAY_ACKED,
           JOIN,
           NAMED_STREAMS,
@@ -32,22 +48,6 @@ record Comparison(Metric metric, OptionalDouble goal) {
           ACKS_FROM_A_THREAD,
           MULTI_ANCHORED ->
           throughput(isAlone ? 5 : 6);
-      case RELAY_UNACKED, WORD_COUNT_UNACKED, FIVE_STAGES_UNACKED ->
-          throughput(isAlone ? 2 : NOT_SLOWER);
-      case CHAINED_RELAY_ACKED,
-          CHAINED_RELAY_UNACKED,
-          KAFKA_1_PARTITION,
-          KAFKA_8_PARTITIONS,
-          KAFKA_CHECKPOINTS,
-          AD_ANALYTICS,
-          DRPC,
-          BLOCKING_BOLTS,
-          TRIDENT_WORD_COUNT,
-          SLIDING_WINDOWS,
-          PYTHON_BOLT,
-          LARGE_VALUES,
-          ONE_SLOW_TASK ->
-          throughput(NOT_SLOWER);
       case HALF_RATE, FIXED_RATE ->
           List.of(median(), goal(Metric.P99, 0.5), goal(Metric.CORES, 0.25));
       case BURSTS -> List.of(median(), goal(Metric.P99, 1));
@@ -69,7 +69,11 @@ record Comparison(Metric metric, OptionalDouble goal) {
   /** Whether the case's own code is light, so that the engine decides its throughput. */
   static boolean isLight(Case benchmarkCase) {
     Comparison first = of(benchmarkCase, 1).get(0);
-    return first.metric() == Metric.THROUGHPUT && first.goal().orElse(0) > 1;
+    return first.metric() == Metric.THROUGHPUT
+        && first.goal().orElse(0) > 1
+        && benchmarkCase.topic().isEmpty()
+        && !Set.of(Case.TRIDENT_WORD_COUNT, Case.TRIDENT_SMALL_BATCHES, Case.PYTHON_BOLT, Case.DRPC)
+            .contains(benchmarkCase);
   }
 
   boolean holds(double ratio) {

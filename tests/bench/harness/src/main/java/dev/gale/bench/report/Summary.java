@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 record Summary(Collection<Case> cases, Results results) {
   List<String> sentences() {
     return Stream.of(
-            mean(true, 10),
+            mean(true, 12),
             mean(false, 3),
             costOfState(),
             againstFlink(Case.WORD_COUNT_UNACKED, "1"),

@@ -3,6 +3,7 @@ package dev.gale.bench.servers;
 import dev.gale.bench.engine.Checkout;
 import dev.gale.bench.process.Await;
 import dev.gale.bench.process.ChildProcess;
+import dev.gale.bench.topology.BareConsumer;
 import dev.gale.bench.topology.FleetFeeder;
 import dev.gale.bench.topology.Setting;
 import dev.gale.bench.topology.Topic;
@@ -56,6 +57,23 @@ public final class Sources implements AutoCloseable {
         filler.awaitSuccess(FILL_LIMIT);
       }
     }
+  }
+
+  /** The records a second of a consumer that only checks them. */
+  public double readBare(Topic topic) throws IOException, InterruptedException {
+    fill(topic);
+    Path rate = folder.resolve("bare-rate");
+    List<String> arguments =
+        List.of(
+            "-XX:+UseParallelGC",
+            BareConsumer.class.getName(),
+            topic.name(),
+            broker,
+            rate.toString());
+    try (ChildProcess reader = ChildProcess.start("bare-consumer", java(arguments), folder)) {
+      reader.awaitSuccess(FILL_LIMIT);
+    }
+    return Double.parseDouble(Files.readString(rate));
   }
 
   /**

@@ -26,6 +26,8 @@ public enum Case {
   FIVE_STAGES_UNACKED(false),
   BLOCKING_BOLTS(true),
   TRIDENT_WORD_COUNT(true),
+  TRIDENT_SMALL_BATCHES(true),
+  TRIDENT_FROM_KAFKA(true),
   SLIDING_WINDOWS(true),
   PYTHON_BOLT(true),
   KILOBYTE_VALUES(true),
@@ -48,6 +50,7 @@ public enum Case {
   KAFKA_1_PARTITION(true),
   KAFKA_8_PARTITIONS(true),
   KAFKA_CHECKPOINTS(true),
+  KAFKA_TO_KAFKA(true),
   AD_ANALYTICS(true),
   DRPC(true),
   HALF_RATE(true),
@@ -76,8 +79,8 @@ public enum Case {
   public Optional<Topic> topic() {
     return Optional.ofNullable(
         switch (this) {
-          case KAFKA_1_PARTITION -> Topic.ONE_PARTITION;
-          case KAFKA_8_PARTITIONS, KAFKA_CHECKPOINTS -> Topic.EIGHT_PARTITIONS;
+          case KAFKA_1_PARTITION, TRIDENT_FROM_KAFKA -> Topic.ONE_PARTITION;
+          case KAFKA_8_PARTITIONS, KAFKA_CHECKPOINTS, KAFKA_TO_KAFKA -> Topic.EIGHT_PARTITIONS;
           case AD_ANALYTICS -> Topic.AD_EVENTS;
           default -> null;
         });
@@ -92,7 +95,9 @@ public enum Case {
           Topologies.wordCount(acked, new BasicBoltExecutor(new SplitBolt()));
       case STATEFUL_WORD_COUNT ->
           Topologies.statefulWordCount(new BasicBoltExecutor(new SplitBolt()));
-      case TRIDENT_WORD_COUNT -> TridentWordCount.topology();
+      case TRIDENT_WORD_COUNT -> TridentWordCount.topology(5_000);
+      case TRIDENT_SMALL_BATCHES -> TridentWordCount.topology(50);
+      case TRIDENT_FROM_KAFKA -> TridentFromKafka.topology(setting.broker());
       case SLIDING_WINDOWS -> Windows.topology(acked);
       case PYTHON_BOLT -> Topologies.wordCount(acked, new PythonSplitBolt());
       case FIVE_STAGES_ACKED, FIVE_STAGES_UNACKED ->
@@ -118,6 +123,9 @@ public enum Case {
       case KAFKA_1_PARTITION -> TopicSpout.relay(Topic.ONE_PARTITION, setting.broker(), 1);
       case KAFKA_8_PARTITIONS, KAFKA_CHECKPOINTS ->
           TopicSpout.relay(Topic.EIGHT_PARTITIONS, setting.broker(), 2);
+      case KAFKA_TO_KAFKA ->
+          TopicSpout.relay(
+              Topic.EIGHT_PARTITIONS, setting.broker(), 2, new TopicSink(setting.broker()));
       case AD_ANALYTICS -> AdAnalytics.topology(setting.broker(), setting.redisPort());
       case DRPC -> RemoteCalls.topology();
       case HALF_RATE, FIXED_RATE ->
@@ -133,7 +141,8 @@ public enum Case {
   /** How many tasks report to a probe. */
   public int probedTasks() {
     return switch (this) {
-      case TRIDENT_WORD_COUNT -> TridentWordCount.PROBED_TASKS;
+      case TRIDENT_WORD_COUNT, TRIDENT_SMALL_BATCHES -> TridentWordCount.PROBED_TASKS;
+      case TRIDENT_FROM_KAFKA -> TridentFromKafka.PROBED_TASKS;
       case STORM_PERF_NULL_BOLT, STORM_PERF_ID_BOLT, STORM_PERF_WORD_COUNT ->
           StormPerf.PROBED_TASKS;
       case DRPC -> RemoteCalls.PROBED_TASKS;
@@ -159,7 +168,7 @@ public enum Case {
       config.put("gale.checkpoint.acks", true);
     }
 
-    if (this == TRIDENT_WORD_COUNT) {
+    if (name().startsWith("TRIDENT_")) {
       config.setMaxSpoutPending(MAX_PENDING_BATCHES);
       // The default allows two batches a second, on any engine.
       config.put(Config.TOPOLOGY_TRIDENT_BATCH_EMIT_INTERVAL_MILLIS, 1);

@@ -15,7 +15,7 @@ import org.apache.storm.tuple.Values;
 /** Emits {@link Sentences} in Trident's batches, and empty batches once it is told to stop. */
 @SuppressWarnings("NullAway.Init") // Set in open.
 final class SentenceBatchSpout implements IBatchSpout {
-  private static final int BATCH_SIZE = 5_000;
+  private final int batchSize;
 
   /** The first position of each batch that is under way. */
   private final Map<Long, Long> pending = new HashMap<>();
@@ -25,6 +25,10 @@ final class SentenceBatchSpout implements IBatchSpout {
   private transient Tally acked;
   private transient Tally replayed;
   private transient volatile boolean stopped;
+
+  SentenceBatchSpout(int batchSize) {
+    this.batchSize = batchSize;
+  }
 
   @Override
   public void open(Map<String, Object> conf, TopologyContext context) {
@@ -48,8 +52,8 @@ final class SentenceBatchSpout implements IBatchSpout {
     }
   }
 
-  private static void emitFrom(long first, Tally tally, TridentCollector collector) {
-    for (long position = first; position < first + BATCH_SIZE; position++) {
+  private void emitFrom(long first, Tally tally, TridentCollector collector) {
+    for (long position = first; position < first + batchSize; position++) {
       tally.add(position);
       collector.emit(new Values(Sentences.at(position)));
     }
@@ -59,7 +63,7 @@ final class SentenceBatchSpout implements IBatchSpout {
   public void ack(long batch) {
     Long first = pending.remove(batch);
     if (first != null) {
-      LongStream.range(first, first + BATCH_SIZE).forEach(acked::add);
+      LongStream.range(first, first + batchSize).forEach(acked::add);
     }
   }
 

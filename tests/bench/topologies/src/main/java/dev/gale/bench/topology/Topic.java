@@ -14,7 +14,7 @@ import org.apache.kafka.common.serialization.StringSerializer;
 public enum Topic {
   ONE_PARTITION(1, 64_000_000),
   EIGHT_PARTITIONS(8, 64_000_000),
-  AD_EVENTS(4, 9_000_000);
+  AD_EVENTS(4, 14_000_000);
 
   private final int partitions;
   private final long records;
@@ -44,6 +44,9 @@ public enum Topic {
           .createTopics(List.of(new NewTopic(topic.name(), topic.partitions, (short) 1)))
           .all()
           .get();
+      if (topic == EIGHT_PARTITIONS) {
+        admin.createTopics(List.of(new NewTopic(TopicSink.TOPIC, 1, (short) 1))).all().get();
+      }
       for (long number = 0; number < topic.records; number++) {
         String value = topic == AD_EVENTS ? AdAnalytics.event(number) : Long.toString(number);
         // A record that is lost shifts the rest, which the output check sees.
@@ -55,6 +58,10 @@ public enum Topic {
     if (topic == AD_EVENTS) {
       AdAnalytics.storeCampaigns(Integer.parseInt(args[2]));
     }
+  }
+
+  long records() {
+    return records;
   }
 
   long numberAt(int partition, long offset) {

@@ -5,6 +5,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.kafka.spout.Func;
 import org.apache.storm.kafka.spout.KafkaSpoutConfig;
+import org.apache.storm.topology.IRichBolt;
 import org.apache.storm.topology.TopologyBuilder;
 import org.apache.storm.tuple.Fields;
 
@@ -26,13 +27,17 @@ class TopicSpout extends CountedKafkaSpout {
 
   /** The relay, fed from a topic of numbers. */
   static StormTopology relay(Topic topic, String broker, int readers) {
+    return relay(topic, broker, readers, NumberSink.counting());
+  }
+
+  static StormTopology relay(Topic topic, String broker, int readers, IRichBolt sink) {
     TopologyBuilder builder = new TopologyBuilder();
     builder.setSpout(
         "source",
         new TopicSpout(topic, broker, CountedKafkaSpout::keyAndNumber, NumberSpout.FIELDS),
         readers);
     builder.setBolt("relay", new RelayBolt(), 1).shuffleGrouping("source");
-    builder.setBolt("sink", NumberSink.counting(), 1).shuffleGrouping("relay");
+    builder.setBolt("sink", sink, 1).shuffleGrouping("relay");
     return builder.createTopology();
   }
 

@@ -23,10 +23,10 @@ final class TridentWordCount {
 
   private TridentWordCount() {}
 
-  static StormTopology topology() {
+  static StormTopology topology(int batchSize) {
     TridentTopology trident = new TridentTopology();
     trident
-        .newStream("sentences", new SentenceBatchSpout())
+        .newStream("sentences", new SentenceBatchSpout(batchSize))
         .shuffle()
         .each(new Fields("sentence"), new Split(), SplitBolt.FIELDS)
         .parallelismHint(PARTITIONS)
