@@ -48,19 +48,6 @@
     </dependency>
     <dependency>
       <groupId>dev.gale</groupId>
-      <artifactId>gale-artifacts</artifactId>
-      <version>${project.version}</version>
-      <type>pom</type>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>dev.gale</groupId>
       <artifactId>gale-storm-0.9</artifactId>
       <version>${project.version}</version>
       <type>pom</type>

@@ -28,6 +28,9 @@ record Rows(List<String> fields, List<List<Event>> runs, boolean isTimed) {
 
   /** As multisets. */
   Finding compareValues(String component, String subject) {
+    if (!runs.get(0).isEmpty() && !runs.get(1).isEmpty() && runs.get(2).isEmpty()) {
+      return finding(component, subject, Verdict.DIFFERS, "Gale has none", valueExamples(indexes().toList()));
+    }
     if (runs.get(0).size() != runs.get(1).size()) {
       return finding(component, subject, Verdict.VARIES, "the number varies on Storm", List.of());
     }

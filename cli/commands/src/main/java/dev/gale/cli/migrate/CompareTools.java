@@ -80,13 +80,13 @@ public final class CompareTools implements Comparer.Tools, AutoCloseable {
   }
 
   private static Comparer.Storm installedIn(Path lib) throws IOException {
-    Pattern core = Pattern.compile("storm-(?:core|server)-(\\d.*)\\.jar");
+    Pattern core = Pattern.compile("storm-(?:core|server)-?(\\d.*|)\\.jar");
     try (Stream<Path> files = Files.isDirectory(lib) ? Files.list(lib) : Stream.empty()) {
       List<Path> jars = files.filter(file -> file.toString().endsWith(".jar")).sorted().toList();
       return jars.stream()
           .flatMap(jar -> core.matcher(jar.getFileName().toString()).results())
           .findFirst()
-          .map(found -> new Comparer.Storm("Storm " + found.group(1), jars))
+          .map(found -> new Comparer.Storm(("Storm " + found.group(1)).strip(), jars))
           .orElseThrow(() -> new RefusedException(lib + " has no storm-core or storm-server jar."));
     }
   }
