@@ -36,7 +36,6 @@
 
     <module>flink/job</module>
     <module>flink/application</module>
-    <module>flink/yarn</module>
     <module>flink/kubernetes</module>
 
     <module>old-jars/shims</module>
@@ -65,9 +64,11 @@
     <module>tests/old-jars/storm-0.9</module>
     <module>tests/old-jars/storm-1.2</module>
     <module>tests/local-mode-on-storm</module>
-    <module>tests/architecture</module>
-    <module>tests/conformance</module>
+    <!-- Maven starts modules in this order, so those whose tests take longest come first. -->
     <module>tests/e2e</module>
+    <module>tests/conformance</module>
+    <module>flink/yarn</module>
+    <module>tests/architecture</module>
     <module>tests/formats</module>
     <module>tests/fuzz</module>
     <module>tests/simulator</module>
@@ -89,6 +90,8 @@
     <flink.version>2.3.0</flink.version>
     <fabric8.version>7.3.1</fabric8.version>
     <hadoop.version>3.4.3</hadoop.version>
+    <!-- Those that would take the build past 40 minutes. The profile long-tests adds them. -->
+    <tests.left.out>long</tests.left.out>
     <kafka-clients.version>4.1.0</kafka-clients.version>
     <picocli.version>4.7.7</picocli.version>
     <slf4j.version>2.0.17</slf4j.version>
@@ -277,6 +280,7 @@
           <version>3.5.4</version>
           <configuration>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
+            <excludedGroups>${tests.left.out}</excludedGroups>
             <environmentVariables>
               <GALE_JAVA_OPTS>-XX:TieredStopAtLevel=1</GALE_JAVA_OPTS>
             </environmentVariables>
@@ -302,6 +306,12 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>long-tests</id>
+      <properties>
+        <tests.left.out></tests.left.out>
+      </properties>
+    </profile>
     <!-- For installing the libraries. -->
     <profile>
       <id>documented</id>

@@ -1,5 +1,6 @@
 package dev.gale.yarn;
 
+import org.junit.jupiter.api.Tag;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs bin/gale against a Hadoop that demands Kerberos, and whose tokens soon run out. */
+@Tag("long")
 class KerberosIT {
   @TempDir(cleanup = CleanupMode.ON_SUCCESS)
   Path sandbox;

@@ -1,5 +1,6 @@
 package dev.gale.yarn;
 
+import org.junit.jupiter.api.Tag;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -218,6 +219,7 @@ class YarnIT {
   }
 
   @Test
+  @Tag("long")
   void aGaleClusterKeepsItsStorageOnHdfs() throws Exception {
     Path home = gale.newHome();
     Files.writeString(home.resolve("storm.yaml"), "gale.storage.dir: hdfs:///apps/gale\n");
@@ -254,6 +256,7 @@ class YarnIT {
   }
 
   @Test
+  @Tag("long")
   void taskManagersThatCannotStartAreNamed() throws Exception {
     Object[] submission =
         submission(

@@ -1,5 +1,6 @@
 package dev.gale.e2e;
 
+import org.junit.jupiter.api.Tag;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -207,6 +208,7 @@ class MachinesIT {
 
   @Test
   @Order(8)
+  @Tag("long")
   void restartRollsAndAppliesANewSetting() throws Exception {
     Files.writeString(stormYaml, "acme.region: west\n", StandardOpenOption.APPEND);
     List<ProcessHandle> before = new ArrayList<>();

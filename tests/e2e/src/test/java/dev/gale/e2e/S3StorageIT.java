@@ -1,5 +1,6 @@
 package dev.gale.e2e;
 
+import org.junit.jupiter.api.Tag;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -138,6 +139,7 @@ class S3StorageIT {
   }
 
   @Test
+  @Tag("long")
   void clusterKeepsStateControlAndBlobsThere() throws Exception {
     Shell gale = new Shell(dir, S3Server.ENVIRONMENT);
     StringBuilder yaml = new StringBuilder("gale.storage.dir: " + storage.root());

@@ -1,5 +1,6 @@
 package dev.gale.migration;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -97,6 +98,7 @@ class OldStormsIT {
 
   @ParameterizedTest
   @ValueSource(strings = {"0.10", "1.2"})
+  @Tag("long")
   void topologiesMoveFromItsClusterAndBack(String line) throws Exception {
     String topic = "cluster-" + line;
     int port = Ports.free();
