@@ -1,28 +1,29 @@
 package com.acme;
 
-import org.apache.storm.topology.base.BaseBasicBolt;
-import org.apache.storm.topology.BasicOutputCollector;
-import org.apache.storm.tuple.Fields;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.io.Serializable;
+import java.io.UncheckedIOException;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
-import org.apache.storm.topology.OutputFieldsDeclarer;
-import java.nio.file.Path;
-import java.io.Serializable;
-import java.net.Socket;
 import org.apache.storm.StormSubmitter;
-import org.apache.storm.topology.TopologyBuilder;
-import org.apache.storm.task.TopologyContext;
-import org.apache.storm.tuple.Tuple;
-import java.io.UncheckedIOException;
-import org.apache.storm.tuple.Values;
 import org.apache.storm.kafka.spout.KafkaSpout;
 import org.apache.storm.kafka.spout.KafkaSpoutConfig;
+import org.apache.storm.task.TopologyContext;
+import org.apache.storm.topology.BasicOutputCollector;
+import org.apache.storm.topology.OutputFieldsDeclarer;
+import org.apache.storm.topology.TopologyBuilder;
+import org.apache.storm.topology.base.BaseBasicBolt;
+import org.apache.storm.tuple.Fields;
+import org.apache.storm.tuple.Tuple;
+import org.apache.storm.tuple.Values;
 
 /**
  * A topology with each kind of bolt that a comparison must tell apart. Its spout commits whatever
- * is acked or not. Arguments: the broker, and the file that 'archive' writes.
+ * is acked or not. Arguments: the broker, and the file that 'archive' writes. A third asks for
+ * local mode.
  */
 public final class Orders {
   public static final String NAME = "orders";
@@ -51,7 +52,13 @@ public final class Orders {
             "notify", new Notify())
         .forEach(
             (id, step) ->
-                builder.setBolt(id, new StepBolt(step), 2).fieldsGrouping("kafka", new Fields("key")));
+                builder
+                    .setBolt(id, new StepBolt(step), 2)
+                    .fieldsGrouping("kafka", new Fields("key")));
+    if (args.length > 2) {
+      // By name, as storm-server is not on this module's class path.
+      Class.forName("org.apache.storm.LocalCluster").getConstructor().newInstance();
+    }
     StormSubmitter.submitTopology(NAME, Map.of(), builder.createTopology());
     Files.writeString(Path.of(args[1]), "main went on");
   }

@@ -15,9 +15,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.storm.generated.StormTopology;
+import org.apache.storm.shade.org.yaml.snakeyaml.Yaml;
 
 /** {@code gale local}, with a folder of its own and none of this user's settings. */
-record EmbeddedGale(StormVersion version, List<Path> jars, Request request, Tools tools)
+record EmbeddedGale(
+    StormVersion version,
+    List<Path> jars,
+    Map<String, Object> overrides,
+    Request request,
+    Tools tools)
     implements Engine {
   @Override
   public ProcessBuilder command(Path folder) throws IOException {
@@ -29,8 +35,9 @@ record EmbeddedGale(StormVersion version, List<Path> jars, Request request, Tool
         .forEach(jar -> command.addAll(List.of("--jars", jar.toString())));
     command.addAll(
         List.of("--storm-version", version.toString(), "--config", stormYaml.toString()));
-    if (request.override() != null) {
-      command.addAll(List.of("--override", request.override().toString()));
+    if (!overrides.isEmpty()) {
+      Path file = Files.writeString(folder.resolve("overrides.yaml"), new Yaml().dump(overrides));
+      command.addAll(List.of("--override", file.toString()));
     }
     command.addAll(List.of("--", folder.toString()));
     ProcessBuilder gale = new ProcessBuilder(command);

@@ -6,6 +6,8 @@ import dev.gale.bridge.StormVersion;
 import dev.gale.bridge.client.Comparer;
 import dev.gale.bridge.client.Comparer.Request;
 import dev.gale.bridge.client.Comparer.Tools;
+import dev.gale.compare.replay.BuilderStandIn;
+import dev.gale.compare.replay.LocalClusterStandIn;
 import dev.gale.compare.replay.Submitted;
 import dev.gale.compare.replay.SubmitterStandIn;
 import dev.gale.compare.replay.TrialMain;
@@ -20,6 +22,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.storm.LocalCluster;
 import org.apache.storm.StormSubmitter;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.shade.org.yaml.snakeyaml.Yaml;
@@ -51,7 +54,10 @@ final class RealStorm implements Engine {
     settings.keySet().removeIf(key -> key.matches("(nimbus|gale)\\..*"));
     settings.putAll(Map.of("nimbus.seeds", List.of(), "nimbus.host", ""));
     Map<String, String> renamed =
-        Map.of(SubmitterStandIn.class.getName(), StormSubmitter.class.getName());
+        Map.of(
+            SubmitterStandIn.class.getName(), StormSubmitter.class.getName(),
+            LocalClusterStandIn.class.getName(), LocalCluster.class.getName(),
+            BuilderStandIn.class.getName(), LocalCluster.Builder.class.getName());
     List<String> command = java(folder, renamed, settings);
     command.add("-Dstorm.jar=" + jars.get(0));
     command.add("-D" + Submitted.FILE + "=" + file);

@@ -26,12 +26,19 @@ import java.util.stream.Stream;
 record Rows(List<String> fields, List<List<Event>> runs, boolean isTimed) {
   private static final int EXAMPLES = 3;
 
+  /** Of so many tuples, half or twice is no chance. */
+  private static final int MANY = 20;
+
   /** As multisets. */
   Finding compareValues(String component, String subject) {
-    if (!runs.get(0).isEmpty() && !runs.get(1).isEmpty() && runs.get(2).isEmpty()) {
-      return finding(component, subject, Verdict.DIFFERS, "Gale has none", valueExamples(indexes().toList()));
+    int least = Math.min(runs.get(0).size(), runs.get(1).size());
+    int most = Math.max(runs.get(0).size(), runs.get(1).size());
+    int onGale = runs.get(2).size();
+    boolean isFarOff = !isTimed && least >= MANY && (onGale < least / 2 || onGale > 2 * most);
+    if (isFarOff || (least > 0 && onGale == 0)) {
+      return finding(component, subject, Verdict.DIFFERS, "", valueExamples(indexes().toList()));
     }
-    if (runs.get(0).size() != runs.get(1).size()) {
+    if (least != most) {
       return finding(component, subject, Verdict.VARIES, "the number varies on Storm", List.of());
     }
     List<Integer> steady = steadyFields();
@@ -58,8 +65,12 @@ record Rows(List<String> fields, List<List<Event>> runs, boolean isTimed) {
   Finding compareOrder(String component, String subject, List<String> key) {
     List<Integer> steady = steadyFields();
     List<Integer> keyIndexes = key.stream().map(fields::indexOf).toList();
+    // Where Storm has one sender for each key, it is of no matter which task that is on Gale.
+    boolean bySender =
+        sequences(runs.get(0), keyIndexes, true, steady).size()
+            > sequences(runs.get(0), keyIndexes, false, steady).size();
     List<Map<String, List<String>>> byKey =
-        runs.stream().map(events -> sequences(events, keyIndexes, steady)).toList();
+        runs.stream().map(events -> sequences(events, keyIndexes, bySender, steady)).toList();
     if (!byKey.get(0).equals(byKey.get(1))) {
       return finding(
           component, subject, Verdict.VARIES, "Storm's own order is by chance", List.of());
@@ -82,12 +93,12 @@ record Rows(List<String> fields, List<List<Event>> runs, boolean isTimed) {
   }
 
   private Map<String, List<String>> sequences(
-      List<Event> events, List<Integer> key, List<Integer> shown) {
+      List<Event> events, List<Integer> key, boolean bySender, List<Integer> shown) {
     Map<String, List<String>> byKey = new LinkedHashMap<>();
     for (Event event : events) {
       byKey
           .computeIfAbsent(
-              "key %s from task %d".formatted(text(event, key), event.sourceTask()),
+              "key " + text(event, key) + (bySender ? " from task " + event.sourceTask() : ""),
               unused -> new ArrayList<>())
           .add(text(event, shown));
     }

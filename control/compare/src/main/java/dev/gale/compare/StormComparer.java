@@ -6,6 +6,7 @@ import dev.gale.bridge.client.Comparison;
 import dev.gale.bridge.client.StormAddress;
 import dev.gale.compare.replay.Outcome;
 import dev.gale.compare.replay.Submitted;
+import dev.gale.config.ConfigFile;
 import dev.gale.fleet.storm.Listed;
 import dev.gale.fleet.storm.SavedTopology;
 import dev.gale.fleet.storm.StormNimbus;
@@ -65,11 +66,16 @@ public final class StormComparer implements Comparer {
       throws IOException {
     Roles roles = new Roles(saved.topology(), request, tools.waysOutOf(jars, saved.storm()));
     Trials trials = new Trials(saved, roles, request);
-    EmbeddedGale gale = new EmbeddedGale(saved.storm(), jars, request, tools);
+    Map<String, Object> overrides =
+        request.override() == null
+            ? Map.of()
+            : Trials.cutOff(ConfigFile.read(request.override()).values());
+    EmbeddedGale gale = new EmbeddedGale(saved.storm(), jars, overrides, request, tools);
     // A bolt that writes elsewhere must not do so a million times.
     Duration load = roles.runsBoltsThatMayWrite() ? Duration.ZERO : request.load();
 
-    Outcome recording = trials.record(gale);
+    Outcome recording =
+        trials.record(new EmbeddedGale(saved.storm(), jars, Map.of(), request, tools));
     // With Gale's run between Storm's, a clock that differs there differs between those too.
     Outcome first = trials.replay(storm, load);
     Outcome onGale = trials.replay(gale, load);

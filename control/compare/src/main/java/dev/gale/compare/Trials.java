@@ -5,16 +5,17 @@ import dev.gale.compare.replay.Exchange;
 import dev.gale.compare.replay.Outcome;
 import dev.gale.compare.replay.Tracer;
 import dev.gale.compare.replay.Trial;
+import dev.gale.config.ComponentSettings;
 import dev.gale.fleet.storm.SavedTopology;
 import dev.gale.zookeeper.LoopbackZooKeeper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.apache.storm.Config;
 import org.apache.storm.daemon.StormCommon;
 import org.apache.storm.generated.StormTopology;
@@ -33,7 +34,7 @@ record Trials(SavedTopology saved, Roles roles, Request request) {
               + "|event\\.logger\\.register|blobstore\\.map|submitter\\..*|users|debug|name)");
 
   private static final int LEAST_SETTLING_SECONDS = 2;
-  private static final int MOST_SETTLING_SECONDS = 30;
+  private static final int LONGEST_AWAITED_SECONDS = 30;
 
   Outcome record(Engine engine) throws IOException {
     request.progress().accept("Recording what the spouts emit");
@@ -71,9 +72,20 @@ record Trials(SavedTopology saved, Roles roles, Request request) {
     }
   }
 
+  /** A copy without those settings, also where it has some for each component. */
+  static Map<String, Object> cutOff(Map<?, ?> settings) {
+    Map<String, Object> rest = Exchange.plainConf(settings);
+    rest.keySet().removeIf(LEFT_OUT.asMatchPredicate());
+    if (rest.get(ComponentSettings.KEY) instanceof Map<?, ?> components) {
+      Map<String, Object> each = Exchange.plainConf(components);
+      each.replaceAll((id, own) -> own instanceof Map<?, ?> its ? cutOff(its) : own);
+      rest.put(ComponentSettings.KEY, each);
+    }
+    return rest;
+  }
+
   private Map<String, Object> confFor(Engine engine) {
-    Map<String, Object> conf = Exchange.plainConf(engine.confOf(saved));
-    conf.keySet().removeIf(LEFT_OUT.asMatchPredicate());
+    Map<String, Object> conf = cutOff(engine.confOf(saved));
     // Ackers follow the workers, and the ids of all other tasks follow them.
     conf.putIfAbsent(
         Config.TOPOLOGY_ACKER_EXECUTORS, ObjectReader.getInt(conf.get(Config.TOPOLOGY_WORKERS), 1));
@@ -87,8 +99,11 @@ record Trials(SavedTopology saved, Roles roles, Request request) {
     StormTopology topology = engine.topologyOf(saved);
     topology.unset_worker_hooks();
     for (String id : StormCommon.allComponents(topology).keySet()) {
-      Map<String, Object> conf = new HashMap<>(Roles.confOf(topology, id));
-      conf.keySet().removeIf(LEFT_OUT.asMatchPredicate());
+      Map<String, Object> conf = cutOff(Roles.confOf(topology, id));
+      if (roles.spouts().contains(id)) {
+        // A bolt that holds its acks would keep a part of the sample from being replayed.
+        conf.put(Config.TOPOLOGY_MAX_SPOUT_PENDING, Integer.MAX_VALUE / 1024);
+      }
       Utils.getComponentCommon(topology, id).set_json_conf(JSONValue.toJSONString(conf));
     }
     return topology;
@@ -99,13 +114,17 @@ record Trials(SavedTopology saved, Roles roles, Request request) {
     if (request.settling() != null) {
       return request.settling();
     }
-    int longest =
-        saved.topology().get_bolts().keySet().stream()
-            .filter(id -> !roles.isTridents(id))
-            .mapToInt(id -> roles.clockSecondsOf(id, saved.conf()))
-            .filter(seconds -> seconds <= MOST_SETTLING_SECONDS)
-            .max()
-            .orElse(0);
-    return Duration.ofSeconds(longest + LEAST_SETTLING_SECONDS);
+    int checkpointMillis =
+        ObjectReader.getInt(saved.conf().get(Config.TOPOLOGY_STATE_CHECKPOINT_INTERVAL), 0);
+    // Each may have to wait for the one before it.
+    int all =
+        IntStream.concat(
+                IntStream.of(checkpointMillis / 1000),
+                saved.topology().get_bolts().keySet().stream()
+                    .filter(id -> !roles.isTridents(id))
+                    .mapToInt(id -> roles.clockSecondsOf(id, saved.conf())))
+            .filter(seconds -> seconds <= LONGEST_AWAITED_SECONDS)
+            .sum();
+    return Duration.ofSeconds(Math.min(all, 2 * LONGEST_AWAITED_SECONDS) + LEAST_SETTLING_SECONDS);
   }
 }

@@ -1,19 +1,21 @@
 package dev.gale.compare;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.gale.compare.replay.Event;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.gale.bridge.client.Comparison.Finding;
 import dev.gale.bridge.client.Comparison.Verdict;
+import dev.gale.compare.replay.Event;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Each run is written as its tuples, such as "a1 b2": a key and a value of one character each. */
 class RowsTest {
   private static Rows rows(boolean isTimed, String... runs) {
-    return new Rows(List.of("key", "value"), Stream.of(runs).map(RowsTest::events).toList(), isTimed);
+    return new Rows(
+        List.of("key", "value"), Stream.of(runs).map(RowsTest::events).toList(), isTimed);
   }
 
   private static List<Event> events(String tuples) {
@@ -61,7 +63,8 @@ class RowsTest {
     "a1 a2, a1 a2, a1, DIFFERS"
   })
   void orderCountsWithinAKey(String storm, String again, String gale, Verdict verdict) {
-    assertThat(rows(false, storm, again, gale).compareOrder("bolt", "order", List.of("key")).verdict())
+    assertThat(
+            rows(false, storm, again, gale).compareOrder("bolt", "order", List.of("key")).verdict())
         .isEqualTo(verdict);
   }
 
@@ -72,6 +75,13 @@ class RowsTest {
     assertThat(finding.examples())
         .containsExactly(
             "1 on Storm, 0 on Gale: (key=b, value=2)", "0 on Storm, 1 on Gale: (key=b, value=3)");
+  }
+
+  @Test
+  void aNumberThatVariesOnStormStillBoundsGales() {
+    Rows rows = rows(false, "a1 ".repeat(50), "a1 ".repeat(51), "a1");
+
+    assertThat(rows.compareValues("bolt", "values").verdict()).isEqualTo(Verdict.DIFFERS);
   }
 
   @Test

@@ -1,14 +1,15 @@
 package dev.gale.migration;
 
-import dev.gale.support.Build;
-import java.nio.file.Files;
-import java.util.stream.IntStream;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.gale.support.Kafka;
+
 import com.acme.Orders;
+import dev.gale.support.Build;
+import dev.gale.support.Kafka;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.Test;
 
 class CompareIT {
   @Test
@@ -49,6 +50,19 @@ class CompareIT {
               "'archive' did not run: it may write elsewhere",
               "com.acme.Orders$Notify uses java.net.Socket",
               "Vary: 1. Differ: 1. Not run: 2.");
+      assertThat(
+              new Gale(folder)
+                  .expect(
+                      2,
+                      "compare",
+                      Build.jar("reader"),
+                      Orders.class.getName(),
+                      kafka.address(),
+                      archive,
+                      "local",
+                      "--storm-home",
+                      folder))
+          .contains("It starts a LocalCluster");
       assertThat(kafka.committed(Orders.NAME)).isEmpty();
       assertThat(archive).doesNotExist();
     }

@@ -13,8 +13,13 @@ public record ComparisonReport(Comparison comparison) {
   private static final List<String> COLUMNS =
       List.of("Component", "Compared", "Storm", "Gale", "Verdict");
 
+  /** A spout's acks prove nothing, since bolts that do not run ack too. */
   public boolean hasComparedAny() {
-    return comparison.count(Verdict.EMPTY) < comparison.findings().size();
+    return comparison.findings().stream()
+        .filter(finding -> !finding.component().startsWith("$"))
+        .filter(finding -> !comparison.recorded().containsKey(finding.component()))
+        .anyMatch(
+            finding -> finding.verdict() == Verdict.SAME || finding.verdict() == Verdict.DIFFERS);
   }
 
   public String asJson() throws IOException {
@@ -63,10 +68,10 @@ public record ComparisonReport(Comparison comparison) {
   }
 
   private String summary() {
-    if (!hasComparedAny()) {
-      return "Nothing was compared, as no bolt emitted, acked or got keyed tuples.";
-    }
     long differing = comparison.count(Verdict.DIFFERS);
+    if (differing == 0 && !hasComparedAny()) {
+      return "Nothing was compared, as no bolt did anything that Storm's two runs agree on.";
+    }
     return "%s from %s in '%s'. Same: %d. Vary: %d. Differ: %d. Not run: %d."
         .formatted(
             differing > 0 ? "Gale DIFFERS" : "Gale does not differ",

@@ -7,7 +7,7 @@ import java.util.List;
  * One thing that a task did. Those of a task are in order.
  *
  * @param source the component and stream of the tuple
- * @param sourceTask the task that emitted it
+ * @param sourceTask the index, in its component, of the task that emitted it
  * @param values as {@link ValueText} shows them
  */
 public record Event(

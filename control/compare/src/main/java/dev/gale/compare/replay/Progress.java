@@ -19,9 +19,19 @@ final class Progress {
   /** Under load. Old Storms have no back pressure. */
   private static final int MAX_UNDER_WAY = 5000;
 
+  private static final int MAX_UNANSWERED = 50_000;
+
+  /** Acks may be slow on a busy machine, but a window holds some for good. */
+  private static final Duration LATE_ACKS = Duration.ofSeconds(8);
+
   final Queue<Event> events = new ConcurrentLinkedQueue<>();
   final List<Sample> samples = new CopyOnWriteArrayList<>();
   final LongAdder spoutTuples = new LongAdder();
+
+  final LongAdder toReplay = new LongAdder();
+
+  /** The spouts' tuples that have been neither acked nor failed. */
+  final LongAdder unanswered = new LongAdder();
 
   /** The tuples that have been sent to a task, and not executed yet. */
   final LongAdder underWay = new LongAdder();
@@ -44,11 +54,14 @@ final class Progress {
   }
 
   boolean hasSettled(Duration quiet) {
-    return underWay.sum() <= 0 && System.nanoTime() - spoutsBusyAt > quiet.toNanos();
+    Duration wait = unanswered.sum() > 0 ? quiet.plus(LATE_ACKS) : quiet;
+    return spoutTuples.sum() >= toReplay.sum()
+        && underWay.sum() <= 0
+        && System.nanoTime() - spoutsBusyAt > wait.toNanos();
   }
 
   boolean hasRoom() {
-    return underWay.sum() < MAX_UNDER_WAY;
+    return underWay.sum() < MAX_UNDER_WAY && unanswered.sum() < MAX_UNANSWERED;
   }
 
   void fail(String why) {

@@ -39,6 +39,7 @@ final class ReplayingSpout extends BaseRichSpout {
     }
     Sample.Emit emit = emits.get((int) (emitted++ % emits.size()));
     Long id = emit.isTracked() ? emitted : null;
+    progress.unanswered.add(id == null ? 0 : 1);
     if (!progress.isUnderLoad) {
       progress.noteSpoutsBusy();
     }
@@ -47,6 +48,16 @@ final class ReplayingSpout extends BaseRichSpout {
     } else {
       collector.emitDirect(emit.directTask(), emit.stream(), sample.take(emit), id);
     }
+  }
+
+  @Override
+  public void ack(Object id) {
+    Progress.OF_PROCESS.unanswered.decrement();
+  }
+
+  @Override
+  public void fail(Object id) {
+    Progress.OF_PROCESS.unanswered.decrement();
   }
 
   @Override

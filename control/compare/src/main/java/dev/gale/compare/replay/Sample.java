@@ -63,6 +63,7 @@ final class Sample {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+    Progress.OF_PROCESS.toReplay.add(sample.emits.size());
     return sample;
   }
 

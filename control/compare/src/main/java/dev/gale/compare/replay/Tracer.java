@@ -1,5 +1,6 @@
 package dev.gale.compare.replay;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.storm.Constants;
@@ -18,18 +19,27 @@ public final class Tracer extends BaseTaskHook {
   private final Progress progress = Progress.OF_PROCESS;
   private String component = "";
   private int task;
+  private Map<Integer, Integer> indexByTask = Map.of();
 
   @Override
   public void prepare(Map<String, Object> conf, TopologyContext context) {
     component = context.getThisComponentId();
     task = context.getThisTaskId();
+    indexByTask = new HashMap<>();
+    for (String id : context.getComponentIds()) {
+      List<Integer> tasks = context.getComponentTasks(id).stream().sorted().toList();
+      tasks.forEach(each -> indexByTask.put(each, tasks.indexOf(each)));
+    }
     progress.opened(context);
   }
 
   @Override
   public void emit(EmitInfo info) {
     if (isOfUser(info.stream)) {
-      progress.underWay.add(info.outTasks.size());
+      // Storm names a null for a direct emit to a task that does not subscribe.
+      for (Integer receiver : info.outTasks) {
+        progress.underWay.add(receiver == null ? 0 : 1);
+      }
       note(Event.Kind.EMIT, component, info.stream, task, info.values);
     }
   }
@@ -89,7 +99,13 @@ public final class Tracer extends BaseTaskHook {
     if (!progress.isUnderLoad) {
       List<String> texts = values.stream().map(ValueText::of).toList();
       progress.events.add(
-          new Event(kind, component, task, new Event.Source(from, stream), sourceTask, texts));
+          new Event(
+              kind,
+              component,
+              task,
+              new Event.Source(from, stream),
+              indexByTask.getOrDefault(sourceTask, 0),
+              texts));
     }
   }
 

@@ -19,6 +19,7 @@ public record WaysOut(Program program) {
       Pattern.compile(
           "java/net/(\\w*Socket|\\w*URLConnection|http/.*)|java/nio/channels/\\w*(Socket|Datagram|File)Channel"
               + "|java/sql/(DriverManager|Connection)|java/rmi/.*|javax/(net|sql|naming|script)/.*"
+              + "|(javax|jakarta)/(ws/rs/client|jms|persistence|mail)/.*"
               + "|java/io/(FileOutputStream|FileWriter|RandomAccessFile)|java/lang/ProcessBuilder"
               + "|org/apache/storm/(task/ShellBolt|spout/ShellSpout|StormSubmitter|utils/\\w+Client"
               + "|drpc/(DRPCSpout|ReturnResults)|trident/drpc/ReturnResultsReducer"
@@ -34,7 +35,7 @@ public record WaysOut(Program program) {
   /** Nearly every library does this for its own optional parts, so it counts in the user's code. */
   private static final Pattern LOADS_BY_NAME =
       Pattern.compile(
-          "java/lang/Class\\.forName.*|java/lang/ClassLoader\\.loadClass.*|java/util/ServiceLoader\\.load.*");
+          "java/lang/(Class\\.(forName|newInstance)|reflect/Constructor\\.newInstance).*|java/lang/ClassLoader\\.loadClass.*|java/util/ServiceLoader\\.load.*");
 
   /** {@code classes} are those of a serialized component. The result can follow "as". */
   public Optional<String> of(List<String> classes) {
