@@ -77,10 +77,43 @@ final class Emitter {
     return new TaskIds(send(stream, directTask, values, tracking, origin));
   }
 
+  private Target[] choose(Route route, long directTask, List<Object> values) {
+    return directTask == BY_GROUPING
+        ? route.choose(task.id(), values)
+        : route.chooseDirect((int) directTask);
+  }
+
+  /**
+   * Chooses the targets, and tells the log and the hooks. As on Storm, they see the values before a
+   * receiver can change them. Null if the instance is retired.
+   */
+  private Target @Nullable [] announce(String stream, long directTask, List<Object> values) {
+    Target[] targets;
+    boolean held = lock.lock();
+    try {
+      if (!instance.isLiveUnderLock()) {
+        return null;
+      }
+      targets = choose(router.route(stream), directTask, values).clone();
+    } finally {
+      lock.unlock(held);
+    }
+    if (instance.isDebug) {
+      LOG.info(
+          "Emitting Tuple: taskId={} componentId={} stream={} values={}",
+          task.id(),
+          task.context().getThisComponentId(),
+          stream,
+          values);
+    }
+    new EmitInfo(values, stream, task.id(), new TaskIds(targets)).applyOn(task.context());
+    return targets;
+  }
+
   /** Never inlined: see {@link dev.gale.bridge.CompilerDirective}. */
   private <T> Target[] send(
       String stream, long directTask, List<Object> values, Tracking<T> tracking, T origin) {
-    Target[] targets;
+    Target[] targets = instance.isObserved ? announce(stream, directTask, values) : null;
     boolean held = lock.lock();
     try {
       if (!instance.isLiveUnderLock()) {
@@ -88,10 +121,9 @@ final class Emitter {
         return Route.NOBODY;
       }
       Route route = router.route(stream);
-      targets =
-          directTask == BY_GROUPING
-              ? route.choose(task.id(), values)
-              : route.chooseDirect((int) directTask);
+      if (targets == null) {
+        targets = choose(route, directTask, values);
+      }
       tracking.sendCopies(task, route, targets, values, origin);
       outbox.wrote();
     } finally {
@@ -105,17 +137,6 @@ final class Emitter {
       if (instance.wakeUp.isRaised()) {
         instance.executor.giveFollowerItsTurn();
       }
-    }
-    if (instance.isObserved) {
-      if (instance.isDebug) {
-        LOG.info(
-            "Emitting Tuple: taskId={} componentId={} stream={} values={}",
-            task.id(),
-            task.context().getThisComponentId(),
-            stream,
-            values);
-      }
-      new EmitInfo(values, stream, task.id(), new TaskIds(targets)).applyOn(task.context());
     }
     outbox.restrainEmitter(waitPolicy);
     return targets;
