@@ -3,6 +3,7 @@ package dev.gale.compare;
 import dev.gale.bridge.client.Comparer.Request;
 import dev.gale.compare.replay.Exchange;
 import dev.gale.compare.replay.Outcome;
+import dev.gale.compare.replay.Submitted;
 import dev.gale.compare.replay.Tracer;
 import dev.gale.compare.replay.Trial;
 import dev.gale.config.ComponentSettings;
@@ -54,15 +55,15 @@ record Trials(SavedTopology saved, Roles roles, Request request) {
           folder.resolve(Trial.FILE),
           new Trial(
               isRecording,
-              saved.name(),
-              confFor(engine),
-              Utils.thriftSerialize(topologyFor(engine)),
               zooKeeper.port(),
               Files.createDirectories(request.folder().resolve("samples")).toFile(),
               roles.spouts(),
               roles.batchComponents(),
               roles.idle(isRecording),
               new Trial.Limits(request.tuples(), request.recording(), settling(), load)));
+      Exchange.write(
+          folder.resolve(Trial.TOPOLOGY_FILE),
+          new Submitted(saved.name(), confFor(engine), Utils.thriftSerialize(topologyFor(engine))));
       Child child = new Child(engine.command(folder), folder);
       Outcome outcome = child.await(folder.resolve(Outcome.FILE), Outcome.class, name + " failed");
       if (outcome.failure() != null) {

@@ -39,7 +39,8 @@ public final class SerializedParts {
       for (Value.ClassData data : instance.data) {
         Map<String, Value> fields = data.fields;
         if (fields != null && HOLDS_GRAPH.matcher(data.type.name).matches()) {
-          fields.replaceAll((name, value) -> name.endsWith("graph") ? Value.Null.NULL : value);
+          fields.replaceAll(
+              (name, value) -> name.matches("_?(graph|batchGroups)") ? Value.Null.NULL : value);
         }
       }
     }

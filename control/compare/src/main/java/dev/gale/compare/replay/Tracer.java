@@ -49,7 +49,7 @@ public final class Tracer extends BaseTaskHook {
     Tuple tuple = info.tuple;
     String stream = tuple.getSourceStreamId();
     if (isOfUser(stream)) {
-      note(Event.Kind.EXECUTE, tuple, tuple.getValues());
+      note(Event.Kind.EXECUTE, tuple, progress.isUnderLoad ? List.of() : unchanging(tuple));
       progress.underWay.decrement();
     } else if (stream.equals(Constants.SYSTEM_TICK_STREAM_ID)) {
       note(Event.Kind.TICK, tuple, List.of());
@@ -74,6 +74,13 @@ public final class Tracer extends BaseTaskHook {
   @Override
   public void spoutFail(SpoutFailInfo info) {
     noteOutcome("fail", info.messageId);
+  }
+
+  /** By now the bolt, or one that it has passed them to, may be changing the other values. */
+  private static List<Object> unchanging(Tuple tuple) {
+    return tuple.getValues().stream()
+        .map(value -> value instanceof Comparable<?> || value instanceof byte[] ? value : "...")
+        .toList();
   }
 
   private void noteVerdict(String verdict, Tuple tuple) {

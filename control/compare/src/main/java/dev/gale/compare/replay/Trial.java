@@ -3,7 +3,6 @@ package dev.gale.compare.replay;
 import java.io.File;
 import java.io.Serializable;
 import java.time.Duration;
-import java.util.Map;
 import java.util.Set;
 
 /**
@@ -16,9 +15,6 @@ import java.util.Set;
  */
 public record Trial(
     boolean isRecording,
-    String name,
-    Map<String, Object> conf,
-    byte[] topology,
     int zooKeeperPort,
     File samples,
     Set<String> spouts,
@@ -27,6 +23,9 @@ public record Trial(
     Limits limits)
     implements Serializable {
   public static final String FILE = "trial";
+
+  /** Has the {@link Submitted} topology. It is apart, since every stand-in holds the trial. */
+  public static final String TOPOLOGY_FILE = "topology";
 
   /**
    * How long it goes on.

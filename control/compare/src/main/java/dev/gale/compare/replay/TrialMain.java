@@ -28,22 +28,23 @@ public final class TrialMain {
 
   public static void main(String[] args) throws Exception {
     Path folder = Path.of(args[0]);
+    Submitted submitted = Exchange.read(folder.resolve(Trial.TOPOLOGY_FILE), Submitted.class);
     Exchange.write(
         folder.resolve(Outcome.FILE),
-        new TrialMain(Exchange.read(folder.resolve(Trial.FILE), Trial.class)).run());
+        new TrialMain(Exchange.read(folder.resolve(Trial.FILE), Trial.class)).run(submitted));
     Runtime.getRuntime().halt(0); // A spout that closes may commit.
   }
 
-  private Outcome run() throws Exception {
-    StormTopology topology = ThriftBytes.parse(trial.topology());
+  private Outcome run(Submitted submitted) throws Exception {
+    StormTopology topology = ThriftBytes.parse(submitted.topology());
     new StandIns(trial).putInto(topology);
     // Its result has another type in each Storm.
     LocalCluster.class
         .getMethod("submitTopology", String.class, Map.class, StormTopology.class)
         .invoke(
             new LocalCluster("127.0.0.1", (long) trial.zooKeeperPort()),
-            trial.name(),
-            trial.conf(),
+            submitted.name(),
+            submitted.conf(),
             topology);
     if (!await(FIRST_TUPLE, () -> progress.spoutTuples.sum() > 0)) {
       progress.fail("No spout gave a tuple in " + FIRST_TUPLE.toSeconds() + " s.");

@@ -35,7 +35,12 @@ final class ValueText {
   private ValueText() {}
 
   static String of(@Nullable Object value) {
-    String text = new ValueText().describe(value);
+    String text;
+    try {
+      text = new ValueText().describe(value);
+    } catch (RuntimeException e) {
+      return "(unreadable, perhaps as another thread was changing it)";
+    }
     return text.length() <= MAX_CHARACTERS
         ? text
         : text.substring(0, MAX_CHARACTERS) + "...#" + UUID.nameUUIDFromBytes(text.getBytes(UTF_8));
