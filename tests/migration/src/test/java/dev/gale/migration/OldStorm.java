@@ -44,7 +44,7 @@ final class OldStorm implements AutoCloseable {
     settings.put("storm.local.dir", folder.resolve("local").toString());
     settings.put("storm.zookeeper.servers", List.of(HOST));
     settings.put("storm.zookeeper.port", zooKeeperPort);
-    settings.put("storm.zookeeper.root", "/storm-" + line);
+    settings.put("storm.zookeeper.root", "/storm-" + folder.getFileName());
     settings.put(
         line.startsWith("0.") ? "nimbus.host" : "nimbus.seeds",
         line.startsWith("0.") ? HOST : List.of(HOST));

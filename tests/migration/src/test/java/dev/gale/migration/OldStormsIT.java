@@ -1,6 +1,5 @@
 package dev.gale.migration;
 
-import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -13,6 +12,8 @@ import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -94,6 +95,23 @@ class OldStormsIT {
 
     awaitRead(topic + "-early");
     killOnGale();
+  }
+
+  @Test
+  @Tag("long")
+  void aTopologyOnItsClusterIsCompared() throws Exception {
+    int port = Ports.free();
+    try (OldStorm storm = new OldStorm("1.2", port, zooKeeperPort, folder.resolve("compared"))) {
+      storm.startCluster();
+      submitReaders(storm, "1.2", "compared");
+      String nimbus = "--nimbus=127.0.0.1:" + port;
+      Path home = Build.CHECKOUT.root().resolve("tests/servers/storm-1.2/target");
+
+      assertThat(
+              gale.expect(
+                  0, "migrate", "compare", nimbus, "plain", "--cost-secs=0", "--storm-home", home))
+          .contains("Recorded 2 tuples of 'plain'", "does not differ from Storm 1.2.2");
+    }
   }
 
   @ParameterizedTest

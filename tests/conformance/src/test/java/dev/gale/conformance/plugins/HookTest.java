@@ -132,6 +132,29 @@ public class HookTest extends ConformanceTest {
             "bolt unhooked");
   }
 
+  public static final class Stamper extends BaseTaskHook {
+    @Override
+    public void emit(EmitInfo info) {
+      if (!Utils.isSystemId(info.stream)) {
+        Utils.sleep(200); // Time for a receiver that has the tuple already.
+        info.values.set(0, "stamped");
+      }
+    }
+  }
+
+  @Test
+  void hookSeesAnEmitBeforeItsReceiverDoes() throws Exception {
+    Probe<String> received = new Probe<>();
+    conf.put(Config.TOPOLOGY_AUTO_TASK_HOOKS, List.of(Stamper.class.getName()));
+    builder.setSpout("spout", Spouts.tracked(1));
+    builder
+        .setBolt("bolt", new ScriptedBolt((task, input) -> received.add("" + input.getValue(0))))
+        .shuffleGrouping("spout");
+    submit();
+
+    assertThat(received.awaitFirst()).isEqualTo("stamped");
+  }
+
   @Test
   void hookAddedInPrepareSeesOnlyItsOwnTask() throws Exception {
     conf.put(PROBE_KEY, events.id());
