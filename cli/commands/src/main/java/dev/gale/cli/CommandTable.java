@@ -24,6 +24,7 @@ import dev.gale.cli.command.SavepointCommand;
 import dev.gale.cli.command.ServerCommand;
 import dev.gale.cli.command.SetLogLevelCommand;
 import dev.gale.cli.command.ShellCommand;
+import dev.gale.cli.command.TuneCommand;
 import dev.gale.cli.command.UploadCredentialsCommand;
 import dev.gale.cli.command.VersionCommand;
 import dev.gale.cli.destination.TargetOptions;
@@ -52,6 +53,7 @@ final class CommandTable {
           RunCommand.Upgrade.class,
           MonitorCommand.class,
           ProfileCommand.class,
+          TuneCommand.class,
           GetErrorsCommand.class,
           LogsCommand.class,
           SetLogLevelCommand.class,

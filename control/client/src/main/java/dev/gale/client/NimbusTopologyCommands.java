@@ -10,6 +10,7 @@ import dev.gale.bridge.health.Verdict;
 import dev.gale.config.GaleKeys;
 import dev.gale.guard.SecretText;
 import dev.gale.nimbus.calls.GaleCall;
+import dev.gale.nimbus.calls.NimbusTunable;
 import dev.gale.nimbus.calls.Profiler;
 import dev.gale.nimbus.topologies.Rebalance;
 import dev.gale.profile.Advice;
@@ -169,6 +170,11 @@ record NimbusTopologyCommands(Nimbus.Iface nimbus, Map<String, Object> options, 
                   + overrideFile
               : "gale: The advice changes no setting, so it adds nothing to " + overrideFile);
     }
+  }
+
+  @Override
+  public void tune(String name, Tuning tuning) throws IOException {
+    new TuneDialog(name, tuning, System.in, out).run(new NimbusTunable(nimbus, name));
   }
 
   @Override

@@ -244,7 +244,8 @@ public final class GaleNimbus
   public String getTopologyConf(String id) throws NotAliveException {
     Optional<GaleCall> call = GaleCall.in(id);
     if (call.isPresent()) {
-      return GaleCall.reply(new GaleCallHandler(topologies, lifecycle, health).answer(call.get()));
+      return GaleCall.reply(
+          new GaleCallHandler(topologies, lifecycle, rebalancer, health).answer(call.get()));
     }
     return JSONValue.toJSONString(ShownConf.ofTopology(topologies.byId(id).submission().conf()));
   }

@@ -1,17 +1,14 @@
 package dev.gale.profile;
 
 import dev.gale.config.ComponentSettings;
-import dev.gale.config.ConfigFile;
 import dev.gale.config.GaleKeys;
 import dev.gale.plan.Chains;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.storm.Config;
-import org.apache.storm.shade.org.yaml.snakeyaml.DumperOptions;
 import org.apache.storm.shade.org.yaml.snakeyaml.LoaderOptions;
 import org.apache.storm.shade.org.yaml.snakeyaml.Yaml;
 import org.apache.storm.shade.org.yaml.snakeyaml.constructor.SafeConstructor;
@@ -62,42 +59,18 @@ public final class Advice {
     if (!components.isEmpty()) {
       all.put(ComponentSettings.KEY, components);
     }
-    return yamlOf(all);
+    return OverrideFile.textOf(HEADER, all);
   }
 
   /**
-   * Writes a profile's advice. The other settings of a file that exists are kept, as the topology
-   * may be running with them.
+   * Writes a profile's advice.
    *
    * @return whether there was a setting to change
    */
   public static boolean write(Profile profile, Path file) throws IOException {
     Map<String, Object> advised =
         new Yaml(new SafeConstructor(new LoaderOptions())).load(profile.override());
-    if (!Files.isRegularFile(file)) {
-      Files.writeString(file, profile.override());
-    } else if (advised != null) {
-      Map<Object, Object> merged = new LinkedHashMap<>(ConfigFile.read(file).values());
-      advised.forEach((key, value) -> merged.merge(key, value, Advice::over));
-      Files.writeString(file, yamlOf(merged));
-    }
+    OverrideFile.write(HEADER, advised == null ? Map.of() : advised, file);
     return advised != null;
-  }
-
-  private static Object over(Object earlier, Object later) {
-    if (earlier instanceof Map<?, ?> lower && later instanceof Map<?, ?> upper) {
-      Map<Object, Object> merged = new LinkedHashMap<>(lower);
-      upper.forEach((key, value) -> merged.merge(key, value, Advice::over));
-      return merged;
-    }
-    return later;
-  }
-
-  private static String yamlOf(Map<?, ?> settings) {
-    DumperOptions options = new DumperOptions();
-    options.setDefaultFlowStyle(DumperOptions.FlowStyle.BLOCK);
-    options.setNonPrintableStyle(DumperOptions.NonPrintableStyle.ESCAPE);
-    return HEADER
-        + (settings.isEmpty() ? "# It changes no setting.\n" : new Yaml(options).dump(settings));
   }
 }

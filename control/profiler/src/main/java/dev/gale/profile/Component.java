@@ -13,6 +13,7 @@ import dev.gale.control.Activity;
 import dev.gale.control.Observation.OfExecutor;
 import dev.gale.control.Observation.Site;
 import dev.gale.plan.PlannedExecutor;
+import dev.gale.plan.Shape;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +25,6 @@ import org.apache.storm.generated.Grouping;
 import org.apache.storm.trident.topology.MasterBatchCoordinator;
 import org.apache.storm.trident.topology.TridentBoltExecutor;
 import org.apache.storm.utils.ObjectReader;
-import org.apache.storm.utils.Utils;
 
 /**
  * A spout or bolt, with what was seen of its executors.
@@ -41,7 +41,7 @@ record Component(
     boolean hasStoredTasks) {
 
   /** An executor that is busy for this share of the time sets the pace. */
-  static final double SATURATED = 0.8;
+  static final double SATURATED = Load.SATURATED;
 
   private static final int SHOWN_SITES = 3;
   private static final double LEAST_SHOWN_SHARE = 0.03;
@@ -118,13 +118,27 @@ record Component(
         .anyMatch(Component::isTridents)) {
       return Optional.of("only Trident's parallelismHint can add safely");
     }
-    if (conf.get(Config.TOPOLOGY_BOLTS_WINDOW_LENGTH_COUNT) != null
-        || conf.get(Config.TOPOLOGY_BOLTS_WINDOW_LENGTH_DURATION_MS) != null) {
+    if (isWindowed()) {
       return Optional.of("would change what its windows hold");
     }
     return inputs.values().stream().anyMatch(g -> isGlobal(g) || g.is_set_direct())
         ? Optional.of("its global or direct grouping may not expect")
         : Optional.empty();
+  }
+
+  boolean isWindowed() {
+    return conf.get(Config.TOPOLOGY_BOLTS_WINDOW_LENGTH_COUNT) != null
+        || conf.get(Config.TOPOLOGY_BOLTS_WINDOW_LENGTH_DURATION_MS) != null;
+  }
+
+  /** One that acks later does its work on other threads or in a child process, out of sight. */
+  boolean worksElsewhere() {
+    return executors.stream().anyMatch(executor -> !executor.holdings().isEmpty());
+  }
+
+  /** Whether any of its inputs divides tuples among its tasks. */
+  boolean isSpread() {
+    return inputs.values().stream().anyMatch(g -> !isGlobal(g) && !g.is_set_all());
   }
 
   private static boolean isTridents(String stream) {
@@ -140,7 +154,7 @@ record Component(
 
   /** Whether Storm added it, or Trident. */
   boolean isInternal() {
-    return Utils.isSystemId(id) || id.startsWith("$");
+    return Shape.isInternal(id);
   }
 
   /** Whether a tuple's values or its sender choose among the tasks. */
@@ -165,8 +179,7 @@ record Component(
               .map(why -> "more executors need more tasks, which " + why)
               .orElse(Config.TOPOLOGY_MAX_TASK_PARALLELISM + " allows it no more executors"));
     }
-    boolean isSpread = inputs.values().stream().anyMatch(g -> !isGlobal(g) && !g.is_set_all());
-    return isSpread
+    return isSpread()
         ? Optional.empty()
         : Optional.of("its global or all grouping does not spread tuples over executors");
   }

@@ -10,7 +10,7 @@ final class ComputingBolt {
   private static final double LEAST_OWN_CODE = 0.4;
 
   /** A bolt this quick is about as fast as tuples can be handed over. */
-  private static final double LEAST_CPU_SECONDS_A_TUPLE = 1e-6;
+  static final double LEAST_CPU_SECONDS_A_TUPLE = 1e-6;
 
   /** Threads that get less of a core than this while they run have no idle core beside them. */
   private static final double UNCONTESTED = 0.7;

@@ -11,6 +11,9 @@ import java.util.Optional;
 
 /** Applies every rule to what the workers saw, and ranks the findings. It reads no clock. */
 public final class Diagnosis {
+  /** In the refusal for a component that has not opened, which may have crossed a socket. */
+  public static final String STILL_STARTING = "is still starting.";
+
   private static final double MOSTLY = 0.5;
 
   private static final Comparator<Finding> WEIGHTIEST_FIRST =
@@ -84,11 +87,12 @@ public final class Diagnosis {
         finding.speedup());
   }
 
-  private static void requireOpen(Component component) {
+  static void requireOpen(Component component) {
     if (component.max(executor -> Component.share(executor, Activity.OPENING)) > MOSTLY) {
       throw new RefusedException(
-          "'%s' is still starting. Profile the topology once it runs.%s"
-              .formatted(component.id(), component.hottestFrames(Activity.OPENING)));
+          "'%s' %s Profile the topology once it runs.%s"
+              .formatted(
+                  component.id(), STILL_STARTING, component.hottestFrames(Activity.OPENING)));
     }
   }
 }

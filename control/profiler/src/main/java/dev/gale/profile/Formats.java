@@ -3,19 +3,19 @@ package dev.gale.profile;
 import java.util.Locale;
 
 /** Formats the figures in findings. */
-final class Formats {
+public final class Formats {
   /** A smaller gain is lost in the error of the estimate. */
-  static final double LEAST_SPEEDUP = 1.15;
+  public static final double LEAST_SPEEDUP = 1.15;
 
   private static final double BYTES_PER_MEBIBYTE = 1 << 20;
 
   private Formats() {}
 
-  static String percent(double share) {
+  public static String percent(double share) {
     return Math.round(100 * Math.min(1, share)) + "%";
   }
 
-  static String number(double value) {
+  public static String number(double value) {
     boolean isWhole = value >= 10 || Math.round(value * 10) % 10 == 0;
     return String.format(Locale.ROOT, isWhole ? "%,.0f" : "%.1f", value);
   }

@@ -20,11 +20,9 @@ final class IdleExecutors {
   static Optional<Finding> of(Component bolt, ObservedTopology topology, Advice advice) {
     int kept =
         Math.max(topology.plan().workers(), (int) Math.ceil((double) bolt.size() / MAX_SHRINKING));
-    // One that acks later does its work on other threads or in a child process, out of sight.
-    boolean worksElsewhere = bolt.executors().stream().anyMatch(e -> !e.holdings().isEmpty());
     if (bolt.size() - kept < LEAST_SPARED
         || bolt.max(Component::load) > MAX_LOAD
-        || worksElsewhere
+        || bolt.worksElsewhere()
         || topology.chainOf(bolt).size() > 1
         || bolt.isInternal()
         || topology.holdsBackSpouts(bolt)) {

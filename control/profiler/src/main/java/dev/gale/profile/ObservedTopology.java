@@ -33,7 +33,7 @@ record ObservedTopology(Plan plan, List<Observation> workers, List<Component> co
   static final double FULL_MACHINE = 0.9;
 
   /** A spout that is held back for this share of the time has more to give. */
-  private static final double HELD_BACK = 0.2;
+  static final double HELD_BACK = 0.2;
 
   /** Every worker must have answered. */
   static ObservedTopology of(Plan plan, List<Observation> workers) {
@@ -115,8 +115,11 @@ record ObservedTopology(Plan plan, List<Observation> workers, List<Component> co
 
   /** Whether a spout before this bolt would emit more if it were let. */
   boolean holdsBackSpouts(Component bolt) {
-    return spoutsBefore(bolt).stream()
-        .anyMatch(s -> s.mean(Activity.AT_MAX_PENDING, Activity.BACK_PRESSURED) >= HELD_BACK);
+    return spoutsBefore(bolt).stream().anyMatch(ObservedTopology::isHeldBack);
+  }
+
+  static boolean isHeldBack(Component spout) {
+    return spout.mean(Activity.AT_MAX_PENDING, Activity.BACK_PRESSURED) >= HELD_BACK;
   }
 
   /** How many times faster a component could go before others in its pipeline are fully busy. */

@@ -39,10 +39,7 @@ final class Timeouts {
                 Formats.count(spout.sum(OfExecutor::timedOut), "tuple"),
                 spout.timeoutSeconds(),
                 Formats.percent(share));
-    Optional<Component> congested =
-        bolts.stream()
-            .filter(bolt -> queueSeconds(bolt) > QUEUE_BUDGET * spout.timeoutSeconds())
-            .max(Comparator.comparingDouble(Timeouts::queueSeconds));
+    Optional<Component> congested = congestedBehind(spout, topology);
     int pending = congested.map(bolt -> pendingThatFits(spout, bolt, topology)).orElse(0);
     String change;
     if (congested.isPresent() && (spout.maxPending() == 0 || pending < spout.maxPending())) {
@@ -69,6 +66,19 @@ final class Timeouts {
             change,
             "No replays, which now take up to " + Formats.percent(share) + " of the work.",
             Math.min(ObservedTopology.MAX_SPEEDUP, 1 / (1 - share))));
+  }
+
+  /** The max pending at which its tuples would no longer time out in a queue, or 0 if none do. */
+  static int pendingThatFits(Component spout, ObservedTopology topology) {
+    return areCommon(spout)
+        ? congestedBehind(spout, topology).map(b -> pendingThatFits(spout, b, topology)).orElse(0)
+        : 0;
+  }
+
+  private static Optional<Component> congestedBehind(Component spout, ObservedTopology topology) {
+    return topology.boltsBehind(spout).stream()
+        .filter(bolt -> queueSeconds(bolt) > QUEUE_BUDGET * spout.timeoutSeconds())
+        .max(Comparator.comparingDouble(Timeouts::queueSeconds));
   }
 
   private static double queueSeconds(Component bolt) {

@@ -97,11 +97,12 @@ record RemoteCalls(
         .filter(
             own ->
                 own.kind() == GaleCall.Kind.SAVEPOINT
+                    || own.kind() == GaleCall.Kind.RESIZE
                     || own.kind() == GaleCall.Kind.KILL_WITH_SAVEPOINT)
         .map(
             own ->
                 byCaller(
-                    own.kind() == GaleCall.Kind.SAVEPOINT ? "savepoint" : "killTopology",
+                    own.kind() == GaleCall.Kind.SAVEPOINT ? "savepoint" : own.kind().authorizedAs,
                     own.topology()));
   }
 

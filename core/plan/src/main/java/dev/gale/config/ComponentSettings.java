@@ -15,9 +15,10 @@ import org.jspecify.annotations.Nullable;
 public final class ComponentSettings {
   public static final String KEY = "gale.components";
   public static final String EXECUTORS = "executors";
+  public static final String TASKS = "tasks";
 
   private static final List<String> KNOWN =
-      List.of(EXECUTORS, Config.TOPOLOGY_MAX_SPOUT_PENDING, GaleKeys.CHAIN);
+      List.of(EXECUTORS, Config.TOPOLOGY_MAX_SPOUT_PENDING, GaleKeys.CHAIN, TASKS);
 
   private ComponentSettings() {}
 

@@ -49,9 +49,7 @@ public record StateLayout(String id, String name, Map<String, Part> bolts, List<
   private static Part partOf(Plan plan, String component) {
     StormTopology topology = plan.submission().topology();
     Bolt bolt = Objects.requireNonNull(topology.get_bolts().get(component));
-    boolean isWindowed =
-        SerializedClasses.in(StatePlan.serializedFormOf(bolt)).stream()
-            .anyMatch(type -> type.name().equals(WindowedBoltExecutor.class.getName()));
+    boolean isWindowed = isWindowed(bolt);
     Map<String, String> groupings = new TreeMap<>();
     Map<String, String> storedFields = new TreeMap<>();
     bolt.get_common()
@@ -76,6 +74,11 @@ public record StateLayout(String id, String name, Map<String, Part> bolts, List<
             });
     return new Part(
         Collections.frequency(plan.taskToComponent().values(), component), groupings, storedFields);
+  }
+
+  static boolean isWindowed(Bolt bolt) {
+    return SerializedClasses.in(StatePlan.serializedFormOf(bolt)).stream()
+        .anyMatch(type -> type.name().equals(WindowedBoltExecutor.class.getName()));
   }
 
   private static String describe(Grouping grouping) {

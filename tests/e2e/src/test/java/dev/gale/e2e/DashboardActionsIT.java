@@ -177,6 +177,25 @@ class DashboardActionsIT {
   }
 
   @Test
+  @Order(Integer.MAX_VALUE - 1) // The profile's test needs the topology as it was submitted.
+  void tuningShowsItsProposalAndAsksFirst() throws Exception {
+    open("topology/storefront/tune");
+    browser.click("button", "Tune");
+    browser.fill("[name=seconds]", 1);
+    browser.fill("[name=maxExecutors]", 12);
+    browser.photograph("tune-form");
+    browser.click("dialog button", "Measure");
+    browser.awaitText(".proposal", "look-up: executors", "-> 12, tasks 6 -> 12");
+    browser.click("button", "Try it");
+    browser.awaitText("dialog", "-> 12", "restarts the workers");
+    browser.photograph("tune-proposal");
+    browser.click("dialog button", "Try it");
+    browser.awaitText(".steps", "Step 1:", "tuples a second, against");
+    browser.awaitText(".override", "storefront/look-up:");
+    browser.photograph("tuned");
+  }
+
+  @Test
   void upgradeTakesAnOverrideFileAndButtonsAskFirst() throws Exception {
     open("topology/hundred/config");
     browser.openDialog("Kill");

@@ -84,12 +84,15 @@ public record ConfigAssembly(Map<String, Object> clusterConf, Map<String, Object
               .getOrDefault(component, Map.of())
               .forEach(
                   (key, value) -> {
-                    if (key.equals(ComponentSettings.EXECUTORS)) {
+                    if (key.equals(ComponentSettings.EXECUTORS)
+                        || key.equals(ComponentSettings.TASKS)) {
                       int count = (Integer) value;
                       own.put(
                           Config.TOPOLOGY_TASKS,
-                          tasksFor(count, component, Utils.merge(conf, own)));
-                      common.set_parallelism_hint(count);
+                          tasksFor(count, key, component, Utils.merge(conf, own)));
+                      if (key.equals(ComponentSettings.EXECUTORS)) {
+                        common.set_parallelism_hint(count);
+                      }
                     } else {
                       own.put(key, value);
                     }
@@ -125,19 +128,20 @@ public record ConfigAssembly(Map<String, Object> clusterConf, Map<String, Object
   }
 
   /** Tasks are added if executors need them, but never taken away, as state is filed under them. */
-  private static int tasksFor(int executors, String component, Map<String, Object> conf) {
-    int cap = ObjectReader.getInt(conf.get(Config.TOPOLOGY_MAX_TASK_PARALLELISM), executors);
-    if (executors > cap) {
+  private static int tasksFor(int count, String what, String component, Map<String, Object> conf) {
+    int cap = ObjectReader.getInt(conf.get(Config.TOPOLOGY_MAX_TASK_PARALLELISM), count);
+    if (count > cap) {
       throw new RefusedException(
-          "%s gives '%s' %d executors, but its %s is %d. Ask for fewer, or override that too."
+          "%s gives '%s' %d %s, but its %s is %d. Ask for fewer, or override that too."
               .formatted(
                   ComponentSettings.KEY,
                   component,
-                  executors,
+                  count,
+                  what,
                   Config.TOPOLOGY_MAX_TASK_PARALLELISM,
                   cap));
     }
-    return Math.max(executors, ObjectReader.getInt(conf.get(Config.TOPOLOGY_TASKS)));
+    return Math.max(count, ObjectReader.getInt(conf.get(Config.TOPOLOGY_TASKS)));
   }
 
   /** Sender and receiver must agree, so what one component registers holds for all. */

@@ -6,12 +6,15 @@ import dev.gale.config.GaleKeys;
 import dev.gale.config.OldDefaults;
 import dev.gale.config.Origins;
 import dev.gale.config.Settings;
+import dev.gale.plan.FixedTasks;
 import dev.gale.plan.Plan;
+import dev.gale.plan.Shape;
 import dev.gale.plan.Submission;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -22,10 +25,11 @@ import org.apache.storm.generated.InvalidTopologyException;
 import org.apache.storm.generated.RebalanceOptions;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.shade.net.minidev.json.JSONValue;
+import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
-/** Applies a rebalance's options to a plan. Every task keeps its id, which state is filed under. */
+/** Applies a rebalance to a plan. Every task that state is filed under keeps its id. */
 public final class RebalancedPlan {
   private static final Set<String> FIXED_KEYS =
       Set.of(
@@ -66,20 +70,20 @@ public final class RebalancedPlan {
   private final StormTopology topology;
   private final Map<String, Map<String, Object>> components;
 
-  private RebalancedPlan(Submission before) {
-    conf = new HashMap<>(before.conf());
-    topology = before.topology().deepCopy();
+  private RebalancedPlan(Plan before) {
+    conf = new HashMap<>(before.submission().conf());
+    topology = before.submission().topology().deepCopy();
     components = ConfigAssembly.componentConfs(topology);
+    COUNT_KEYS.forEach(
+        (component, key) ->
+            conf.putIfAbsent(
+                key, Collections.frequency(before.taskToComponent().values(), component)));
   }
 
   /** {@code clusterConf} counts only if the options ask for {@link GaleKeys#RELOAD}. */
   public static Plan of(Plan before, RebalanceOptions options, Map<String, Object> clusterConf)
       throws InvalidTopologyException {
-    RebalancedPlan next = new RebalancedPlan(before.submission());
-    COUNT_KEYS.forEach(
-        (component, key) ->
-            next.conf.putIfAbsent(
-                key, Collections.frequency(before.taskToComponent().values(), component)));
+    RebalancedPlan next = new RebalancedPlan(before);
     if (options.is_set_topology_conf_overrides()) {
       var overrides = Admission.parse("The new config", options.get_topology_conf_overrides());
       if (overrides.remove(GaleKeys.RELOAD) != null) {
@@ -104,6 +108,51 @@ public final class RebalancedPlan {
               + " the ids of other tasks. Kill the topology and submit it again instead.");
     }
     return plan;
+  }
+
+  /**
+   * Unlike Storm's rebalance, it can change numbers of tasks. It must have the shape {@code from}.
+   */
+  public static Plan resized(Plan before, Shape from, Shape to) throws InvalidTopologyException {
+    if (!Shape.of(before).equals(from)) {
+      throw new RefusedException(Shape.HAS_CHANGED);
+    }
+    if (!to.sizes().keySet().equals(from.sizes().keySet())) {
+      throw new RefusedException("The new shape has other spouts and bolts.");
+    }
+    RebalancedPlan next = new RebalancedPlan(before);
+    FixedTasks fixed = new FixedTasks(before);
+    to.sizes().forEach((id, size) -> next.resize(id, from.sizeOf(id), size, fixed));
+    return Plan.of(new Submission(next.conf, next.topology));
+  }
+
+  private void resize(String component, Shape.Size from, Shape.Size to, FixedTasks fixed) {
+    if (to.equals(from)) {
+      return;
+    }
+    Map<String, Object> own = confOf(component);
+    if (to.tasks() != from.tasks()) {
+      Optional<String> reason = fixed.reasonFor(component);
+      if (reason.isPresent()) {
+        throw new RefusedException(
+            "'%s' must keep its number of tasks: %s.".formatted(component, reason.get()));
+      }
+      Object cap = Utils.merge(conf, own).get(Config.TOPOLOGY_MAX_TASK_PARALLELISM);
+      if (to.tasks() > ObjectReader.getInt(cap, Integer.MAX_VALUE)) {
+        throw new RefusedException(
+            "The %s of '%s' is %s."
+                .formatted(Config.TOPOLOGY_MAX_TASK_PARALLELISM, component, cap));
+      }
+      own.put(Config.TOPOLOGY_TASKS, positive("tasks of '" + component + "'", to.tasks()));
+    }
+    if (to.maxPending() != from.maxPending()) {
+      own.put(Config.TOPOLOGY_MAX_SPOUT_PENDING, positive("pending tuples", to.maxPending()));
+    }
+    if (to.chain() != null && !to.chain().equals(from.chain())) {
+      own.put(GaleKeys.CHAIN, to.chain());
+    }
+    setExecutors(component, to.executors());
+    Utils.getComponentCommon(topology, component).set_json_conf(JSONValue.toJSONString(own));
   }
 
   /** Whether {@code next}, which {@code options} led to, runs in any way differently. */

@@ -25,6 +25,8 @@ public record GaleCall(Kind kind, String topology, Document arguments) {
   public enum Kind {
     WATCH("setWorkerProfiler"),
     PROFILE("setWorkerProfiler"),
+    LOADS("setWorkerProfiler"),
+    RESIZE("rebalance"),
     SAVEPOINT("rebalance"),
     KILL_WITH_SAVEPOINT("killTopology"),
     HEALTH("getClusterInfo"),

@@ -29,6 +29,13 @@ public final class Profiler {
    */
   public static Profile profile(Nimbus.Iface nimbus, String topologyName, Duration length)
       throws TException, InterruptedException {
+    return Profile.of(sample(nimbus, topologyName, length, GaleCall.Kind.PROFILE));
+  }
+
+  /** {@code summary} is the call that makes something of the samples. */
+  static Document sample(
+      Nimbus.Iface nimbus, String topologyName, Duration length, GaleCall.Kind summary)
+      throws TException, InterruptedException {
     requireValid(length);
     Map<String, Long> arguments = Map.of("millis", length.toMillis());
     String id = GaleCall.send(nimbus, GaleCall.Kind.WATCH, topologyName, arguments).text("watch");
@@ -36,10 +43,9 @@ public final class Profiler {
     Deadline deadline = Deadline.after(ANSWER_TIMEOUT, "the profile");
     while (!deadline.hasPassed()) {
       deadline.pause();
-      Document reply =
-          GaleCall.send(nimbus, GaleCall.Kind.PROFILE, topologyName, Map.of("watch", id));
+      Document reply = GaleCall.send(nimbus, summary, topologyName, Map.of("watch", id));
       if (reply.has("profile")) {
-        return Profile.of(reply.child("profile"));
+        return reply.child("profile");
       }
     }
     throw new ClusterException(

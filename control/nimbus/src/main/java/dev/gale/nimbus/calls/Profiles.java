@@ -7,7 +7,7 @@ import dev.gale.control.SamplingRequest;
 import dev.gale.control.WorkerReport;
 import dev.gale.nimbus.topologies.RunningTopology;
 import dev.gale.nimbus.topologies.Topologies;
-import dev.gale.profile.Diagnosis;
+import dev.gale.plan.Plan;
 import dev.gale.store.Document;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.function.BiFunction;
 import org.apache.storm.generated.NotAliveException;
 
 /** Nimbus's half of {@link Profiler}. Neither call waits for the workers. */
@@ -51,7 +52,11 @@ public record Profiles(Topologies topologies) {
   }
 
   /** Empty until every worker has answered. */
-  public Map<String, ?> result(String name, Document arguments) throws NotAliveException {
+  public Map<String, ?> result(
+      String name,
+      Document arguments,
+      BiFunction<Plan, List<Observation>, Map<String, Object>> summary)
+      throws NotAliveException {
     String request = arguments.text("watch");
     RunningTopology topology = requireActive(name);
     List<Observation> answers =
@@ -60,7 +65,7 @@ public record Profiles(Topologies topologies) {
             .filter(Objects::nonNull)
             .toList();
     return answers.size() == topology.plan().workers()
-        ? Map.of("profile", Diagnosis.of(topology.plan(), answers).toJson())
+        ? Map.of("profile", summary.apply(topology.plan(), answers))
         : Map.of();
   }
 

@@ -143,14 +143,21 @@ final class JobReplacement {
     } catch (ClusterException e) {
       lease.requireHeld();
       if (hasUnseenCheckpoint(old)) {
-        String notice = "The %s was called off: %s".formatted(rebalance.noun(), e.getMessage());
-        old.control(rebalance.withControl(controlOf(old)).control().withNotice(notice).toBytes());
-        deleteRecord();
-        throw runsAsBefore(notice, e);
+        throw callOff(String.valueOf(e.getMessage()), e);
       }
       Console.LOG.warn("{} Its last checkpoint takes the savepoint's place.", e.getMessage(), e);
       return null;
     }
+  }
+
+  /** Lets the old job run on, and returns the error for the user. */
+  ClusterException callOff(String why, @Nullable ClusterException cause) {
+    Job old = Objects.requireNonNull(job);
+    String notice = "The %s was called off: %s".formatted(rebalance.noun(), why);
+    lease.requireHeld();
+    old.control(rebalance.withControl(controlOf(old)).control().withNotice(notice).toBytes());
+    deleteRecord();
+    return runsAsBefore(notice, cause);
   }
 
   /**

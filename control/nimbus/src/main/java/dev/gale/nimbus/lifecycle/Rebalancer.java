@@ -16,6 +16,7 @@ import dev.gale.nimbus.topologies.RunningTopology;
 import dev.gale.nimbus.topologies.StateTransfer;
 import dev.gale.nimbus.topologies.Topologies;
 import dev.gale.plan.Plan;
+import dev.gale.plan.Shape;
 import dev.gale.plan.StateLayout;
 import dev.gale.store.Leases;
 import java.time.Duration;
@@ -40,6 +41,8 @@ public record Rebalancer(
   /** Lets the process that began a rebalance finish it, and so learn how it went. */
   private static final Duration HEAD_START = Duration.ofSeconds(2);
 
+  private static final Duration DRAIN_MARGIN = Duration.ofSeconds(5);
+
   /** Checks all that can be checked, deactivates the topology, and returns. */
   public void begin(String id, RebalanceOptions options, Duration wait)
       throws NotAliveException, InvalidTopologyException, AuthorizationException {
@@ -47,7 +50,9 @@ public record Rebalancer(
     try (var unused = limits.leaseOwnerOf(topologies.byId(id).plan());
         var lease = topologies.lease(id)) {
       RunningTopology topology = topologies.byId(id);
-      Plan next = limits.withFixedHeap(check(topology, options));
+      Plan next =
+          limits.withFixedHeap(
+              check(topology, now -> RebalancedPlan.of(now, options, clusterConf)));
       limits.check("rebalance", next);
       Rebalance rebalance = describe(topology, next, wait, StateTransfer.SAME_JARS);
       checkEffect(topology, options, rebalance);
@@ -76,11 +81,49 @@ public record Rebalancer(
     unmet.forEach(Console.LOG::warn);
   }
 
-  private Plan check(RunningTopology topology, RebalanceOptions options)
+  /**
+   * Returns once the topology runs in another shape. Its spouts stop only until it has drained.
+   *
+   * @param mustDrain whether it runs on as before if it does not drain
+   */
+  public void resize(String id, Shape from, Shape to, boolean mustDrain)
+      throws NotAliveException, InvalidTopologyException, AuthorizationException {
+    OwnerLimits limits = new OwnerLimits(clusterConf, topologies);
+    try (var unused = limits.leaseOwnerOf(topologies.byId(id).plan());
+        var lease = topologies.lease(id)) {
+      RunningTopology topology = topologies.byId(id);
+      Plan next =
+          limits.withFixedHeap(check(topology, now -> RebalancedPlan.resized(now, from, to)));
+      limits.check("rebalance", next);
+      // A tuple that is never acked stays pending for up to two timeouts.
+      Duration wait = topology.defaultWait().multipliedBy(2).plus(DRAIN_MARGIN);
+      Rebalance rebalance = describe(topology, next, wait, StateTransfer.SAME_JARS);
+      Job job = Topologies.jobOf(topology);
+      JobReplacement replacement = new JobReplacement(this, lease, rebalance, job);
+      replacement.begin(topology);
+      finish(
+          rebalance,
+          replacement,
+          lease,
+          () -> {
+            if (!Workers.drain(job, rebalance.dueAt()) && mustDrain) {
+              throw replacement.callOff(
+                  "Its tuples did not all finish in %d s.".formatted(wait.toSeconds()), null);
+            }
+            replacement.finish();
+          });
+    }
+  }
+
+  private interface Change {
+    Plan of(Plan now) throws InvalidTopologyException;
+  }
+
+  private Plan check(RunningTopology topology, Change change)
       throws InvalidTopologyException, AuthorizationException {
     try {
       Topologies.requireNoKillOrRebalance(topology);
-      Plan next = RebalancedPlan.of(topology.plan(), options, clusterConf);
+      Plan next = change.of(topology.plan());
       if (!next.state().managed().equals(topology.plan().state().managed())) {
         throw new RefusedException(
             "The new config changes where its state is kept. Use 'gale upgrade' for that.");

@@ -7,12 +7,14 @@ import java.util.Locale;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 
-/** One submit, savepoint or profile, under way or ended. Thread-safe. */
+/** One submit, savepoint, profile or tuning, under way or ended. Thread-safe. */
 final class Action {
   enum Kind {
     SUBMIT,
     SAVEPOINT,
-    PROFILE;
+    PROFILE,
+    MEASUREMENT,
+    TUNING;
 
     String label() {
       return name().toLowerCase(Locale.ROOT);

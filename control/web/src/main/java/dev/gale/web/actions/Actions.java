@@ -20,7 +20,7 @@ final class Actions {
 
   private final List<Action> newestFirst = new ArrayList<>();
 
-  /** A topology has one savepoint and one profile at a time, and each replaces the last. */
+  /** A topology has one action of each other kind at a time, and each replaces the last. */
   synchronized Action start(Action.Kind kind, String subject, Secrets secrets, Action.Work work) {
     boolean isSubmit = kind == Action.Kind.SUBMIT;
     List<Action> alike = find(a -> a.kind == kind && (isSubmit || a.subject.equals(subject)));

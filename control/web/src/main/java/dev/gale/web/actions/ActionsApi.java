@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.storm.generated.NotAliveException;
 import org.apache.storm.shade.org.yaml.snakeyaml.LoaderOptions;
@@ -47,6 +48,22 @@ public final class ActionsApi {
     routes.act(
         TOPOLOGY + "/savepoint", GaleCall.Kind.SAVEPOINT.authorizedAs, r -> savepoint(routes, r));
     routes.act(TOPOLOGY + "/profile/{seconds}", GaleCall.Kind.PROFILE.authorizedAs, this::profile);
+    Tunings tunings = new Tunings(backend.nimbus());
+    String resize = GaleCall.Kind.RESIZE.authorizedAs;
+    routes.act(
+        TOPOLOGY + "/tune",
+        resize,
+        r ->
+            start(
+                Action.Kind.MEASUREMENT, r, topology -> tunings.propose(topology, Input.body(r))));
+    routes.act(
+        TOPOLOGY + "/tune/{proposal}",
+        resize,
+        r ->
+            start(
+                Action.Kind.TUNING,
+                r,
+                topology -> tunings.accept(topology, r.pathParam("proposal"))));
     routes.read(
         TOPOLOGY + "/actions",
         "getTopology",
@@ -99,6 +116,13 @@ public final class ActionsApi {
               .with("settings", Input.object("The advice", advised));
         };
     return start(PROFILE, topology, watch);
+  }
+
+  private Fields start(
+      Action.Kind kind, Context request, Function<RunningTopology, Action.Work> work)
+      throws NotAliveException {
+    RunningTopology topology = topologyIn(request);
+    return start(kind, topology, work.apply(topology));
   }
 
   private Fields start(Action.Kind kind, RunningTopology topology, Action.Work work) {

@@ -13,6 +13,7 @@ import { Health, Verdict, ageOf, toneOf, wordsFor } from './health.js';
 import { Logs } from './logs.js';
 import { Lag, Loaded, Status, Tile } from './parts.js';
 import { Profile } from './profile.js';
+import { Tune } from './tune.js';
 import { topologyLink, useTitle } from './route.js';
 import { FailedSavepoint, TakeSavepoint } from './savepoints.js';
 
@@ -26,18 +27,19 @@ const Summary = ({ topology }) => html`
   <${Charts} topology=${topology} />
   <${Components} topology=${topology} />`;
 
-const tabs = { overview: Summary, profile: Profile, tasks: Tasks, errors: Errors, logs: Logs, config: Config, checkpoints: Checkpoints };
+const tabs = { overview: Summary, profile: Profile, tune: Tune, tasks: Tasks, errors: Errors, logs: Logs, config: Config, checkpoints: Checkpoints };
 
 function FlinkLink({ topology }) {
   const url = useData(galePath(topology.id, '/flink'), { version: topology.status }).data?.url;
   return /^https?:/.test(url) && html`<a class="minor" href=${url} target="_blank" rel="noreferrer">Flink job ↗</a>`;
 }
 
-/** The latest savepoint and profile that any dashboard has asked for. */
+/** The latest action of each kind that any dashboard has asked for. */
 function useActions(id) {
   const { data = [], reload } = useData(galePath(id, '/actions'), { live: true });
   const latest = (kind) => data.find((action) => action.kind === kind);
-  return { savepoint: latest('savepoint'), profile: latest('profile'), underWay: data.filter((action) => !action.endedAt), reload };
+  return { savepoint: latest('savepoint'), profile: latest('profile'), measurement: latest('measurement'), tuning: latest('tuning'),
+    underWay: data.filter((action) => !action.endedAt), reload };
 }
 
 const Tiles = ({ topology }) => html`

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Storm's commands for running topologies. A null wait is the topology's message timeout. */
@@ -38,6 +39,26 @@ public interface TopologyCommands {
    */
   record LoggerLevel(String logger, String level, int seconds) {}
 
+  /**
+   * How to tune.
+   *
+   * @param allowed the components that may get more tasks although that can change their results
+   * @param window how long each measurement takes
+   * @param calm if it is to follow the load, how long that must stay low before anything shrinks
+   */
+  record Tuning(
+      Set<String> allowed,
+      int minExecutors,
+      int maxExecutors,
+      int maxPending,
+      Duration window,
+      @Nullable Duration calm,
+      boolean asksFirst,
+      Path overrideFile) {
+    public static final int MAX_EXECUTORS = 64;
+    public static final int MAX_PENDING = 10_000;
+  }
+
   void list(boolean json);
 
   /** By the topology's name. */
@@ -66,6 +87,9 @@ public interface TopologyCommands {
   /** Prints what holds the topology back. An IOException is about {@code overrideFile}. */
   void profile(String name, Duration watch, boolean json, @Nullable Path overrideFile)
       throws IOException;
+
+  /** Finds its executors and max pending by trying them. An IOException is about the file. */
+  void tune(String name, Tuning tuning) throws IOException;
 
   /** As Storm's JSON too if the output is no terminal. */
   void printErrors(String name, boolean json);

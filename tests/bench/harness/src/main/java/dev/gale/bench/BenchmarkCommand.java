@@ -69,7 +69,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
       names = "--study",
       paramLabel = "advice|statistics",
       description =
-          "Compare Gale with itself: with and without the advice of 'gale profile', or its always-on statistics.")
+          "Compare Gale with itself: with and without 'gale tune', or its always-on statistics.")
   private Study.@Nullable Subject study;
 
   @Option(

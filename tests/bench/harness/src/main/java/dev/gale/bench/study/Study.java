@@ -24,7 +24,7 @@ public record Study(
 
   /** The feature. */
   public enum Subject {
-    /** The override file that {@code gale profile} writes. */
+    /** What {@code gale tune} makes of a topology, with leave to add tasks to every bolt. */
     ADVICE(EnumSet.of(Case.BLOCKING_BOLTS)),
     /** What workers count and time whether or not anyone looks. It shows in the fastest cases. */
     STATISTICS(EnumSet.of(Case.RELAY_ACKED, Case.RELAY_UNACKED, Case.WORD_COUNT_ACKED));
@@ -55,9 +55,8 @@ public record Study(
         if (subject == Subject.ADVICE) {
           // A topology in 'gale local' is out of the reach of other commands.
           GaleCluster cluster = new GaleCluster(checkout, javaOptions, trial.workers());
-          Path advice = directory.resolve(benchmarkCase + "-advice.yaml");
-          first = new Profiled(cluster, advice);
-          second = new Advised(cluster, advice);
+          first = cluster;
+          second = new Tuned(cluster, benchmarkCase);
         } else {
           first = WithoutStatistics.start(checkout, javaOptions, trial.timeLimit(), directory);
           second = GaleEngine.start(checkout, javaOptions, trial.timeLimit(), directory);
@@ -66,7 +65,7 @@ public record Study(
         measure(benchmarkCase, second, directory.resolve(benchmarkCase + "-with"), with);
       }
     }
-    return Report.pairs(cases, subject == Subject.ADVICE ? "advice" : "statistics", without, with);
+    return Report.pairs(cases, subject == Subject.ADVICE ? "tuning" : "statistics", without, with);
   }
 
   private void measure(Case benchmarkCase, Engine engine, Path directory, Results results)

@@ -64,13 +64,13 @@ public record Trial(
                 List.of("dev.gale.bench.old.OldRelay", name, files.directory().toString()),
                 List.of(name))
             : new Submission(checkout.topologiesJar(), main.commandLine(), List.of(name));
-    int taskCount = benchmarkCase.probedTasks() + engine.addedTasks(benchmarkCase);
 
     Map<String, Object> settings = new HashMap<>(contender.settings(benchmarkCase, workers));
     settings.put(Config.TOPOLOGY_WORKERS, workers);
     long submittedAt = System.nanoTime();
     Engine.RunningTopology topology = engine.submit(submission, settings, directory);
     try {
+      int taskCount = benchmarkCase.probedTasks() + engine.addedTasks(benchmarkCase);
       ProbeClient probes = new ProbeClient(files, topology);
       probes.awaitTasks(taskCount);
       Measurement measurement = measure(engine, probes, submittedAt);
