@@ -256,9 +256,10 @@ public final class GaleNimbus
    */
   public void tidy() {
     blobs.closeIdleTransfers();
-    List<RunningTopology> all = topologies.all();
+    List<RunningTopology> everyJob = topologies.everyJob();
+    List<RunningTopology> all = Topologies.eachOnce(everyJob);
     health.remember(all);
-    adopt(all);
+    adopt(everyJob);
     // A rebalance holds its topology's lease for as long as the restore takes.
     all.stream().filter(each -> each.rebalance().isEmpty()).forEach(blobUse::announceTo);
     lifecycle.sweep(all);
@@ -269,7 +270,7 @@ public final class GaleNimbus
    * accepted them has died. Without a server, a command calls it in place of {@link #tidy}.
    */
   public void adoptPending(Predicate<RunningTopology> which) {
-    adopt(topologies.all().stream().filter(which).toList());
+    adopt(topologies.everyJob().stream().filter(which).toList());
   }
 
   private void adopt(List<RunningTopology> found) {

@@ -41,6 +41,8 @@ final class Reporter implements Runnable {
   private boolean wasQuiet;
   private boolean hasOpened;
   private boolean isDrained;
+  private long countWhenIdle = -1;
+  private long idleSinceNanos;
 
   Reporter(
       Plan plan,
@@ -86,7 +88,23 @@ final class Reporter implements Runnable {
 
   /** For the same thread. */
   void answer() {
-    send(watch.recent());
+    send(watch.recent().idleFor(idleMillis()));
+  }
+
+  /** Tells of a drain sooner than the look each second, to a caller who keeps asking. */
+  private long idleMillis() {
+    long now = System.nanoTime();
+    boolean isIdle =
+        isQuiet() && executors.stream().allMatch(e -> e.planned().isSpout() || e.isWaiting());
+    long count =
+        executors.stream()
+            .mapToLong(e -> e.counters().ofUserStreams(c -> c.emitted + c.executed + c.acked))
+            .sum();
+    if (!isIdle || count != countWhenIdle) {
+      idleSinceNanos = now;
+    }
+    countWhenIdle = isIdle ? count : -1;
+    return TimeUnit.NANOSECONDS.toMillis(now - idleSinceNanos);
   }
 
   private void send(@Nullable Recent recent) {

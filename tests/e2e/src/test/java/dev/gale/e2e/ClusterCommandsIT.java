@@ -194,6 +194,16 @@ class ClusterCommandsIT {
   }
 
   @Test
+  void tuneAddsNoSpoutUnasked() throws Exception {
+    Path file = dir.resolve("tuned.yaml");
+    eventually(
+        () ->
+            assertThat(gale.ok("tune", SHARED, "--seconds", 1, "--yes", "--write-override", file))
+                .contains("'feed' is a limit", "only if you allow it", "nothing to change"));
+    assertThat(file).doesNotExist();
+  }
+
+  @Test
   void getErrorsPrintsStormsJson() throws Exception {
     eventually(
         () ->

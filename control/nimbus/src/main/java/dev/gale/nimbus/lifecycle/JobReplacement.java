@@ -43,6 +43,9 @@ final class JobReplacement {
   /** The one that the topology has now, if any. */
   private @Nullable Job job;
 
+  /** One with the next plan that has started already, until it takes the old one's place. */
+  private @Nullable Job standby;
+
   JobReplacement(Rebalancer owner, Leases.Lease lease, Rebalance rebalance, @Nullable Job job) {
     topologies = owner.topologies();
     launcher = owner.launcher();
@@ -51,6 +54,10 @@ final class JobReplacement {
     this.lease = lease;
     this.rebalance = rebalance;
     this.job = job;
+  }
+
+  void offer(@Nullable Job started) {
+    standby = started;
   }
 
   /** Stores the record, and deactivates the old job. */
@@ -207,6 +214,10 @@ final class JobReplacement {
 
   /** Returns why it cannot start, or null if it has. */
   private @Nullable ClusterException startNext(LocalJars jars) {
+    if (job == null && standby != null && !standby.termination().isDone()) {
+      job = standby;
+    }
+    standby = null;
     try {
       Job next =
           start(

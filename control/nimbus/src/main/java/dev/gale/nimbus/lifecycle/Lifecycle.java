@@ -300,6 +300,7 @@ public final class Lifecycle {
     try (lease) {
       RunningTopology topology = topologies.byId(id);
       lease.requireHeld();
+      StrayJobs.cancelThoseOf(id, topologies, lease); // Or a standby would outlive it.
       if (topology.hasRebalanceRecord()) {
         callOffRebalance(id);
       }

@@ -29,6 +29,7 @@ import org.apache.storm.generated.AuthorizationException;
 import org.apache.storm.generated.InvalidTopologyException;
 import org.apache.storm.generated.NotAliveException;
 import org.apache.storm.generated.RebalanceOptions;
+import org.jspecify.annotations.Nullable;
 
 /** Accepts rebalances and upgrades, and sees that some process finishes each. */
 public record Rebalancer(
@@ -98,21 +99,41 @@ public record Rebalancer(
       // A tuple that is never acked stays pending for up to two timeouts.
       Duration wait = topology.defaultWait().multipliedBy(2).plus(DRAIN_MARGIN);
       Rebalance rebalance = describe(topology, next, wait, StateTransfer.SAME_JARS);
-      Job job = Topologies.jobOf(topology);
-      JobReplacement replacement = new JobReplacement(this, lease, rebalance, job);
-      replacement.begin(topology);
-      finish(
-          rebalance,
-          replacement,
-          lease,
-          () -> {
-            if (!Workers.drain(job, rebalance.dueAt()) && mustDrain) {
-              throw replacement.callOff(
-                  "Its tuples did not all finish in %d s.".formatted(wait.toSeconds()), null);
-            }
-            replacement.finish();
-          });
+      StrayJobs.cancelThoseOf(id, topologies, lease);
+      Job standby = new Standby(launcher, blobUse).start(rebalance);
+      try {
+        replaceOnceDrained(
+            topology, rebalance.withDueAt(Instant.now().plus(wait)), standby, lease, mustDrain);
+      } catch (RuntimeException e) {
+        // Without the lease it is left to the next holder, who may be using it.
+        if (standby != null && lease.isHeld()) {
+          StrayJobs.cancelThoseOf(id, topologies, lease);
+        }
+        throw e;
+      }
     }
+  }
+
+  private void replaceOnceDrained(
+      RunningTopology topology,
+      Rebalance rebalance,
+      @Nullable Job standby,
+      Leases.Lease lease,
+      boolean mustDrain) {
+    Job job = Topologies.jobOf(topology);
+    JobReplacement replacement = new JobReplacement(this, lease, rebalance, job);
+    replacement.offer(standby);
+    replacement.begin(topology);
+    finish(
+        rebalance,
+        replacement,
+        lease,
+        () -> {
+          if (!QuickDrain.await(job, rebalance.dueAt()) && mustDrain) {
+            throw replacement.callOff("Its tuples did not all finish in two timeouts.", null);
+          }
+          replacement.finish();
+        });
   }
 
   private interface Change {
@@ -214,6 +235,7 @@ public record Rebalancer(
 
   private void finish(RunningTopology topology, Leases.Lease lease) {
     Rebalance rebalance = topology.rebalance().orElseThrow();
+    StrayJobs.cancelThoseOf(topology.id(), topologies, lease); // A standby would keep its slots.
     var replacement = new JobReplacement(this, lease, rebalance, topology.job().orElse(null));
     finish(rebalance, replacement, lease, replacement::finish);
   }

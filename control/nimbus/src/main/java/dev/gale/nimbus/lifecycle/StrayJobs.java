@@ -4,6 +4,7 @@ import dev.gale.bridge.cluster.Job;
 import dev.gale.console.Console;
 import dev.gale.nimbus.topologies.RunningTopology;
 import dev.gale.nimbus.topologies.Topologies;
+import dev.gale.store.Leases;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -32,13 +33,18 @@ public record StrayJobs(Topologies topologies, ScheduledOperations operations) {
     try (var name = topologies.tryLeaseName(seen.name(), Duration.ZERO).orElse(null);
         var id = topologies.tryLease(seen.id()).orElse(null)) {
       if (name != null && id != null) {
-        for (RunningTopology stray : Topologies.straysAmong(topologies.all())) {
-          if (stray.id().equals(seen.id())) {
-            id.requireHeld();
-            Console.LOG.warn("Cancelling a second job of '{}', which never ran.", stray.name());
-            Topologies.jobOf(stray).cancel();
-          }
-        }
+        cancelThoseOf(seen.id(), topologies, id);
+      }
+    }
+  }
+
+  /** {@code lease} is that of the topology {@code id}. */
+  static void cancelThoseOf(String id, Topologies topologies, Leases.Lease lease) {
+    for (RunningTopology stray : Topologies.straysAmong(topologies.everyJob())) {
+      if (stray.id().equals(id)) {
+        lease.requireHeld();
+        Console.LOG.warn("Cancelling a second job of '{}', which never ran.", stray.name());
+        Topologies.jobOf(stray).cancel();
       }
     }
   }

@@ -23,12 +23,9 @@ final class Workers {
 
   private Workers() {}
 
-  /**
-   * Waits for a deactivated job to have nothing pending or queued. False if the deadline passes.
-   */
-  static boolean drain(Job job, Instant deadline) {
-    return Deadline.at(deadline, "the workers")
-        .await(() -> allReport(job, WorkerReport::isDrained));
+  /** Waits until a deactivated job has nothing pending or queued, but not past the deadline. */
+  static void drain(Job job, Instant deadline) {
+    Deadline.at(deadline, "the workers").await(() -> allReport(job, WorkerReport::isDrained));
   }
 
   /** The job acks and commits nothing from now on, as the savepoint would not hold it. */

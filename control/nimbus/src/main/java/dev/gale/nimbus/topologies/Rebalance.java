@@ -72,6 +72,21 @@ public record Rebalance(
     return with(control, stateTransfer.withState(state, fallback), phase);
   }
 
+  public Rebalance withDueAt(Instant time) {
+    return new Rebalance(
+        id,
+        name,
+        time,
+        oldJobMillis,
+        previous,
+        next,
+        previousOptions,
+        nextOptions,
+        control,
+        stateTransfer,
+        phase);
+  }
+
   public Rebalance in(Phase later) {
     return with(control, stateTransfer, later);
   }

@@ -13,9 +13,11 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -31,6 +33,17 @@ public record Topologies(Cluster cluster, Leases leases) {
   }
 
   public List<RunningTopology> all() {
+    return eachOnce(everyJob());
+  }
+
+  /** Leaves out a topology's second job, such as the one that waits to replace its first. */
+  public static List<RunningTopology> eachOnce(List<RunningTopology> everyJob) {
+    Set<String> ids = new HashSet<>();
+    return everyJob.stream().filter(topology -> ids.add(topology.id())).toList();
+  }
+
+  /** A topology that has two jobs is there twice. */
+  public List<RunningTopology> everyJob() {
     // A rebalance is recorded before its old job goes and until its new one is there, so one that
     // is missing from Flink's list is in the storage before or after.
     Map<String, Rebalance> jobless = new HashMap<>(rebalances().byId());

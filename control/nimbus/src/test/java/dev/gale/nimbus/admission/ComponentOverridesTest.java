@@ -37,6 +37,15 @@ class ComponentOverridesTest {
   }
 
   @Test
+  void tasksCanBeMoreThanTheExecutorsNeed() throws Exception {
+    assertThat(plan(Map.of("count", Map.of("executors", 3, "tasks", 9))).executorsOf("count"))
+        .hasSize(3)
+        .allSatisfy(executor -> assertThat(executor.tasks()).hasSize(3));
+    assertThatThrownBy(() -> plan(Map.of("count", Map.of("tasks", 11))))
+        .hasMessageContaining("11 tasks");
+  }
+
+  @Test
   void maxPendingReachesOneSpoutAndTheSettingNoComponent() throws Exception {
     Plan plan = plan(Map.of("words", Map.of(Config.TOPOLOGY_MAX_SPOUT_PENDING, 40)));
 

@@ -68,6 +68,6 @@ final class History {
   }
 
   Recent recent(Map<Integer, Double> failRates) {
-    return new Recent(earlier.millis, earlier.totals, failRates, List.copyOf(steps));
+    return new Recent(earlier.millis, earlier.totals, failRates, List.copyOf(steps), 0);
   }
 }
