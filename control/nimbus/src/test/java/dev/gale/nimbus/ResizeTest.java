@@ -266,6 +266,7 @@ class ResizeTest {
   }
 
   @Test
+  @SuppressWarnings("unchecked") // FixedBatchSpout takes an array of lists.
   void tridentKeepsItsTasks() throws Exception {
     TridentTopology trident = new TridentTopology();
     trident

@@ -77,7 +77,7 @@ public record Shape(SortedMap<String, Size> sizes) {
                 Math.min(hint, tasks),
                 tasks,
                 isSpout ? Math.max(0, limit) : 0,
-                !isSpout && conf.get(GaleKeys.CHAIN) instanceof Boolean chain ? chain : null));
+                isSpout ? null : (Boolean) conf.get(GaleKeys.CHAIN)));
       }
     }
     return new Shape(sizes);

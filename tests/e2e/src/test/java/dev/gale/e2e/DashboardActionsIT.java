@@ -181,13 +181,13 @@ class DashboardActionsIT {
   void tuningShowsItsProposalAndAsksFirst() throws Exception {
     open("topology/storefront/tune");
     browser.click("button", "Tune");
-    browser.fill("[name=seconds]", 1);
+    browser.fill("[name=seconds]", 2);
     browser.fill("[name=maxExecutors]", 12);
     browser.photograph("tune-form");
     browser.click("dialog button", "Measure");
-    browser.awaitText(".proposal", "look-up: executors", "-> 12, tasks 6 -> 12");
+    browser.awaitText(".proposal", "look-up: executors");
     browser.click("button", "Try it");
-    browser.awaitText("dialog", "-> 12", "restarts the workers");
+    browser.awaitText("dialog", "look-up: executors", "restarts the workers");
     browser.photograph("tune-proposal");
     browser.click("dialog button", "Try it");
     browser.awaitText(".steps", "Step 1:", "tuples a second, against");

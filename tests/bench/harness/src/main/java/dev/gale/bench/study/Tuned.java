@@ -7,7 +7,6 @@ import dev.gale.bench.engine.Submission;
 import dev.gale.bench.probe.ProbeFiles;
 import dev.gale.bench.topology.Case;
 import dev.gale.bench.topology.Setting;
-import dev.gale.nimbus.topologies.RunningTopology;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
