@@ -244,7 +244,8 @@ public final class GaleNimbus
   public String getTopologyConf(String id) throws NotAliveException {
     Optional<GaleCall> call = GaleCall.in(id);
     if (call.isPresent()) {
-      return GaleCall.reply(new GaleCallHandler(topologies, lifecycle, health).answer(call.get()));
+      return GaleCall.reply(
+          new GaleCallHandler(topologies, lifecycle, rebalancer, health).answer(call.get()));
     }
     return JSONValue.toJSONString(ShownConf.ofTopology(topologies.byId(id).submission().conf()));
   }
@@ -255,9 +256,10 @@ public final class GaleNimbus
    */
   public void tidy() {
     blobs.closeIdleTransfers();
-    List<RunningTopology> all = topologies.all();
+    List<RunningTopology> everyJob = topologies.everyJob();
+    List<RunningTopology> all = Topologies.eachOnce(everyJob);
     health.remember(all);
-    adopt(all);
+    adopt(everyJob);
     // A rebalance holds its topology's lease for as long as the restore takes.
     all.stream().filter(each -> each.rebalance().isEmpty()).forEach(blobUse::announceTo);
     lifecycle.sweep(all);
@@ -268,7 +270,7 @@ public final class GaleNimbus
    * accepted them has died. Without a server, a command calls it in place of {@link #tidy}.
    */
   public void adoptPending(Predicate<RunningTopology> which) {
-    adopt(topologies.all().stream().filter(which).toList());
+    adopt(topologies.everyJob().stream().filter(which).toList());
   }
 
   private void adopt(List<RunningTopology> found) {

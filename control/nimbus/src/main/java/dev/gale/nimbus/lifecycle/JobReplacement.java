@@ -43,6 +43,9 @@ final class JobReplacement {
   /** The one that the topology has now, if any. */
   private @Nullable Job job;
 
+  /** One with the next plan that has started already, until it takes the old one's place. */
+  private @Nullable Job standby;
+
   JobReplacement(Rebalancer owner, Leases.Lease lease, Rebalance rebalance, @Nullable Job job) {
     topologies = owner.topologies();
     launcher = owner.launcher();
@@ -51,6 +54,10 @@ final class JobReplacement {
     this.lease = lease;
     this.rebalance = rebalance;
     this.job = job;
+  }
+
+  void offer(@Nullable Job started) {
+    standby = started;
   }
 
   /** Stores the record, and deactivates the old job. */
@@ -143,14 +150,21 @@ final class JobReplacement {
     } catch (ClusterException e) {
       lease.requireHeld();
       if (hasUnseenCheckpoint(old)) {
-        String notice = "The %s was called off: %s".formatted(rebalance.noun(), e.getMessage());
-        old.control(rebalance.withControl(controlOf(old)).control().withNotice(notice).toBytes());
-        deleteRecord();
-        throw runsAsBefore(notice, e);
+        throw callOff(String.valueOf(e.getMessage()), e);
       }
       Console.LOG.warn("{} Its last checkpoint takes the savepoint's place.", e.getMessage(), e);
       return null;
     }
+  }
+
+  /** Lets the old job run on, and returns the error for the user. */
+  ClusterException callOff(String why, @Nullable ClusterException cause) {
+    Job old = Objects.requireNonNull(job);
+    String notice = "The %s was called off: %s".formatted(rebalance.noun(), why);
+    lease.requireHeld();
+    old.control(rebalance.withControl(controlOf(old)).control().withNotice(notice).toBytes());
+    deleteRecord();
+    return runsAsBefore(notice, cause);
   }
 
   /**
@@ -200,6 +214,10 @@ final class JobReplacement {
 
   /** Returns why it cannot start, or null if it has. */
   private @Nullable ClusterException startNext(LocalJars jars) {
+    if (job == null && standby != null && !standby.termination().isDone()) {
+      job = standby;
+    }
+    standby = null;
     try {
       Job next =
           start(

@@ -16,6 +16,7 @@ import dev.gale.nimbus.topologies.RunningTopology;
 import dev.gale.nimbus.topologies.StateTransfer;
 import dev.gale.nimbus.topologies.Topologies;
 import dev.gale.plan.Plan;
+import dev.gale.plan.Shape;
 import dev.gale.plan.StateLayout;
 import dev.gale.store.Leases;
 import java.time.Duration;
@@ -28,6 +29,7 @@ import org.apache.storm.generated.AuthorizationException;
 import org.apache.storm.generated.InvalidTopologyException;
 import org.apache.storm.generated.NotAliveException;
 import org.apache.storm.generated.RebalanceOptions;
+import org.jspecify.annotations.Nullable;
 
 /** Accepts rebalances and upgrades, and sees that some process finishes each. */
 public record Rebalancer(
@@ -40,6 +42,8 @@ public record Rebalancer(
   /** Lets the process that began a rebalance finish it, and so learn how it went. */
   private static final Duration HEAD_START = Duration.ofSeconds(2);
 
+  private static final Duration DRAIN_MARGIN = Duration.ofSeconds(5);
+
   /** Checks all that can be checked, deactivates the topology, and returns. */
   public void begin(String id, RebalanceOptions options, Duration wait)
       throws NotAliveException, InvalidTopologyException, AuthorizationException {
@@ -47,7 +51,9 @@ public record Rebalancer(
     try (var unused = limits.leaseOwnerOf(topologies.byId(id).plan());
         var lease = topologies.lease(id)) {
       RunningTopology topology = topologies.byId(id);
-      Plan next = limits.withFixedHeap(check(topology, options));
+      Plan next =
+          limits.withFixedHeap(
+              check(topology, now -> RebalancedPlan.of(now, options, clusterConf)));
       limits.check("rebalance", next);
       Rebalance rebalance = describe(topology, next, wait, StateTransfer.SAME_JARS);
       checkEffect(topology, options, rebalance);
@@ -76,11 +82,69 @@ public record Rebalancer(
     unmet.forEach(Console.LOG::warn);
   }
 
-  private Plan check(RunningTopology topology, RebalanceOptions options)
+  /**
+   * Returns once the topology runs in another shape. Its spouts stop only until it has drained.
+   *
+   * @param mustDrain whether it runs on as before if it does not drain
+   */
+  public void resize(String id, Shape from, Shape to, boolean mustDrain)
+      throws NotAliveException, InvalidTopologyException, AuthorizationException {
+    OwnerLimits limits = new OwnerLimits(clusterConf, topologies);
+    try (var unused = limits.leaseOwnerOf(topologies.byId(id).plan());
+        var lease = topologies.lease(id)) {
+      RunningTopology topology = topologies.byId(id);
+      Plan next =
+          limits.withFixedHeap(check(topology, now -> RebalancedPlan.resized(now, from, to)));
+      limits.check("rebalance", next);
+      // A tuple that is never acked stays pending for up to two timeouts.
+      Duration wait = topology.defaultWait().multipliedBy(2).plus(DRAIN_MARGIN);
+      Rebalance rebalance = describe(topology, next, wait, StateTransfer.SAME_JARS);
+      StrayJobs.cancelThoseOf(id, topologies, lease);
+      Job standby = new Standby(launcher, blobUse).start(rebalance);
+      try {
+        replaceOnceDrained(
+            topology, rebalance.withDueAt(Instant.now().plus(wait)), standby, lease, mustDrain);
+      } catch (RuntimeException e) {
+        // Without the lease it is left to the next holder, who may be using it.
+        if (standby != null && lease.isHeld()) {
+          StrayJobs.cancelThoseOf(id, topologies, lease);
+        }
+        throw e;
+      }
+    }
+  }
+
+  private void replaceOnceDrained(
+      RunningTopology topology,
+      Rebalance rebalance,
+      @Nullable Job standby,
+      Leases.Lease lease,
+      boolean mustDrain) {
+    Job job = Topologies.jobOf(topology);
+    JobReplacement replacement = new JobReplacement(this, lease, rebalance, job);
+    replacement.offer(standby);
+    replacement.begin(topology);
+    finish(
+        rebalance,
+        replacement,
+        lease,
+        () -> {
+          if (!QuickDrain.await(job, rebalance.dueAt()) && mustDrain) {
+            throw replacement.callOff("Its tuples did not all finish in two timeouts.", null);
+          }
+          replacement.finish();
+        });
+  }
+
+  private interface Change {
+    Plan of(Plan now) throws InvalidTopologyException;
+  }
+
+  private Plan check(RunningTopology topology, Change change)
       throws InvalidTopologyException, AuthorizationException {
     try {
       Topologies.requireNoKillOrRebalance(topology);
-      Plan next = RebalancedPlan.of(topology.plan(), options, clusterConf);
+      Plan next = change.of(topology.plan());
       if (!next.state().managed().equals(topology.plan().state().managed())) {
         throw new RefusedException(
             "The new config changes where its state is kept. Use 'gale upgrade' for that.");
@@ -171,6 +235,7 @@ public record Rebalancer(
 
   private void finish(RunningTopology topology, Leases.Lease lease) {
     Rebalance rebalance = topology.rebalance().orElseThrow();
+    StrayJobs.cancelThoseOf(topology.id(), topologies, lease); // A standby would keep its slots.
     var replacement = new JobReplacement(this, lease, rebalance, topology.job().orElse(null));
     finish(rebalance, replacement, lease, replacement::finish);
   }
