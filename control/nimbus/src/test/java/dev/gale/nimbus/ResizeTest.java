@@ -162,6 +162,18 @@ class ResizeTest {
   }
 
   @Test
+  void topologyWithNoAcksGetsAWholeTimeoutToFinishItsTuples() throws Exception {
+    submit(
+        Fixtures.wordCount(),
+        "{\"topology.message.timeout.secs\": 2, \"topology.acker.executors\": 0}");
+    Instant start = Instant.now();
+
+    topology.resize(shape, with("count", 9), true);
+
+    assertThat(Instant.now()).isAfter(start.plusSeconds(2));
+  }
+
+  @Test
   void standbyOfAProcessThatLostItsLeaseIsCancelledByAnother() throws Exception {
     leaveStandby();
 

@@ -198,7 +198,7 @@ class ClusterCommandsIT {
     Path file = dir.resolve("tuned.yaml");
     eventually(
         () ->
-            assertThat(gale.ok("tune", SHARED, "--seconds", 1, "--yes", "--write-override", file))
+            assertThat(gale.ok("tune", SHARED, "--seconds", 1, "--write-override", file))
                 .contains("'feed' is a limit", "only if you allow it", "nothing to change"));
     assertThat(file).doesNotExist();
   }

@@ -147,6 +147,10 @@ public final class RebalancedPlan {
     }
     if (to.maxPending() != from.maxPending()) {
       own.put(Config.TOPOLOGY_MAX_SPOUT_PENDING, positive("pending tuples", to.maxPending()));
+      // Or after an undone step, a rebalance of the topology's setting would pass this spout by.
+      own.remove(
+          Config.TOPOLOGY_MAX_SPOUT_PENDING,
+          ObjectReader.getInt(conf.get(Config.TOPOLOGY_MAX_SPOUT_PENDING), 0));
     }
     if (to.chain() != null && !to.chain().equals(from.chain())) {
       own.put(GaleKeys.CHAIN, to.chain());

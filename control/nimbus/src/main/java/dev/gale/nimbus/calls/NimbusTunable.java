@@ -1,5 +1,8 @@
 package dev.gale.nimbus.calls;
 
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import org.apache.storm.utils.WrappedNotAliveException;
 import dev.gale.bridge.Deadline;
 import dev.gale.bridge.RefusedException;
 import dev.gale.nimbus.lifecycle.Rebalancer;
@@ -22,13 +25,23 @@ import org.apache.storm.thrift.TException;
  * A topology to tune, behind Gale's Nimbus in this process or at a socket.
  *
  * @param name the topology's
+ * @param firstId the id that it had when it was first measured
  */
-public record NimbusTunable(Nimbus.Iface nimbus, String name) implements Tunable {
+public record NimbusTunable(Nimbus.Iface nimbus, String name, AtomicReference<@Nullable String> firstId) implements Tunable {
   /** As long as Storm's supervisor waits for a worker. */
   private static final Duration OPEN_LIMIT = Duration.ofMinutes(2);
 
+  public NimbusTunable(Nimbus.Iface nimbus, String name) {
+    this(nimbus, name, new AtomicReference<>());
+  }
+
   @Override
   public Loads measure(Duration length) throws TException, InterruptedException {
+    String id = nimbus.getTopologySummaryByName(name).get_id();
+    if (!firstId.compareAndSet(null, id) && !id.equals(firstId.get())) {
+      // What the user has allowed was for the one before.
+      throw new WrappedNotAliveException(name + " has been killed, and submitted anew");
+    }
     Deadline opening = Deadline.after(OPEN_LIMIT, "the spouts and bolts to open");
     while (true) {
       try {

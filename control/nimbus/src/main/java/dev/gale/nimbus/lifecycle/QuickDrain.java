@@ -1,5 +1,11 @@
 package dev.gale.nimbus.lifecycle;
 
+import dev.gale.plan.ComponentConf;
+import org.apache.storm.Config;
+import java.time.Duration;
+import org.apache.storm.utils.ObjectReader;
+import dev.gale.plan.Plan;
+import org.apache.storm.daemon.StormCommon;
 import dev.gale.bridge.Deadline;
 import dev.gale.bridge.cluster.Job;
 import dev.gale.control.Recent;
@@ -18,26 +24,39 @@ final class QuickDrain {
   /** The same, for tuples that may be between two workers. */
   private static final long IDLE_MILLIS_OF_SEVERAL = 500;
 
-  /** Without acks, nothing shows a tuple that a bolt has handed to a thread or a process. */
-  private static final long IDLE_MILLIS_UNTRACKED = 1000;
-
   private static final String ALL_TIME = ":all-time";
 
   private QuickDrain() {}
 
-  /** Returns false if the deadline passes first. */
-  static boolean await(Job job, Instant deadline) {
-    return Deadline.at(deadline, "the workers").await(() -> isOver(job));
+  /**
+   * Returns false if the deadline passes first. Nothing shows an untracked tuple that a bolt holds,
+   * so for those it waits one timeout, as a rebalance does.
+   */
+  static boolean await(Job job, Plan plan, Duration timeout, Instant deadline) {
+    Deadline untracked = Deadline.after(timeout, "untracked tuples");
+    Deadline lastTick = Deadline.after(untilAllHaveTicked(plan, timeout), "a tick");
+    boolean hasAckers = StormCommon.hasAckers(plan.submission().conf());
+    return Deadline.at(deadline, "the workers")
+        .await(
+            () -> {
+              List<WorkerReport> reports =
+                  job.reports().stream().map(WorkerReport::fromBytes).toList();
+              long idleMillis = reports.size() == 1 ? IDLE_MILLIS : IDLE_MILLIS_OF_SEVERAL;
+              boolean isSettled = hasAckers && reports.stream().allMatch(QuickDrain::hasSettledAll);
+              return reports.size() == job.deployment().workers()
+                  && reports.stream().allMatch(report -> isIdle(report, idleMillis))
+                  && (untracked.hasPassed() || (isSettled && lastTick.hasPassed()));
+            });
   }
 
-  private static boolean isOver(Job job) {
-    List<WorkerReport> reports = job.reports().stream().map(WorkerReport::fromBytes).toList();
-    long idleMillis =
-        reports.stream().allMatch(QuickDrain::hasSettledAll)
-            ? (reports.size() == 1 ? IDLE_MILLIS : IDLE_MILLIS_OF_SEVERAL)
-            : IDLE_MILLIS_UNTRACKED;
-    return reports.size() == job.deployment().workers()
-        && reports.stream().allMatch(report -> isIdle(report, idleMillis));
+  /** A bolt may keep what it has acked, or has got unanchored, until its next tick. */
+  private static Duration untilAllHaveTicked(Plan plan, Duration limit) {
+    int seconds =
+        plan.submission().topology().get_bolts().keySet().stream()
+            .map(id -> ComponentConf.of(plan, id).get(Config.TOPOLOGY_TICK_TUPLE_FREQ_SECS))
+            .mapToInt(period -> ObjectReader.getInt(period, 0))
+            .sum();
+    return Duration.ofSeconds(Math.min(seconds, limit.toSeconds()));
   }
 
   /** A worker whose bolts emit on each tick is never idle for long, but it is drained. */

@@ -129,8 +129,14 @@ public record Rebalancer(
         replacement,
         lease,
         () -> {
-          if (!QuickDrain.await(job, rebalance.dueAt()) && mustDrain) {
-            throw replacement.callOff("Its tuples did not all finish in two timeouts.", null);
+          try {
+            if (!QuickDrain.await(job, topology.plan(), topology.defaultWait(), rebalance.dueAt())) {
+              throw new ClusterException("Its tuples did not all finish in two timeouts.", null);
+            }
+          } catch (ClusterException e) {
+            if (mustDrain) {
+              throw replacement.callOff(String.valueOf(e.getMessage()), e);
+            }
           }
           replacement.finish();
         });
@@ -168,6 +174,7 @@ public record Rebalancer(
       RunningTopology topology =
           topologies.findById(id).orElseThrow(() -> new RefusedException("It has just ended."));
       Topologies.requireNoKillOrRebalance(topology);
+      StrayJobs.cancelThoseOf(id, topologies, lease); // A standby would pass for the new job.
       StateLayout.of(topology.plan()).checkSuccessor(StateLayout.of(next), dropped);
       Job job = Topologies.jobOf(topology);
       new SavedClasses(topologies.cluster().savedStates(), next, jars)

@@ -29,7 +29,7 @@ public record Tuner(Tunable topology, Bounds bounds, Duration window, Listener l
   }
 
   /** A measurement that is older is taken again, or a change of load would pass for the step's. */
-  private static final Duration FRESH = Duration.ofMinutes(1);
+  private static final Duration FRESH = Duration.ofSeconds(10);
 
   /** A first step, and when it was measured. */
   public record Proposal(Step step, Instant measuredAt) {}
@@ -45,6 +45,7 @@ public record Tuner(Tunable topology, Bounds bounds, Duration window, Listener l
     if (topology.now().isAfter(proposal.measuredAt().plus(FRESH))) {
       Loads fresh = topology.measure(window);
       requireShape(step.before().shape(), fresh);
+      requireSameRisks(step, fresh);
       step = new Step(fresh, step.target(), step.notes());
     }
     Set<Shape> tried = new HashSet<>(Set.of(step.before().shape()));
@@ -97,6 +98,16 @@ public record Tuner(Tunable topology, Bounds bounds, Duration window, Listener l
           e);
     }
     listener.say("Undone. " + reason);
+  }
+
+  /** An upgrade may have kept the sizes, and changed a grouping. */
+  private static void requireSameRisks(Step step, Loads fresh) {
+    for (String id : step.target().sizes().keySet()) {
+      if (step.target().sizeOf(id).tasks() != fresh.shape().sizeOf(id).tasks()
+          && !fresh.loadOf(id).growth().risk().equals(step.before().loadOf(id).growth().risk())) {
+        throw new RefusedException(Shape.HAS_CHANGED);
+      }
+    }
   }
 
   private static void requireShape(Shape expected, Loads loads) {
