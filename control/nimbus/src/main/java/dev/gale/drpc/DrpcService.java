@@ -1,18 +1,27 @@
 package dev.gale.drpc;
 
 import dev.gale.bridge.RefusedException;
+import dev.gale.drpc.fetch.WaitingFetch;
 import java.security.Principal;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.Iterator;
-import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
 import org.apache.storm.generated.AuthorizationException;
 import org.apache.storm.generated.DRPCExceptionType;
 import org.apache.storm.generated.DRPCExecutionException;
@@ -22,6 +31,7 @@ import org.apache.storm.generated.DistributedRPCInvocations;
 import org.apache.storm.security.auth.IAuthorizer;
 import org.apache.storm.security.auth.ReqContext;
 import org.apache.storm.security.auth.authorizer.DRPCAuthorizerBase;
+import org.apache.storm.shade.com.google.common.util.concurrent.Uninterruptibles;
 import org.apache.storm.utils.WrappedAuthorizationException;
 import org.apache.storm.utils.WrappedDRPCExecutionException;
 import org.jspecify.annotations.Nullable;
@@ -31,13 +41,28 @@ public class DrpcService
     implements DistributedRPC.Iface, DistributedRPCInvocations.Iface, AutoCloseable {
   private static final String TIMEOUT = "drpc.request.timeout.secs";
 
+  /** A reply takes no further request once it is this long, as it has to fit in one frame. */
+  private static final int BATCH_CHARS = 4096;
+
   private record Call(
-      String id, String function, String args, CompletableFuture<@Nullable String> answer) {}
+      long number, String function, String args, CompletableFuture<@Nullable String> answer) {
+    String id() {
+      return Long.toString(number);
+    }
+  }
+
+  /** A fetch that waits. */
+  private record Waiter(long takesUntil, CountDownLatch call) {
+    boolean takes() {
+      return takesUntil - System.nanoTime() > 0;
+    }
+  }
 
   private final Duration timeout;
   private final @Nullable IAuthorizer authorizer;
   private final Map<String, Call> waitingById = new HashMap<>();
   private final Map<String, Set<Call>> unfetchedByFunction = new HashMap<>();
+  private final Map<String, Deque<Waiter>> waitersByFunction = new HashMap<>();
 
   /** Random, so that a late result from before a restart answers no one else's call. */
   private long lastId = ThreadLocalRandom.current().nextLong(Long.MAX_VALUE / 2);
@@ -79,8 +104,84 @@ public class DrpcService
   @Override
   public DRPCRequest fetchRequest(String function) throws AuthorizationException {
     authorize("fetchRequest", function);
-    Call call = takeOldest(function);
-    return call == null ? new DRPCRequest("", "") : new DRPCRequest(call.args(), call.id());
+    List<DRPCRequest> oldest = take(function, 1);
+    return oldest.isEmpty() ? new DRPCRequest("", "") : oldest.get(0);
+  }
+
+  /** Serves a {@link WaitingFetch}, which is authorized as Storm's. */
+  public List<DRPCRequest> fetch(WaitingFetch fetch) throws AuthorizationException {
+    String function = fetch.function();
+    authorize("fetchRequest", function);
+    Waiter waiter =
+        new Waiter(System.nanoTime() + WaitingFetch.TAKING.toNanos(), new CountDownLatch(1));
+    synchronized (this) {
+      fetch.unused().stream()
+          .flatMap(id -> Stream.ofNullable(waitingById.get(id)))
+          .filter(call -> call.function().equals(function))
+          .forEach(this::offer);
+      List<DRPCRequest> requests = take(function, fetch.limit());
+      if (!requests.isEmpty() || fetch.limit() <= 0) {
+        return requests;
+      }
+      waitersByFunction.computeIfAbsent(function, name -> new ArrayDeque<>()).add(waiter);
+    }
+    boolean unused =
+        Uninterruptibles.awaitUninterruptibly(
+            waiter.call(), WaitingFetch.LONGEST_WAIT.toNanos(), TimeUnit.NANOSECONDS);
+    synchronized (this) {
+      waitersByFunction.computeIfPresent(
+          function,
+          (name, waiters) -> {
+            waiters.remove(waiter);
+            return waiters.isEmpty() ? null : waiters;
+          });
+      if (waiter.takes()) {
+        return take(function, fetch.limit());
+      }
+      if (!unfetchedByFunction.getOrDefault(function, Set.of()).isEmpty()) {
+        wakeFetchersOf(function); // It may have been the only one to be woken.
+      }
+      return List.of();
+    }
+  }
+
+  private synchronized List<DRPCRequest> take(String function, int limit) {
+    List<DRPCRequest> requests = new ArrayList<>();
+    Iterator<Call> unfetched = unfetchedByFunction.getOrDefault(function, Set.of()).iterator();
+    for (long chars = 0; requests.size() < limit && unfetched.hasNext(); ) {
+      Call call = unfetched.next();
+      chars += call.args().length();
+      if (chars > BATCH_CHARS && !requests.isEmpty()) {
+        break;
+      }
+      unfetched.remove();
+      requests.add(new DRPCRequest(call.args(), call.id()));
+    }
+    return requests;
+  }
+
+  private void offer(Call call) {
+    unfetchedByFunction
+        .computeIfAbsent(
+            call.function(), name -> new TreeSet<>(Comparator.comparingLong(Call::number)))
+        .add(call);
+    wakeFetchersOf(call.function());
+  }
+
+  /** Wakes one that will take a request. If there is none, any spout may be the one that lives. */
+  private void wakeFetchersOf(String function) {
+    Deque<Waiter> waiters = waitersByFunction.get(function);
+    if (waiters == null) {
+      return;
+    }
+    Optional<Waiter> taker = waiters.stream().filter(Waiter::takes).findFirst();
+    if (taker.isPresent()) {
+      waiters.remove(taker.get());
+      taker.get().call().countDown();
+    } else {
+      waiters.forEach(waiter -> waiter.call().countDown());
+      waiters.clear();
+    }
   }
 
   @Override
@@ -112,6 +213,7 @@ public class DrpcService
   public synchronized void close() {
     isClosed = true;
     waitingById.values().forEach(call -> call.answer().completeExceptionally(shutDown()));
+    waitersByFunction.values().forEach(waiters -> waiters.forEach(it -> it.call().countDown()));
   }
 
   private synchronized Call enqueue(String function, String args) throws DRPCExecutionException {
@@ -121,19 +223,9 @@ public class DrpcService
     if (function == null || args == null) { // Thrift could not send such a request on.
       throw failure(DRPCExceptionType.FAILED_REQUEST, "The function or its argument is null");
     }
-    Call call = new Call(Long.toString(++lastId), function, args, new CompletableFuture<>());
+    Call call = new Call(++lastId, function, args, new CompletableFuture<>());
     waitingById.put(call.id(), call);
-    unfetchedByFunction.computeIfAbsent(function, name -> new LinkedHashSet<>()).add(call);
-    return call;
-  }
-
-  private synchronized @Nullable Call takeOldest(String function) {
-    Iterator<Call> unfetched = unfetchedByFunction.getOrDefault(function, Set.of()).iterator();
-    if (!unfetched.hasNext()) {
-      return null;
-    }
-    Call call = unfetched.next();
-    unfetched.remove();
+    offer(call);
     return call;
   }
 

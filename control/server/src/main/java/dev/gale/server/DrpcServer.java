@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import org.apache.storm.Config;
 import org.apache.storm.generated.DistributedRPC;
-import org.apache.storm.generated.DistributedRPCInvocations;
 import org.apache.storm.thrift.TProcessor;
 import org.apache.storm.utils.Utils;
 
@@ -42,7 +41,7 @@ public final class DrpcServer implements StormClient.Drpc {
     DrpcServer server = new DrpcServer(host, drpc);
     try {
       server.serve(callers, new DistributedRPC.Processor<>(drpc));
-      server.serve(topologies, new DistributedRPCInvocations.Processor<>(drpc));
+      server.serve(topologies, new DrpcInvocations(drpc));
       DrpcWebPort.openAll(all, host, drpc, server.web::add);
     } catch (RuntimeException e) {
       server.close();

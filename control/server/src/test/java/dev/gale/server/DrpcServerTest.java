@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.cluster.Hosting;
+import dev.gale.drpc.fetch.WaitingFetch;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -20,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -32,6 +34,7 @@ import org.apache.storm.generated.DRPCExceptionType;
 import org.apache.storm.generated.DRPCExecutionException;
 import org.apache.storm.generated.DRPCRequest;
 import org.apache.storm.thrift.TException;
+import org.apache.storm.thrift.protocol.TProtocol;
 import org.apache.storm.utils.DRPCClient;
 import org.apache.storm.utils.Utils;
 import org.junit.jupiter.api.AfterEach;
@@ -81,6 +84,30 @@ class DrpcServerTest {
       assertFails(second, DRPCExceptionType.FAILED_REQUEST, "Request failed");
       server.close();
       assertFails(third, DRPCExceptionType.SERVER_SHUTDOWN, "Server Shutting Down");
+    }
+  }
+
+  @Test
+  void aWaitingFetchHandsEachRequestOutOnceUnlessItIsGivenBack() throws Exception {
+    server = DrpcServer.start(conf);
+    try (DRPCInvocationsClient gales = topology(Map.of());
+        DRPCInvocationsClient storms = topology(Map.of())) {
+      TProtocol link = gales.getClient().getOutputProtocol();
+      Future<String> caller = inBackground(() -> call(Map.of(), "f", "one"));
+      List<DRPCRequest> taken = List.of();
+      while (taken.isEmpty()) {
+        taken = new WaitingFetch("f", 4, List.of()).callOver(link);
+      }
+      assertThat(taken).extracting(DRPCRequest::get_func_args).containsExactly("one");
+      List<String> ids = List.of(taken.get(0).get_request_id(), "unknown");
+      assertThat(new WaitingFetch("other", 0, ids).callOver(link)).isEmpty();
+      assertThat(storms.fetchRequest("f").get_request_id()).isEmpty();
+
+      assertThat(new WaitingFetch("f", 0, ids).callOver(link)).isEmpty();
+
+      assertThat(storms.fetchRequest("f")).isEqualTo(taken.get(0));
+      gales.result(ids.get(0), "1");
+      assertThat(caller.get()).isEqualTo("1");
     }
   }
 
@@ -160,6 +187,13 @@ class DrpcServerTest {
       String id = fetch(asBob, "f").get_request_id();
       assertThatThrownBy(() -> asAnn.result(id, "no")).isInstanceOf(AuthorizationException.class);
       assertThatThrownBy(() -> asAnn.fetchRequest("f")).isInstanceOf(AuthorizationException.class);
+      WaitingFetch giveBack = new WaitingFetch("f", 0, List.of(id));
+      assertThatThrownBy(() -> giveBack.callOver(asAnn.getClient().getOutputProtocol()))
+          .hasMessageContaining("not authorized");
+      giveBack.callOver(asBob.getClient().getOutputProtocol());
+      assertThat(
+              new WaitingFetch("f", 1, List.of()).callOver(asBob.getClient().getOutputProtocol()))
+          .containsExactly(new DRPCRequest("x", id));
       asBob.result(id, "y");
       assertThat(annsCall.get()).isEqualTo("y");
       assertThatThrownBy(() -> call(bob, "f", "x")).isInstanceOf(AuthorizationException.class);

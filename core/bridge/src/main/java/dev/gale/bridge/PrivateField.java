@@ -29,6 +29,9 @@ public enum PrivateField {
   TASK_STREAM_ID("streamId", Classes.TASK_STREAM),
   TASK_STREAM_SOURCE("sourceTask", Classes.TASK_STREAM),
 
+  DRPC_CLIENTS("clients", "org.apache.storm.drpc.DRPCSpout"),
+  TRIGGERED_SPOUT("delegate", "org.apache.storm.trident.spout.RichSpoutBatchTriggerer"),
+
   KAFKA_COMMIT_METADATA("commitMetadataManager", Classes.KAFKA_SPOUT),
   KAFKA_CONSUMER("consumer", Classes.KAFKA_SPOUT),
   KAFKA_SPOUT_CONFIG("kafkaSpoutConfig", Classes.KAFKA_SPOUT),

@@ -1,6 +1,7 @@
 package dev.gale.runtime.executor;
 
 import dev.gale.runtime.acking.Ledger;
+import dev.gale.runtime.drpc.SpoutClients;
 import dev.gale.runtime.stats.ExecutorCounters;
 import dev.gale.runtime.transport.Exchange;
 import java.time.Duration;
@@ -93,6 +94,7 @@ final class SpoutInstance extends Instance {
     spouts[task.offset()] = spout;
     tasks[task.offset()] = task;
     SpoutCollector collector = new SpoutCollector(this, emitter, trees, isAcking);
+    SpoutClients.installIn(spout, conf, wakeUp, this::isLive);
     spout.open(conf, task.context(), new SpoutOutputCollector(collector));
     if (isAcking) {
       trees.followPositionOf(task);

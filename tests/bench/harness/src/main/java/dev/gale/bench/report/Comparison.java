@@ -40,7 +40,6 @@ record Comparison(Metric metric, OptionalDouble goal) {
           KAFKA_8_PARTITIONS,
           KAFKA_CHECKPOINTS,
           AD_ANALYTICS,
-          DRPC,
           BLOCKING_BOLTS,
           TRIDENT_WORD_COUNT,
           SLIDING_WINDOWS,
@@ -48,6 +47,7 @@ record Comparison(Metric metric, OptionalDouble goal) {
           LARGE_VALUES,
           ONE_SLOW_TASK ->
           throughput(NOT_SLOWER);
+      case DRPC -> List.of(goal(Metric.THROUGHPUT, 3), goal(Metric.P50, 0.33));
       case HALF_RATE, FIXED_RATE ->
           List.of(median(), goal(Metric.P99, 0.5), goal(Metric.CORES, 0.25));
       case BURSTS -> List.of(median(), goal(Metric.P99, 1));
@@ -69,7 +69,9 @@ record Comparison(Metric metric, OptionalDouble goal) {
   /** Whether the case's own code is light, so that the engine decides its throughput. */
   static boolean isLight(Case benchmarkCase) {
     Comparison first = of(benchmarkCase, 1).get(0);
-    return first.metric() == Metric.THROUGHPUT && first.goal().orElse(0) > 1;
+    return benchmarkCase != Case.DRPC
+        && first.metric() == Metric.THROUGHPUT
+        && first.goal().orElse(0) > 1;
   }
 
   boolean holds(double ratio) {

@@ -15,23 +15,34 @@ import org.apache.storm.tuple.Tuple;
 final class NumberSink extends BaseRichBolt {
   private static final int SIGNIFICANT_DIGITS = 3;
 
-  private final boolean timed;
+  private enum Latency {
+    NONE,
+    SINCE_NUMBER,
+    IN_FIRST_VALUE
+  }
+
+  private final Latency latency;
 
   private transient OutputCollector collector;
   private transient Tally received;
   private transient SingleWriterRecorder latencies;
 
-  private NumberSink(boolean timed) {
-    this.timed = timed;
+  private NumberSink(Latency latency) {
+    this.latency = latency;
   }
 
   static NumberSink counting() {
-    return new NumberSink(false);
+    return new NumberSink(Latency.NONE);
   }
 
   /** Takes each number as the {@link System#nanoTime} at which its tuple was due to be sent. */
   static NumberSink timing() {
-    return new NumberSink(true);
+    return new NumberSink(Latency.SINCE_NUMBER);
+  }
+
+  /** Takes each tuple's first value as the nanoseconds that its sender has measured. */
+  static NumberSink ofMeasured() {
+    return new NumberSink(Latency.IN_FIRST_VALUE);
   }
 
   @Override
@@ -47,8 +58,9 @@ final class NumberSink extends BaseRichBolt {
   @Override
   public void execute(Tuple input) {
     long number = input.getLong(1);
-    if (timed) {
-      latencies.recordValue(System.nanoTime() - number);
+    if (latency != Latency.NONE) {
+      latencies.recordValue(
+          latency == Latency.SINCE_NUMBER ? System.nanoTime() - number : input.getLong(0));
     }
     received.add(number);
     collector.ack(input);

@@ -10,6 +10,7 @@ import org.apache.storm.thrift.TException;
 import org.apache.storm.topology.BasicOutputCollector;
 import org.apache.storm.topology.OutputFieldsDeclarer;
 import org.apache.storm.topology.TopologyBuilder;
+import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.Values;
 import org.apache.storm.utils.DRPCClient;
@@ -32,7 +33,7 @@ final class RemoteCalls {
     builder.setBolt("echo", new Echo(), 1).shuffleGrouping("requests");
     builder.setBolt("answers", new ReturnResults(), 1).shuffleGrouping("echo");
     builder.setSpout("callers", new Caller(), CALLERS);
-    builder.setBolt("sink", NumberSink.counting(), 1).shuffleGrouping("callers");
+    builder.setBolt("sink", NumberSink.ofMeasured(), 1).shuffleGrouping("callers");
     return builder.createTopology();
   }
 
@@ -70,9 +71,9 @@ final class RemoteCalls {
     @Override
     void emitNext() {
       try {
-        emit(
-            new Values(FUNCTION, Long.valueOf(client.execute(FUNCTION, Long.toString(next)))),
-            next);
+        long start = System.nanoTime();
+        String answer = client.execute(FUNCTION, Long.toString(next));
+        emit(new Values(System.nanoTime() - start, Long.valueOf(answer)), next);
         next += CALLERS;
       } catch (TException e) {
         throw new IllegalStateException(e);
@@ -81,7 +82,7 @@ final class RemoteCalls {
 
     @Override
     public void declareOutputFields(OutputFieldsDeclarer declarer) {
-      declarer.declare(NumberSpout.FIELDS);
+      declarer.declare(new Fields("nanos", "number"));
     }
   }
 }

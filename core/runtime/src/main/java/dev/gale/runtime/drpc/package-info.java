@@ -1,0 +1,5 @@
+/**
+ * Brings a DRPCSpout its requests without polling. The spout's executor enters it, as do the
+ * spout's threads that connect, and one thread of its own for each server.
+ */
+package dev.gale.runtime.drpc;
