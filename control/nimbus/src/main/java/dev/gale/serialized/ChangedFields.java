@@ -28,6 +28,9 @@ final class ChangedFields {
       Set.of(
           "Debug.log",
           "IdentityGrouping.ret",
+          "JitterAwareStreamGrouping.random",
+          "JitterAwareStreamGrouping.stats",
+          "JitterAwareStreamGrouping.targettasks",
           "MapCombinerAggStateUpdater.groupfactory",
           "MapCombinerAggStateUpdater.inputfactory",
           "MapReducerAggStateUpdater.groupfactory",

@@ -101,6 +101,7 @@ public final class OldObjects {
 
   private byte[] translate(byte[] bytes) {
     StreamReader.Parsed stream = StreamReader.parse(bytes);
+    NewerGraphs.replaceIn(stream);
     Map<ClassDescriptor, List<ClassData>> dataByType =
         stream.all(Value.Instance.class).stream()
             .flatMap(instance -> instance.data.stream())
@@ -212,7 +213,7 @@ public final class OldObjects {
     return zeros;
   }
 
-  private static RefusedException refusal(String problem) {
+  static RefusedException refusal(String problem) {
     return new RefusedException(
         problem + ". Submit it with `gale jar`, which runs its main with Gale's own storm-client.");
   }

@@ -79,7 +79,7 @@ sealed interface Value {
   }
 
   final class Instance implements Value {
-    final ClassDescriptor type;
+    ClassDescriptor type;
 
     /** The superclass's comes first. */
     final List<ClassData> data = new ArrayList<>();

@@ -22,7 +22,7 @@ record ClientSubmission(String jsonConf, StormTopology topology, @Nullable Storm
     StormVersion client = versionOf(sent);
     StormTopology topology = OldObjects.translated(sent);
     if (client != null
-        && client.readsJsonNumbersAsLong()
+        && client.needsSetting()
         && JSONValue.parse(String.valueOf(jsonConf)) instanceof Map<?, ?> submitted) {
       Map<Object, Object> conf = new HashMap<>(submitted);
       conf.putIfAbsent(StormVersion.SETTING, client.toString());

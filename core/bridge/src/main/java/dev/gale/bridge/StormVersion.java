@@ -45,6 +45,16 @@ public record StormVersion(int major, int minor, int patch) {
     return isBefore(2, 6);
   }
 
+  /** Whether a window emits a late tuple as a DetachedTuple. */
+  public boolean detachesLateTuples() {
+    return major >= 3;
+  }
+
+  /** Whether its topologies need {@link #SETTING}, as Gale's own Storm behaves otherwise. */
+  public boolean needsSetting() {
+    return readsJsonNumbersAsLong() || detachesLateTuples();
+  }
+
   /** Whether values that Kryo did not know were, by default, left to Java serialization. */
   public boolean fallsBackOnJavaSerialization() {
     return isBefore(new StormVersion(1, 2, 4)) || (major == 2 && minor <= 2 && patch == 0);

@@ -58,7 +58,7 @@ public record Linking(UserProgram program, List<String> settings) {
     StormVersion builtFor = linked.detectedVersion().version();
     return new Linking(
         new UserProgram(linked.jars(), linked.mainClass(), given.args(), given),
-        builtFor.readsJsonNumbersAsLong()
+        builtFor.needsSetting()
             ? List.of(StormVersion.SETTING + "=\"" + builtFor + '"')
             : List.of());
   }

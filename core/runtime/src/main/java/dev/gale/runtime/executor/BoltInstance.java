@@ -91,7 +91,10 @@ final class BoltInstance extends Instance implements Receiver {
       cuts.add(bolt);
     }
     boolean isAcking = StormCommon.hasAckers(executor.worker.plan().submission().conf());
-    bolt.prepare(conf, task.context(), new BoltCollector(this, emitter, isAcking));
+    bolt.prepare(
+        conf,
+        task.context(),
+        LateTuples.detachingIfDue(new BoltCollector(this, emitter, isAcking), conf));
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.gale.runtime.transport;
 import com.esotericsoftware.kryo.Kryo;
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
+import com.esotericsoftware.kryo.serializers.FieldSerializer;
 import dev.gale.plan.StreamTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,6 +14,7 @@ import org.apache.storm.generated.GlobalStreamId;
 import org.apache.storm.serialization.SerializationFactory;
 import org.apache.storm.serialization.types.ArrayListSerializer;
 import org.apache.storm.serialization.types.ListDelegateSerializer;
+import org.apache.storm.tuple.DetachedTuple;
 import org.apache.storm.utils.ListDelegate;
 import org.jspecify.annotations.Nullable;
 
@@ -145,6 +147,7 @@ final class ValuesCodec {
       Kryo built = SerializationFactory.getKryo(conf);
       // What emit returns is an ArrayList on Storm, so users may emit that in turn.
       built.register(TaskIds.class, new ArrayListSerializer());
+      built.register(DetachedTuple.class, new FieldSerializer<>(built, DetachedTuple.class));
       maySkipKryo =
           built.getSerializer(ListDelegate.class).getClass() == ListDelegateSerializer.class
               && Stream.of(
