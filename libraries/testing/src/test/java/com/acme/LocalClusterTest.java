@@ -13,6 +13,7 @@ import org.apache.storm.Config;
 import org.apache.storm.LocalCluster;
 import org.apache.storm.LocalDRPC;
 import org.apache.storm.Testing;
+import org.apache.storm.daemon.nimbus.Nimbus;
 import org.apache.storm.generated.AlreadyAliveException;
 import org.apache.storm.generated.NotAliveException;
 import org.apache.storm.generated.StormTopology;
@@ -99,6 +100,8 @@ class LocalClusterTest {
       assertThat(running.get_bolts()).containsOnlyKeys("witness");
       assertThat(client.getClient().getTopologySummaryByName("plain").get_status())
           .isEqualTo("ACTIVE");
+      Nimbus nimbus = cluster.getNimbus();
+      assertThat(nimbus.getTopologySummaryByName("plain").get_name()).isEqualTo("plain");
       assertThatThrownBy(() -> cluster.submitTopology("plain", conf, topology))
           .isInstanceOf(AlreadyAliveException.class);
       assertThatThrownBy(() -> cluster.activate("other")).isInstanceOf(NotAliveException.class);
@@ -139,7 +142,7 @@ class LocalClusterTest {
 
   @Test
   void tridentHasAZooKeeperAndAnswersThroughLocalDrpc() throws Exception {
-    try (LocalDRPC drpc = new LocalDRPC()) {
+    try (LocalDRPC drpc = new LocalDRPC(cluster.getMetricRegistry())) {
       FeederBatchSpout feeder = new FeederBatchSpout(List.of("word"));
       TridentTopology trident = new TridentTopology();
       TridentState counts =

@@ -33,7 +33,7 @@ import org.apache.storm.thrift.TException;
 /** Passes on every call but the submissions. A proxy will not do, as users name the subclass. */
 public abstract class ForwardingNimbus implements Nimbus.Iface {
 
-  public abstract Nimbus.Iface getNimbus();
+  protected abstract Nimbus.Iface getNimbus();
 
   @Override
   public void killTopology(String name) throws TException {

@@ -16,11 +16,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 import org.apache.storm.blobstore.BlobStore;
 import org.apache.storm.cluster.IStormClusterState;
+import org.apache.storm.daemon.nimbus.Nimbus;
 import org.apache.storm.generated.KillOptions;
-import org.apache.storm.generated.Nimbus;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.generated.SubmitOptions;
 import org.apache.storm.generated.TopologyInitialStatus;
+import org.apache.storm.metric.StormMetricsRegistry;
 import org.apache.storm.nimbus.ILeaderElector;
 import org.apache.storm.security.auth.IGroupMappingServiceProvider;
 import org.apache.storm.shade.net.minidev.json.JSONValue;
@@ -39,6 +40,8 @@ public class LocalCluster extends ForwardingNimbus implements ILocalClusterTrack
   }
 
   private final LocalServices services;
+  private final Nimbus nimbus;
+  private final StormMetricsRegistry metrics = new StormMetricsRegistry();
   private final @Nullable Traffic traffic;
 
   public LocalCluster() throws Exception {
@@ -54,6 +57,7 @@ public class LocalCluster extends ForwardingNimbus implements ILocalClusterTrack
 
   private LocalCluster(Builder choices) throws IOException {
     services = new LocalServices(choices.conf, choices.simulatesTime, choices.servesThrift);
+    nimbus = new Nimbus(services.nimbus());
     traffic = choices.trackId == null ? null : new Traffic(choices.trackId);
     services.routeClientsTo(this);
   }
@@ -143,10 +147,13 @@ public class LocalCluster extends ForwardingNimbus implements ILocalClusterTrack
     return new SubmitOptions(TopologyInitialStatus.ACTIVE);
   }
 
-  /** Storm gives its daemon's own class, of which this is the public part. */
   @Override
-  public Nimbus.Iface getNimbus() {
-    return services.nimbus();
+  public Nimbus getNimbus() {
+    return nimbus;
+  }
+
+  public StormMetricsRegistry getMetricRegistry() {
+    return metrics;
   }
 
   public Map<String, Object> getDaemonConf() {
@@ -301,7 +308,7 @@ public class LocalCluster extends ForwardingNimbus implements ILocalClusterTrack
       return refuse("withGroupMapper", mapper);
     }
 
-    public Builder withNimbusWrapper(@Nullable UnaryOperator<Nimbus.Iface> wrapper) {
+    public Builder withNimbusWrapper(@Nullable UnaryOperator<Nimbus> wrapper) {
       return refuse("withNimbusWrapper", wrapper);
     }
 

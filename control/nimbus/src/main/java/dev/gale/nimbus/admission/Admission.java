@@ -84,6 +84,7 @@ public record Admission(
       ConfigAssembly layers, Map<String, Object> submitted, StormTopology topology) {
     Map<String, Object> clusterConf = new HashMap<>(layers.clusterConf());
     clusterConf.remove(Config.NIMBUS_THRIFT_PORT); // It may be 0, which Storm's check refuses.
+    clusterConf.keySet().removeAll(submitted.keySet()); // Those values are not in force.
     Settings.of("The cluster's config", clusterConf).checkTypes();
     Settings overrides = Settings.of("The overrides", layers.overrides());
     overrides.checkTypes();

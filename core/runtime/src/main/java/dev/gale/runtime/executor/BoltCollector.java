@@ -7,11 +7,13 @@ import dev.gale.runtime.transport.Outbox;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.apache.storm.daemon.Acker;
 import org.apache.storm.hooks.info.BoltAckInfo;
 import org.apache.storm.hooks.info.BoltFailInfo;
 import org.apache.storm.task.OutputCollector;
 import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.TupleImpl;
+import org.apache.storm.tuple.Values;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -127,10 +129,25 @@ final class BoltCollector extends OutputCollector {
         LOG.info("BOLT {} TASK: {} TIME: {} TUPLE: {}", verb, task.id(), millis, input);
       }
       if (isAcked) {
+        showAckToHooks(lineage, ((TupleImpl) input).getAckVal());
         new BoltAckInfo(input, task.id(), millis).applyOn(task.context());
       } else {
+        showToHooks(Acker.ACKER_FAIL_STREAM_ID, lineage);
         new BoltFailInfo(input, task.id(), millis).applyOn(task.context());
       }
+    }
+  }
+
+  private void showAckToHooks(Lineage lineage, long opened) {
+    for (int tree = 0; tree < lineage.trees(); tree++) {
+      emitter.showToHooks(
+          Acker.ACKER_ACK_STREAM_ID, new Values(lineage.root(tree), lineage.edge(tree) ^ opened));
+    }
+  }
+
+  private void showToHooks(String ackerStream, Lineage lineage) {
+    for (int tree = 0; tree < lineage.trees(); tree++) {
+      emitter.showToHooks(ackerStream, new Values(lineage.root(tree)));
     }
   }
 
@@ -150,6 +167,9 @@ final class BoltCollector extends OutputCollector {
             outbox.wrote();
           }
         });
+    if (instance.isObserved) {
+      showToHooks(Acker.ACKER_RESET_TIMEOUT_STREAM_ID, Anchoring.lineageOf(input));
+    }
   }
 
   @Override

@@ -10,9 +10,12 @@ import dev.gale.runtime.transport.Outbox;
 import dev.gale.runtime.transport.TaskIds;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import org.apache.storm.daemon.Acker;
 import org.apache.storm.daemon.StormCommon;
 import org.apache.storm.hooks.info.EmitInfo;
+import org.apache.storm.task.TopologyContext;
 import org.apache.storm.tuple.Values;
+import org.apache.storm.utils.TupleUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -119,6 +122,16 @@ final class Emitter {
     }
     outbox.restrainEmitter(waitPolicy);
     return targets;
+  }
+
+  /** Gale has no ackers, but a task's hooks see each message to one as an emit, as on Storm. */
+  void showToHooks(String ackerStream, List<Object> values) {
+    TopologyContext context = task.context();
+    List<Integer> ackers = context.getComponentTasks(Acker.ACKER_COMPONENT_ID);
+    if (!context.getHooks().isEmpty() && !ackers.isEmpty()) {
+      int acker = ackers.get(TupleUtils.chooseTaskIndex(values.subList(0, 1), ackers.size()));
+      new EmitInfo(values, ackerStream, task.id(), List.of(acker)).applyOn(context);
+    }
   }
 
   private boolean keepsWaiting(PlannedExecutor receiver, long nanosSoFar) {

@@ -17,6 +17,7 @@ import java.util.function.BooleanSupplier;
 import org.apache.storm.hooks.info.SpoutAckInfo;
 import org.apache.storm.hooks.info.SpoutFailInfo;
 import org.apache.storm.spout.ISpout;
+import org.apache.storm.tuple.Values;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -40,6 +41,10 @@ final class PendingTrees implements Tracking<Object> {
   private final ISpout[] spouts;
   private final StreamCounters[] countsByStream;
   private final @Nullable SpoutCuts cuts;
+
+  /** What Storm would have told an acker of the last tree, until the task's hooks have seen it. */
+  @Nullable List<Object> unshownStart;
+
   private boolean hasPositions;
   private boolean isFull;
   private boolean hasUntold;
@@ -144,6 +149,9 @@ final class PendingTrees implements Tracking<Object> {
       throw e;
     }
     ledger.sent(root, edges);
+    if (instance.isObserved) {
+      unshownStart = new Values(root, edges, task.id());
+    }
     if (cuts != null) {
       cuts.emitted(task, messageId);
     }

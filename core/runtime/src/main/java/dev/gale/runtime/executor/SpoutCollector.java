@@ -2,6 +2,7 @@ package dev.gale.runtime.executor;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.storm.daemon.Acker;
 import org.apache.storm.spout.ISpoutOutputCollector;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +38,13 @@ final class SpoutCollector implements ISpoutOutputCollector {
     }
     emitter.sampleEvent(values, messageId);
     if (messageId != null && isAcking) {
-      return emitter.emit(stream, directTask, values, trees, messageId);
+      List<Integer> targets = emitter.emit(stream, directTask, values, trees, messageId);
+      List<Object> start = trees.unshownStart;
+      if (start != null) {
+        trees.unshownStart = null;
+        emitter.showToHooks(Acker.ACKER_INIT_STREAM_ID, start);
+      }
+      return targets;
     }
     List<Integer> targets = emitter.emitUntracked(stream, directTask, values);
     if (messageId != null && instance.isLive()) {

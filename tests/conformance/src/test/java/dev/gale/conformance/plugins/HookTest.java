@@ -31,7 +31,6 @@ public class HookTest extends ConformanceTest {
 
   private final Probe<String> events = new Probe<>();
 
-  /** Leaves out Storm's traffic with its ackers, which Gale does not have. */
   public static final class Recorder extends BaseTaskHook {
     private Probe<String> events;
     private String component;
@@ -53,6 +52,8 @@ public class HookTest extends ConformanceTest {
     public void emit(EmitInfo info) {
       if (!Utils.isSystemId(info.stream)) {
         record("emit " + info.values + " from " + info.taskId + " to " + info.outTasks);
+      } else if (info.stream.startsWith("__ack")) {
+        record(info.stream + " of " + info.values.size() + " values to " + info.outTasks);
       }
     }
 
@@ -108,16 +109,18 @@ public class HookTest extends ConformanceTest {
                 }))
         .shuffleGrouping("spout");
     RunningTopology topology = submit();
-    events.await(11);
+    events.await(15);
     topology.kill(0);
 
-    assertThat(events.await(13))
+    assertThat(events.await(17))
         .filteredOn(event -> event.startsWith("spout "))
         .containsExactly(
             "spout hooked",
             "spout emit [0] from 3 to [2]",
+            "spout __ack_init of 3 values to [1]",
             "spout spoutAck 0",
             "spout emit [1] from 3 to [2]",
+            "spout __ack_init of 3 values to [1]",
             "spout spoutFail 1",
             "spout unhooked");
     assertThat(events.values())
@@ -125,8 +128,10 @@ public class HookTest extends ConformanceTest {
         .containsExactly(
             "bolt hooked",
             "bolt emit [out] from 2 to []",
+            "bolt __ack_ack of 2 values to [1]",
             "bolt boltAck [0]",
             "bolt boltExecute [0]",
+            "bolt __ack_fail of 1 values to [1]",
             "bolt boltFail [1]",
             "bolt boltExecute [1]",
             "bolt unhooked");
@@ -134,6 +139,7 @@ public class HookTest extends ConformanceTest {
 
   @Test
   void hookAddedInPrepareSeesOnlyItsOwnTask() throws Exception {
+    conf.setNumAckers(1);
     conf.put(PROBE_KEY, events.id());
     builder.setSpout("spout", Spouts.tracked(1));
     builder
@@ -151,8 +157,12 @@ public class HookTest extends ConformanceTest {
         .allGrouping("spout");
     submit();
 
-    assertThat(events.awaitSettled(3))
-        .containsExactly("bolt hooked", "bolt boltAck [0]", "bolt boltExecute [0]");
+    assertThat(events.awaitSettled(4))
+        .containsExactly(
+            "bolt hooked",
+            "bolt __ack_ack of 2 values to [1]",
+            "bolt boltAck [0]",
+            "bolt boltExecute [0]");
   }
 
   /** Offers a probe of its own to the tasks of its worker, and writes to it too. */
