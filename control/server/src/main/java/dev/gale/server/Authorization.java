@@ -3,6 +3,7 @@ package dev.gale.server;
 import dev.gale.bridge.RefusedException;
 import dev.gale.nimbus.GaleNimbus;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -11,6 +12,9 @@ import org.apache.storm.daemon.StormCommon;
 import org.apache.storm.generated.AuthorizationException;
 import org.apache.storm.security.auth.IAuthorizer;
 import org.apache.storm.security.auth.ReqContext;
+import org.apache.storm.security.auth.authorizer.SimpleACLAuthorizer;
+import org.apache.storm.utils.ObjectReader;
+import org.apache.storm.utils.Utils;
 import org.apache.storm.utils.WrappedAuthorizationException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -91,15 +95,28 @@ final class Authorization {
     if (conf.isEmpty()) {
       throw new NoSuchTopology(subject);
     }
-    String operation = operationOf(plainCall);
-    Map<String, Object> topologyConf = new HashMap<>(conf.get());
+    Optional<String> objection = objectionTo(operationOf(plainCall), conf.get());
+    if (objection.isPresent()) {
+      throw denial(objection.get());
+    }
+  }
+
+  /** Whether the caller may read the errors of the topology that has this config. */
+  boolean showsErrorsOf(Map<String, Object> conf) {
+    return objectionTo("getTopologyInfo", conf).isEmpty();
+  }
+
+  private Optional<String> objectionTo(String operation, Map<String, Object> conf) {
+    ReqContext caller = ReqContext.context();
+    Map<String, Object> topologyConf = new HashMap<>(conf);
     if (caller.isImpersonating()
         && (impersonation == null || !impersonation.permit(caller, operation, topologyConf))) {
-      throw denial(caller.realPrincipal() + " may not act as " + caller.principal());
+      return Optional.of(caller.realPrincipal() + " may not act as " + caller.principal());
     }
     if (authorizer != null && !authorizer.permit(caller, operation, topologyConf)) {
-      throw denial(caller.principal() + " is not authorized for " + operation);
+      return Optional.of(caller.principal() + " is not authorized for " + operation);
     }
+    return Optional.empty();
   }
 
   /** The server and Flink would read or write there with their own rights, and not the caller's. */
@@ -143,7 +160,8 @@ final class Authorization {
       return null;
     }
     try {
-      IAuthorizer loaded = StormCommon.mkAuthorizationHandler(conf.get(key).toString(), conf);
+      String name = conf.get(key).toString();
+      IAuthorizer loaded = StormCommon.mkAuthorizationHandler(name, withGroupsEnforced(name, conf));
       if (loaded == null) {
         throw new IllegalArgumentException("it names no class");
       }
@@ -151,5 +169,19 @@ final class Authorization {
     } catch (ReflectiveOperationException | RuntimeException e) {
       throw new RefusedException("Cannot set up " + key + ": " + e, e);
     }
+  }
+
+  /**
+   * Storm 2.8.3's authorizer lets everyone in while {@code nimbus.users} is empty, whatever {@code
+   * nimbus.groups} says. So it gets a user that no one can be.
+   */
+  private static Map<String, Object> withGroupsEnforced(String authorizer, Map<String, Object> conf)
+      throws ClassNotFoundException {
+    boolean listsOnlyGroups =
+        ObjectReader.getStrings(conf.get(Config.NIMBUS_USERS)).isEmpty()
+            && !ObjectReader.getStrings(conf.get(Config.NIMBUS_GROUPS)).isEmpty();
+    return listsOnlyGroups && SimpleACLAuthorizer.class.isAssignableFrom(Class.forName(authorizer))
+        ? Utils.merge(conf, Map.of(Config.NIMBUS_USERS, List.of(Utils.uuid())))
+        : conf;
   }
 }

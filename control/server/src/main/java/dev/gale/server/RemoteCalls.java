@@ -6,6 +6,7 @@ import dev.gale.bridge.client.JarLinker;
 import dev.gale.nimbus.GaleNimbus;
 import dev.gale.nimbus.admission.StateRequest;
 import dev.gale.nimbus.calls.GaleCall;
+import dev.gale.nimbus.calls.HealthCall;
 import dev.gale.nimbus.jars.SentJar;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
@@ -132,6 +133,11 @@ record RemoteCalls(
 
   private @Nullable Object answer(Method call, Object[] arguments)
       throws TException, ReflectiveOperationException {
+    Optional<GaleCall> own = ownCallIn(call.getName(), arguments.length == 0 ? null : arguments[0]);
+    if (own.isPresent() && own.get().kind() == GaleCall.Kind.HEALTH) {
+      return GaleCall.reply(
+          HealthCall.answer(nimbus.health(), own.get().topology(), authorization::showsErrorsOf));
+    }
     switch (call.getName()) {
       case "getLeader" -> {
         return leader.get();

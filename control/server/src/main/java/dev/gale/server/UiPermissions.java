@@ -42,6 +42,16 @@ public final class UiPermissions {
     }
   }
 
+  /** Whether that user may read the errors of the topology that has this config. */
+  public boolean showsErrorsOf(InetAddress from, String principal, Map<String, Object> conf) {
+    Listener.noteCaller(from, principal);
+    try {
+      return authorization.showsErrorsOf(conf);
+    } finally {
+      Listener.noteCaller(from, null);
+    }
+  }
+
   /** Flink would write there with its own rights, and not the caller's. */
   public void checkSavepointPath(InetAddress from, String principal, @Nullable String path)
       throws AuthorizationException {

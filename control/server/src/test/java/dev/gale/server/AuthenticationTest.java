@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.gale.bridge.RefusedException;
+import dev.gale.bridge.health.Verdict;
 import dev.gale.nimbus.calls.GaleCall;
+import dev.gale.nimbus.calls.HealthCall;
 import dev.gale.plan.Fixtures;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -14,12 +16,16 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.kerby.kerberos.kerb.server.SimpleKdcServer;
 import org.apache.storm.blobstore.BlobStoreAclHandler;
 import org.apache.storm.generated.AuthorizationException;
 import org.apache.storm.generated.Nimbus;
 import org.apache.storm.generated.NotAliveException;
+import org.apache.storm.generated.RebalanceOptions;
 import org.apache.storm.generated.SettableBlobMeta;
+import org.apache.storm.generated.StormTopology;
+import org.apache.storm.shade.net.minidev.json.JSONValue;
 import org.apache.storm.utils.NimbusClient;
 import org.apache.storm.utils.NimbusLeaderNotFoundException;
 import org.apache.storm.utils.Utils;
@@ -64,13 +70,8 @@ class AuthenticationTest {
 
   @Test
   void digestChecksPasswordsAndTheAuthorizerGuardsTopologiesAndBlobs() throws Exception {
-    conf.put(TRANSPORT, AUTH + "digest.DigestSaslTransportPlugin");
-    conf.put("nimbus.authorizer", AUTH + "authorizer.SimpleACLAuthorizer");
     conf.put("storm.blobstore.acl.validation.enabled", true);
-    conf.put("storm.group.mapping.service", AUTH + "FixedGroupsMapping");
-    conf.put("storm.group.mapping.service.params", Map.of("storm.fixed.group.mapping", Map.of()));
-    conf.putAll(files().jaas("StormServer { Digest required user_ann=\"a\" user_bob=\"b\"; };"));
-    try (TestServer server = new TestServer(conf);
+    try (TestServer server = serverWithGroups(Map.of());
         NimbusClient annsClient = server.connect(files().digestLogin("ann", "a"));
         NimbusClient bobsClient = server.connect(files().digestLogin("bob", "b"))) {
       assertShutOut(server, files().digestLogin("ann", "b"));
@@ -97,6 +98,80 @@ class AuthenticationTest {
       assertThat(bob.beginBlobDownload("k").get_data_size()).isEqualTo(1);
       assertThatThrownBy(() -> bob.deleteBlob("k")).isInstanceOf(AuthorizationException.class);
     }
+  }
+
+  private TestServer serverWithGroups(Map<String, Object> members) throws Exception {
+    conf.put(TRANSPORT, AUTH + "digest.DigestSaslTransportPlugin");
+    conf.put("nimbus.authorizer", AUTH + "authorizer.SimpleACLAuthorizer");
+    conf.put("storm.group.mapping.service", AUTH + "FixedGroupsMapping");
+    conf.put("storm.group.mapping.service.params", Map.of("storm.fixed.group.mapping", members));
+    conf.putAll(files().jaas("StormServer { Digest required user_ann=\"a\" user_bob=\"b\"; };"));
+    return new TestServer(conf);
+  }
+
+  @Test
+  void groupsAloneDecideWhoMaySubmit() throws Exception {
+    conf.put("nimbus.groups", List.of("staff"));
+    try (TestServer server = serverWithGroups(Map.of("ann", Set.of("staff")));
+        NimbusClient ann = server.connect(files().digestLogin("ann", "a"))) {
+      TestServer.submit(ann.getClient(), "a");
+
+      assertThatThrownBy(() -> server.connect(files().digestLogin("bob", "b")))
+          .isInstanceOf(NimbusLeaderNotFoundException.class);
+    }
+  }
+
+  @Test
+  void secretsArtifactsAndCausesOfTroubleStayWithTheirOwner() throws Exception {
+    try (TestServer server = serverWithGroups(Map.of());
+        NimbusClient annsClient = server.connect(files().digestLogin("ann", "a"));
+        NimbusClient bobsClient = server.connect(files().digestLogin("bob", "b"))) {
+      Nimbus.Iface ann = annsClient.getClient();
+      Nimbus.Iface bob = bobsClient.getClient();
+      Fixtures.createBlob(ann, "dep-lib.jar", Fixtures.jarOf("lib"));
+      StormTopology topology = Fixtures.wordCount();
+      topology.add_to_dependency_artifacts("dep-lib.jar");
+      Map<String, Object> own =
+          Map.of(
+              "db.password",
+              "hunter2",
+              "storm.zookeeper.auth.payload",
+              "ann:hunter2",
+              "topology.readonly.users",
+              List.of("bob"));
+      ann.submitTopology(
+          "shared",
+          TestServer.upload(ann, Fixtures.jarOf("own")),
+          JSONValue.toJSONString(own),
+          topology);
+      String id = ann.getTopologySummaryByName("shared").get_id();
+
+      assertThat(Utils.parseJson(ann.getTopologyConf(id))).containsEntry("db.password", "hunter2");
+      assertThat(bob.getTopologyConf(id)).contains("db.password").doesNotContain("hunter2");
+      assertThat(bob.getTopologyPageInfo(id, ":all-time", false).get_topology_conf())
+          .contains("db.password")
+          .doesNotContain("hunter2");
+      RebalanceOptions claim = new RebalanceOptions();
+      claim.set_topology_conf_overrides("{\"topology.gale.origins\": {}}");
+      assertThatThrownBy(() -> ann.rebalance("shared", claim)).asString().contains("cannot change");
+
+      String jar = TestServer.upload(bob, Fixtures.jarOf("own"));
+      assertThatThrownBy(() -> bob.submitTopology("b", jar, "{}", topology))
+          .asString()
+          .contains("a blob that ann wrote");
+
+      TestServer.submit(ann, "own");
+      assertThat(verdictOn("own", ann).health().isWell()).isFalse();
+      assertThat(verdictOn("own", bob).health()).isEqualTo(verdictOn("own", ann).health());
+      assertThat(verdictOn("own", bob).reason())
+          .startsWith("Only those who may read")
+          .isNotEqualTo(verdictOn("own", ann).reason());
+      assertThat(verdictOn("shared", bob).reason()).isEqualTo(verdictOn("shared", ann).reason());
+    }
+  }
+
+  private static Verdict verdictOn(String name, Nimbus.Iface user) throws Exception {
+    return HealthCall.send(user, name).topologies().get(0).verdict();
   }
 
   private static void assertOnlyAdminsNameAnySavepointPath(Nimbus.Iface user) throws Exception {

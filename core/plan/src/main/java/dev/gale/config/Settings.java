@@ -14,6 +14,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.storm.shade.net.minidev.json.JSONValue;
 import org.apache.storm.validation.ConfigValidation;
+import org.apache.storm.validation.ConfigValidationAnnotations.IsImplementationOfClass;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -124,7 +125,8 @@ public record Settings(Map<String, Object> values, UnaryOperator<String> sourceO
 
   private static Optional<String> complaintAbout(String key, @Nullable Object value) {
     Field constant = StormKeys.declarationOf(key).orElse(null);
-    if (constant == null) {
+    // That check would load and initialize whatever class is named, and only daemons use these.
+    if (constant == null || constant.isAnnotationPresent(IsImplementationOfClass.class)) {
       return Optional.empty();
     }
     try {

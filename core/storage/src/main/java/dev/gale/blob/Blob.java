@@ -1,24 +1,32 @@
 package dev.gale.blob;
 
 import dev.gale.store.Document;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.storm.generated.AccessControl;
 import org.apache.storm.generated.AccessControlType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What is known about a stored blob.
  *
  * @param version rises with each new content
+ * @param writer the principal who wrote that content, if they had logged in
  */
-public record Blob(String key, long version, long size, List<AccessControl> acl) {
+public record Blob(
+    String key, long version, long size, List<AccessControl> acl, @Nullable String writer) {
 
   Map<String, Object> toFields() {
-    return Map.of(
-        "key", key,
-        "version", version,
-        "size", size,
-        "acl", acl.stream().map(Blob::toFields).toList());
+    Map<String, Object> fields = new HashMap<>();
+    fields.put("key", key);
+    fields.put("version", version);
+    fields.put("size", size);
+    fields.put("acl", acl.stream().map(Blob::toFields).toList());
+    if (writer != null) {
+      fields.put("writer", writer);
+    }
+    return fields;
   }
 
   private static Map<String, Object> toFields(AccessControl rule) {
@@ -33,7 +41,8 @@ public record Blob(String key, long version, long size, List<AccessControl> acl)
         stored.text("key"),
         stored.number("version"),
         stored.number("size"),
-        stored.children("acl").stream().map(Blob::ruleOf).toList());
+        stored.children("acl").stream().map(Blob::ruleOf).toList(),
+        stored.has("writer") ? stored.text("writer") : null);
   }
 
   private static AccessControl ruleOf(Document stored) {

@@ -11,6 +11,7 @@ import dev.gale.store.StorageCalls;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.security.Principal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -116,10 +117,15 @@ public final class BlobStore implements AutoCloseable {
     long now = System.currentTimeMillis();
     long size = writing.upload().size();
     if (previous == null && writing.acl() != null) {
-      return new Blob(writing.key(), now, size, writing.acl());
+      return new Blob(writing.key(), now, size, writing.acl(), callersName());
     }
     if (previous != null && writing.acl() == null) {
-      return new Blob(writing.key(), Math.max(now, previous.version() + 1), size, previous.acl());
+      return new Blob(
+          writing.key(),
+          Math.max(now, previous.version() + 1),
+          size,
+          previous.acl(),
+          callersName());
     }
     throw new RefusedException(
         "Someone %s the blob '%s' during this upload."
@@ -142,7 +148,8 @@ public final class BlobStore implements AutoCloseable {
       throws AuthorizationException, KeyNotFoundException {
     try (var lease = lease(key)) {
       Blob blob = require(key, ADMIN);
-      Blob changed = new Blob(key, blob.version(), blob.size(), normalised(key, meta, ADMIN));
+      Blob changed =
+          new Blob(key, blob.version(), blob.size(), normalised(key, meta, ADMIN), blob.writer());
       lease.requireHeld();
       StorageCalls.run("change the blob '" + key + "'", () -> files().writeDescription(changed));
     }
@@ -240,6 +247,17 @@ public final class BlobStore implements AutoCloseable {
 
   private BlobFiles files() {
     return new BlobFiles(storage.get());
+  }
+
+  /** Whether both the caller and the blob's writer have logged in, and as different users. */
+  public static boolean isOfAnotherUser(Blob blob) {
+    String caller = callersName();
+    return caller != null && blob.writer() != null && !caller.equals(blob.writer());
+  }
+
+  private static @Nullable String callersName() {
+    Principal principal = ReqContext.context().principal();
+    return principal == null ? null : principal.getName();
   }
 
   private static @Nullable Subject caller() {

@@ -81,6 +81,19 @@ class SignOnIT {
     assertThat(with(ui.token()).json(orders).path("status").asText()).isEqualTo("ACTIVE");
   }
 
+  @Test
+  void onlyThoseWhoMayReadATopologyAreToldWhyItIsUnwell() throws Exception {
+    String reason = "/0/health/reason";
+
+    assertThat(as("eve@acme").json("/api/gale/topologies").at(reason).asText())
+        .startsWith("Only those who may read");
+    for (Web reader : List.of(as("vic@acme"), with(ui.token()))) {
+      assertThat(reader.json("/api/gale/topologies").at(reason).asText())
+          .isNotEmpty()
+          .doesNotStartWith("Only those who may read");
+    }
+  }
+
   @ParameterizedTest
   @CsvSource({
     "login.test, other.test, iss",

@@ -85,6 +85,7 @@ public record Survey(StormNimbus storm, Map<String, Object> galeConf, Hosting ho
     List<String> risks = new ArrayList<>();
     GaleSubmission submission = new GaleSubmission(saved);
     try {
+      submission.requireUnmasked();
       Plan plan =
           new DryRun(galeConf, hosting)
               .admit(

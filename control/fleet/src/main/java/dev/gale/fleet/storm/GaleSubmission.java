@@ -1,5 +1,6 @@
 package dev.gale.fleet.storm;
 
+import dev.gale.bridge.RefusedException;
 import dev.gale.bridge.StormVersion;
 import dev.gale.config.GaleKeys;
 import dev.gale.config.OldDefaults;
@@ -9,6 +10,7 @@ import dev.gale.serialized.KafkaStarts;
 import dev.gale.serialized.OldObjects;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 public record GaleSubmission(SavedTopology saved) {
   public static final String INACTIVE = "inactive";
 
+  private static final String STORMS_MASK = "*****";
+
   /** Those of Storm's settings that matter without its daemons. */
   private static final Pattern OF_WORKERS =
       Pattern.compile(
@@ -44,6 +48,7 @@ public record GaleSubmission(SavedTopology saved) {
   /** Takes the folder, and then perhaps {@link #INACTIVE}. */
   public static void main(String[] args) throws IOException, TException {
     GaleSubmission submission = new GaleSubmission(SavedTopology.read(Path.of(args[0])));
+    submission.requireUnmasked();
     StormSubmitter.submitTopology(
         submission.saved.name(),
         submission.conf(),
@@ -52,6 +57,33 @@ public record GaleSubmission(SavedTopology saved) {
             List.of(args).contains(INACTIVE)
                 ? TopologyInitialStatus.INACTIVE
                 : TopologyInitialStatus.ACTIVE));
+  }
+
+  /**
+   * From Storm 3.1 on, Nimbus hands out asterisks in place of secrets. Those that Gale would drop
+   * count too if they are the topology's own, since it could not go back without them.
+   */
+  public void requireUnmasked() {
+    List<String> masked =
+        Utils.merge(conf(), saved.conf()).entrySet().stream()
+            .filter(setting -> holdsMask(setting.getValue()))
+            .map(Map.Entry::getKey)
+            .sorted()
+            .toList();
+    if (!masked.isEmpty()) {
+      throw new RefusedException(
+          "Storm's Nimbus gives %s in place of the value of %s, so its config cannot be copied. Kill it on Storm, and submit it with 'gale jar'."
+              .formatted(STORMS_MASK, String.join(", ", masked)));
+    }
+  }
+
+  private static boolean holdsMask(@Nullable Object value) {
+    if (value instanceof Map<?, ?> entries) {
+      return holdsMask(entries.values());
+    }
+    return value instanceof Collection<?> entries
+        ? entries.stream().anyMatch(GaleSubmission::holdsMask)
+        : STORMS_MASK.equals(value);
   }
 
   /** Its dependencies go with the jar. */
@@ -95,8 +127,10 @@ public record GaleSubmission(SavedTopology saved) {
                 ? names.stream().filter(Objects::nonNull).toList()
                 : users);
     conf.put(GaleKeys.TOPOLOGY_ID, saved.id());
-    if (saved.storm().readsJsonNumbersAsLong()) {
+    if (saved.storm().needsSetting()) {
       conf.put(StormVersion.SETTING, saved.storm().toString());
+    }
+    if (saved.storm().readsJsonNumbersAsLong()) {
       // Its workers had the cluster's numbers from YAML, and only its own from JSON.
       conf.put(OldSettings.LONG_KEYS, saved.conf().keySet().stream().sorted().toList());
     }

@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class RebalancedPlan {
   private static final Set<String> FIXED_KEYS =
       Set.of(
+          Origins.KEY,
           Config.STORM_ID,
           Config.TOPOLOGY_NAME,
           Config.TOPOLOGY_SUBMITTER_USER,
@@ -46,7 +47,6 @@ public final class RebalancedPlan {
   /** As on Storm, these are settled at the submit, whatever storm.yaml says later. */
   private static final Set<String> SHAPE_KEYS =
       Set.of(
-          Origins.KEY,
           Config.TOPOLOGY_WORKERS,
           Config.TOPOLOGY_ACKER_EXECUTORS,
           Config.TOPOLOGY_EVENTLOGGER_EXECUTORS,

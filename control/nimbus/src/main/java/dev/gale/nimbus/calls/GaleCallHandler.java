@@ -16,7 +16,7 @@ public record GaleCallHandler(Topologies topologies, Lifecycle lifecycle, Health
     Document arguments = call.arguments();
     String directory = call.directory();
     return switch (call.kind()) {
-      case HEALTH -> HealthCall.answer(health, call.topology());
+      case HEALTH -> HealthCall.answer(health, call.topology(), conf -> true);
       case WATCH -> new Profiles(topologies).begin(call.topology(), arguments);
       case PROFILE -> new Profiles(topologies).result(call.topology(), arguments);
       case STARTED_FROM -> StartingState.answer(topologies.byName(call.topology()));

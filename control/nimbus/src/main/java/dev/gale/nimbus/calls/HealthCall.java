@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.apache.storm.generated.Nimbus;
 import org.apache.storm.generated.TopologySummary;
 import org.apache.storm.thrift.TException;
@@ -38,24 +39,37 @@ public final class HealthCall {
 
   /** As {@link #send}, with no Nimbus between. */
   public static Reply ask(HealthCheck health, String name) {
+    return ask(health, name, conf -> true);
+  }
+
+  private static Reply ask(
+      HealthCheck health, String name, Predicate<Map<String, Object>> showsErrorsOf) {
     Survey survey =
         health.survey(
             topology -> name.equals(ALL) || topology.name().equals(name),
             /* withFreshReports= */ false);
     return new Reply(
-        survey.topologies().stream().map(HealthCall::entryOf).toList(), survey.trouble());
+        survey.topologies().stream().map(found -> entryOf(found, showsErrorsOf)).toList(),
+        survey.trouble());
   }
 
-  static Map<String, ?> answer(HealthCheck health, String name) {
-    Reply reply = ask(health, name);
+  /** {@code showsErrorsOf} decides by a topology's config. */
+  public static Map<String, ?> answer(
+      HealthCheck health, String name, Predicate<Map<String, Object>> showsErrorsOf) {
+    Reply reply = ask(health, name, showsErrorsOf);
     Map<String, @Nullable Object> fields = new HashMap<>();
     fields.put("topologies", reply.topologies().stream().map(HealthCall::fieldsOf).toList());
     fields.put("trouble", reply.trouble());
     return fields;
   }
 
-  private static Entry entryOf(TopologyHealth health) {
-    return new Entry(TopologyViews.summary(health.topology()), health.verdict());
+  private static Entry entryOf(
+      TopologyHealth health, Predicate<Map<String, Object>> showsErrorsOf) {
+    Verdict verdict = health.verdict();
+    boolean isShown =
+        verdict.health().isWell() || showsErrorsOf.test(health.topology().submission().conf());
+    return new Entry(
+        TopologyViews.summary(health.topology()), isShown ? verdict : verdict.withoutCause());
   }
 
   private static Map<String, ?> fieldsOf(Entry entry) {

@@ -3,6 +3,7 @@ package dev.gale.nimbus.lifecycle;
 import static org.apache.storm.blobstore.BlobStoreAclHandler.READ;
 import static org.apache.storm.blobstore.BlobStoreAclHandler.WRITE;
 
+import dev.gale.blob.Blob;
 import dev.gale.blob.BlobLink;
 import dev.gale.blob.BlobStore;
 import dev.gale.bridge.ClusterException;
@@ -46,10 +47,21 @@ public record BlobUse(BlobStore blobs, Topologies topologies) {
 
   void checkDependencies(StormTopology topology) throws AuthorizationException {
     for (String key : ownBlobsOf(topology)) {
-      require(key, READ | WRITE); // They are deleted with the topology.
+      requireOwn(require(key, READ | WRITE)); // They are deleted with the topology.
     }
     for (String key : orNone(topology.get_dependency_artifacts())) {
-      require(key, READ);
+      requireOwn(require(key, READ));
+    }
+  }
+
+  /**
+   * An artifact's key follows from its coordinates, and Storm's client takes what it finds there.
+   */
+  private static void requireOwn(Blob jar) {
+    if (BlobStore.isOfAnotherUser(jar)) {
+      throw new RefusedException(
+          "Its dependency '%s' is a blob that %s wrote, and so may hold any code. Submit it with `gale jar`, or give that file with --jars in place of --artifacts."
+              .formatted(jar.key(), jar.writer()));
     }
   }
 
@@ -162,9 +174,9 @@ public record BlobUse(BlobStore blobs, Topologies topologies) {
         .flatMap(submission -> BlobLink.allOf(submission.conf()).stream());
   }
 
-  private void require(String key, int access) throws AuthorizationException {
+  private Blob require(String key, int access) throws AuthorizationException {
     try {
-      blobs.require(key, access);
+      return blobs.require(key, access);
     } catch (KeyNotFoundException e) {
       throw new RefusedException(
           "It needs the blob '%s', which does not exist. Create it with `gale blobstore create`."

@@ -6,9 +6,12 @@ import dev.gale.secrets.Secrets;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.security.Principal;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
+import org.apache.storm.Config;
+import org.apache.storm.security.auth.ReqContext;
 
 /** Config as clients get to see it: without the cluster's secrets. */
 public final class ShownConf {
@@ -24,12 +27,16 @@ public final class ShownConf {
     return shown;
   }
 
-  /** What the submitter set is theirs to read back, as on Storm. */
+  /** What the submitter set is theirs to read back. Others who may read it get no secret. */
   public static Map<String, Object> ofTopology(Map<String, Object> conf) {
+    Principal caller = ReqContext.context().principal();
+    boolean isOwn =
+        caller == null || caller.getName().equals(conf.get(Config.TOPOLOGY_SUBMITTER_PRINCIPAL));
     Map<String, Object> shown = new HashMap<>(conf);
     shown.remove(Origins.KEY);
     shown.replaceAll(
-        (key, value) -> Origins.isSubmitted(conf, key) ? value : Secrets.masked(key, value));
+        (key, value) ->
+            isOwn && Origins.isSubmitted(conf, key) ? value : Secrets.masked(key, value));
     return shown;
   }
 

@@ -4,7 +4,9 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.gale.bridge.logs.LogFile;
 import dev.gale.bridge.logs.LogFolder;
 import dev.gale.bridge.logs.LogName;
 import dev.gale.bridge.logs.LogQuery;
@@ -74,6 +76,19 @@ class LogTest {
 
   private static LogQuery search(String text) {
     return new LogQuery(0, Long.MAX_VALUE, Level.TRACE, text);
+  }
+
+  @Test
+  void aLinkIsNotFollowed() throws IOException {
+    Path other = Files.writeString(folder.resolve("private"), info(2));
+    append("6700.log", info(1));
+    Files.createSymbolicLink(file("6701.log"), other);
+    assertThat(messages(log(), LogQuery.ALL)).containsExactly("n1");
+
+    LogFile listed = new LogFolder(folder).list(name -> true, warnings::add).get(0);
+    Files.delete(file("6700.log"));
+    Files.createSymbolicLink(file("6700.log"), other);
+    assertThatThrownBy(() -> listed.content().open()).isInstanceOf(IOException.class);
   }
 
   @Test

@@ -25,7 +25,7 @@ public record DashboardApi(UiApp.Backend backend, KafkaLag lag) {
 
   public void addTo(Routes routes) {
     LiveViews live = new LiveViews(new Monitor(backend.nimbus().health()), lag);
-    routes.read(API + "/topologies", "getClusterInfo", r -> live.all());
+    routes.read(API + "/topologies", "getClusterInfo", r -> live.all(routes.showsErrorsTo(r)));
     routes.read(TOPOLOGY, READ, r -> live.one(Input.topologyId(r)));
     routes.read(TOPOLOGY + "/graph", READ, r -> GraphLayout.of(topologyIn(r).plan()));
     routes.read(TOPOLOGY + "/errors", READ, r -> Details.errors(healthIn(r)));

@@ -1,6 +1,7 @@
 package dev.gale.web.dashboard;
 
 import dev.gale.bridge.ClusterException;
+import dev.gale.bridge.health.Verdict;
 import dev.gale.nimbus.topologies.RunningTopology;
 import dev.gale.plan.ComponentConf;
 import dev.gale.plan.Plan;
@@ -15,6 +16,7 @@ import dev.gale.web.live.TopologyMetrics;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.storm.Config;
 import org.apache.storm.generated.NotAliveException;
@@ -22,7 +24,7 @@ import org.apache.storm.generated.TopologySummary;
 
 /** The figures that the dashboard asks for every few seconds. */
 record LiveViews(Monitor monitor, KafkaLag lag) {
-  List<Fields> all() {
+  List<Fields> all(Predicate<Map<String, Object>> showsErrorsOf) {
     Monitor.Overview overview = monitor.all();
     String trouble = overview.trouble();
     if (trouble != null && overview.topologies().isEmpty()) {
@@ -33,8 +35,15 @@ record LiveViews(Monitor monitor, KafkaLag lag) {
             overview.topologies().stream().map(TopologyMetrics::topology).toList(), Duration.ZERO);
     return overview.topologies().stream()
         .map(
-            metrics ->
-                headline(metrics).with("trouble", trouble).with(identity(metrics.topology(), lags)))
+            metrics -> {
+              Verdict verdict = metrics.verdict();
+              boolean isShown =
+                  verdict.health().isWell()
+                      || showsErrorsOf.test(metrics.topology().submission().conf());
+              return headline(metrics, isShown ? verdict : verdict.withoutCause())
+                  .with("trouble", trouble)
+                  .with(identity(metrics.topology(), lags));
+            })
         .toList();
   }
 
@@ -42,7 +51,7 @@ record LiveViews(Monitor monitor, KafkaLag lag) {
     TopologyMetrics metrics = monitor.one(id);
     RunningTopology topology = metrics.topology();
     Map<String, List<KafkaLag.Spout>> lags = lag.gather(List.of(topology), Duration.ZERO);
-    return headline(metrics)
+    return headline(metrics, metrics.verdict())
         .with(identity(topology, lags))
         .with("isCheckpointed", topology.plan().state().isCheckpointed())
         .with("notice", Secrets.of(topology.plan().submission()).hideInNotice(metrics.summary()))
@@ -71,12 +80,12 @@ record LiveViews(Monitor monitor, KafkaLag lag) {
             spouts.stream().flatMap(s -> Stream.ofNullable(s.error())).findFirst().orElse(null));
   }
 
-  private static Fields headline(TopologyMetrics metrics) {
+  private static Fields headline(TopologyMetrics metrics, Verdict verdict) {
     TopologySummary summary = metrics.summary();
     return figures(metrics, metrics.spouts())
         .with("emitted", metrics.spouts().total(ExecutorTotals::emitted))
         .with("status", summary.get_status())
-        .with("health", metrics.verdict().toFields())
+        .with("health", verdict.toFields())
         .with("isStale", metrics.isStale())
         .with("ageMillis", metrics.ageMillis())
         .with("owner", summary.get_owner())

@@ -12,6 +12,7 @@ import java.net.InetAddress;
 import java.security.cert.X509Certificate;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.apache.storm.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
@@ -101,6 +102,16 @@ public final class RequestAuthorizer {
       String principal = principalOf(request).orElseThrow();
       backend.permissions().checkSavepointPath(addressOf(request), principal, path);
     }
+  }
+
+  /** For a request that has been admitted. It decides by a topology's config. */
+  Predicate<Map<String, Object>> showsErrorsTo(Context request) throws IOException {
+    if (hasToken(request) || backend.permissions().letsAnyoneRead()) {
+      return conf -> true;
+    }
+    InetAddress from = addressOf(request);
+    String principal = principalOf(request).orElseThrow();
+    return conf -> backend.permissions().showsErrorsOf(from, principal, conf);
   }
 
   /** For the audit log, once {@link #admit} has run. */

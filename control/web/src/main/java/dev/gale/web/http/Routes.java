@@ -9,6 +9,8 @@ import io.javalin.http.Handler;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
 import java.io.IOException;
+import java.util.Map;
+import java.util.function.Predicate;
 import org.apache.storm.generated.AuthorizationException;
 import org.apache.storm.shade.net.minidev.json.JSONValue;
 import org.apache.storm.thrift.TException;
@@ -71,6 +73,11 @@ public final class Routes {
   public void admitSavepointPath(Context request, @Nullable String path)
       throws IOException, TException {
     authorizer.admitSavepointPath(request, path);
+  }
+
+  /** Tells by a topology's config whether the caller may read its errors. */
+  public Predicate<Map<String, Object>> showsErrorsTo(Context request) throws IOException {
+    return authorizer.showsErrorsTo(request);
   }
 
   private Handler guarded(RequestAuthorizer.Access access, String call, Answer answer) {

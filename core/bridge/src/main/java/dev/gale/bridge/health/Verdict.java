@@ -23,6 +23,13 @@ public record Verdict(
     this(health, reason, null, since, null);
   }
 
+  /** For those who may list the topology but not read its errors, which a reason may quote. */
+  public Verdict withoutCause() {
+    return health.isWell()
+        ? this
+        : new Verdict(health, "Only those who may read this topology see why.", since);
+  }
+
   /** As JSON. */
   public Map<String, @Nullable Object> toFields() {
     Map<String, @Nullable Object> fields = new LinkedHashMap<>();

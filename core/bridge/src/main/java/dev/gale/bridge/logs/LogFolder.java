@@ -1,5 +1,7 @@
 package dev.gale.bridge.logs;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.DirectoryStream;
@@ -59,7 +61,11 @@ public record LogFolder(Path path) implements LogSource {
 
   private void addTo(List<LogFile> files, Path file, LogName name) throws IOException {
     try {
-      BasicFileAttributes listed = Files.readAttributes(file, BasicFileAttributes.class);
+      BasicFileAttributes listed =
+          Files.readAttributes(file, BasicFileAttributes.class, NOFOLLOW_LINKS);
+      if (!listed.isRegularFile()) {
+        return; // A worker could leave a link to a file that only the reader may open.
+      }
       long modified = listed.lastModifiedTime().toMillis();
       files.add(new LogFile("", name, listed.size(), modified, true, () -> open(file, listed)));
     } catch (NoSuchFileException rollingOver) {
@@ -70,13 +76,13 @@ public record LogFolder(Path path) implements LogSource {
   /** A file that has rolled over since it was listed is found under its new name. */
   private InputStream open(Path file, BasicFileAttributes listed) throws IOException {
     if (isSame(file, listed)) {
-      return Files.newInputStream(file);
+      return Files.newInputStream(file, NOFOLLOW_LINKS);
     }
     String stem = file.getFileName().toString().replaceFirst("\\..*", "");
     try (DirectoryStream<Path> rolled = Files.newDirectoryStream(path, stem + ".log.*")) {
       for (Path other : rolled) {
         if (isSame(other, listed)) {
-          return Files.newInputStream(other);
+          return Files.newInputStream(other, NOFOLLOW_LINKS);
         }
       }
     }
@@ -86,7 +92,8 @@ public record LogFolder(Path path) implements LogSource {
   private static boolean isSame(Path file, BasicFileAttributes listed) throws IOException {
     try {
       return Objects.equals(
-          Files.readAttributes(file, BasicFileAttributes.class).fileKey(), listed.fileKey());
+          Files.readAttributes(file, BasicFileAttributes.class, NOFOLLOW_LINKS).fileKey(),
+          listed.fileKey());
     } catch (NoSuchFileException gone) {
       return false;
     }
