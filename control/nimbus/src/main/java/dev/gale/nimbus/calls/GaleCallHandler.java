@@ -20,7 +20,7 @@ public record GaleCallHandler(
     Document arguments = call.arguments();
     String directory = call.directory();
     return switch (call.kind()) {
-      case HEALTH -> HealthCall.answer(health, call.topology());
+      case HEALTH -> HealthCall.answer(health, call.topology(), conf -> true);
       case WATCH -> new Profiles(topologies).begin(call.topology(), arguments);
       case PROFILE ->
           new Profiles(topologies)

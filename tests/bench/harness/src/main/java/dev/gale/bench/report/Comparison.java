@@ -22,7 +22,6 @@ record Comparison(Metric metric, OptionalDouble goal) {
           throughput(isAlone ? 2 : NOT_SLOWER);
       case CHAINED_RELAY_ACKED,
           CHAINED_RELAY_UNACKED,
-          DRPC,
           BLOCKING_BOLTS,
           SLIDING_WINDOWS,
           LARGE_VALUES,
@@ -48,6 +47,7 @@ record Comparison(Metric metric, OptionalDouble goal) {
           ACKS_FROM_A_THREAD,
           MULTI_ANCHORED ->
           throughput(isAlone ? 5 : 6);
+      case DRPC -> List.of(goal(Metric.THROUGHPUT, 3), goal(Metric.P50, 0.33));
       case HALF_RATE, FIXED_RATE ->
           List.of(median(), goal(Metric.P99, 0.5), goal(Metric.CORES, 0.25));
       case BURSTS -> List.of(median(), goal(Metric.P99, 1));
