@@ -13,12 +13,16 @@ import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -56,6 +60,54 @@ class OldKafkaIT {
     assertThat(afterRestart).doesNotContainAnyElementsOf(reading.linesOf(0));
   }
 
+  /** The pending message keeps its partition's commit back, and all after it would be replayed. */
+  @ParameterizedTest
+  @CsvSource({"0.9, first second", "1.2, first second client"})
+  void rollbackRepeatsNothingThatTheCheckpointHolds(String storm, String tuplesOfAMessage)
+      throws Exception {
+    String topic = "crashing-" + storm;
+    List<String> kinds = List.of(tuplesOfAMessage.split(" ", -1));
+    Path folder = Build.scratch(topic);
+    Callable<List<String>> printed = () -> Files.readAllLines(folder.resolve("gale.out"));
+    kafka.createTopic(topic);
+    send(topic, 0, "before", "slow", "after");
+    send(topic, 1, "beside");
+    List<String> main =
+        List.of("com.acme.Crasher", kafka.zooKeeperAddress(), topic, kafka.address());
+    RunningTopology topology =
+        Build.embeddedGale(folder)
+            .submit(new Submission(jarFor(storm), main, List.of("crasher")), Map.of(), folder);
+    try {
+      ConditionFactory patiently = await().atMost(Build.DEADLINE).failFast(topology::requireAlive);
+      patiently.until(() -> Collections.frequency(printed.call(), "acked") == 3 * kinds.size());
+      send(topic, 0, "crash");
+      patiently.until(() -> printed.call().contains("read first crash"));
+      send(topic, 1, "last");
+      List<String> expected =
+          Stream.of("before", "slow", "after", "beside", "crash", "last")
+              .flatMap(text -> kinds.stream().map(kind -> "read " + kind + " " + text))
+              .toList();
+      patiently.until(() -> printed.call().containsAll(expected));
+
+      assertThat(printed.call())
+          .filteredOn(line -> line.startsWith("read "))
+          .containsExactlyInAnyOrderElementsOf(expected);
+    } finally {
+      topology.kill();
+    }
+  }
+
+  private static void send(String topic, int partition, String... values) throws Exception {
+    kafka.send(
+        Stream.of(values)
+            .map(text -> new ProducerRecord<>(topic, partition, "key", text))
+            .toList());
+  }
+
+  private static Path jarFor(String storm) {
+    return Path.of("../old-jars/storm-" + storm, "target/app.jar").toAbsolutePath();
+  }
+
   private record Reading(String storm, List<String> spouts, Path folder) {
     String topic() {
       return "for-" + storm;
@@ -64,7 +116,7 @@ class OldKafkaIT {
     /** The first round is there before the topologies start. Returns all that they printed. */
     List<String> run(int... rounds) throws Exception {
       send(rounds[0]);
-      Path jar = Path.of("../old-jars/storm-" + storm, "target/app.jar").toAbsolutePath();
+      Path jar = jarFor(storm);
       // With no stored offset, 0.9 starts at the end unless it is forced.
       String third = storm.equals("0.9") ? String.valueOf(rounds[0] == 0) : kafka.address();
       List<String> main = List.of("com.acme.Readers", kafka.zooKeeperAddress(), topic(), third);

@@ -54,7 +54,11 @@ class MigrationIT {
     JsonNode nine = audits.get(1);
     assertThat(texts(nine.get("mains")))
         .containsExactly(
-            "com.acme.Antique", "com.acme.Broken", "com.acme.Heirloom", "com.acme.Readers");
+            "com.acme.Antique",
+            "com.acme.Broken",
+            "com.acme.Crasher",
+            "com.acme.Heirloom",
+            "com.acme.Readers");
     assertThat(texts(nine.get("features"))).contains("Trident", "Nimbus client");
     assertThat(texts(nine.get("connectors"))).containsExactly("storm-kafka (offsets in ZooKeeper)");
     assertThat(nine.get("reachableGaps").toString())

@@ -3,7 +3,7 @@ package dev.gale.runtime.executor;
 import dev.gale.runtime.acking.AckSink;
 import dev.gale.runtime.acking.EndedTrees;
 import dev.gale.runtime.acking.Ledger;
-import dev.gale.runtime.checkpoint.KafkaPosition;
+import dev.gale.runtime.checkpoint.KafkaPositions;
 import dev.gale.runtime.checkpoint.SourcePosition;
 import dev.gale.runtime.routing.Route;
 import dev.gale.runtime.routing.Target;
@@ -81,7 +81,7 @@ final class PendingTrees implements Tracking<Object> {
       SourcePosition position =
           task.component() instanceof SourcePosition own
               ? own
-              : KafkaPosition.of(
+              : KafkaPositions.of(
                   task.component(),
                   executor.worker.cuts().restoredNotesOf(executor.planned.component()),
                   instance::locked);

@@ -1,0 +1,216 @@
+package dev.gale.runtime.checkpoint;
+
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.storm.shade.org.apache.commons.lang.reflect.FieldUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The position of the KafkaSpout of storm-kafka, from 0.9 to 1.2. Before each fetch the spout asks
+ * its coordinator for its partitions' managers, so a new manager is moved to the restored position
+ * then, and writes that to ZooKeeper itself.
+ */
+final class ZooKeeperSpoutPosition extends OldKafkaPosition {
+  /** As Kafka's requests for offsets name it. */
+  private static final long EARLIEST = -2;
+
+  private static final Pattern ONE_TUPLE_SCHEMES =
+      Pattern.compile(".*storm\\..*(SchemeAs|Raw)MultiScheme");
+
+  private final Thread spoutsThread = Thread.currentThread();
+  private final String topic;
+  private final Object brokerReader;
+  private final boolean maySplitMessages;
+  private final Class<?> idType;
+  private final Field idPartition;
+  private final Field idOffset;
+  private final Field partitionNumber;
+
+  /** Null before Storm 1, whose spouts read one topic. */
+  private final @Nullable Field partitionTopic;
+
+  private final Field managedPartition;
+  private final Field consumer;
+  private final Field emittedTo;
+  private final Field committedTo;
+  private final Method askForOffset;
+  private final Map<Object, String> names = new ConcurrentHashMap<>();
+  private List<?> managers = List.of();
+
+  /** The message whose scheme may have more tuples to give. They all have its offset. */
+  private volatile @Nullable Object unfinished;
+
+  private @Nullable Object unfinishedAtCut;
+
+  private ZooKeeperSpoutPosition(
+      Object spout, Class<?> type, Map<String, String> restored, Consumer<Runnable> locked)
+      throws ReflectiveOperationException {
+    super(restored, locked);
+    Object config = field(type, "_spoutConfig").get(spout);
+    topic = (String) config.getClass().getField("topic").get(config);
+    Object scheme = config.getClass().getField("scheme").get(config);
+    maySplitMessages = !ONE_TUPLE_SCHEMES.matcher(scheme.getClass().getName()).matches();
+    Field connections = field(type, "_connections");
+    brokerReader = field(connections.getType(), "_reader").get(connections.get(spout));
+
+    idType = beside(type, "PartitionManager$KafkaMessageId");
+    idPartition = field(idType, "partition");
+    idOffset = field(idType, "offset");
+    partitionNumber = field(idPartition.getType(), "partition");
+    partitionTopic = FieldUtils.getDeclaredField(idPartition.getType(), "topic");
+
+    Class<?> manager = beside(type, "PartitionManager");
+    managedPartition = field(manager, "_partition");
+    consumer = field(manager, "_consumer");
+    emittedTo = field(manager, "_emittedToOffset");
+    committedTo = field(manager, "_committedTo");
+    askForOffset =
+        beside(type, "KafkaUtils")
+            .getMethod("getOffset", consumer.getType(), String.class, int.class, long.class);
+    listenAt(field(type, "_coordinator"), spout, (method, args, result) -> asked(method, result));
+  }
+
+  static SourcePosition of(
+      Object spout, Class<?> type, Map<String, String> restored, Consumer<Runnable> locked) {
+    try {
+      return new ZooKeeperSpoutPosition(spout, type, restored, locked);
+    } catch (ReflectiveOperationException e) {
+      throw KafkaPositions.unknown(type, e);
+    }
+  }
+
+  private static Class<?> beside(Class<?> type, String name) throws ClassNotFoundException {
+    return type.getClassLoader().loadClass(type.getPackageName() + "." + name);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // The coordinator makes a new list when it refreshes.
+  private void asked(String method, Object result) throws ReflectiveOperationException {
+    unfinished = null;
+    if (method.equals("getMyManagedPartitions")) {
+      if (result != managers) {
+        adopt((List<?>) result);
+      }
+      catchUpWithCommits();
+    }
+  }
+
+  private void adopt(List<?> latest) throws ReflectiveOperationException {
+    if (!hasSubscribed()) {
+      subscribe();
+    }
+    List<String> own = new ArrayList<>();
+    for (Object manager : latest) {
+      Object partition = managedPartition.get(manager);
+      String name = nameOf(partition);
+      own.add(name);
+      if (!follows(name)) {
+        OptionalLong resumed = resume(name, () -> firstOffsetOf(partition, manager));
+        if (resumed.isPresent()) {
+          emittedTo.set(manager, resumed.getAsLong());
+        } else {
+          follow(name, (Long) emittedTo.get(manager));
+        }
+        committedTo.set(manager, -1L); // It writes only what differs from this.
+        call(manager, "commit");
+      }
+    }
+    followOnly(own);
+    forgetRestored();
+    managers = latest;
+  }
+
+  private void subscribe() throws ReflectiveOperationException {
+    Iterable<?> topics =
+        partitionTopic == null
+            ? List.of(call(brokerReader, "getCurrentBrokers"))
+            : (Iterable<?>) call(brokerReader, "getAllBrokers");
+    List<String> all = new ArrayList<>();
+    for (Object partitions : topics) {
+      for (Object partition : (Iterable<?>) partitions) {
+        all.add(nameOf(partition));
+      }
+    }
+    boolean isWildcard = !all.stream().map(Subscription::topicOf).allMatch(topic::equals);
+    subscribed(isWildcard ? topic : Pattern.quote(topic), all);
+  }
+
+  private long firstOffsetOf(Object partition, Object manager) throws ReflectiveOperationException {
+    return (Long)
+        askForOffset.invoke(
+            null,
+            consumer.get(manager),
+            topicOf(partition),
+            partitionNumber.get(partition),
+            EARLIEST);
+  }
+
+  private Object topicOf(Object partition) throws IllegalAccessException {
+    return partitionTopic == null ? topic : partitionTopic.get(partition);
+  }
+
+  /** As Kafka's own client prints it, so that a spout of Storm 2 can take this one's place. */
+  private String nameOf(Object partition) throws IllegalAccessException {
+    String name = names.get(partition);
+    if (name == null) {
+      name = topicOf(partition) + "-" + partitionNumber.get(partition);
+      names.put(partition, name);
+    }
+    return name;
+  }
+
+  @Override
+  Map<String, Long> commits() throws IllegalAccessException {
+    Map<String, Long> commits = new HashMap<>();
+    for (Object manager : managers) {
+      commits.put(nameOf(managedPartition.get(manager)), (Long) committedTo.get(manager));
+    }
+    return commits;
+  }
+
+  @Override
+  @Nullable String partitionNameOf(Object messageId) throws IllegalAccessException {
+    return idType.isInstance(messageId) ? nameOf(idPartition.get(messageId)) : null;
+  }
+
+  @Override
+  long offsetOf(Object messageId) throws IllegalAccessException {
+    return idOffset.getLong(messageId);
+  }
+
+  @Override
+  public boolean isRestored(Object messageId) {
+    Object before = unfinished;
+    return super.isRestored(messageId)
+        && (before == null || !Objects.equals(placeOf(before), placeOf(messageId)));
+  }
+
+  @Override
+  public void emitted(Object messageId) {
+    super.emitted(messageId);
+    if (maySplitMessages) {
+      unfinished = messageId;
+    }
+  }
+
+  @Override
+  public void marked() {
+    super.marked();
+    // Another thread cuts for a spout that is blocked, maybe between the tuples of one message.
+    unfinishedAtCut = Thread.currentThread() == spoutsThread ? null : unfinished;
+  }
+
+  @Override
+  public Map<String, String> notes(List<Object> open) {
+    return super.notes(Stream.concat(open.stream(), Stream.ofNullable(unfinishedAtCut)).toList());
+  }
+}
