@@ -23,6 +23,19 @@
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
+    <!-- For a topology that has a KafkaBolt, and so brings its own version. -->
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+      <version>${kafka-clients.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>

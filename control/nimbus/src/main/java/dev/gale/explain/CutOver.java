@@ -40,7 +40,7 @@ final class CutOver {
               .formatted(conf.get(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS)));
     }
     if (plan.state().isCheckpointed() && StormCommon.hasAckers(conf)) {
-      guarantees.addAll(new CheckpointGuarantee(plan, components).lines());
+      guarantees.addAll(new CheckpointGuarantee(plan).lines());
     }
     if (hasBatches) {
       offsets.add(

@@ -29,6 +29,8 @@ public enum PrivateField {
   TASK_STREAM_ID("streamId", Classes.TASK_STREAM),
   TASK_STREAM_SOURCE("sourceTask", Classes.TASK_STREAM),
 
+  KAFKA_BOLT_CALLBACK("providedCallback", Classes.KAFKA_BOLT),
+  KAFKA_BOLT_PRODUCER("producer", Classes.KAFKA_BOLT),
   KAFKA_COMMIT_METADATA("commitMetadataManager", Classes.KAFKA_SPOUT),
   KAFKA_CONSUMER("consumer", Classes.KAFKA_SPOUT),
   KAFKA_SPOUT_CONFIG("kafkaSpoutConfig", Classes.KAFKA_SPOUT),
@@ -40,6 +42,7 @@ public enum PrivateField {
     static final String SHELL_SPOUT = "org.apache.storm.spout.ShellSpout";
     static final String TOPOLOGY = "org.apache.storm.topology.";
     static final String TASK_STREAM = TOPOLOGY + "StatefulWindowedBoltExecutor$TaskStream";
+    static final String KAFKA_BOLT = "org.apache.storm.kafka.bolt.KafkaBolt";
     static final String KAFKA_SPOUT = "org.apache.storm.kafka.spout.KafkaSpout";
   }
 

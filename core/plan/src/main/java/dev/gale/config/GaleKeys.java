@@ -31,6 +31,9 @@ public final class GaleKeys {
   /** Ties the acks of any topology to checkpoints. */
   public static final String CHECKPOINT_ACKS = "gale.checkpoint.acks";
 
+  /** Has each KafkaBolt write in transactions, once a checkpoint holds its records. */
+  public static final String KAFKA_EXACTLY_ONCE = "gale.kafka.exactly.once";
+
   /** Runs a bolt, or each that can be, on the threads of the component before it. */
   public static final String CHAIN = "gale.chain";
 
@@ -73,6 +76,7 @@ public final class GaleKeys {
           APPLIED,
           CHAIN,
           CHECKPOINT_ACKS,
+          KAFKA_EXACTLY_ONCE,
           STATE_CACHE_MB,
           WORKER_JAVA_HOME,
           WORKER_MAX_THREADS,
@@ -112,7 +116,7 @@ public final class GaleKeys {
           unless(
               value == null || value instanceof Map,
               key + " must be a map. Indent its 'key: value' lines under it.");
-      case CHAIN, CHECKPOINT_ACKS, START_EMPTY, WORKER_HEAP_FIXED ->
+      case CHAIN, CHECKPOINT_ACKS, KAFKA_EXACTLY_ONCE, START_EMPTY, WORKER_HEAP_FIXED ->
           unless(value instanceof Boolean, key + " must be true or false, without quotes.");
       case STATE_CACHE_MB, UPGRADE_WAIT ->
           unless(
@@ -156,6 +160,7 @@ public final class GaleKeys {
             START_EMPTY,
             CHAIN,
             CHECKPOINT_ACKS,
+            KAFKA_EXACTLY_ONCE,
             STATE_CACHE_MB,
             WORKER_JAVA_HOME,
             WORKER_MAX_THREADS,

@@ -110,16 +110,19 @@ public record Plan(
     }
     refuseOver(MAX_EXECUTORS, executors.size(), "executors");
     refuseOver(MAX_TASKS_AND_STREAMS, new StreamTable(system).size(), "streams");
-    return new Plan(
-        submission,
-        system,
-        Collections.unmodifiableNavigableMap(taskToComponent),
-        placement.workers(),
-        executors,
-        graph.flowOrder(),
-        edges,
-        state,
-        chains);
+    Plan plan =
+        new Plan(
+            submission,
+            system,
+            Collections.unmodifiableNavigableMap(taskToComponent),
+            placement.workers(),
+            executors,
+            graph.flowOrder(),
+            edges,
+            state,
+            chains);
+    KafkaWriters.requireNoRepeats(plan);
+    return plan;
   }
 
   private static StormTopology systemTopologyOf(Submission submission)

@@ -9,6 +9,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.storm.topology.BaseStatefulBoltExecutor;
+import org.apache.storm.topology.CheckpointTupleForwarder;
 
 /**
  * Finds the classes in Java-serialized bytes. It looks for their descriptors and does not
@@ -22,6 +24,9 @@ public final class SerializedClasses {
   private static final Pattern NAME = Pattern.compile("[A-Za-z_][\\w.$]+");
   private static final Pattern OF_STORM =
       Pattern.compile("org\\.apache\\.storm\\.|backtype\\.storm\\.|storm\\.trident\\.");
+
+  private static final List<String> CHECKPOINT_WRAPPERS =
+      List.of(CheckpointTupleForwarder.class.getName(), BaseStatefulBoltExecutor.class.getName());
 
   private static final int MAX_HEADER_BYTES = 300;
 
@@ -53,6 +58,23 @@ public final class SerializedClasses {
         .findFirst()
         .map(Descriptor::name)
         .orElse("");
+  }
+
+  /**
+   * The class of Storm's that a spout or bolt is or extends, inside any wrapper for checkpoints. A
+   * class's superclasses follow it, so one that merely holds another has its own base first.
+   */
+  static String stormBaseIn(byte[] serialized) {
+    return in(serialized).stream()
+        .map(Descriptor::name)
+        .filter(name -> OF_STORM.matcher(name).lookingAt() || name.startsWith("storm.kafka."))
+        .filter(name -> !CHECKPOINT_WRAPPERS.contains(name))
+        .findFirst()
+        .orElse("");
+  }
+
+  static boolean holds(byte[] serialized, String className) {
+    return in(serialized).stream().anyMatch(type -> type.name().equals(className));
   }
 
   public static List<Descriptor> ofStormIn(byte[] serialized) {

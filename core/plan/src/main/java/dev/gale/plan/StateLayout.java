@@ -34,6 +34,9 @@ public record StateLayout(String id, String name, Map<String, Part> bolts, List<
    */
   public record Part(int tasks, Map<String, String> groupings, Map<String, String> storedFields) {}
 
+  /** Any task may write any record, so its inputs do not matter. No input has such a name. */
+  private static final Map<String, String> KAFKA_RECORDS = Map.of("records for Kafka", "");
+
   public static StateLayout of(Plan plan) {
     Map<String, Part> bolts = new TreeMap<>();
     plan.state().managed().forEach(component -> bolts.put(component, partOf(plan, component)));
@@ -47,11 +50,15 @@ public record StateLayout(String id, String name, Map<String, Part> bolts, List<
   }
 
   private static Part partOf(Plan plan, String component) {
+    int tasks = Collections.frequency(plan.taskToComponent().values(), component);
+    if (plan.state().kafkaWriters().contains(component)) {
+      return new Part(tasks, Map.of(), KAFKA_RECORDS);
+    }
     StormTopology topology = plan.submission().topology();
     Bolt bolt = Objects.requireNonNull(topology.get_bolts().get(component));
     boolean isWindowed =
-        SerializedClasses.in(StatePlan.serializedFormOf(bolt)).stream()
-            .anyMatch(type -> type.name().equals(WindowedBoltExecutor.class.getName()));
+        SerializedClasses.holds(
+            StatePlan.serializedFormOf(bolt), WindowedBoltExecutor.class.getName());
     Map<String, String> groupings = new TreeMap<>();
     Map<String, String> storedFields = new TreeMap<>();
     bolt.get_common()
@@ -74,8 +81,7 @@ public record StateLayout(String id, String name, Map<String, Part> bolts, List<
                 }
               }
             });
-    return new Part(
-        Collections.frequency(plan.taskToComponent().values(), component), groupings, storedFields);
+    return new Part(tasks, groupings, storedFields);
   }
 
   private static String describe(Grouping grouping) {
@@ -140,6 +146,9 @@ public record StateLayout(String id, String name, Map<String, Part> bolts, List<
   private static Optional<String> conflict(Part before, @Nullable Part after) {
     if (after == null) {
       return Optional.of("orphaned, as no bolt of that name has managed state now");
+    }
+    if (before.storedFields.equals(KAFKA_RECORDS) != after.storedFields.equals(KAFKA_RECORDS)) {
+      return Optional.of("orphaned, as a KafkaBolt and a stateful bolt cannot read each other's");
     }
     if (before.tasks != after.tasks) {
       return Optional.of(

@@ -24,16 +24,21 @@ import org.apache.storm.utils.Utils;
  * How a topology uses Flink's checkpoints.
  *
  * @param managed the stateful bolts whose state lies in them: all, or none if the topology names a
- *     state provider, and so runs Storm's own protocol
+ *     state provider, and so runs Storm's own protocol. And the Kafka writers
+ * @param kafkaWriters the KafkaBolts whose records wait in them until a transaction has written
+ *     them
  * @param isCheckpointed whether cuts go through it, and acks wait for them
  */
-public record StatePlan(Set<String> managed, boolean isCheckpointed) {
+public record StatePlan(Set<String> managed, Set<String> kafkaWriters, boolean isCheckpointed) {
   private static final int MIN_INTERVAL_MILLIS = 100;
 
   static StatePlan of(Submission submission) {
-    Set<String> managed = managedIn(submission);
+    Set<String> managed = new TreeSet<>(managedIn(submission));
+    Set<String> kafkaWriters = KafkaWriters.in(submission, !managed.isEmpty());
+    managed.addAll(kafkaWriters);
     return new StatePlan(
-        managed,
+        Collections.unmodifiableSet(managed),
+        kafkaWriters,
         !managed.isEmpty() || Boolean.TRUE.equals(submission.conf().get(GaleKeys.CHECKPOINT_ACKS)));
   }
 
@@ -54,7 +59,7 @@ public record StatePlan(Set<String> managed, boolean isCheckpointed) {
         return Set.of();
       }
     }
-    return Collections.unmodifiableSet(stateful);
+    return stateful;
   }
 
   static byte[] serializedFormOf(Bolt bolt) {

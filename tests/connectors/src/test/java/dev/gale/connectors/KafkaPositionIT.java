@@ -209,7 +209,7 @@ class KafkaPositionIT {
     }
   }
 
-  private static TopologyContext contextOf(int index, int tasks) {
+  static TopologyContext contextOf(int index, int tasks) {
     Map<Integer, String> components = new HashMap<>();
     for (int task = 0; task < tasks; task++) {
       components.put(task, "spout");

@@ -3,12 +3,18 @@ package com.acme.audit;
 import java.io.File;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Properties;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.storm.Config;
 import org.apache.storm.StormSubmitter;
+import org.apache.storm.kafka.bolt.KafkaBolt;
+import org.apache.storm.kafka.bolt.mapper.TupleToKafkaMapper;
 import org.apache.storm.kafka.spout.KafkaSpoutConfig;
 import org.apache.storm.thrift.TException;
 import org.apache.storm.topology.TopologyBuilder;
+import org.apache.storm.tuple.Tuple;
 
 /**
  * A topology whose tasks write down all that they do. Every tuple tree has a branch in each of its
@@ -17,6 +23,7 @@ import org.apache.storm.topology.TopologyBuilder;
  * <pre>
  * stateless: source - fork = gather = sink
  * stateful:  source - fork = count
+ *                         - copy, to Kafka
  * </pre>
  *
  * @param folder for its journal
@@ -28,6 +35,9 @@ public record Audited(String broker, String folder, String name) implements Seri
 
   /** Its values are the numbers from 0 on. */
   public static final String TOPIC = "numbers";
+
+  /** The stateful topology writes each number to it, exactly once. */
+  public static final String COPIES = "copies";
 
   /** The component that a rebalance can give up to {@link #FORK_TASKS} executors. */
   public static final String FORK = "fork";
@@ -87,6 +97,7 @@ public record Audited(String broker, String folder, String name) implements Seri
         .shuffleGrouping("source");
     if (hasState()) {
       builder.setBolt("count", new Count(this), WORKERS).allGrouping(FORK);
+      builder.setBolt("copy", copier(), WORKERS).shuffleGrouping(FORK);
     } else {
       builder.setBolt("gather", new Gather(this), WORKERS).allGrouping(FORK);
       builder.setBolt("sink", new Sink(this), WORKERS).shuffleGrouping("gather");
@@ -96,6 +107,32 @@ public record Audited(String broker, String folder, String name) implements Seri
     conf.setMaxSpoutPending(2000);
     conf.setMessageTimeoutSecs(10);
     conf.put(Config.TOPOLOGY_STATE_CHECKPOINT_INTERVAL, 500);
+    if (hasState()) {
+      conf.put("gale.kafka.exactly.once", true);
+    }
     StormSubmitter.submitTopology(name, conf, builder.createTopology());
+  }
+
+  private KafkaBolt<String, String> copier() {
+    Properties producer = new Properties();
+    producer.put(ProducerConfig.BOOTSTRAP_SERVERS_CONFIG, broker);
+    producer.put(ProducerConfig.KEY_SERIALIZER_CLASS_CONFIG, StringSerializer.class.getName());
+    producer.put(ProducerConfig.VALUE_SERIALIZER_CLASS_CONFIG, StringSerializer.class.getName());
+    return new KafkaBolt<String, String>()
+        .withProducerProperties(producer)
+        .withTopicSelector(COPIES)
+        .withTupleToKafkaMapper(new NumberAsText());
+  }
+
+  private static final class NumberAsText implements TupleToKafkaMapper<String, String> {
+    @Override
+    public String getKeyFromTuple(Tuple input) {
+      return getMessageFromTuple(input);
+    }
+
+    @Override
+    public String getMessageFromTuple(Tuple input) {
+      return input.getInteger(1).toString();
+    }
   }
 }

@@ -143,6 +143,15 @@ public final class Kafka implements AutoCloseable {
     return values;
   }
 
+  /** A reader of a topic's committed transactions, from its start. */
+  public CommittedReader readCommitted(String topic) {
+    return new CommittedReader(address, topic);
+  }
+
+  public void deleteGroup(String group) throws ExecutionException, InterruptedException {
+    admin.deleteConsumerGroups(List.of(group)).all().get();
+  }
+
   /** The offset that a group has committed for each partition. */
   public List<Long> committed(String group) throws ExecutionException, InterruptedException {
     var offsets = admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata().get();

@@ -2,9 +2,9 @@ package dev.gale.runtime.executor;
 
 import dev.gale.plan.PlannedExecutor;
 import dev.gale.runtime.checkpoint.BorderComponent;
+import dev.gale.runtime.checkpoint.ManagedTask;
 import dev.gale.runtime.checkpoint.Markers;
 import dev.gale.runtime.checkpoint.WorkerCuts;
-import dev.gale.runtime.state.StatefulTask;
 import dev.gale.runtime.transport.Inbox;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,7 +18,7 @@ final class BoltCuts {
   private final WorkerCuts worker;
   private final Inbox inbox;
   private final Markers markers;
-  private final List<StatefulTask> stateful = new ArrayList<>();
+  private final List<ManagedTask> stateful = new ArrayList<>();
   private final List<BorderComponent> borders = new ArrayList<>();
   private int arrived;
   private long lastCut;
@@ -33,7 +33,7 @@ final class BoltCuts {
   }
 
   void add(IBolt bolt) {
-    if (bolt instanceof StatefulTask task) {
+    if (bolt instanceof ManagedTask task) {
       stateful.add(task);
     } else if (bolt instanceof BorderComponent border) {
       borders.add(border);

@@ -4,6 +4,8 @@ import dev.gale.control.Control;
 import dev.gale.loader.UserThreads;
 import dev.gale.plan.ComponentConf;
 import dev.gale.runtime.checkpoint.BorderComponent;
+import dev.gale.runtime.checkpoint.WorkerCuts;
+import dev.gale.runtime.kafkabolt.KafkaBoltTask;
 import dev.gale.runtime.routing.Router;
 import dev.gale.runtime.shell.Shells;
 import dev.gale.runtime.state.StatefulTask;
@@ -32,6 +34,7 @@ import org.apache.storm.generated.JavaObject;
 import org.apache.storm.generated.ShellComponent;
 import org.apache.storm.hooks.ITaskHook;
 import org.apache.storm.policy.IWaitStrategy.WaitSituation;
+import org.apache.storm.task.IBolt;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.IStatefulBolt;
 import org.apache.storm.utils.ObjectReader;
@@ -187,7 +190,10 @@ abstract class Instance implements UserThreads.Owner {
     if (!executor.worker.plan().state().managed().isEmpty()) {
       component = StatefulWrappers.unwrap(component);
     }
-    if (executor.worker.plan().state().managed().contains(executor.planned.component())) {
+    if (executor.worker.plan().state().kafkaWriters().contains(executor.planned.component())) {
+      WorkerCuts cuts = executor.worker.cuts();
+      component = new KafkaBoltTask((IBolt) component, cuts::store, cuts::restoredNotesOf);
+    } else if (executor.worker.plan().state().managed().contains(executor.planned.component())) {
       component =
           new StatefulTask(
               (IStatefulBolt<?>) component,

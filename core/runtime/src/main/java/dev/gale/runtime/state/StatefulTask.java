@@ -5,6 +5,7 @@ import dev.gale.config.GaleKeys;
 import dev.gale.plan.PlacedTypes;
 import dev.gale.plan.Plan;
 import dev.gale.plan.StatePlan;
+import dev.gale.runtime.checkpoint.ManagedTask;
 import dev.gale.runtime.checkpoint.WorkerCuts;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -14,7 +15,6 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import org.apache.storm.Config;
 import org.apache.storm.state.State;
-import org.apache.storm.task.IBolt;
 import org.apache.storm.task.OutputCollector;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.IStatefulBolt;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * Runs a stateful bolt on managed state, and calls its hooks from cuts: {@code prePrepare} at the
  * cut, and {@code preCommit} once a checkpoint holds it. For the executor's thread.
  */
-public final class StatefulTask implements IBolt {
+public final class StatefulTask implements ManagedTask {
   private static final int HEAP_PARTS = 8;
 
   private final IStatefulBolt<State> bolt;
@@ -106,6 +106,7 @@ public final class StatefulTask implements IBolt {
   private int statefulTasksInWorker() {
     return plan.executors().stream()
         .filter(e -> e.worker() == worker && plan.state().managed().contains(e.component()))
+        .filter(e -> !plan.state().kafkaWriters().contains(e.component()))
         .mapToInt(e -> e.tasks().size())
         .sum();
   }
@@ -137,23 +138,24 @@ public final class StatefulTask implements IBolt {
     Objects.requireNonNull(state).betweenTuples();
   }
 
-  /** Hold this from {@link #prepareCut} to {@link #save}. */
+  @Override
   public Lock firing() {
     return firing;
   }
 
-  /** Comes before the markers, as the bolt may emit and ack in it. */
+  @Override
   public void prepareCut(long cut) {
     prepared.add(cut);
     bolt.prePrepare(committedTxid + prepared.size());
   }
 
-  /** Comes after the markers, so that the store has the effect of every ack before them. */
+  @Override
   public void save(long cut, Map<String, String> notes) {
     notes.put(classesKey, Objects.requireNonNull(state).save(() -> lastCut = cut));
     notes.put(txidsKey, committedTxid + " " + (committedTxid + prepared.size()));
   }
 
+  @Override
   public void commitUpTo(long cut) {
     while (!prepared.isEmpty() && prepared.element() <= cut) {
       bolt.preCommit(committedTxid + 1);

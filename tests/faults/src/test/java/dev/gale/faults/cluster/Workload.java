@@ -23,18 +23,21 @@ public final class Workload implements AutoCloseable {
   private final Kafka kafka;
   private final Map<Audited, Audit> audits;
   private final Feed feed;
+  private final Copies copies;
 
   private Workload(Cluster cluster, Kafka kafka, Map<Audited, Audit> audits, Feed feed) {
     this.cluster = cluster;
     this.kafka = kafka;
     this.audits = audits;
     this.feed = feed;
+    copies = new Copies(kafka);
   }
 
   /** Storm gets no stateful topology, since with no provider it keeps state in memory only. */
   public static Workload start(Cluster cluster, Kafka kafka, int messagesASecond, Path folder)
       throws Exception {
     kafka.createTopic(Audited.TOPIC);
+    kafka.createTopic(Audited.COPIES);
     Map<Audited, Audit> audits = new LinkedHashMap<>();
     for (String name :
         cluster instanceof OnGale
@@ -87,6 +90,9 @@ public final class Workload implements AutoCloseable {
         System.err.println(topology.name() + ": " + late.getMessage());
       }
       audits.get(topology).requireDone(end);
+      if (topology.hasState()) {
+        copies.requireEachOnce(end);
+      }
     }
   }
 
@@ -120,5 +126,6 @@ public final class Workload implements AutoCloseable {
   @Override
   public void close() {
     feed.close();
+    copies.close();
   }
 }

@@ -22,6 +22,9 @@ public final class KafkaProcesses {
         auto.create.topics.enable=false
         offsets.topic.replication.factor=1
         offsets.topic.num.partitions=1
+        transaction.state.log.replication.factor=1
+        transaction.state.log.min.isr=1
+        transaction.state.log.num.partitions=1
         log.cleaner.enable=false
         controlled.shutdown.enable=false
         """;
