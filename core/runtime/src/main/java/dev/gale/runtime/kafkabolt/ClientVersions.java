@@ -93,7 +93,7 @@ final class ClientVersions {
     Constructor<?> any = RecordMetadata.class.getConstructors()[0];
     Object[] args = new Object[any.getParameterCount()];
     Class<?>[] types = any.getParameterTypes();
-    Arrays.setAll(args, i -> types[i].isPrimitive() ? (Object) (-1) : null);
+    Arrays.setAll(args, i -> types[i].isPrimitive() ? Integer.valueOf(-1) : null);
     args[0] = new TopicPartition(topic, -1);
     return (RecordMetadata) create(any, args);
   }
