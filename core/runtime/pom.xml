@@ -35,7 +35,7 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <!-- A topology that reads Kafka has these in its own jar. -->
+    <!-- A topology that uses Kafka has these in its own jar. -->
     <dependency>
       <groupId>org.apache.storm</groupId>
       <artifactId>storm-kafka-client</artifactId>
