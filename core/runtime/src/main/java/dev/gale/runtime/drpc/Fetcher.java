@@ -30,6 +30,7 @@ final class Fetcher {
   private static final long KEEP_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
   private static final long IDLE_NANOS = TimeUnit.SECONDS.toNanos(1);
   private static final Duration STOP_LIMIT = Duration.ofMillis(100);
+  private static final Duration GIVE_BACK_LIMIT = Duration.ofSeconds(2);
 
   /** A server whose machine has gone closes no connection. */
   private static final long LOST_NANOS = 3 * WaitingFetch.LONGEST_WAIT.toNanos();
@@ -52,6 +53,10 @@ final class Fetcher {
   private volatile State state = State.CONNECTING;
   private volatile long since = System.nanoTime();
   private volatile boolean isStopped;
+
+  /** A spout that sleeps for longer than requests are kept would else never get one. */
+  private volatile boolean hasMissed;
+
   private volatile @Nullable DRPCInvocationsClient connection;
 
   private Fetcher(Spout spout, String host, int port, String function) {
@@ -78,6 +83,10 @@ final class Fetcher {
     if (request != null) {
       return request;
     }
+    if (hasMissed) {
+      hasMissed = false;
+      return null;
+    }
     if (seen == State.RESTING) {
       asked.raise();
     } else if (seen != State.FETCHING) {
@@ -94,11 +103,12 @@ final class Fetcher {
 
   /** Waits only while there may be requests to give back. */
   void stop() {
+    boolean hasRequests = !requests.isEmpty();
     isStopped = true;
     asked.raise();
     if (state == State.RESTING
         || (state == State.FETCHING && System.nanoTime() - since < KEEP_NANOS)) {
-      Uninterruptibles.joinUninterruptibly(thread, STOP_LIMIT);
+      Uninterruptibles.joinUninterruptibly(thread, hasRequests ? GIVE_BACK_LIMIT : STOP_LIMIT);
     }
     hangUp();
   }
@@ -137,6 +147,7 @@ final class Fetcher {
       } else if (requests.isEmpty() || System.nanoTime() - since < KEEP_NANOS) {
         asked.await(requests.isEmpty() ? IDLE_NANOS : KEEP_NANOS);
       } else {
+        hasMissed = true;
         giveBack(server);
         limit = 1;
       }

@@ -158,7 +158,7 @@ class SpoutClientsTest {
     replies.add(List.of(new DRPCRequest("", "1"), new DRPCRequest("", "2")));
 
     await().atMost(DEADLINE).untilAsserted(() -> assertThat(givenBack).containsExactly("1", "2"));
-    assertThat(ask()).isEmpty();
+    assertThat(ask()).as("a slow spout asks the server itself").startsWith("poll");
   }
 
   @Test

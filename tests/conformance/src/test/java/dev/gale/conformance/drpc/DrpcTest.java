@@ -8,6 +8,7 @@ import dev.gale.conformance.kit.ConformanceTest;
 import dev.gale.conformance.kit.ScriptedBolt;
 import java.util.List;
 import java.util.Map;
+import org.apache.storm.Config;
 import org.apache.storm.coordination.BatchOutputCollector;
 import org.apache.storm.drpc.DRPCSpout;
 import org.apache.storm.drpc.LinearDRPCTopologyBuilder;
@@ -73,6 +74,18 @@ class DrpcTest extends ConformanceTest {
               assertThat(failure.get_msg()).isEqualTo("Request failed");
             });
     assertThat(call("exclaim", "")).isEqualTo("!");
+  }
+
+  @Test
+  void spoutThatSleepsLongBetweenCallsGetsItsRequests() throws Exception {
+    conf.put(Config.TOPOLOGY_SPOUT_WAIT_PROGRESSIVE_LEVEL3_SLEEP_MILLIS, 200);
+    builder.setSpout("requests", new DRPCSpout("drowsy"));
+    builder.setBolt("return", new ReturnResults()).shuffleGrouping("requests");
+    submit();
+
+    for (String text : List.of("a", "b", "c")) {
+      assertThat(call("drowsy", text)).isEqualTo(text);
+    }
   }
 
   private static final class Range extends BaseBasicBolt {
