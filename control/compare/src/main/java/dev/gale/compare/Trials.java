@@ -30,7 +30,7 @@ record Trials(SavedTopology saved, Roles roles, Request request) {
   private static final Pattern LEFT_OUT =
       Pattern.compile(
           "storm\\.(id|zookeeper\\..*|metrics\\.reporters|topology\\.submission\\..*|cluster\\.mode|local\\..*)"
-              + "|(transactional\\.zookeeper|nimbus|drpc|gale\\.state)\\..*"
+              + "|(transactional\\.zookeeper|nimbus|drpc|gale\\.(state|kafka))\\..*"
               + "|topology\\.(state\\.provider.*|metrics\\.(consumer\\.register|reporters)|auto.*"
               + "|event\\.logger\\.register|blobstore\\.map|submitter\\..*|users|debug|name)");
 

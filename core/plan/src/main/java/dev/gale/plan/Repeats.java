@@ -27,6 +27,12 @@ public final class Repeats {
         .toList();
   }
 
+  /** Whether a bolt that is to write exactly once gets tuples of that component. */
+  public static boolean feedsKafkaWriter(String component, Plan plan) {
+    return plan.state().kafkaWriters().stream()
+        .anyMatch(writer -> upstreamOf(writer, plan).contains(component));
+  }
+
   /** With the bolt itself. */
   private static Set<String> upstreamOf(String bolt, Plan plan) {
     Set<String> found = new HashSet<>(Set.of(bolt));

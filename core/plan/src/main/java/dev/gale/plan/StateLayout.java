@@ -83,8 +83,8 @@ public record StateLayout(String id, String name, Map<String, Part> bolts, List<
   }
 
   static boolean isWindowed(Bolt bolt) {
-    return SerializedClasses.in(StatePlan.serializedFormOf(bolt)).stream()
-        .anyMatch(type -> type.name().equals(WindowedBoltExecutor.class.getName()));
+    return SerializedClasses.holds(
+        StatePlan.serializedFormOf(bolt), WindowedBoltExecutor.class.getName());
   }
 
   private static String describe(Grouping grouping) {

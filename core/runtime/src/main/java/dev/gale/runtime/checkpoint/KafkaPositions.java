@@ -4,6 +4,7 @@ import dev.gale.plan.KafkaSpoutClasses;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** Tells Storm's Kafka spouts apart. */
 public final class KafkaPositions {
@@ -28,10 +29,12 @@ public final class KafkaPositions {
     return null;
   }
 
-  static IllegalStateException unknown(Class<?> type, ReflectiveOperationException cause) {
-    return new IllegalStateException(
-        "This %s is not that of a release of Storm, so Gale cannot keep its position: %s"
-            .formatted(type.getName(), cause),
-        cause);
+  /** Such a spout runs as on Storm, and replays what a restore has taken back. */
+  static void warnOfUnknown(Class<?> type, ReflectiveOperationException cause) {
+    LoggerFactory.getLogger(KafkaPositions.class)
+        .warn(
+            "This {} is not that of a release of Storm, so checkpoints do not hold its position, and its tuples may count twice: {}",
+            type.getName(),
+            cause.toString());
   }
 }

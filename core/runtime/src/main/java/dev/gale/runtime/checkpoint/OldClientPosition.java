@@ -91,7 +91,8 @@ final class OldClientPosition extends OldKafkaPosition {
           ? new OldClientPosition(spout, type, subscription, restored, locked)
           : null;
     } catch (ReflectiveOperationException e) {
-      throw KafkaPositions.unknown(type, e);
+      KafkaPositions.warnOfUnknown(type, e);
+      return null;
     }
   }
 

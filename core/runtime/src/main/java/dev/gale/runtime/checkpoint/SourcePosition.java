@@ -24,4 +24,7 @@ public interface SourcePosition {
    * @param open the messages that are pending or ended after it, whenever they were emitted
    */
   Map<String, String> notes(List<Object> open);
+
+  /** Comes after the spout's own, and not under the lock. */
+  default void close() {}
 }

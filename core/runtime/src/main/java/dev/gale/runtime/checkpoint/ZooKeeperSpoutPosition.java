@@ -30,6 +30,8 @@ final class ZooKeeperSpoutPosition extends OldKafkaPosition {
   private final Thread spoutsThread = Thread.currentThread();
   private final String topic;
   private final Object brokerReader;
+  private final Object brokerConnections;
+  private final Object coordinator;
   private final boolean maySplitMessages;
   private final Class<?> idType;
   private final Field idPartition;
@@ -63,6 +65,8 @@ final class ZooKeeperSpoutPosition extends OldKafkaPosition {
     Field connections = field(type, "_connections");
     brokerReader = field(connections.getType(), "_reader").get(connections.get(spout));
 
+    brokerConnections = connections.get(spout);
+    coordinator = field(type, "_coordinator").get(spout);
     idType = beside(type, "PartitionManager$KafkaMessageId");
     idPartition = field(idType, "partition");
     idOffset = field(idType, "offset");
@@ -80,12 +84,13 @@ final class ZooKeeperSpoutPosition extends OldKafkaPosition {
     listenAt(field(type, "_coordinator"), spout, (method, args, result) -> asked(method, result));
   }
 
-  static SourcePosition of(
+  static @Nullable SourcePosition of(
       Object spout, Class<?> type, Map<String, String> restored, Consumer<Runnable> locked) {
     try {
       return new ZooKeeperSpoutPosition(spout, type, restored, locked);
     } catch (ReflectiveOperationException e) {
-      throw KafkaPositions.unknown(type, e);
+      KafkaPositions.warnOfUnknown(type, e);
+      return null;
     }
   }
 
@@ -199,6 +204,20 @@ final class ZooKeeperSpoutPosition extends OldKafkaPosition {
     super.emitted(messageId);
     if (maySplitMessages) {
       unfinished = messageId;
+    }
+  }
+
+  /** The spout leaves these to the end of its JVM, but each rollback opens it anew. */
+  @Override
+  public void close() {
+    try {
+      call(brokerConnections, "clear");
+      call(brokerReader, "close");
+      if (coordinator.getClass().getSimpleName().equals("ZkCoordinator")) {
+        call(field(coordinator.getClass(), "_reader").get(coordinator), "close");
+      }
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("Cannot close the connections of storm-kafka's spout", e);
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.gale.runtime.executor;
 
+import dev.gale.plan.KafkaWriters;
+import dev.gale.plan.Repeats;
 import dev.gale.runtime.acking.AckSink;
 import dev.gale.runtime.acking.EndedTrees;
 import dev.gale.runtime.acking.Ledger;
@@ -90,8 +92,19 @@ final class PendingTrees implements Tracking<Object> {
                   task.component(),
                   executor.worker.cuts().restoredNotesOf(executor.planned.component()),
                   instance::locked);
+      String spout = executor.planned.component();
+      if (position == null && Repeats.feedsKafkaWriter(spout, executor.worker.plan())) {
+        throw KafkaWriters.refusal("checkpoints cannot hold the position of '" + spout + "'");
+      }
       instance.locked(() -> following.follow(task, position));
       hasPositions |= position != null;
+    }
+  }
+
+  void closePositionOf(Task task) {
+    SourcePosition position = cuts == null ? null : cuts.positionOf(task);
+    if (position != null && !(task.component() instanceof SourcePosition)) {
+      position.close();
     }
   }
 

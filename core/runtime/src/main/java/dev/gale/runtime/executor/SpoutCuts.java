@@ -75,6 +75,10 @@ final class SpoutCuts {
     positions[task.offset()] = position;
   }
 
+  @Nullable SourcePosition positionOf(Task task) {
+    return positions[task.offset()];
+  }
+
   /** Acks the message instead, and returns true, if the restored state holds it already. */
   boolean skips(Task task, Object messageId, int tag) {
     SourcePosition position = positions[task.offset()];

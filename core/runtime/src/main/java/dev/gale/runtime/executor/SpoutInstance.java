@@ -235,6 +235,10 @@ final class SpoutInstance extends Instance {
 
   @Override
   void close(Task task) {
-    ((ISpout) task.component()).close();
+    try {
+      ((ISpout) task.component()).close();
+    } finally {
+      trees.closePositionOf(task);
+    }
   }
 }

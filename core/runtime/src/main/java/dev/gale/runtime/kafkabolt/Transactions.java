@@ -59,6 +59,8 @@ final class Transactions {
 
   Optional<String> markerOf(String group, String topic) {
     Map<String, Object> own = new HashMap<>(settings);
+    // An old consumer refuses one that is as short as a producer's may be.
+    own.remove(ConsumerConfig.REQUEST_TIMEOUT_MS_CONFIG);
     own.put(ConsumerConfig.GROUP_ID_CONFIG, group);
     own.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);
     try (var consumer =
