@@ -48,6 +48,7 @@ record EmbeddedGale(StormVersion version, List<Path> jars, Request request, Tool
   public Map<String, Object> confOf(SavedTopology saved) {
     Map<String, Object> conf = new GaleSubmission(saved).conf();
     conf.remove(GaleKeys.TOPOLOGY_ID);
+    conf.remove(GaleKeys.KAFKA_EXACTLY_ONCE); // It would refuse the spouts that replay.
     return conf;
   }
 

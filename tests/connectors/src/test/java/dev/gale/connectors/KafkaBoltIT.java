@@ -13,6 +13,8 @@ import dev.gale.support.Kafka;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -223,6 +225,21 @@ class KafkaBoltIT {
                   .containsExactly(new RecordHeader("stamp", new byte[] {7}));
             });
     assertThat(Stamping.ACKNOWLEDGED).hasValue(2);
+  }
+
+  @Test
+  void doesNotOpenWhileNoBrokerAnswers() throws IOException {
+    try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+      Map<String, String> settings =
+          Map.of(
+              ProducerConfig.BOOTSTRAP_SERVERS_CONFIG,
+              "127.0.0.1:" + silent.getLocalPort(),
+              ProducerConfig.MAX_BLOCK_MS_CONFIG,
+              "100");
+
+      assertThatThrownBy(() -> new Task(bolt(new KafkaBolt<>(), settings), Checkpoint.NONE))
+          .hasMessageContainingAll("Cannot start Kafka transactions", NAME);
+    }
   }
 
   @Test
