@@ -1,14 +1,17 @@
 package dev.gale.nimbus;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.gale.control.WorkerReport;
 import dev.gale.nimbus.calls.StartingState;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.storm.Config;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.shade.net.minidev.json.JSONValue;
+import org.apache.storm.state.InMemoryKeyValueStateProvider;
 import org.apache.storm.state.KeyValueState;
 import org.apache.storm.testing.TestWordSpout;
 import org.apache.storm.topology.TopologyBuilder;
@@ -29,6 +32,8 @@ class UpgradeOutcomeTest {
     @Override
     public void execute(Tuple input) {}
   }
+
+  public static final class Elsewhere extends InMemoryKeyValueStateProvider {}
 
   @AfterEach
   void stop() {
@@ -61,6 +66,35 @@ class UpgradeOutcomeTest {
         .singleElement()
         .asString()
         .contains("no managed state", "in memory is gone");
+  }
+
+  @Test
+  void refusesToShiftTheTaskIdsThatAProviderFilesStateUnder() throws Exception {
+    StormTopology withProvider = withProvider(Elsewhere.class);
+    assertThat(upgrade(withProvider, withProvider)).hasSize(1);
+    String moreWorkers =
+        "{\"gale.upgrade\": \"a\", \"gale.upgrade.wait.secs\": 0, \"topology.workers\": 2}";
+
+    assertThatThrownBy(() -> nimbus.submitTopology("a", "", moreWorkers, withProvider))
+        .hasMessageContainingAll("'kept'", "from [3] to [4]", "topology.acker.executors at 1");
+  }
+
+  @Test
+  void taskIdsMayShiftWhereTheProviderKeepsStateInMemory() throws Exception {
+    StormTopology next = withProvider(InMemoryKeyValueStateProvider.class);
+    next.put_to_bolts("earlier", next.get_bolts().get("kept").deepCopy());
+
+    assertThat(upgrade(withProvider(InMemoryKeyValueStateProvider.class), next)).hasSize(1);
+  }
+
+  private static StormTopology withProvider(Class<?> provider) {
+    TopologyBuilder builder = new TopologyBuilder();
+    builder.setSpout("words", new TestWordSpout());
+    builder
+        .setBolt("kept", new Keeper())
+        .shuffleGrouping("words")
+        .addConfiguration(Config.TOPOLOGY_STATE_PROVIDER, provider.getName());
+    return builder.createTopology();
   }
 
   private List<String> upgrade(StormTopology from, StormTopology to, String... dropped)

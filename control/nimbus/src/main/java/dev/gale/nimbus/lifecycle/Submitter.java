@@ -14,6 +14,7 @@ import dev.gale.nimbus.topologies.RunningTopology;
 import dev.gale.nimbus.topologies.Topologies;
 import dev.gale.nimbus.topologies.TopologyIds;
 import dev.gale.plan.Plan;
+import dev.gale.plan.ProviderState;
 import dev.gale.plan.StateLayout;
 import dev.gale.plan.Submission;
 import dev.gale.serialized.KerberosTickets;
@@ -155,6 +156,7 @@ public record Submitter(
     Plan next = admit(running.id(), name, jsonConf, topology);
     try {
       ZooKeeperChoice.requireSameFor(running.submission(), next.submission());
+      ProviderState.requireSameTasks(running.plan(), next);
     } catch (RefusedException e) {
       throw Admission.refusal("upgrade", name, e);
     }
