@@ -57,7 +57,7 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <!-- The local cluster's dashboard, and the part of its REST API that takes jars. -->
+    <!-- Flink's dashboard in 'gale cluster', and the part of its REST API that takes jars. -->
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-runtime-web</artifactId>

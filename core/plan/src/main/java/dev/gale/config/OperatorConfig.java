@@ -55,7 +55,7 @@ public record OperatorConfig(
       stormYaml = withoutZooKeeper(stormYaml, warnings);
     }
     Settings localCluster =
-        target.choice().kind() == TargetKind.LOCAL
+        target.choice().kind() == TargetKind.CLUSTER_DIRECT
             ? drpcPartOf(readFile(sources.localCluster()))
             : readFile(
                 target.leaveRoomForLocalCluster(() -> readFile(sources.localCluster()))

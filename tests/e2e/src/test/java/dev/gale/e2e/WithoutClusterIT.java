@@ -29,7 +29,7 @@ class WithoutClusterIT {
         "2 | drpc-client f | -f",
         "2 | supervisor | TaskManagers",
         "2 | rebalanse | gale rebalance",
-        "2 | list -t mesos | choose from embedded, local",
+        "2 | list -t mesos | choose from embedded, cluster-direct",
         "2 | kill a -w -1 | -w must be 0 or more",
         "2 | rebalance a -t yarn | write --target",
         "2 | set_log_level a -l ROOT=LOUD | expected LOGGER=LEVEL"

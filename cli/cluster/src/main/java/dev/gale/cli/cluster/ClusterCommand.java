@@ -76,7 +76,7 @@ public final class ClusterCommand {
     int run(ClusterDirectory directory, PrintWriter out) throws IOException {
       ClusterPlan plan = new ClusterStart(directory, options, Logging.console()::info).run();
       out.printf(
-          "The local cluster takes submissions on %s. Flink's dashboard is at %s%n",
+          "The cluster takes submissions on %s. Flink's dashboard is at %s%n",
           plan.serverAddress(), plan.flinkAddress().api().address());
       String ui = ClusterStatus.uiOf(directory);
       if (ui != null) {

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import org.slf4j.LoggerFactory;
 
-/** Gets the verdicts on a local cluster's topologies, by name. */
+/** Gets the verdicts on the cluster's topologies, by name. */
 record ClusterHealth(ClusterDirectory directory, ClusterPlan plan) {
 
   /** The server knows the jobs already, and so is quicker. Empty if neither can tell. */

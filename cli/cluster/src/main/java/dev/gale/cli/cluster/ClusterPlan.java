@@ -81,7 +81,8 @@ record ClusterPlan(
         .orElseThrow(
             () ->
                 new ClusterException(
-                    "No local cluster is running. Start one with 'gale cluster start'.", null));
+                    "No cluster is running on this machine. Start one with 'gale cluster start'.",
+                    null));
   }
 
   static Optional<ClusterPlan> read(ClusterDirectory directory) {

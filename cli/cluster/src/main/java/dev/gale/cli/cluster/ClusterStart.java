@@ -7,7 +7,7 @@ import java.util.function.Consumer;
 import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Brings a local cluster up, or leaves nothing of it running. */
+/** Brings the cluster up, or leaves nothing of it running. */
 record ClusterStart(ClusterDirectory directory, StartOptions options, Consumer<String> progress) {
   static final String COMES_BACK =
       "The cluster was not stopped for good. It comes back with its topologies, and with its options unless given anew.";

@@ -20,7 +20,7 @@ import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.annotation.JsonPro
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a local cluster is doing. Its fields are the output of {@code status --json}.
+ * How the cluster is doing. Its fields are the output of {@code status --json}.
  *
  * @param state running, degraded or stopped
  * @param dashboard Flink's, which no browser can open on several machines
@@ -134,7 +134,7 @@ record ClusterStatus(
   }
 
   void print(PrintWriter out) {
-    out.println((machines.isEmpty() ? "The local cluster is " : "The cluster is ") + state + ".");
+    out.println("The cluster is " + state + ".");
     if (!waiting.isEmpty()) {
       out.println("It went down with these topologies: " + String.join(", ", waiting));
       out.println("'gale cluster start' brings them back, and 'gale cluster stop' drops them.");

@@ -16,12 +16,12 @@ import java.util.function.Consumer;
 import org.apache.flink.util.FileUtils;
 
 /**
- * Closes a local cluster's topologies, ends its processes and removes all but its blobs, its
+ * Closes the cluster's topologies, ends its processes and removes all but its blobs, its
  * ZooKeeper's data and its logs.
  */
 record ClusterStop(ClusterDirectory directory, Consumer<String> progress) {
   private static final int WAIT_FOR_ACKS_SECONDS = 2;
-  private static final String NONE = "No local cluster is running.";
+  private static final String NONE = "No cluster is running on this machine.";
 
   /** Returns what to tell the user. */
   String run(boolean keepsTopologies) throws IOException {
@@ -43,7 +43,7 @@ record ClusterStop(ClusterDirectory directory, Consumer<String> progress) {
       }
       if (keepsTopologies) {
         processes.endAll();
-        return "The local cluster has stopped. 'gale cluster start' brings its topologies back.";
+        return "The cluster has stopped. 'gale cluster start' brings its topologies back.";
       }
       Files.deleteIfExists(directory.clientSettings());
       if (wasRunning) {
@@ -52,7 +52,7 @@ record ClusterStop(ClusterDirectory directory, Consumer<String> progress) {
       List<String> dropped = dropTopologies(plan);
       removeFiles(directory);
       if (wasRunning) {
-        return "The local cluster has stopped.";
+        return "The cluster has stopped.";
       }
       return dropped.isEmpty()
           ? NONE

@@ -175,6 +175,7 @@ record DaemonCommands(
     command.add("-Dgale.platform=" + jars.platformList());
     command.add("-Dgale.legacy=" + jars.legacy());
     command.add("-Dgale.web=" + jars.webJar());
+    // The jars may be those of an earlier release, which knows cluster-direct only by this name.
     command.addAll(List.of("-jar", jars.launcher().toString(), "server", "--target", "local"));
     Map<String, Object> settings = new TreeMap<>();
     if (machine == null) {

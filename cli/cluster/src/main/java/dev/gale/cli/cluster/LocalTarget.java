@@ -15,7 +15,7 @@ public final class LocalTarget implements Target {
 
   @Override
   public String name() {
-    return "local";
+    return "cluster-direct";
   }
 
   @Override
@@ -31,7 +31,7 @@ public final class LocalTarget implements Target {
     if (named != null && !named.equals(plan.storageDir())) {
       settings
           .progress()
-          .accept("gale.storage.dir has no effect here. The local cluster uses " + storage.root());
+          .accept("gale.storage.dir has no effect here. 'gale cluster' uses " + storage.root());
     }
     return new SessionCluster(
         plan.flinkAddress(),

@@ -72,7 +72,7 @@ record Processes(ClusterDirectory directory, ClusterPlan plan) {
   void requireNoSupervisor() {
     if (find(SUPERVISOR).isPresent()) {
       throw new RefusedException(
-          "The local cluster is running already. See 'gale cluster status', or apply changes with 'gale cluster restart'.");
+          "The cluster is running already. See 'gale cluster status', or apply changes with 'gale cluster restart'.");
     }
   }
 

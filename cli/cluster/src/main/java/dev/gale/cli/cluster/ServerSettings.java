@@ -80,7 +80,7 @@ record ServerSettings(
       warnings.accept(
           "storm.yaml names another Flink, so its gale.flink.options and gale.storage.dir do not set up this one.");
     }
-    return new TargetChoice(TargetKind.LOCAL, Map.of(), null);
+    return new TargetChoice(TargetKind.CLUSTER_DIRECT, Map.of(), null);
   }
 
   void warnOfOtherPorts(ClusterPlan.Ports taken, Consumer<String> warnings) {

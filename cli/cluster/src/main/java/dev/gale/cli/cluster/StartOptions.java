@@ -11,9 +11,7 @@ import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.annotation.JsonAut
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/**
- * What the user can choose about a local cluster. Null is no choice. The plan stores these fields.
- */
+/** What the user can choose about the cluster. Null is no choice. The plan stores these fields. */
 @JsonAutoDetect(fieldVisibility = JsonAutoDetect.Visibility.ANY)
 final class StartOptions {
   @Option(

@@ -24,7 +24,8 @@ public abstract class ConfValueCommand extends ConfiguredCommand {
 
   @Command(
       name = "remoteconfvalue",
-      description = "Prints a setting as the server has it. With no server, same as local.",
+      description =
+          "Prints a setting as the server has it. With no server, same as localconfvalue.",
       footer = "  gale remoteconfvalue topology.message.timeout.secs")
   public static final class Remote extends ConfValueCommand {
     @Override

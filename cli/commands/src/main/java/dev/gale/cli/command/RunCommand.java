@@ -31,7 +31,7 @@ public abstract class RunCommand extends ConfiguredCommand {
 
   @Command(
       name = "local",
-      description = "Runs a topology jar on a Flink inside this process.",
+      description = "Runs a topology jar inside this process, with no cluster.",
       footer = {
         "  gale local app.jar com.acme.Main --local-ttl 30",
         "  gale local app.jar com.acme.Main -c topology.max.spout.pending=500",
@@ -55,7 +55,7 @@ public abstract class RunCommand extends ConfiguredCommand {
 
   @Command(
       name = "jar",
-      description = "Submits a topology jar. With no cluster, same as local.",
+      description = "Submits a topology jar. With no cluster, same as 'gale local'.",
       footer = {
         "  gale jar app.jar com.acme.Main prod -c topology.workers=4",
         "  gale jar app.jar com.acme.Main --artifacts redis.clients:jedis:5.2.0",

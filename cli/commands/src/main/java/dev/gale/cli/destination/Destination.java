@@ -42,7 +42,7 @@ public record Destination(
     Hosting local = directory.isOneOfSeveralMachines() ? Hosting.SESSION : Hosting.LOCAL_CLUSTER;
     return switch (Objects.requireNonNullElse(choice.kind(), TargetKind.EMBEDDED)) {
       case EMBEDDED -> Hosting.EMBEDDED;
-      case LOCAL -> local;
+      case CLUSTER_DIRECT -> local;
       case SESSION -> Hosting.SESSION;
       case YARN, KUBERNETES -> Hosting.DEDICATED;
       case SERVER -> storm.client().usesLocalCluster() ? local : Hosting.DEDICATED;
@@ -64,7 +64,10 @@ public record Destination(
     }
   }
 
-  /** The Flink itself, for the caller to close. Only the local cluster's server can be bypassed. */
+  /**
+   * The Flink itself, for the caller to close. Only the server of {@code gale cluster} can be
+   * bypassed.
+   */
   public Cluster flink() {
     requireCluster();
     if (!isServer()) {
@@ -77,7 +80,7 @@ public record Destination(
               + " --target, or look at the TaskManagers in Flink's web UI.");
     }
     return FlinkTargets.connect(
-        new TargetChoice(TargetKind.LOCAL, choice.flinkOptions(), choice.storageDir()),
+        new TargetChoice(TargetKind.CLUSTER_DIRECT, choice.flinkOptions(), choice.storageDir()),
         Map.of(),
         directory);
   }

@@ -9,7 +9,9 @@ import java.util.stream.Collectors;
 /** Where topologies run: the values of {@code gale.target}. */
 public enum TargetKind {
   EMBEDDED,
-  LOCAL,
+
+  /** The Flink of {@code gale cluster}, reached without the server in front of it. */
+  CLUSTER_DIRECT,
   SESSION,
   YARN,
   KUBERNETES,
@@ -17,15 +19,23 @@ public enum TargetKind {
 
   public static final String SETTING = "gale.target";
 
-  private static final Map<String, TargetKind> FLINK_NAMES =
-      Map.of("remote", SESSION, "yarn-application", YARN, "kubernetes-application", KUBERNETES);
+  private static final Map<String, TargetKind> OTHER_NAMES =
+      Map.of(
+          "local",
+          CLUSTER_DIRECT,
+          "remote",
+          SESSION,
+          "yarn-application",
+          YARN,
+          "kubernetes-application",
+          KUBERNETES);
 
-  /** Also knows Flink's own names for these. */
+  /** Also knows Flink's own names for these, and {@code local}, which users' scripts have. */
   public static Optional<TargetKind> named(String name) {
     return Arrays.stream(values())
         .filter(kind -> kind.toString().equals(name))
         .findFirst()
-        .or(() -> Optional.ofNullable(FLINK_NAMES.get(name)));
+        .or(() -> Optional.ofNullable(OTHER_NAMES.get(name)));
   }
 
   public static String names() {
@@ -34,6 +44,6 @@ public enum TargetKind {
 
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT);
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 }

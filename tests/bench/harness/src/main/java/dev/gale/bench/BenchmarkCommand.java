@@ -105,7 +105,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
       paramLabel = "1|2",
       defaultValue = "1",
       description =
-          "Worker processes. With 2, Gale runs as a local cluster. Default: ${DEFAULT-VALUE}.")
+          "Worker processes. With 2, Gale runs as 'gale cluster'. Default: ${DEFAULT-VALUE}.")
   private int workers;
 
   @Option(

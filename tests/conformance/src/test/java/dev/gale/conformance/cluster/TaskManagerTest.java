@@ -15,7 +15,7 @@ import org.apache.storm.tuple.Values;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** What a local cluster's TaskManagers owe the topologies that share them. */
+/** What the TaskManagers of {@code gale cluster} owe the topologies that share them. */
 @NeedsProcesses
 @Tag(Engine.NOT_ON_GALE_SESSION)
 class TaskManagerTest extends ConformanceTest {
