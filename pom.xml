@@ -54,6 +54,7 @@
     <module>libraries/datastream</module>
 
     <module>examples/word-count</module>
+    <module>examples/orders</module>
     <module>examples/flink-programs</module>
 
     <module>tests/servers/official-flink</module>

@@ -84,6 +84,19 @@
     <!-- These make Maven build what the tests run before they start. -->
     <dependency>
       <groupId>dev.gale</groupId>
+      <artifactId>gale-example-orders</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.gale</groupId>
       <artifactId>gale-built-for-0.9</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
