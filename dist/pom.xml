@@ -59,6 +59,11 @@
       <artifactId>gale-examples</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.gale</groupId>
+      <artifactId>gale-example-orders</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>gale-architecture</artifactId>
-  <description>Tests of the product's structure as a whole: its layers, and its use of Storm's and Flink's internals.</description>
+  <description>Tests of the product's structure as a whole: its layers, its manual, and its use of Storm's and Flink's internals.</description>
 
   <dependencies>
     <dependency>

@@ -4,6 +4,17 @@
   <formats>
     <format>tar.gz</format>
   </formats>
+  <files>
+    <file>
+      <source>src/main/README.md</source>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
+      <source>../examples/orders/target/orders.jar</source>
+      <outputDirectory>examples</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
+  </files>
   <fileSets>
     <fileSet>
       <directory>../bin</directory>
@@ -46,9 +57,7 @@
       <directory>..</directory>
       <outputDirectory>.</outputDirectory>
       <includes>
-        <include>README.md</include>
         <include>CHANGELOG.md</include>
-        <include>CONTRIBUTING.md</include>
         <include>LICENSE</include>
         <include>NOTICE</include>
         <include>docs/**</include>

@@ -1,5 +1,5 @@
 # Prometheus's alert rules for Gale. They expect the scrape job to be named "gale".
-# See docs/health.md.
+# See docs/guides/monitor.md.
 groups:
   - name: gale-cluster
     rules:

@@ -75,9 +75,13 @@ class ArchiveIT {
   }
 
   @Test
-  void runsTheExampleThroughALinkFromAnotherFolder() throws IOException {
-    String examples = installation.resolve("examples/gale-examples.jar").toString();
-    Process gale = gale("local", examples, "dev.gale.examples.WordCount");
+  void runsTheReadmesExampleThroughALinkFromAnotherFolder() throws IOException {
+    String examples = "examples/gale-examples.jar";
+    String main = "dev.gale.examples.WordCount";
+    assertThat(installation.resolve("README.md"))
+        .content()
+        .contains("bin/gale local " + examples + " " + main);
+    Process gale = gale("local", installation.resolve(examples).toString(), main);
     StringBuilder console = new StringBuilder();
     try (BufferedReader lines = gale.inputReader(UTF_8)) {
       for (String line = lines.readLine(); line != null; line = lines.readLine()) {

@@ -1,6 +1,6 @@
 package dev.gale.guard;
 
-/** How large jars and packed blobs may be. docs/limits.md states these. */
+/** How large jars and packed blobs may be. docs/reference/limits.md states these. */
 public final class ArchiveLimits {
   public static final long JAR_BYTES = 2L << 30;
   public static final int ENTRIES = 1_000_000;

@@ -15,22 +15,22 @@ import org.junit.jupiter.api.Test;
 
 class CompatibilityPageTest {
   @Test
-  void everySettingOfStormHasARow() throws Exception {
+  void everySettingOfStormIsListed() throws Exception {
     Set<String> keys = new TreeSet<>(Utils.readDefaultConfig().keySet());
     for (Field constant : Config.class.getFields()) {
       if (constant.get(null) instanceof String key && key.contains(".")) {
         keys.add(key);
       }
     }
-    List<String> rows =
-        Files.readAllLines(Path.of("../../docs/compatibility.md")).stream()
-            .filter(line -> line.startsWith("| `"))
-            .flatMap(
-                row -> Pattern.compile("`([\\w.*-]+)`").matcher(row.split("\\|", -1)[1]).results())
+    String page = Files.readString(Path.of("../../docs/reference/compatibility.md"));
+    List<String> listed =
+        Pattern.compile("`([\\w*-]+\\.[\\w.*-]+)`")
+            .matcher(page.substring(page.indexOf("## Settings")))
+            .results()
             .map(name -> name.group(1).replace(".", "\\.").replace("*", ".*"))
             .toList();
 
-    keys.removeIf(key -> rows.stream().anyMatch(key::matches));
+    keys.removeIf(key -> listed.stream().anyMatch(key::matches));
     assertThat(keys).isEmpty();
   }
 }

@@ -1,5 +1,6 @@
 package dev.gale.architecture;
 
+import static dev.gale.architecture.Sources.CHECKOUT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
@@ -15,8 +16,6 @@ import java.util.stream.Stream;
 
 /** The product's modules and classes. They are found by folder, so a new module is checked too. */
 final class Product {
-  private static final Path CHECKOUT = Path.of("../..").toAbsolutePath().normalize();
-
   static final List<Path> MODULES =
       Stream.of("core", "control", "flink", "old-jars", "cli", "libraries")
           .flatMap(folder -> modulesIn(CHECKOUT.resolve(folder)).stream())

@@ -15,7 +15,9 @@ final class Journal {
     final String name;
     final List<Emit> emits = new ArrayList<>();
 
-    /** Whether it has met one of the cases in which docs/state.md lets it count twice. */
+    /**
+     * Whether it has met one of the cases in which docs/design/guarantees.md lets it count twice.
+     */
     boolean mayCountTwice;
 
     Message(String name) {

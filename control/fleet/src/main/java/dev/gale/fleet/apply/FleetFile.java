@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.apache.storm.shade.org.yaml.snakeyaml.DumperOptions;
 import org.apache.storm.shade.org.yaml.snakeyaml.Yaml;
 
-/** The YAML file that lists a fleet's topologies. docs/fleet.md has its form. */
+/** The YAML file that lists a fleet's topologies. docs/guides/deploy.md has its form. */
 public record FleetFile(String fleet, List<Entry> entries) {
   private static final String TOPOLOGIES = "topologies";
   private static final String OVERRIDES = "overrides";

@@ -33,6 +33,6 @@ class MetricTest {
 
   @Test
   void theManualHasThemAll() throws IOException {
-    assertThat(namesIn("docs/metrics.md")).hasSameElementsAs(NAMES);
+    assertThat(namesIn("docs/reference/metrics.md")).hasSameElementsAs(NAMES);
   }
 }

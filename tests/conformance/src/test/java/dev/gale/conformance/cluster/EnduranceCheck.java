@@ -35,7 +35,7 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.api.parallel.Isolated;
 
-/** Too long for every build, so it runs only when it is named: see docs/testing.md. */
+/** Too long for every build, so it runs only when it is named: see tests/README.md. */
 @NeedsProcesses
 @Isolated("It counts what the engine's processes hold")
 @Execution(ExecutionMode.SAME_THREAD)

@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 
-/** Gale on the run's machines, each of them a master, set up as docs/machines.md says. */
+/** Gale on the run's machines, each of them a master, set up as docs/guides/machines.md says. */
 public final class OnMachines extends OnGale {
   /** The JobManager's, the TaskManager's, ZooKeeper's and the server's. */
   private static final List<Integer> PORTS = List.of(6120, 6124, 6181, 6628);

@@ -10,8 +10,11 @@ import java.util.regex.Pattern;
 
 /** Draws the throughput ratios of a table of results as bars on a logarithmic scale, in SVG. */
 public final class Chart {
+  /** A row as the benchmark prints it, or as the manual has it, with only the two throughputs. */
   private static final Pattern ROW =
-      Pattern.compile("\\| ([a-z0-9-]+) \\| tuples/s (?:\\|[^|]+){3}\\| ([0-9.]+)x \\|.*");
+      Pattern.compile(
+          "\\| ([a-z0-9-]+) (?:\\| tuples/s (?:\\|[^|]+){3}|(?:\\| [0-9,]+ ){2})\\| ([0-9.]+)x \\|.*");
+
   private static final List<Double> TICKS = List.of(0.5, 1.0, 2.0, 5.0, 10.0, 20.0, 50.0);
   private static final int LEFT = 180;
   private static final int WIDTH = 500;
@@ -22,13 +25,13 @@ public final class Chart {
 
   private Chart() {}
 
-  /** Reads the first table of the text that has such ratios. */
+  /** Reads the tables with such ratios, up to the first heading after them. */
   public static String of(String markdown) {
     List<Bar> bars =
         markdown
             .lines()
             .dropWhile(ROW.asMatchPredicate().negate())
-            .takeWhile(line -> line.startsWith("|"))
+            .takeWhile(line -> !line.startsWith("#"))
             .filter(line -> !line.contains("| FAILED |"))
             .map(ROW::matcher)
             .filter(Matcher::matches)

@@ -12,6 +12,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.gale.bench.engine.Contender;
 import dev.gale.bench.topology.Case;
 import dev.gale.bench.trial.Measurement;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -92,6 +95,15 @@ class ReportTest {
     assertThat(rows(RELAY_ACKED).get(0)).contains("| at least 5x | FAILED |");
     assertThat(rows(RELAY_ACKED)).endsWith("FAILED: relay-acked on gale: wrong output");
     assertThat(results.allRight()).isFalse();
+  }
+
+  @Test
+  void chartInTheManualShowsItsTables() throws IOException {
+    Path design = Path.of("../../../docs/design");
+
+    assertThat(design.resolve("benchmark.svg"))
+        .as("the output of bin/benchmark --chart docs/design/benchmark.md")
+        .hasContent(Chart.of(Files.readString(design.resolve("benchmark.md"))));
   }
 
   @Test
