@@ -190,7 +190,7 @@ public abstract class RunCommand extends ConfiguredCommand {
     }
   }
 
-  @Parameters(index = "0", paramLabel = "JAR", description = "A jar built for Storm 0.9 to 2.8.")
+  @Parameters(index = "0", paramLabel = "JAR", description = "A jar built for Storm 0.9 to 3.")
   Path jar;
 
   @Parameters(
