@@ -229,7 +229,7 @@ class KafkaBoltIT {
 
   @Test
   void doesNotOpenWhileNoBrokerAnswers() throws IOException {
-    try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+    try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       Map<String, String> settings =
           Map.of(
               ProducerConfig.BOOTSTRAP_SERVERS_CONFIG,
