@@ -55,7 +55,6 @@ record EmbeddedGale(
   public Map<String, Object> confOf(SavedTopology saved) {
     Map<String, Object> conf = new GaleSubmission(saved).conf();
     conf.remove(GaleKeys.TOPOLOGY_ID);
-    conf.remove(GaleKeys.KAFKA_EXACTLY_ONCE); // It would refuse the spouts that replay.
     return conf;
   }
 

@@ -37,6 +37,7 @@ final class RecordingBatches implements ITridentSpout<Object> {
   }
 
   @Override
+  @SuppressWarnings("unchecked") // Storm's emitter for commits extends a raw type.
   public Emitter<Object> getEmitter(
       String stateId, Map<String, Object> conf, TopologyContext task) {
     Emitter<Object> own = spout.getEmitter(stateId, conf, task);

@@ -41,6 +41,7 @@ final class ReplayingBatches implements ITridentSpout<Object> {
   }
 
   @Override
+  @SuppressWarnings("unchecked") // Storm's emitter for commits extends a raw type.
   public Emitter<Object> getEmitter(
       String stateId, Map<String, Object> conf, TopologyContext task) {
     Sample sample = Sample.toReplay(trial, task);

@@ -29,6 +29,7 @@ final class Sample {
    * @param directTask null unless it was emitted directly
    * @param batch Trident's transaction
    */
+  @SuppressWarnings("ArrayRecordComponent") // It is only passed on.
   record Emit(
       String stream, @Nullable Integer directTask, boolean isTracked, long batch, byte[] values)
       implements Serializable {}

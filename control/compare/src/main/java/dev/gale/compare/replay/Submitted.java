@@ -5,6 +5,7 @@ import java.util.Map;
 import org.apache.storm.generated.StormTopology;
 
 /** What a {@code main} would have sent to Nimbus. */
+@SuppressWarnings("ArrayRecordComponent") // It is only passed on.
 public record Submitted(String name, Map<String, Object> conf, byte[] topology)
     implements Serializable {
   /** The system property that names the file for it. */

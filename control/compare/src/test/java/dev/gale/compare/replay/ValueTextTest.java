@@ -1,12 +1,13 @@
 package dev.gale.compare.replay;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class ValueTextTest {
   private record Link(String name, List<Object> next) {}
@@ -20,7 +21,17 @@ class ValueTextTest {
   @Test
   void valuesThatABoltCanTellApartDiffer() {
     assertThat(
-            Stream.of(1, 1L, "1", 1.0, 1f, (short) 1, new byte[] {1}, List.of(1), "x".repeat(2000) + 1, "x".repeat(2000) + 2)
+            Stream.of(
+                    1,
+                    1L,
+                    "1",
+                    1.0,
+                    1f,
+                    (short) 1,
+                    new byte[] {1},
+                    List.of(1),
+                    "x".repeat(2000) + 1,
+                    "x".repeat(2000) + 2)
                 .map(ValueText::of))
         .doesNotHaveDuplicates();
   }

@@ -1,8 +1,5 @@
 package dev.gale.nimbus.calls;
 
-import java.util.concurrent.atomic.AtomicReference;
-import org.jspecify.annotations.Nullable;
-import org.apache.storm.utils.WrappedNotAliveException;
 import dev.gale.bridge.Deadline;
 import dev.gale.bridge.RefusedException;
 import dev.gale.nimbus.lifecycle.Rebalancer;
@@ -14,12 +11,15 @@ import dev.gale.store.Document;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.storm.generated.AuthorizationException;
 import org.apache.storm.generated.InvalidTopologyException;
 import org.apache.storm.generated.Nimbus;
 import org.apache.storm.generated.NotAliveException;
 import org.apache.storm.thrift.TApplicationException;
 import org.apache.storm.thrift.TException;
+import org.apache.storm.utils.WrappedNotAliveException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A topology to tune, behind Gale's Nimbus in this process or at a socket.
@@ -27,7 +27,9 @@ import org.apache.storm.thrift.TException;
  * @param name the topology's
  * @param firstId the id that it had when it was first measured
  */
-public record NimbusTunable(Nimbus.Iface nimbus, String name, AtomicReference<@Nullable String> firstId) implements Tunable {
+public record NimbusTunable(
+    Nimbus.Iface nimbus, String name, AtomicReference<@Nullable String> firstId)
+    implements Tunable {
   /** As long as Storm's supervisor waits for a worker. */
   private static final Duration OPEN_LIMIT = Duration.ofMinutes(2);
 

@@ -1,19 +1,19 @@
 package dev.gale.nimbus.lifecycle;
 
-import dev.gale.plan.ComponentConf;
-import org.apache.storm.Config;
-import java.time.Duration;
-import org.apache.storm.utils.ObjectReader;
-import dev.gale.plan.Plan;
-import org.apache.storm.daemon.StormCommon;
 import dev.gale.bridge.Deadline;
 import dev.gale.bridge.cluster.Job;
 import dev.gale.control.Recent;
 import dev.gale.control.WorkerReport;
+import dev.gale.plan.ComponentConf;
+import dev.gale.plan.Plan;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import org.apache.storm.Config;
+import org.apache.storm.daemon.StormCommon;
 import org.apache.storm.generated.SpoutStats;
+import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.Utils;
 
 /** Waits no longer than it takes for a deactivated job's tuples to finish. */

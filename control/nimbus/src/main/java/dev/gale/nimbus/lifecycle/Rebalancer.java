@@ -130,7 +130,8 @@ public record Rebalancer(
         lease,
         () -> {
           try {
-            if (!QuickDrain.await(job, topology.plan(), topology.defaultWait(), rebalance.dueAt())) {
+            if (!QuickDrain.await(
+                job, topology.plan(), topology.defaultWait(), rebalance.dueAt())) {
               throw new ClusterException("Its tuples did not all finish in two timeouts.", null);
             }
           } catch (ClusterException e) {

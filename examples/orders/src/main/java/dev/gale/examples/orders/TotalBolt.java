@@ -13,6 +13,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Keeps each product's total in its state, emits it, and logs each time it passes a hundred. */
+@SuppressWarnings("NullAway.Init") // Storm fills the fields in.
 final class TotalBolt extends BaseStatefulBolt<KeyValueState<String, Long>> {
   private static final Logger LOG = LoggerFactory.getLogger(TotalBolt.class);
 
