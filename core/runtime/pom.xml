@@ -23,18 +23,6 @@
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
-    <!-- ASM in a package of its own, since a topology may bring any ASM. -->
-    <dependency>
-      <groupId>org.apache.xbean</groupId>
-      <artifactId>xbean-asm9-shaded</artifactId>
-      <version>4.30</version>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
     <!-- A topology that uses Kafka has these in its own jar. -->
     <dependency>
       <groupId>org.apache.storm</groupId>

@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.Set;
 import org.apache.storm.shade.com.google.common.hash.Hasher;
 import org.apache.storm.shade.com.google.common.hash.Hashing;
-import org.apache.xbean.asm9.ClassVisitor;
-import org.apache.xbean.asm9.Label;
-import org.apache.xbean.asm9.MethodVisitor;
-import org.apache.xbean.asm9.Opcodes;
+import org.apache.storm.shade.org.objectweb.asm.ClassVisitor;
+import org.apache.storm.shade.org.objectweb.asm.Label;
+import org.apache.storm.shade.org.objectweb.asm.MethodVisitor;
+import org.apache.storm.shade.org.objectweb.asm.Opcodes;
 
 /**
  * Has {@code nextTuple} and {@code ack} ask a {@link SpoutShortcut} first. Only the releases that

@@ -5,9 +5,9 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.lang.invoke.MethodHandles;
 import java.util.function.UnaryOperator;
-import org.apache.xbean.asm9.ClassReader;
-import org.apache.xbean.asm9.ClassVisitor;
-import org.apache.xbean.asm9.ClassWriter;
+import org.apache.storm.shade.org.objectweb.asm.ClassReader;
+import org.apache.storm.shade.org.objectweb.asm.ClassVisitor;
+import org.apache.storm.shade.org.objectweb.asm.ClassWriter;
 
 /** Defines a changed class in the topology's loader, before that would load the original. */
 public final class ClassPatch {

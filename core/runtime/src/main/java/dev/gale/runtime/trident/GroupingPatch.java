@@ -2,10 +2,10 @@ package dev.gale.runtime.trident;
 
 import dev.gale.runtime.patch.ClassPatch;
 import java.util.HashMap;
-import org.apache.xbean.asm9.ClassVisitor;
-import org.apache.xbean.asm9.MethodVisitor;
-import org.apache.xbean.asm9.Opcodes;
-import org.apache.xbean.asm9.Type;
+import org.apache.storm.shade.org.objectweb.asm.ClassVisitor;
+import org.apache.storm.shade.org.objectweb.asm.MethodVisitor;
+import org.apache.storm.shade.org.objectweb.asm.Opcodes;
+import org.apache.storm.shade.org.objectweb.asm.Type;
 
 /** Has Trident's {@code GroupedAggregator} keep the groups of a batch in {@link Groups}. */
 public final class GroupingPatch extends ClassVisitor {
