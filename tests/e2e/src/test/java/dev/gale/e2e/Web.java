@@ -1,12 +1,15 @@
 package dev.gale.e2e;
 
+import static java.net.HttpURLConnection.HTTP_UNAVAILABLE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.time.Duration;
 import java.util.List;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
@@ -21,8 +24,15 @@ record Web(HttpClient http, String origin, List<String> headers) {
     return new Web(http, origin, List.of(more));
   }
 
-  HttpResponse<String> get(String path) throws IOException, InterruptedException {
-    return send(path, HttpRequest.newBuilder());
+  /** Asks again while Flink does not answer, as it may not for seconds on a busy machine. */
+  HttpResponse<String> get(String path) {
+    return await()
+        .atMost(Duration.ofSeconds(Gale.DEADLINE_SECONDS))
+        .pollDelay(Duration.ZERO)
+        .pollInSameThread()
+        .until(
+            () -> send(path, HttpRequest.newBuilder()),
+            response -> response.statusCode() != HTTP_UNAVAILABLE);
   }
 
   HttpResponse<String> post(String path, String body) throws IOException, InterruptedException {
@@ -30,7 +40,7 @@ record Web(HttpClient http, String origin, List<String> headers) {
   }
 
   /** The answer to a request that must succeed. */
-  JsonNode json(String path) throws IOException, InterruptedException {
+  JsonNode json(String path) throws IOException {
     return json(get(path));
   }
 
