@@ -13,9 +13,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Storm's own benchmark jar, as published. It reads its figures from Nimbus once a minute. */
+@Tag("long")
 class StormPerfIT {
   private static final Duration REPORT_PERIOD = Duration.ofMinutes(1);
   private static final Pattern FIGURES = Pattern.compile("\\d+(,[^,]+){11}");

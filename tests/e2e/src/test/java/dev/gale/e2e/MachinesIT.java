@@ -7,10 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import java.io.File;
 import java.io.IOException;
-import java.net.URI;
 import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -189,6 +186,7 @@ class MachinesIT {
 
   @Test
   @Order(7)
+  @Tag("long")
   void aDrainedMachineHasNoWorker() throws Exception {
     String busy = page("/api/v1/topology/" + id).at("/workers/0/host").asText();
     assertThat(first().gale().fails(1, "cluster", "drain", "elsewhere")).contains(busy);
@@ -250,14 +248,8 @@ class MachinesIT {
 
   /** As Alice's browser, which checks the server's name against its certificate. */
   private static JsonNode page(String path) throws Exception {
-    URI address = URI.create("https://" + hosts.get(1).address() + ":8443" + path);
-    HttpResponse<String> response =
-        HttpClient.newBuilder()
-            .sslContext(tls("alice/user.p12"))
-            .build()
-            .send(HttpRequest.newBuilder(address).build(), HttpResponse.BodyHandlers.ofString());
-    assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
-    return new ObjectMapper().readTree(response.body());
+    HttpClient browser = HttpClient.newBuilder().sslContext(tls("alice/user.p12")).build();
+    return new Web(browser, "https://" + hosts.get(1).address() + ":8443", List.of()).json(path);
   }
 
   /** In TLS 1.2 a handshake ends only once the server has accepted the client. */

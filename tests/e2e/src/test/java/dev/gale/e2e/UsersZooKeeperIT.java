@@ -14,10 +14,12 @@ import org.apache.storm.shade.org.apache.zookeeper.KeeperException;
 import org.apache.storm.shade.org.apache.zookeeper.ZooKeeper;
 import org.apache.storm.utils.NimbusClient;
 import org.apache.storm.utils.Utils;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** One master of a cluster whose ZooKeeper is not Gale's, and whose storage is on S3. */
+@Tag("long")
 class UsersZooKeeperIT {
   @TempDir Path dir;
 
