@@ -2,19 +2,24 @@ package dev.gale.connectors;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.gale.bridge.PrivateField;
 import dev.gale.runtime.checkpoint.KafkaPosition;
 import dev.gale.runtime.checkpoint.SourcePosition;
 import dev.gale.support.Build;
 import dev.gale.support.Kafka;
 import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.storm.kafka.spout.FirstPollOffsetStrategy;
@@ -23,6 +28,7 @@ import org.apache.storm.kafka.spout.KafkaSpoutConfig;
 import org.apache.storm.metrics2.StormMetricRegistry;
 import org.apache.storm.spout.SpoutOutputCollector;
 import org.apache.storm.task.TopologyContext;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -136,6 +142,36 @@ class KafkaPositionIT {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void brokerThatKnowsNoTopicYetTakesNoPartitionAway(boolean byPattern) throws Exception {
+    String topic = "restarted-" + byPattern;
+    kafka.createTopic(topic);
+    var config =
+        byPattern
+            ? KafkaSpoutConfig.builder(kafka.address(), Pattern.compile(topic))
+            : KafkaSpoutConfig.builder(kafka.address(), topic);
+
+    try (Task task = new Task(inGroup(topic, config).build(), Map.of(), 0, 1)) {
+      task.refreshWithOnly(Map.of());
+      assertThat(task.notes()).containsKeys(topic + "-0", topic + "-1");
+
+      task.refreshWithOnly(Map.of("another", List.of()));
+      assertThat(task.notes()).as("of a deleted topic").doesNotContainKey(topic + "-0");
+    }
+  }
+
+  @Test
+  void restoreDoesNotGoOnWithABrokerThatKnowsNoTopicYet() throws Exception {
+    kafka.createTopic("early");
+    var config = inGroup("early", KafkaSpoutConfig.builder(kafka.address(), "early")).build();
+    Map<String, String> checkpoint = readOnly(config, Map.of());
+
+    try (Task task = new Task(config, checkpoint, contextOf(0, 1))) {
+      assertThatThrownBy(() -> task.refreshWithOnly(Map.of())).hasMessageContaining("no topic");
+    }
+  }
+
   private static KafkaSpoutConfig.Builder<String, String> inGroup(
       String group, KafkaSpoutConfig.Builder<String, String> config) {
     return config.setProp(ConsumerConfig.GROUP_ID_CONFIG, group);
@@ -161,15 +197,27 @@ class KafkaPositionIT {
     private final List<Object> values = new ArrayList<>();
     private final List<Object> unacked = new ArrayList<>();
 
+    /** What the broker seems to have, or null for what it has. */
+    private @Nullable Map<String, List<Object>> topics;
+
     Task(
         KafkaSpoutConfig<String, String> config,
         Map<String, String> restored,
         int index,
         int tasks) {
+      this(config, restored, contextOf(index, tasks));
+      spout.activate();
+    }
+
+    /** Not active yet. */
+    Task(
+        KafkaSpoutConfig<String, String> config,
+        Map<String, String> restored,
+        TopologyContext context) {
       spout = new KafkaSpout<>(config);
       spout.open(
           Map.of(),
-          contextOf(index, tasks),
+          context,
           new SpoutOutputCollector(null) {
             @Override
             public List<Integer> emit(String stream, List<Object> tuple, Object messageId) {
@@ -178,8 +226,30 @@ class KafkaPositionIT {
               return List.of();
             }
           });
+      standBeforeConsumer();
       position = requireNonNull(KafkaPosition.of(spout, restored, Runnable::run));
-      spout.activate();
+    }
+
+    private void standBeforeConsumer() {
+      Object consumer = PrivateField.KAFKA_CONSUMER.get(spout);
+      InvocationHandler answers =
+          (proxy, method, args) -> {
+            if (topics != null && method.getName().equals("listTopics")) {
+              return topics;
+            }
+            return topics != null && method.getName().equals("partitionsFor")
+                ? List.of()
+                : method.invoke(consumer, args);
+          };
+      PrivateField.KAFKA_CONSUMER.set(
+          spout,
+          Proxy.newProxyInstance(
+              Consumer.class.getClassLoader(), new Class<?>[] {Consumer.class}, answers));
+    }
+
+    void refreshWithOnly(Map<String, List<Object>> topics) {
+      this.topics = topics;
+      spout.activate(); // It looks for its partitions then.
     }
 
     void readOnly(String... expected) {

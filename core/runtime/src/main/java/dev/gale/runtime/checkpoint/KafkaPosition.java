@@ -35,6 +35,7 @@ public final class KafkaPosition implements SourcePosition {
   private final Consumer<Runnable> locked;
   private final Object consumer;
   private final Class<?> consumerType;
+  private final TopicListings listings;
   private final Object topicFilter;
   private final Class<?> idType;
   private final MethodHandle partitionOf;
@@ -82,6 +83,8 @@ public final class KafkaPosition implements SourcePosition {
     Field itsConsumer = PrivateField.KAFKA_CONSUMER.in(spoutType);
     consumer = itsConsumer.get(spout);
     consumerType = itsConsumer.getType();
+    boolean hasPositions = restored.keySet().stream().anyMatch(key -> key.matches(".+-\\d+"));
+    listings = new TopicListings(consumer, consumerType, hasPositions);
     commitSync = consumerType.getMethod("commitSync", Map.class);
     itsConsumer.set(
         spout,
@@ -144,7 +147,11 @@ public final class KafkaPosition implements SourcePosition {
                       .ifPresent(partition -> partition.committed(offset)));
         }
       }
-      return result;
+      return switch (method.getName()) {
+        case "listTopics" -> listings.ofAll((Map<?, ?>) result);
+        case "partitionsFor" -> listings.ofTopic(args[0], (List<?>) result);
+        default -> result;
+      };
     } catch (InvocationTargetException e) {
       throw e.getTargetException();
     }
